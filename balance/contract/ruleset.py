@@ -1,0 +1,76 @@
+"""How a ruleset describes itself, and the scenario that it is asked to set up."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from balance.contract.game import Contest, Game
+from balance.dice import Rule
+from balance.table import Piece, Zone
+
+MOST_FIGURES = 500
+
+
+@dataclass(frozen=True)
+class Mechanic:
+    """One roll or one small fight, off the table. The first line of the rule's docstring describes it.
+
+    Its settings are the rule's parameters, and a parameter that is a frozen dataclass stands for all its fields.
+    With `arguments`, the settings are that function's parameters instead, and it returns the rule's arguments. Exact
+    solutions are shared between points with equal arguments, so pass the rule no more than it needs.
+    """
+
+    name: str
+    rule: Rule[..., Any]
+    arguments: Callable[..., tuple[Any, ...]] | None = None
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`count` figures with the same `profile`, an instance of the ruleset's `unit` class. `count` may be 0."""
+
+    name: str
+    count: int
+    profile: Any
+    zone: Zone  # the side's, unless the scenario places the unit
+    points: float | None = None  # the designer's own price for one figure
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    options: Any  # an instance of the ruleset's `side` class
+    tactic: Any  # one of the ruleset's `tactics`, with the scenario's changes to its weights
+    zone: Zone
+    units: tuple[Unit, ...]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A scenario with every setting applied and checked."""
+
+    title: str
+    rules: Any  # an instance of the ruleset's `rules` class
+    width: float
+    depth: float
+    terrain: tuple[Piece, ...]
+    sides: tuple[Side, Side]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ruleset:
+    """A whole game. `rules`, `side`, `unit` and the tactics are frozen dataclasses whose fields are settings."""
+
+    name: str
+    title: str
+    credit: str = ""  # who wrote the game
+    rules: type
+    mechanics: tuple[Mechanic, ...] = ()
+    table: tuple[float, float]  # the usual width and depth
+    length_unit: str = "in"
+    margin_unit: str = "points"  # what `note_lead` counts, in words
+    side: type | None = None  # what a scenario says about a side, besides its tactic and zone
+    unit: type | None = None  # what it says about a unit, besides its count, points and zone
+    tactics: Mapping[str, Any] = field(default_factory=dict)  # the first is the default
+    setup: Callable[[Scenario], Game]  # ordinary Python, run once for each point; raises BadInput
+    play: Rule[..., Contest]  # compiled, and given a fresh copy of what `setup` made for each game

@@ -1,0 +1,245 @@
+"""Settings: declared as annotated parameters or fields, and read from what users type."""
+
+import dataclasses
+import inspect
+import math
+import numbers
+import types
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, partial
+from typing import Annotated, Any, Literal
+
+from balance.errors import BadInput, choose, fold, quoted
+
+REQUIRED: Any = inspect.Parameter.empty
+_LARGEST = 2**53  # whole numbers up to here are the same as int64 and as float64
+_TRUTH = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False, "1": True, "0": False}
+
+
+@dataclass(frozen=True)
+class About:
+    """What `Annotated` says about a setting."""
+
+    mark: str
+    doc: str
+    low: float | None = None
+    high: float | None = None
+    alternatives: tuple[Any, ...] = ()
+
+
+def _about(
+    mark: str, doc: str = "", low: float | None = None, high: float | None = None, alternatives: tuple[Any, ...] = ()
+) -> About:
+    """Describe a setting, as in `hit_on: Annotated[int, written("A die hits on this or more.", 1, 20)] = 7`.
+
+    `alternatives` are the other plausible values of a number, which `assumptions` tries.
+    """
+    return About(mark, doc, low, high, tuple(alternatives))
+
+
+written = partial(_about, "written")  # the game's author states it
+inferred = partial(_about, "inferred")  # it follows from what the author says
+assumed = partial(_about, "assumed")  # a house rule for a gap
+setting = partial(_about, "")  # not a rule: a figure's profile, a situation or a tactic's weight
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    kind: type  # int, float, bool, str or an enum
+    default: Any = REQUIRED  # None: worked out from other settings
+    doc: str = ""
+    mark: str = ""
+    low: float | None = None
+    high: float | None = None
+    alternatives: tuple[Any, ...] = ()
+    options: tuple[Any, ...] = ()  # the only values allowed, if the kind alone does not say
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        """Every value, or nothing for a number or free text."""
+        if self.kind is bool:
+            return (False, True)
+        return self.options or (tuple(self.kind) if issubclass(self.kind, Enum) else ())
+
+    @property
+    def allowed(self) -> str:
+        """The valid values, in words."""
+        if self.choices:
+            return ", ".join(spelled(choice) for choice in self.choices)
+        noun = {int: "a whole number", float: "a number"}.get(self.kind, "text")
+        low, high = (None if bound is None else f"{bound:,.10g}" for bound in (self.low, self.high))
+        if low and high:
+            return f"{noun} from {low} to {high}"
+        return f"{noun} of at least {low}" if low else f"{noun} of at most {high}" if high else noun
+
+    def read(self, value: Any, place: str) -> Any:
+        """The value that `value` spells, as exactly this setting's type."""
+        if value is None and self.default is None:
+            return None
+        if self.kind is bool:
+            word = fold(spelled(value)).removesuffix(".0")
+            return _TRUTH[word if word in _TRUTH else choose(value, ("true", "false"), place, "choice")]
+        if self.choices:
+            named = {spelled(choice): choice for choice in self.choices}
+            return named[
+                choose(
+                    spelled(value).strip().replace(" ", "_") if issubclass(self.kind, Enum) else spelled(value),
+                    named,
+                    place,
+                    "choice",
+                )
+            ]
+        return str(value) if self.kind is str else self._number(value, place)
+
+    def _number(self, value: Any, place: str) -> float:
+        number = math.nan
+        if isinstance(value, str | numbers.Real) and not isinstance(value, bool):
+            try:
+                number = float(value.replace("−", "-") if isinstance(value, str) else value)
+            except (ValueError, OverflowError):
+                number = math.nan
+        if not math.isfinite(number) or (self.kind is int and not number.is_integer()):
+            raise BadInput(f"{place}: {quoted(spelled(value))} will not do. Give {self.allowed}.")
+        low = -_LARGEST if self.low is None else self.low
+        high = _LARGEST if self.high is None else self.high
+        if not low <= number <= high:
+            nearest = f"{min(max(number, low), high):.16g}"
+            raise BadInput(
+                f"{place}: {number:.16g} is out of range. Give {self.allowed}; the nearest valid value is {nearest}."
+            )
+        return self.kind(number)
+
+
+def plain(value: Any) -> Any:
+    """A value as it stands in a table: an enum's member by its name, anything else as it is."""
+    return value.name.lower() if isinstance(value, Enum) else value
+
+
+def spelled(value: Any) -> str:
+    """A value as a user would type it."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return str(plain(value)).removesuffix(".0") if isinstance(value, float) else str(plain(value))
+
+
+@dataclass(frozen=True)
+class Form:
+    """The settings of a function or a dataclass, and the way back from their values to its arguments."""
+
+    settings: Mapping[str, Setting]
+    _parts: tuple[tuple[str, type | None], ...]  # each parameter, with its class if it is a group of settings
+
+    def arguments(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments, in order. A setting that `values` lacks takes its default."""
+        settings = self.settings
+        return {
+            name: build(group, values) if group else values.get(name, settings[name].default)
+            for name, group in self._parts
+        }
+
+
+def form(source: Callable[..., Any], skip: int = 0) -> Form:
+    """The settings that the parameters of `source` declare, after the first `skip`."""
+    owner = getattr(source, "__name__", "rule")
+    settings: dict[str, Setting] = {}
+    inherited: dict[str, Setting] = {}
+    parts = []
+    for parameter in list(inspect.signature(source).parameters.values())[skip:]:
+        hint = annotation(source, parameter.name)
+        group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) else None
+        if group:
+            inherited |= class_form(group).settings
+        else:
+            settings[parameter.name] = _declared(owner, parameter.name, hint, parameter.default)
+        parts.append((parameter.name, group))
+    return Form(settings | {name: each for name, each in inherited.items() if name not in settings}, tuple(parts))
+
+
+@cache
+def class_form(group: type) -> Form:
+    return form(group)
+
+
+def build(group: type, values: Mapping[str, Any]) -> Any:
+    """An instance of a dataclass of settings."""
+    if values.keys().isdisjoint(class_form(group).settings):
+        return _usual(group)
+    return group(**class_form(group).arguments(values))
+
+
+@cache
+def _usual(group: type) -> Any:
+    return group(**class_form(group).arguments({}))
+
+
+def values_of(instance: Any) -> dict[str, Any]:
+    """The inverse of `build`."""
+    values: dict[str, Any] = {}
+    for field in dataclasses.fields(instance):
+        value = getattr(instance, field.name)
+        values |= values_of(value) if dataclasses.is_dataclass(value) else {field.name: value}
+    return values
+
+
+def annotation(source: Any, name: str) -> Any:
+    """One annotation of a function or class, evaluated; None if it is missing or names something out of reach."""
+    if isinstance(source, type):
+        return typing.get_type_hints(source, include_extras=True).get(name)
+    hint = source.__annotations__.get(name)
+    if not isinstance(hint, str):
+        return hint
+    holder = types.SimpleNamespace(__annotations__={name: hint})
+    try:
+        scope = inspect.getclosurevars(source).nonlocals
+        return typing.get_type_hints(holder, source.__globals__, dict(scope), include_extras=True)[name]
+    except NameError:
+        return None
+
+
+def _declared(owner: str, name: str, hint: Any, default: Any) -> Setting:
+    notes: list[Any] = []
+    while True:
+        inner = [each for each in typing.get_args(hint) if each is not type(None)]
+        if typing.get_origin(hint) is Annotated:
+            hint, notes = inner[0], notes + inner[1:]
+        elif typing.get_origin(hint) in (typing.Union, types.UnionType) and len(inner) == 1:
+            hint = inner[0]
+        else:
+            break
+    options = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+    kind = type(options[0]) if options else hint or (int if default is REQUIRED else type(default))
+    if not (kind in (int, float, bool, str) or (isinstance(kind, type) and issubclass(kind, Enum))):
+        raise BadInput(
+            f"{owner}: the parameter '{name}' cannot be a setting. Annotate it as int, float, bool or an enum, "
+            "or make it a constant outside the rule."
+        )
+    declared = Setting(name, kind, None, options=options)
+    for note in notes:
+        declared = _annotated(declared, note)
+    if default is not REQUIRED and default is not None:
+        default = declared.read(default, f"{owner}: the default of '{name}'")
+    return dataclasses.replace(declared, default=default)
+
+
+def _annotated(declared: Setting, note: Any) -> Setting:
+    """Besides our own marks, `Annotated` takes a sentence, a range, a pair, and pydantic's or annotated-types' bounds."""
+    if isinstance(note, About):
+        return dataclasses.replace(declared, **vars(note))
+    if isinstance(note, str):
+        return dataclasses.replace(declared, doc=note)
+    if isinstance(note, range) and note:
+        return dataclasses.replace(declared, low=min(note[0], note[-1]), high=max(note[0], note[-1]))
+    if isinstance(note, tuple) and len(note) == 2:
+        return dataclasses.replace(declared, low=note[0], high=note[1])
+    for part in getattr(note, "metadata", ()):
+        declared = _annotated(declared, part)
+    for attribute, end, inward in (("ge", "low", 0), ("gt", "low", 1), ("le", "high", 0), ("lt", "high", -1)):
+        if (bound := getattr(note, attribute, None)) is not None:
+            if inward:
+                bound = bound + inward if declared.kind is int else math.nextafter(bound, inward * math.inf)
+            declared = dataclasses.replace(declared, **{end: bound})
+    return dataclasses.replace(declared, doc=getattr(note, "description", None) or declared.doc)

@@ -1,0 +1,6 @@
+"""`@rule`, and the dice that rules are played with."""
+
+from balance.dice.rule import Rule, rule
+from balance.dice.stream import Dice
+
+__all__ = ["Dice", "Rule", "rule"]

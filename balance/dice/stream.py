@@ -1,0 +1,117 @@
+"""The stream of each game, and the Python dice that read it. `native` reads the same stream, bit for bit."""
+
+import operator
+from typing import Any, TypeVar
+
+from balance.dice.rule import Rule
+
+R = TypeVar("R")
+
+# Raise this whenever a seed would give other games, so that saved results are never mixed with new ones.
+STREAM_VERSION = 1
+MOST_DICE = MOST_SIDES = 1000
+DRAW_BUDGET = 100_000
+
+STEP, SALT = 0x2D358DCCAA6C78A5, 0x8BB84B93962EACC9  # Wang Yi's wyrand generator
+GAME_STEP = 0x9E3779B97F4A7C15
+WORD = 2**64 - 1
+# A draw is a fraction of this many bits, which leaves room in a word to multiply it by up to 2,048.
+BITS = 53
+ONE = 2**BITS
+
+
+class OutOfDraws(BaseException):
+    """The game used up its budget of draws, so it is undecided. A rule's own `except Exception` must not catch it."""
+
+
+def scramble(state: int) -> int:
+    wide = state * (state ^ SALT)
+    return (wide >> 64) ^ (wide & WORD)
+
+
+def seed_key(seed: int) -> int:
+    """Spread a seed over the word (SplitMix64's finaliser), so that neighbouring seeds share no games."""
+    key = (seed + GAME_STEP) & WORD
+    key = ((key ^ key >> 30) * 0xBF58476D1CE4E5B9) & WORD
+    key = ((key ^ key >> 27) * 0x94D049BB133111EB) & WORD
+    return key ^ key >> 31
+
+
+def dice_per_draw(sides: int) -> int:
+    """A pool takes several dice from one draw, as the leading digits of the fraction in base `sides`."""
+    return 4 if sides <= 6 else 3 if sides <= 12 else 2 if sides <= 20 else 1
+
+
+def check_pool(count: int, sides: int) -> None:
+    if not 1 <= operator.index(sides) <= MOST_SIDES:
+        raise ValueError(f"a die has from 1 to {MOST_SIDES:,} sides, not {sides:,}")
+    if operator.index(count) > MOST_DICE:
+        raise ValueError(f"the limit is {MOST_DICE:,} dice in one roll, not {count:,}")
+
+
+def check_chance(probability: float) -> None:
+    if not 0 <= probability <= 1:
+        raise ValueError(f"a chance lies between 0 and 1, not {probability}")
+
+
+class Dice:
+    """What a rule rolls. These dice play game number `game` of the run with this `seed`."""
+
+    def __init__(self, seed: int = 0, game: int = 0, budget: int = DRAW_BUDGET) -> None:
+        self._state = scramble((seed_key(seed) + game * GAME_STEP) & WORD)
+        self._draws_left = budget
+
+    def roll(self, sides: int) -> int:
+        """One die: a face from 1 to `sides`."""
+        return self._faces(1, sides)[0]
+
+    def total(self, count: int, sides: int) -> int:
+        """The sum of `count` dice."""
+        return sum(self._faces(count, sides))
+
+    def successes(self, count: int, sides: int, target: int) -> int:
+        """How many of `count` dice show `target` or more."""
+        return sum(face >= operator.index(target) for face in self._faces(count, sides))
+
+    def chance(self, probability: float) -> bool:
+        """True with this probability."""
+        check_chance(probability)
+        return bool(self._draw() < probability * ONE)
+
+    def pick(self, count: int) -> int:
+        """One of `count` options, from 0, as a player might choose it. The narration does not show it."""
+        if count < 1:
+            raise ValueError(f"there must be something to pick from, not {count} options")
+        return self._draw() * operator.index(count) >> BITS
+
+    def whim(self) -> float:
+        """A number from 0 up to 1, to vary a tactic's choices. It is not narrated, and has no exact odds."""
+        return self._draw() / ONE
+
+    def note(self, text: str, *values: object) -> None:
+        """Add a line to the narration, with `values` in its `{}` and the dice rolled since the last line."""
+
+    def trace(self, kind: str, *values: object) -> None:
+        """Tell the replay's picture about something that leaves no mark on the table, such as a shot."""
+
+    def checkpoint(self) -> None:
+        """Say that from here on only the local variables matter, which lets exact odds solve a loop."""
+
+    def call(self, rule: Rule[..., R], arguments: tuple[Any, ...]) -> R:
+        return rule.function(self, *arguments)
+
+    def _draw(self) -> int:
+        if not self._draws_left:
+            raise OutOfDraws
+        self._draws_left -= 1
+        self._state = (self._state + STEP) & WORD
+        return scramble(self._state) >> (64 - BITS)
+
+    def _faces(self, count: int, sides: int) -> list[int]:
+        check_pool(count, sides)
+        sides, group = int(sides), dice_per_draw(sides)
+        faces, fraction = [], 0
+        for die in range(count):
+            fraction = (fraction % ONE if die % group else self._draw()) * sides
+            faces.append(1 + (fraction >> BITS))
+        return faces

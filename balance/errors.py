@@ -1,0 +1,42 @@
+"""The one exception for bad input, and the help its messages give with spelling."""
+
+import difflib
+from collections.abc import Iterable
+
+_MOST_LISTED = 12
+_MOST_QUOTED = 80
+
+
+class BadInput(ValueError):
+    """Something the user gave cannot be used. The message names the place, the cause and the fix."""
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: letter case is ignored, and `-` is `_`."""
+    return name.strip().casefold().replace("-", "_")
+
+
+def quoted(text: object) -> str:
+    """A user's text, short and printable enough for a message."""
+    shown = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text)[: _MOST_QUOTED + 1])
+    return f"'{shown[:_MOST_QUOTED]}…'" if len(shown) > _MOST_QUOTED else f"'{shown}'"
+
+
+def suggestion(typed: str, valid: Iterable[str]) -> str:
+    """A sentence with the nearest valid spelling, and the choices if they are few."""
+    names = {fold(name): name for name in valid}
+    close = difflib.get_close_matches(fold(typed)[:_MOST_QUOTED], names, n=1, cutoff=0.55)
+    listed = ", ".join(list(names.values())[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
+    choices = f"Choose from: {listed}." if names else "There is none to choose from."
+    if not close:
+        return choices
+    return f"Did you mean '{names[close[0]]}'?" + (f" {choices}" if 1 < len(names) <= _MOST_LISTED else "")
+
+
+def choose(typed: object, valid: Iterable[str], place: str, what: str) -> str:
+    """The valid name that `typed` spells."""
+    names = list(valid)
+    for name in names:
+        if fold(name) == fold(str(typed)):
+            return name
+    raise BadInput(f"{place}: unknown {what} {quoted(typed)}. {suggestion(str(typed), names)}")
