@@ -1,5 +1,59 @@
-"""The measured table: terrain, distance, sight, cover and movement."""
+"""The measured table: terrain, distance, sight, cover and movement.
 
+`make_ground` and `deploy` are for setting up. Everything else is plain Python that compiles with the game that calls it.
+
+Nothing here favours a direction: a half turn of the table turns every answer with it. To keep that true of a tactic,
+negate `COMPASS` for the second side, and break ties between spots with `dice.whim()` and not by their order.
+"""
+
+from balance.table.deployment import deploy
+from balance.table.ground import (
+    NOWHERE,
+    Ground,
+    Spot,
+    building_at,
+    in_cover,
+    in_sight,
+    is_clear,
+    is_free,
+    on_table,
+    path_is_clear,
+    section_at,
+)
 from balance.table.pieces import Figure, Piece, State, Terrain, Zone
+from balance.table.shapes import COMPASS, HAIR, Shape, distance, gap
+from balance.table.survey import MOST_PIECES, make_ground
+from balance.table.walking import NO_ROUTE, nearest_clear, route_length, toward, walk, walk_among
 
-__all__ = ["Figure", "Piece", "State", "Terrain", "Zone"]
+__all__ = [
+    "COMPASS",
+    "HAIR",
+    "MOST_PIECES",
+    "NOWHERE",
+    "NO_ROUTE",
+    "Figure",
+    "Ground",
+    "Piece",
+    "Shape",
+    "Spot",
+    "State",
+    "Terrain",
+    "Zone",
+    "building_at",
+    "deploy",
+    "distance",
+    "gap",
+    "in_cover",
+    "in_sight",
+    "is_clear",
+    "is_free",
+    "make_ground",
+    "nearest_clear",
+    "on_table",
+    "path_is_clear",
+    "route_length",
+    "section_at",
+    "toward",
+    "walk",
+    "walk_among",
+]

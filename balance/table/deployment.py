@@ -1,0 +1,63 @@
+"""Laying figures out before the first turn."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from balance.errors import BadInput
+from balance.table.ground import Ground
+from balance.table.pieces import Figure, State, Zone
+from balance.table.shapes import HAIR
+from balance.table.survey import has_room
+
+_FURTHEST = 128  # places from the middle of the zone
+
+
+def deploy(
+    ground: Ground, zone: Zone, count: int, radius: float, taken: Iterable[Figure], place: str
+) -> list[tuple[float, float]]:
+    """Places for `count` bases, together and as near the middle of the zone as terrain and the `taken` figures allow.
+
+    They stand a base apart if there is room, and otherwise side by side. Zones that mirror each other get mirrored
+    places. `place` is what an error calls the zone, such as `sides.red.troopers`.
+    """
+    if not all(
+        size / 2 - HAIR <= middle <= table - size / 2 + HAIR
+        for middle, size, table in ((zone.x, zone.width, ground.width), (zone.y, zone.depth, ground.depth))
+    ):
+        size = f" with size [{zone.width:g}, {zone.depth:g}]" if zone.width or zone.depth else ""
+        raise BadInput(
+            f"{place}: figures at [{zone.x:g}, {zone.y:g}]{size} would be off the table, which runs from [0, 0] to "
+            f"[{ground.width:g}, {ground.depth:g}]. Change `at` or `size`, or make the table larger."
+        )
+    if count <= 0:
+        return []
+    others = [figure for figure in taken if figure.side >= 0 and figure.state in (State.STANDING, State.DOWN)]
+    base = 2 * max(radius, min(ground.width, ground.depth) / 1000)
+    for pitch in (2 * base, base):
+        for extent in (8, 32, _FURTHEST):
+            free = _free_places(ground, zone, radius, others, pitch, extent)
+            if free.shape[1] >= count:
+                nearest_first = np.argsort(np.round(np.hypot(*(free - free[:, :1])) / pitch, 6), kind="stable")
+                return [(x, y) for x, y in free[:, nearest_first[:count]].T.tolist()]
+    raise BadInput(
+        f"{place}: there is room for {free.shape[1]:,} figures here, not {count:,}. "
+        "Give them a larger `size`, move them clear of terrain and other figures, or field fewer."
+    )
+
+
+def _free_places(ground: Ground, zone: Zone, radius: float, others: list[Figure], pitch: float, extent: int) -> Any:
+    """The free points of a lattice about the zone's middle, nearest first."""
+    columns = rows = extent
+    if zone.width or zone.depth:
+        columns, rows = (min(extent, int(size / 2 / pitch + HAIR)) for size in (zone.width, zone.depth))
+    across, up = np.mgrid[-columns : columns + 1, -rows : rows + 1].reshape(2, -1)
+    order = np.lexsort((across, -up, abs(up), across * across + up * up))
+    turned = (round(zone.y - ground.depth / 2, 9), round(zone.x - ground.width / 2, 9)) > (0, 0)
+    step = -pitch if turned else pitch
+    points = np.array([zone.x + across[order] * step, zone.y + up[order] * step])
+    points = points[:, has_room(ground.width, ground.depth, ground.shapes, radius, points)]
+    for other in others:
+        points = points[:, np.hypot(points[0] - other.x, points[1] - other.y) >= radius + other.radius - HAIR]
+    return points

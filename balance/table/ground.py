@@ -1,0 +1,146 @@
+"""A table and its terrain, and the questions that rules ask of it: sight, cover and room to stand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from balance.table.pieces import Figure, State, Terrain
+from balance.table.shapes import HAIR, Shape, crosses, distance, holds
+
+NOWHERE = -1  # in place of the index of a building, a section or a corner
+CELLS = 17  # along each edge of the table
+
+
+@dataclass(frozen=True)
+class Spot:
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A table as bases of one size find it. `make_ground` makes it; the fields after `corners` are its own business."""
+
+    width: float
+    depth: float
+    radius: float  # of the bases that walk on it
+    cover_reach: float  # how far behind cover a figure's centre may be
+    shapes: tuple[Shape, ...]  # the terrain, in the scenario's order
+    cover_spots: tuple[Spot, ...]  # places to stand in cover, and in each section of a building that can be entered
+    corners: tuple[Spot, ...]  # places to stand at the corners of solid terrain; routes turn at these
+
+    cells_per_x: float
+    cells_per_y: float
+    # The few shapes worth testing. Each table gives a place in `listed`, where their indices run up to a NOWHERE.
+    listed: Sequence[int]
+    walls_between: Sequence[int]  # for two cells, the obstacles and buildings that a base could meet between them
+    shapes_near: Sequence[int]  # for one cell, whatever could touch or cover a base in it
+    all_walls: int
+    apart: Sequence[float]  # for two corners, the cost of the best route
+    onward: Sequence[int]  # for two corners, the next corner on that route
+    first_corner: Sequence[int]  # for a cell and a corner, where the route from the cell's middle first turns
+    last_corner: Sequence[int]  # for two cells, where the route between their middles last turns
+
+
+def cell_at(ground: Ground, x: float, y: float) -> int:
+    column = int((x - 0.5 * ground.width) * ground.cells_per_x + 0.5 * CELLS)
+    row = int((y - 0.5 * ground.depth) * ground.cells_per_y + 0.5 * CELLS)
+    return min(max(row, 0), CELLS - 1) * CELLS + min(max(column, 0), CELLS - 1)
+
+
+def cell_pair(ground: Ground, ax: float, ay: float, bx: float, by: float) -> int:
+    return cell_at(ground, ax, ay) * CELLS * CELLS + cell_at(ground, bx, by)
+
+
+def in_sight(ground: Ground, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Whether two points on the table see each other. A building does not hide a point that is inside it."""
+    place = ground.walls_between[cell_pair(ground, ax, ay, bx, by)]
+    while ground.listed[place] != NOWHERE:
+        wall = ground.shapes[ground.listed[place]]
+        if crosses(wall, ax, ay, bx, by, -HAIR) and (
+            wall.kind == Terrain.OBSTACLE or not (holds(wall, ax, ay, HAIR) or holds(wall, bx, by, HAIR))
+        ):
+            return False
+        place += 1
+    return True
+
+
+def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
+    """Whether a figure at (x, y) has cover from the other point: in a building, or in or just behind cover."""
+    place = ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        shape = ground.shapes[ground.listed[place]]
+        if shape.kind == Terrain.COVER:
+            share = ground.cover_reach / max(distance(x, y, from_x, from_y), ground.cover_reach, HAIR)
+            if crosses(shape, x, y, x + (from_x - x) * share, y + (from_y - y) * share, HAIR):
+                return True
+        elif shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
+            return True
+        place += 1
+    return False
+
+
+def building_at(ground: Ground, x: float, y: float) -> int:
+    """The index in `ground.shapes` of the building that the point is in, or `NOWHERE`."""
+    place = ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        shape = ground.shapes[ground.listed[place]]
+        if shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
+            break
+        place += 1
+    return ground.listed[place]
+
+
+def section_at(ground: Ground, x: float, y: float) -> int:
+    """A number for the section of a building that the point is in, or `NOWHERE`. No two sections share a number.
+
+    Sections are equal slices across a building's longer side.
+    """
+    index = building_at(ground, x, y)
+    if index == NOWHERE:
+        return NOWHERE
+    building = ground.shapes[index]
+    if building.half_width >= building.half_depth:
+        along = (x - building.x) / building.half_width
+    else:
+        along = (y - building.y) / building.half_depth
+    if 2.0 * building.y - ground.depth + HAIR * (2.0 * building.x - ground.width) > 0.0:
+        along = -along  # so that a point on the line between two sections falls the same way in a mirrored twin
+    section = min(max(int((along + 1.0 + HAIR) * 0.5 * building.sections), 0), building.sections - 1)
+    return section * len(ground.shapes) + index
+
+
+def on_table(ground: Ground, x: float, y: float, radius: float) -> bool:
+    """Whether the whole base is on the table."""
+    edge = radius - HAIR
+    return (x >= edge) & (y >= edge) & (x <= ground.width - edge) & (y <= ground.depth - edge)
+
+
+def wall_between(ground: Ground, ax: float, ay: float, bx: float, by: float, radius: float) -> int:
+    """The index of a solid shape that a base would hit on the straight line from a to b, or `NOWHERE`."""
+    place = ground.walls_between[cell_pair(ground, ax, ay, bx, by)] if radius <= ground.radius else ground.all_walls
+    while ground.listed[place] != NOWHERE:
+        wall = ground.shapes[ground.listed[place]]
+        if wall.solid and crosses(wall, ax, ay, bx, by, radius - HAIR):
+            break
+        place += 1
+    return ground.listed[place]
+
+
+def path_is_clear(ground: Ground, ax: float, ay: float, bx: float, by: float, radius: float) -> bool:
+    """Whether a base can go straight from a to b, and end on the table, without hitting solid terrain."""
+    return on_table(ground, bx, by, radius) and wall_between(ground, ax, ay, bx, by, radius) == NOWHERE
+
+
+def is_clear(ground: Ground, x: float, y: float, radius: float) -> bool:
+    """Whether a base can stand here: on the table, and off solid terrain."""
+    return path_is_clear(ground, x, y, x, y, radius)
+
+
+def is_free(figures: Sequence[Figure], figure: Figure, x: float, y: float) -> bool:
+    """Whether `figure` could stand here without overlapping another that is standing or down. Objectives take no room."""
+    for other in figures:
+        dx, dy, room = other.x - x, other.y - y, other.radius + figure.radius - HAIR
+        if dx * dx + dy * dy < room * room and other is not figure and other.side >= 0:  # noqa: SIM102
+            if other.state == State.STANDING or other.state == State.DOWN:
+                return False
+    return True

@@ -1,0 +1,73 @@
+"""Points, lines and the outlines of terrain.
+
+The tests of a shape use `&` and `|` and never branch on a coordinate, so the same code answers one question in a
+compiled game and a whole numpy array of them while setting up.
+"""
+
+import math
+from dataclasses import dataclass
+
+from balance.table.pieces import Figure, Piece, Terrain
+
+# Lengths this close are equal, so that rounding never decides whether a line grazes a wall or two bases touch.
+HAIR = 1e-9
+
+_NEAR, _HALF, _FAR = math.sqrt(2 + math.sqrt(2)) / 2, math.sqrt(0.5), math.sqrt(2 - math.sqrt(2)) / 2
+_EASTWARD = ((1.0, 0.0), (_NEAR, _FAR), (_HALF, _HALF), (_FAR, _NEAR))
+_NORTHWARD = tuple((-y, x) for x, y in _EASTWARD)
+# Sixteen directions of length 1, anticlockwise from east. Direction k + 8 is exactly the opposite of direction k.
+COMPASS = (*_EASTWARD, *_NORTHWARD, *((-x, -y) for x, y in _EASTWARD + _NORTHWARD))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A piece of terrain as play needs it. A round one has the radius `half_width`."""
+
+    name: str
+    kind: Terrain
+    x: float
+    y: float
+    half_width: float
+    half_depth: float
+    round: bool
+    sections: int
+    solid: bool  # figures walk round it
+
+
+def shape_of(piece: Piece, enter_buildings: bool) -> Shape:
+    solid = piece.kind == Terrain.OBSTACLE or (piece.kind == Terrain.BUILDING and not enter_buildings)
+    half_depth = (piece.width if piece.round else piece.depth) / 2
+    x, y = float(piece.x), float(piece.y)
+    return Shape(piece.name, piece.kind, x, y, piece.width / 2, half_depth, piece.round, piece.sections, solid)
+
+
+def distance(ax: float, ay: float, bx: float, by: float) -> float:
+    """The straight distance between two points."""
+    return math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay))
+
+
+def gap(figure: Figure, other: Figure) -> float:
+    """The distance from base to base: 0 when they touch, give or take `HAIR`, and less when they overlap."""
+    return distance(figure.x, figure.y, other.x, other.y) - figure.radius - other.radius
+
+
+def holds(shape: Shape, x: float, y: float, margin: float) -> bool:
+    """Whether the point is in the shape, grown by `margin` on every side."""
+    x, y, reach = x - shape.x, y - shape.y, shape.half_width + margin
+    if shape.round:
+        return x * x + y * y <= reach * reach
+    return (abs(x) <= reach) & (abs(y) <= shape.half_depth + margin)
+
+
+def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: float) -> bool:
+    """Whether the line from a to b meets the shape, grown by `margin` on every side."""
+    # From the line's middle and half its length, which makes the answer the same from either end to the last bit.
+    x, y = (ax + bx) * 0.5 - shape.x, (ay + by) * 0.5 - shape.y
+    dx, dy = (bx - ax) * 0.5, (by - ay) * 0.5
+    wide, deep, aside = shape.half_width + margin, shape.half_depth + margin, abs(x * dy - y * dx)
+    if shape.round:
+        along, squared = abs(x * dx + y * dy), dx * dx + dy * dy
+        at_an_end = x * x + y * y + squared - 2.0 * along <= wide * wide
+        return at_an_end | ((along < squared) & (aside * aside <= wide * wide * squared))
+    dx, dy = abs(dx), abs(dy)
+    return (abs(x) <= wide + dx) & (abs(y) <= deep + dy) & (aside <= wide * dy + deep * dx)

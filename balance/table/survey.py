@@ -1,0 +1,204 @@
+"""Surveying a table before play, so that the questions of a game take a look-up and a test or two."""
+
+import math
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from balance.errors import BadInput
+from balance.table.ground import CELLS, NOWHERE, Ground, Spot
+from balance.table.pieces import Piece, Terrain
+from balance.table.shapes import COMPASS, HAIR, Shape, crosses, holds, shape_of
+from balance.table.walking import NO_ROUTE, veer
+
+MOST_PIECES = 300
+# The cells overhang the table by an odd amount, so that no round measurement falls on the line between two.
+_OVERHANG = 1.0012347
+_OCTAGON = 1 / COMPASS[1][0]  # from the middle of an octagon to a corner, if a side is 1 away
+
+Points = Any  # an array of x and an array of y
+
+
+def make_ground(
+    width: float,
+    depth: float,
+    terrain: Iterable[Piece],
+    base_radius: float,
+    *,
+    enter_buildings: bool = False,
+    cover_reach: float | None = None,
+) -> Ground:
+    """The ground for bases of this radius. Equal arguments give the same object, so each figure can have its own.
+
+    With `enter_buildings`, buildings are open to walk into and stand in. Cover protects a figure whose centre is up
+    to `cover_reach` behind it: by default, a base's width from the base's edge.
+    """
+    pieces = tuple(terrain)
+    if len(pieces) > MOST_PIECES:
+        raise BadInput(
+            f"terrain: the limit is {MOST_PIECES} pieces, not {len(pieces):,}. Join some, or leave some out."
+        )
+    reach = 3 * base_radius if cover_reach is None else cover_reach
+    shapes = tuple(shape_of(piece, enter_buildings) for piece in pieces)
+    return _survey(float(width), float(depth), shapes, float(base_radius), float(reach))
+
+
+@lru_cache(maxsize=16)
+def _survey(width: float, depth: float, shapes: tuple[Shape, ...], radius: float, cover_reach: float) -> Ground:
+    cell_width, cell_depth = width * _OVERHANG / CELLS, depth * _OVERHANG / CELLS
+    row, column = np.divmod(np.arange(CELLS * CELLS), CELLS)
+    middles = np.array([width / 2 + (column - CELLS // 2) * cell_width, depth / 2 + (row - CELLS // 2) * cell_depth])
+    solid = [shape for shape in shapes if shape.solid]
+
+    def standing(places: Iterable[tuple[float, float]]) -> Points:
+        points = np.array(list(dict.fromkeys(places)), float).reshape(-1, 2).T
+        return points[:, has_room(width, depth, solid, radius, points)]
+
+    corners = standing(corner for shape in solid for corner in _corners(shape, radius))
+    shelters = standing(spot for shape in shapes for spot in _shelters(shape, radius))
+    return Ground(
+        width,
+        depth,
+        radius,
+        cover_reach,
+        shapes,
+        tuple(Spot(x, y) for x, y in shelters.T.tolist()),
+        tuple(Spot(x, y) for x, y in corners.T.tolist()),
+        1 / cell_width,
+        1 / cell_depth,
+        *_shortlists(shapes, middles, cell_width, cell_depth, radius, max(radius, cover_reach)),
+        *_routes(width, depth, solid, radius, corners, middles),
+    )
+
+
+def has_room(width: float, depth: float, shapes: Iterable[Shape], radius: float, points: Points) -> Any:
+    """`is_clear` for many points at once."""
+    x, y = points
+    room = (abs(x - width / 2) <= width / 2 - radius + HAIR) & (abs(y - depth / 2) <= depth / 2 - radius + HAIR)
+    for shape in shapes:
+        if shape.solid:
+            room &= np.logical_not(holds(shape, x, y, radius - HAIR))
+    return room
+
+
+def unobstructed(walls: Sequence[Shape], margin: float, starts: Points, ends: Points) -> Any:
+    """For every start and every end, whether the line between them misses all the walls, grown by `margin`."""
+    clear = np.ones((starts.shape[1], ends.shape[1]), bool)
+    if len(walls) <= 16:
+        for wall in walls:
+            clear &= np.logical_not(crosses(wall, *starts[:, :, None], *ends[:, None, :], margin))
+        return clear
+    # Among many walls most lines are soon blocked, and need no more tests.
+    start, end = np.nonzero(clear)
+    for some in range(0, len(walls), 8):
+        line = (*starts[:, start], *ends[:, end])
+        missed = ~np.any([crosses(wall, *line, margin) for wall in walls[some : some + 8]], axis=0)  # type: ignore[call-arg]
+        clear[start[~missed], end[~missed]] = False
+        start, end = start[missed], end[missed]
+    return clear
+
+
+def packed(values: Any, code: str) -> Sequence[Any]:
+    """An array of numbers in the form that both Python and compiled games index quickly."""
+    return array(code, np.asarray(values, code).tobytes())
+
+
+def _corners(shape: Shape, radius: float) -> list[tuple[float, float]]:
+    wide, deep = shape.half_width + radius, shape.half_depth + radius
+    if shape.round:
+        return [(shape.x + x * wide * _OCTAGON, shape.y + y * wide * _OCTAGON) for x, y in COMPASS[1::2]]
+    return [(shape.x + x * wide, shape.y + y * deep) for x in (-1, 1) for y in (-1, 1)]
+
+
+def _shelters(shape: Shape, radius: float) -> list[tuple[float, float]]:
+    """Places along the middle of a piece: one for each section of a building, or for every two bases of cover."""
+    if shape.solid:
+        return []
+    half = max(shape.half_width, shape.half_depth)
+    count = shape.sections if shape.kind == Terrain.BUILDING else max(1, min(8, int(half / max(2 * radius, HAIR))))
+    along = [half * (2 * place + 1 - count) / count for place in range(count)]
+    return [(shape.x + each, shape.y) if half == shape.half_width else (shape.x, shape.y + each) for each in along]
+
+
+def _shortlists(
+    shapes: Sequence[Shape], middles: Points, cell_width: float, cell_depth: float, radius: float, reach: float
+) -> tuple[Sequence[int], Sequence[int], Sequence[int], int]:
+    """The fields of `Ground` from `listed` to `all_walls`."""
+    listed: list[int] = []
+
+    def enlist(questions: int, answers: Iterable[tuple[int, Any]]) -> Any:
+        """A place in `listed` for each question, given for each shape the questions that it matters to."""
+        lists: list[tuple[int, ...]] = [()]
+        list_of = np.zeros(questions, np.int64)
+        for index, matters in answers:
+            extended, which = np.unique(list_of[matters], return_inverse=True)
+            list_of[matters] = len(lists) + which
+            lists += [(*lists[each], index) for each in extended.tolist()]
+        places = np.zeros(len(lists), np.int64)
+        for each in np.flatnonzero(np.bincount(list_of)).tolist():
+            places[each] = len(listed)
+            listed.extend((*lists[each], NOWHERE))
+        return places[list_of]
+
+    def slack(shape: Shape) -> float:
+        """No point of a cell is further from its middle, in the measure that grows this shape."""
+        return (math.hypot(cell_width, cell_depth) if shape.round else max(cell_width, cell_depth)) / 2 + 1e-6
+
+    walls = [(index, shape) for index, shape in enumerate(shapes) if shape.kind != Terrain.COVER]
+    one, other = np.triu_indices(CELLS * CELLS)
+    line: Any = (*middles[:, one], *middles[:, other])
+    between = np.zeros((CELLS * CELLS, CELLS * CELLS), np.int64)
+    between[one, other] = between[other, one] = enlist(
+        one.size,
+        ((index, crosses(wall, *line, radius + slack(wall))) for index, wall in walls),  # type: ignore[call-arg]
+    )
+    x, y = middles
+    near = enlist(x.size, ((index, holds(shape, x, y, reach + slack(shape))) for index, shape in enumerate(shapes)))
+    all_walls = len(listed)
+    listed += [*(index for index, _ in walls), NOWHERE]
+    return packed(listed, "q"), packed(between, "q"), packed(near, "q"), all_walls
+
+
+def _routes(
+    width: float, depth: float, solid: Sequence[Shape], radius: float, corners: Points, middles: Points
+) -> tuple[Sequence[float], Sequence[int], Sequence[int], Sequence[int]]:
+    """The fields of `Ground` from `apart` to `last_corner`."""
+
+    def legs(starts: Points, ends: Points) -> Any:
+        (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
+        costs = np.sqrt((bx - ax) ** 2 + (by - ay) ** 2) + veer(width, depth, ax, ay, bx, by)
+        return np.where(unobstructed(solid, radius - HAIR, starts, ends), costs, NO_ROUTE)
+
+    apart, onward = _shortest(legs(corners, corners))
+    to_corner, first = _best_via(legs(middles, corners), apart)
+    _, last = _best_via(legs(corners, middles).T, to_corner.T)
+    return packed(apart, "d"), packed(onward, "q"), packed(first, "q"), packed(last.T, "q")
+
+
+def _best_via(before: Any, after: Any) -> tuple[Any, Any]:
+    """For each i and k, the least `before[i, j] + after[j, k]` and its j."""
+    least = np.full((len(before), after.shape[1]), NO_ROUTE)
+    via = np.full(least.shape, NOWHERE)
+    for row, costs in enumerate(before):
+        if (options := np.flatnonzero(costs < NO_ROUTE)).size:
+            totals = costs[options, None] + after[options]
+            least[row], via[row] = totals.min(axis=0), options[totals.argmin(axis=0)]
+    return least, np.where(least < NO_ROUTE, via, NOWHERE)
+
+
+def _shortest(legs: Any) -> tuple[Any, Any]:
+    """The cost of the best route between each two corners, and the next corner on it."""
+    if len(legs) > 200:  # worth the time that scipy takes to import
+        from scipy.sparse.csgraph import dijkstra
+
+        apart = np.minimum(dijkstra(np.where(legs < NO_ROUTE, legs, 0.0)), NO_ROUTE)
+    else:
+        apart = legs.copy()
+        for via in range(len(legs)):
+            apart = np.minimum(apart, apart[:, via, None] + apart[via])
+    _, onward = _best_via(legs + np.diag(np.full(len(legs), NO_ROUTE)), apart)
+    np.fill_diagonal(onward, NOWHERE)
+    return apart, onward
