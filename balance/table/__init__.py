@@ -1,11 +1,12 @@
 """The measured table: terrain, distance, sight, cover and movement.
 
-`make_ground` and `deploy` are for setting up. Everything else is plain Python that compiles with the game that calls it.
+`make_ground`, `make_chart` and `deploy` are for setting up. The rest compiles with the game that calls it.
 
 Nothing here favours a direction: a half turn of the table turns every answer with it. To keep that true of a tactic,
 negate `COMPASS` for the second side, and break ties between spots with `dice.whim()` and not by their order.
 """
 
+from balance.table.chart import Chart, make_chart, on_foot, spot_near, view
 from balance.table.deployment import deploy
 from balance.table.ground import (
     NOWHERE,
@@ -31,6 +32,7 @@ __all__ = [
     "MOST_PIECES",
     "NOWHERE",
     "NO_ROUTE",
+    "Chart",
     "Figure",
     "Ground",
     "Piece",
@@ -47,13 +49,17 @@ __all__ = [
     "in_sight",
     "is_clear",
     "is_free",
+    "make_chart",
     "make_ground",
     "nearest_clear",
+    "on_foot",
     "on_table",
     "path_is_clear",
     "route_length",
     "section_at",
+    "spot_near",
     "toward",
+    "view",
     "walk",
     "walk_among",
 ]

@@ -137,7 +137,7 @@ def is_clear(ground: Ground, x: float, y: float, radius: float) -> bool:
 
 
 def is_free(figures: Sequence[Figure], figure: Figure, x: float, y: float) -> bool:
-    """Whether `figure` could stand here without overlapping another that is standing or down. Objectives take no room."""
+    """Whether `figure` could stand here, off the base of every standing or downed figure. Objectives take no room."""
     for other in figures:
         dx, dy, room = other.x - x, other.y - y, other.radius + figure.radius - HAIR
         if dx * dx + dy * dy < room * room and other is not figure and other.side >= 0:  # noqa: SIM102

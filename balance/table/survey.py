@@ -16,7 +16,7 @@ from balance.table.walking import NO_ROUTE, veer
 
 MOST_PIECES = 300
 # The cells overhang the table by an odd amount, so that no round measurement falls on the line between two.
-_OVERHANG = 1.0012347
+OVERHANG = 1.0012347
 _OCTAGON = 1 / COMPASS[1][0]  # from the middle of an octagon to a corner, if a side is 1 away
 
 Points = Any  # an array of x and an array of y
@@ -48,7 +48,7 @@ def make_ground(
 
 @lru_cache(maxsize=16)
 def _survey(width: float, depth: float, shapes: tuple[Shape, ...], radius: float, cover_reach: float) -> Ground:
-    cell_width, cell_depth = width * _OVERHANG / CELLS, depth * _OVERHANG / CELLS
+    cell_width, cell_depth = width * OVERHANG / CELLS, depth * OVERHANG / CELLS
     row, column = np.divmod(np.arange(CELLS * CELLS), CELLS)
     middles = np.array([width / 2 + (column - CELLS // 2) * cell_width, depth / 2 + (row - CELLS // 2) * cell_depth])
     solid = [shape for shape in shapes if shape.solid]
@@ -173,12 +173,12 @@ def _routes(
         return np.where(unobstructed(solid, radius - HAIR, starts, ends), costs, NO_ROUTE)
 
     apart, onward = _shortest(legs(corners, corners))
-    to_corner, first = _best_via(legs(middles, corners), apart)
-    _, last = _best_via(legs(corners, middles).T, to_corner.T)
+    to_corner, first = best_via(legs(middles, corners), apart)
+    _, last = best_via(legs(corners, middles).T, to_corner.T)
     return packed(apart, "d"), packed(onward, "q"), packed(first, "q"), packed(last.T, "q")
 
 
-def _best_via(before: Any, after: Any) -> tuple[Any, Any]:
+def best_via(before: Any, after: Any) -> tuple[Any, Any]:
     """For each i and k, the least `before[i, j] + after[j, k]` and its j."""
     least = np.full((len(before), after.shape[1]), NO_ROUTE)
     via = np.full(least.shape, NOWHERE)
@@ -199,6 +199,6 @@ def _shortest(legs: Any) -> tuple[Any, Any]:
         apart = legs.copy()
         for via in range(len(legs)):
             apart = np.minimum(apart, apart[:, via, None] + apart[via])
-    _, onward = _best_via(legs + np.diag(np.full(len(legs), NO_ROUTE)), apart)
+    _, onward = best_via(legs + np.diag(np.full(len(legs), NO_ROUTE)), apart)
     np.fill_diagonal(onward, NOWHERE)
     return apart, onward

@@ -12,7 +12,7 @@ _VEER = 1e-8
 
 
 def veer(width: float, depth: float, ax: float, ay: float, bx: float, by: float) -> float:
-    """A trifle on the cost of a leg. Of two routes equally long it picks the same one after a half turn of the table."""
+    """A trifle on the cost of a leg. It settles a tie between routes the same way after a half turn of the table."""
     return _VEER * ((ax - 0.5 * width) * (by - 0.5 * depth) - (ay - 0.5 * depth) * (bx - 0.5 * width)) / width
 
 

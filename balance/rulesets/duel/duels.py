@@ -1,0 +1,105 @@
+"""A duel on the table, between the acting fighter and every enemy that it can see."""
+
+from balance.dice import Dice
+from balance.rulesets.duel.rules import is_felled, is_out, shot
+from balance.rulesets.duel.state import Duel, Fighter
+from balance.rulesets.duel.tactics import choose_score, choose_target
+from balance.table import State, in_cover, in_sight
+
+
+def fight_duel(dice: Dice, game: Duel, fighter: Fighter) -> None:
+    _find_foes(game, fighter)
+    if game.foe_count == 0:
+        return
+    game.duels.value += 1
+    _reveal_scores(dice, game, fighter)
+    target = choose_target(dice, game, fighter)
+    score = _next_score(game, fighter, 0)
+    while score > 0 and fighter.state != State.OUT:
+        # Equal scores fire at the same moment, so nobody falls until all of them have.
+        dealt = taken = 0
+        if fighter.score == score and fighter.state == State.STANDING:
+            dealt = _fire(dice, game, fighter, target, target.has_cover)
+        for index in range(game.foe_count):
+            foe = game.foes[index]
+            if foe.score == score and foe.state == State.STANDING:
+                taken += _fire(dice, game, foe, fighter, foe.foe_has_cover)
+        _take_hits(dice, game, target, dealt)
+        _take_hits(dice, game, fighter, taken)
+        score = _next_score(game, fighter, score)
+
+
+def _find_foes(game: Duel, fighter: Fighter) -> None:
+    game.foe_count = 0
+    for enemy in game.teams[1 - fighter.side].fighters:
+        if enemy.state != State.OUT and in_sight(game.ground, fighter.x, fighter.y, enemy.x, enemy.y):
+            enemy.has_cover = in_cover(game.ground, enemy.x, enemy.y, fighter.x, fighter.y)
+            enemy.foe_has_cover = in_cover(game.ground, fighter.x, fighter.y, enemy.x, enemy.y)
+            game.foes[game.foe_count] = enemy
+            game.foe_count += 1
+
+
+def _reveal_scores(dice: Dice, game: Duel, fighter: Fighter) -> None:
+    """Give everyone who takes part a score, and the other enemies in sight 0."""
+    rules = game.rules
+    opposed, has_cover, foes_have_cover = False, True, True
+    for index in range(game.foe_count):
+        foe = game.foes[index]
+        foe.score = 0
+        if foe.state == State.STANDING and (rules.duels_after_firing or not foe.fired):
+            foe.score = min(
+                choose_score(dice, game.teams[foe.side], foe.has_cover, foe.foe_has_cover), rules.highest_score
+            )
+            foe.ready = foe.ready and rules.acts_after_duelling
+            opposed = True
+            has_cover = has_cover and foe.foe_has_cover
+            foes_have_cover = foes_have_cover and foe.has_cover
+            dice.note("{} is drawn into a duel, and picks {}", foe, foe.score)
+    fighter.score = rules.highest_score  # with nobody to shoot back, there is no hurry
+    if opposed:
+        fighter.score = min(choose_score(dice, game.teams[fighter.side], has_cover, foes_have_cover), fighter.score)
+    dice.note("{} picks {}" if opposed else "{} is unopposed, and picks {}", fighter, fighter.score)
+
+
+def _next_score(game: Duel, fighter: Fighter, last: int) -> int:
+    """The lowest score in the duel above `last`, or 0."""
+    lowest = fighter.score if fighter.score > last else 0
+    for index in range(game.foe_count):
+        score = game.foes[index].score
+        if score > last and (lowest == 0 or score < lowest):
+            lowest = score
+    return lowest
+
+
+def _fire(dice: Dice, game: Duel, shooter: Fighter, target: Fighter, cover: bool) -> int:
+    hits = shot(dice, shooter.score, cover, game.rules)
+    shooter.fired = target.shot_at = True
+    team = game.teams[shooter.side]
+    team.shots.value += 1
+    team.hits.value += hits
+    dice.trace("shot", shooter, target)
+    dice.note(
+        "{} shoots at {}{}: {} {}", shooter, target, " in cover" if cover else "", hits, "hit" if hits == 1 else "hits"
+    )
+    return hits
+
+
+def _take_hits(dice: Dice, game: Duel, fighter: Fighter, hits: int) -> None:
+    fighter.hits += hits
+    if hits == 0 or not is_felled(fighter.hits, game.rules):
+        return
+    team, out = game.teams[fighter.side], is_out(fighter.hits, game.rules)
+    fighter.ready = False
+    if out:
+        fighter.state = State.OUT
+        game.crowd[fighter.spot] -= 1
+        team.left -= 1
+        team.out.value += 1
+        dice.note("{} is out", fighter)
+    elif fighter.state == State.STANDING:
+        fighter.state = State.DOWN
+        team.downed.value += 1
+        dice.note("{} is down", fighter)
+    if game.carrier is fighter and (out or game.rules.downed_drop_treasure):
+        game.carrier = None
+        dice.note("{} drops the treasure", fighter)

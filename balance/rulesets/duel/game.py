@@ -1,0 +1,115 @@
+"""The turns of a game of Duel."""
+
+from balance.contract import NOBODY, Contest, finish, note_first, note_lead, start_turn
+from balance.dice import Dice, rule
+from balance.rulesets.duel.duels import fight_duel
+from balance.rulesets.duel.rules import Recovery, Rules, recovery
+from balance.rulesets.duel.state import Duel, Fighter
+from balance.rulesets.duel.tactics import choose_move, next_to_act
+from balance.table import Ground, State, gap, spot_near, walk_among
+
+_TOUCHING = 1e-6
+
+
+@rule
+def play(dice: Dice, game: Duel) -> Contest:
+    """A whole game."""
+    while game.record.turns < game.rules.turn_limit and not is_over(game):
+        start_turn(dice, game)
+        roll_initiative(dice, game)
+        upkeep(dice, game)
+        alternate(dice, game)
+        note_lead(game, game.teams[0].left - game.teams[1].left)
+    return _result(dice, game)
+
+
+def is_over(game: Duel) -> bool:
+    first, second = game.teams[0].left, game.teams[1].left
+    return game.carried_off or first + second == 0 or (game.rules.last_team_wins and min(first, second) == 0)
+
+
+def roll_initiative(dice: Dice, game: Duel) -> None:
+    rules, lead = game.rules, 0
+    while lead == 0:
+        lead = dice.roll(rules.die) - dice.roll(rules.die)
+        if lead != 0:
+            game.first = 0 if (lead < 0) == rules.lower_acts_first else 1
+        elif not rules.reroll_ties and game.first != NOBODY:
+            game.first = 1 - game.first
+            break
+    note_first(game, game.first)
+    dice.note("{} has the initiative", game.teams[game.first])
+
+
+def upkeep(dice: Dice, game: Duel) -> None:
+    for team in game.teams:
+        for fighter in team.fighters:
+            fighter.ready = fighter.state == State.STANDING
+            if fighter.state == State.DOWN:
+                if recovery(dice, fighter.shot_at, game.rules) == Recovery.UP:
+                    fighter.state, fighter.ready = State.STANDING, game.rules.acts_after_getting_up
+                    fighter.hits = 0 if game.rules.getting_up_heals else fighter.hits
+                    team.got_up.value += 1
+                dice.note("{} stays down" if fighter.state == State.DOWN else "{} gets up", fighter)
+            fighter.shot_at = fighter.fired = False
+
+
+def alternate(dice: Dice, game: Duel) -> None:
+    """The teams take it in turns to act with one fighter, until neither has one left to act."""
+    side, passes = game.first, 0
+    while passes < 2 and not is_over(game):
+        fighter = next_to_act(dice, game, game.teams[side])
+        side, passes = 1 - side, passes + 1
+        if fighter is not None:
+            passes = 0
+            x, y, length = choose_move(dice, game, fighter)
+            act(dice, game, fighter, x, y, length)
+
+
+def act(dice: Dice, game: Duel, fighter: Fighter, x: float, y: float, length: float) -> None:
+    """Walk up to `length` towards the point, see to the treasure, and duel with whoever is then in sight."""
+    team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
+    fighter.ready = False
+    if length > 0.0:
+        gone = walk_among(dice, game.ground, game.figures, fighter, x, y, min(length, game.rules.move))
+        game.crowd[fighter.spot] -= 1
+        fighter.spot = spot_near(game.chart, fighter.x, fighter.y)
+        game.crowd[fighter.spot] += 1
+    if game.carrier is fighter:
+        treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
+    dice.note(
+        "{} moves {:.1f} cm to ({:.1f}, {:.1f})" if gone > 0.0 else "{} stays", fighter, gone, fighter.x, fighter.y
+    )
+    if game.carrier is None and gap(fighter, treasure) <= _TOUCHING:
+        game.carrier = fighter
+        treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
+        team.pickups.value += 1
+        dice.note("{} picks up the treasure", fighter)
+    if game.carrier is fighter and at_way_out(game.rules, game.ground, team.edge_x, team.edge_y, fighter.x, fighter.y):
+        game.carried_off = True
+        dice.note("{} carries the treasure off the table", fighter)
+    else:
+        fight_duel(dice, game, fighter)
+
+
+def at_way_out(rules: Rules, ground: Ground, edge_x: float, edge_y: float, x: float, y: float) -> bool:
+    """Whether a base here touches an edge that a team with these two edges may leave by."""
+    nearest = min(abs(x - edge_x), abs(y - edge_y))
+    if rules.leave_by_any_edge:
+        nearest = min(min(x, ground.width - x), min(y, ground.depth - y))
+    return nearest <= ground.radius + _TOUCHING
+
+
+def _result(dice: Dice, game: Duel) -> Contest:
+    winner, carrier = NOBODY, game.carrier
+    if game.carried_off and carrier is not None:
+        winner, game.won_by_treasure.value = carrier.side, 1
+        dice.note("{} wins with the treasure", game.teams[winner])
+    elif not is_over(game):
+        dice.note("Time is up: a draw")
+    elif game.record.margin == 0:
+        dice.note("Nobody is left: a draw")
+    else:
+        winner, game.won_by_elimination.value = 0 if game.record.margin > 0 else 1, 1
+        dice.note("{} wins as the last team in the game", game.teams[winner])
+    return finish(game, winner, not is_over(game))

@@ -1,0 +1,103 @@
+"""From a scenario to the table before the first turn."""
+
+from array import array
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Annotated
+
+from balance.contract import MOST_FIGURES, BadInput, Record, Scenario, Side, inferred
+from balance.rulesets.duel.game import at_way_out
+from balance.rulesets.duel.state import Duel, Fighter, Team
+from balance.rulesets.duel.weights import SITUATIONS, mix
+from balance.table import Chart, Figure, deploy, is_clear, make_chart, make_ground, on_foot, spot_near
+
+
+@dataclass(frozen=True)
+class Roster:
+    fighters: Annotated[int, inferred("The fighters in the team.", 1, MOST_FIGURES, (3, 5))] = 4
+
+
+def setup(scenario: Scenario) -> Duel:
+    rules, radius = scenario.rules, scenario.rules.base_size / 2
+    ground = make_ground(
+        scenario.width, scenario.depth, scenario.terrain, radius, cover_reach=radius + rules.cover_reach
+    )
+    treasure = Figure(name="the treasure", side=-1, x=scenario.width / 2, y=scenario.depth / 2, radius=radius)
+    if not is_clear(ground, treasure.x, treasure.y, radius):
+        raise BadInput(
+            f"terrain: the treasure lies at [{treasure.x:g}, {treasure.y:g}], where there is no room for a base of "
+            f"{rules.base_size:g} cm. Keep obstacles and buildings clear of the table's centre, or lower `base_size`."
+        )
+    chart, record = make_chart(ground, rules.move), Record()
+    endings = record.counter("won_by_treasure"), record.counter("won_by_elimination")
+    duels = record.counter("duels")
+    fighters: list[Fighter] = []
+    teams = []
+    for index, side in enumerate(scenario.sides):
+        places = deploy(ground, side.zone, side.options.fighters, radius, fighters, f"sides.{side.name}.fighters")
+        own = [
+            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius, spot=spot_near(chart, x, y))
+            for number, (x, y) in enumerate(places, 1)
+        ]
+        fighters += own
+        teams.append(_team(scenario, side, own, chart, record))
+    crowd = [0] * len(chart.spots)
+    for fighter in fighters:
+        crowd[fighter.spot] += 1
+    return Duel(
+        record=record,
+        figures=[*fighters, treasure],
+        rules=rules,
+        ground=ground,
+        chart=chart,
+        teams=teams,
+        treasure=treasure,
+        treasure_spot=spot_near(chart, treasure.x, treasure.y),
+        crowd=crowd,
+        foes=list(fighters),
+        duels=duels,
+        won_by_treasure=endings[0],
+        won_by_elimination=endings[1],
+    )
+
+
+def _team(scenario: Scenario, side: Side, fighters: list[Fighter], chart: Chart, record: Record) -> Team:
+    # A team's own edges are those of the nearest corner. From the middle of an edge, that is the corner to its left.
+    east, north = side.zone.x - scenario.width / 2, side.zone.y - scenario.depth / 2
+    edge_x = scenario.width if (east, north) > (0, 0) else 0.0
+    edge_y = scenario.depth if (north, -east) > (0, 0) else 0.0
+    spots = range(len(chart.spots))
+    exits = [
+        index
+        for index, spot in enumerate(chart.spots)
+        if at_way_out(scenario.rules, chart.ground, edge_x, edge_y, spot.x, spot.y)
+    ]
+    # Of two exits equally near, the first counts, so list them in an order that turns with the table.
+    exits.sort(key=lambda index: (round(abs(chart.spots[index].x - edge_x), 6), abs(chart.spots[index].y - edge_y)))
+    way_out = [min(exits, key=lambda out: round(on_foot(chart, spot, out), 5), default=spot) for spot in spots]
+    return Team(
+        name=side.name,
+        fighters=fighters,
+        left=len(fighters),
+        tactic=side.tactic,
+        mixes=array("d", (chance for situation in SITUATIONS for chance in _chances(side, situation))),
+        edge_x=float(edge_x),
+        edge_y=float(edge_y),
+        way_out=array("q", way_out),
+        shots=record.counter(f"{side.name}.shots"),
+        hits=record.counter(f"{side.name}.hits"),
+        downed=record.counter(f"{side.name}.downed"),
+        got_up=record.counter(f"{side.name}.got_up"),
+        out=record.counter(f"{side.name}.out"),
+        pickups=record.counter(f"{side.name}.pickups"),
+    )
+
+
+def _chances(side: Side, situation: str) -> list[float]:
+    running = list(accumulate(mix(side.tactic, situation)))
+    if not running[-1]:
+        raise BadInput(
+            f"sides.{side.name}: the weights {situation}_1 to {situation}_{len(running)} are all 0, which leaves no "
+            "duel score to pick. Make one of them positive."
+        )
+    return [weight / running[-1] for weight in running]

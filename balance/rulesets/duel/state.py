@@ -1,0 +1,58 @@
+"""What a game of Duel keeps track of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from balance.contract import Counter, Game
+from balance.rulesets.duel.rules import Rules
+from balance.rulesets.duel.weights import Tactic
+from balance.table import Chart, Figure, Ground
+
+
+@dataclass(eq=False, kw_only=True)
+class Fighter(Figure):
+    spot: int  # where the players' chart has it
+    hits: int = 0
+    ready: bool = False  # it has yet to act this turn
+    fired: bool = False  # this turn
+    shot_at: bool = False  # since the last upkeep
+    score: int = 0  # in the present duel
+    has_cover: bool = False  # from its opponent in the present duel, unless it is the acting fighter
+    foe_has_cover: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Team:
+    name: str
+    fighters: list[Fighter]
+    left: int  # fighters still in the game
+    tactic: Tactic
+    mixes: Sequence[float]  # for each situation in turn, the chance of picking each score or a lower one
+    edge_x: float  # its own two edges
+    edge_y: float
+    way_out: Sequence[int]  # for each spot, the nearest at an edge that the treasure may leave by
+    shots: Counter
+    hits: Counter
+    downed: Counter
+    got_up: Counter
+    out: Counter
+    pickups: Counter
+
+
+@dataclass(eq=False, kw_only=True)
+class Duel(Game):
+    rules: Rules
+    ground: Ground
+    chart: Chart
+    teams: list[Team]
+    treasure: Figure
+    treasure_spot: int
+    carrier: Fighter | None = None
+    carried_off: bool = False
+    first: int = -1  # the side with the initiative this turn
+    crowd: list[int]  # how many fighters are at each spot of the chart
+    foes: list[Fighter]  # the enemies in the present duel are the first `foe_count`
+    foe_count: int = 0
+    duels: Counter
+    won_by_treasure: Counter
+    won_by_elimination: Counter

@@ -1,0 +1,156 @@
+"""A player's picture of the table: a few hundred spots, the moves between them and who would see whom.
+
+Tactics plan on a chart because it answers for twenty moves in one look-up. Rules ask the ground itself.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from balance.table.ground import Ground, Spot
+from balance.table.pieces import Terrain
+from balance.table.shapes import HAIR, crosses, holds
+from balance.table.survey import OVERHANG, Points, best_via, has_room, packed, unobstructed
+from balance.table.walking import NO_ROUTE
+
+MOVES = 20  # from each spot; three masks of them fit in one number
+_ALL_MOVES = 2**MOVES - 1
+_STRIDES = 12  # of those moves, how many go as far as they can, evenly round the compass
+_MOST_ACROSS, _FEWEST_ACROSS, _MOST_LANDMARKS = 21, 9, 160
+_PATCHES = 45  # along each edge, to find the spot nearest to a point
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    ground: Ground
+    spots: tuple[Spot, ...]
+    moves: tuple[tuple[int, ...], ...]  # for each spot, at most MOVES spots to go to; the first is to stay
+    on_foot: Sequence[float]  # for two spots, the length of the route
+    views: Sequence[int]  # for two spots, see `view`
+    nearest: Sequence[int]  # for each patch of the table
+
+
+def spot_near(chart: Chart, x: float, y: float) -> int:
+    """The spot that stands for a point on the table."""
+    column = int((x / chart.ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    row = int((y / chart.ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    return chart.nearest[row * _PATCHES + column]
+
+
+def on_foot(chart: Chart, spot: int, goal: int) -> float:
+    return chart.on_foot[goal * len(chart.spots) + spot]
+
+
+def view(chart: Chart, spot: int, enemy_spot: int) -> tuple[int, int, int]:
+    """The moves from `spot` that end in the enemy's sight; those without cover from it; and those where it has none.
+
+    Each is a mask, with bit k for `chart.moves[spot][k]`.
+    """
+    masks = chart.views[spot * len(chart.spots) + enemy_spot]
+    return masks & _ALL_MOVES, (masks >> MOVES) & _ALL_MOVES, masks >> (2 * MOVES)
+
+
+@lru_cache(maxsize=8)
+def make_chart(ground: Ground, move: float) -> Chart:
+    """The chart for figures that move this far. If there is nowhere to stand, it has no spots."""
+    longest = max(ground.width, ground.depth)
+    # At this pitch, twelve points of the lattice are within a twentieth of a full move away.
+    pitch = min(max(move / math.sqrt(10), longest / _MOST_ACROSS), longest / _FEWEST_ACROSS)
+    points, is_landmark = _spots(ground, pitch)
+    if not is_landmark.size:
+        return Chart(ground, (), (), packed([], "d"), packed([], "q"), packed([], "q"))
+    lengths = _route_lengths(ground, points)
+    moves = _moves(ground, points, is_landmark, lengths, max(move, 1.5 * pitch))
+    seen, covered = _sight(ground, points), _cover(ground, points)
+    codes = seen + ((seen & ~covered).astype(np.int64) << MOVES) + ((seen & ~covered.T).astype(np.int64) << 2 * MOVES)
+    views = [(codes[list(each)] << np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
+    spots = tuple(Spot(x, y) for x, y in points.T.tolist())
+    return Chart(ground, spots, moves, packed(lengths, "d"), packed(views, "q"), packed(_nearest(ground, points), "q"))
+
+
+def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
+    """A lattice that takes in the table's middle and its edges, and then the landmarks: cover and corners."""
+
+    def line(length: float) -> Any:
+        edge = max(length / 2 - ground.radius, 0.0)
+        inner = max(int(edge / pitch - 0.3), 0)
+        return length / 2 + np.unique([-edge, *(np.arange(-inner, inner + 1) * pitch), edge])
+
+    lattice = np.array(np.meshgrid(line(ground.width), line(ground.depth))).reshape(2, -1)
+    lattice = lattice[:, has_room(ground.width, ground.depth, ground.shapes, ground.radius, lattice)]
+    marks = np.array([(spot.x, spot.y) for spot in ground.cover_spots + ground.corners]).reshape(-1, 2).T
+    if marks.shape[1] > _MOST_LANDMARKS:
+        marks = marks[:, :0]  # terrain is so thick that the lattice finds it anyway
+    points = np.hstack([lattice[:, (_lengths(lattice, marks) > 1e-6).all(axis=1)], marks])
+    return points, np.arange(points.shape[1]) >= points.shape[1] - marks.shape[1]
+
+
+def _lengths(starts: Points, ends: Points) -> Any:
+    return np.sqrt((starts[0][:, None] - ends[0]) ** 2 + (starts[1][:, None] - ends[1]) ** 2)
+
+
+def _tie_break(ground: Ground, starts: Points, ends: Points) -> Any:
+    """A trifle for each start and end that a half turn of the table leaves as it is."""
+    middle = np.array([[ground.width / 2], [ground.depth / 2]])
+    (ax, ay), (bx, by) = (starts - middle)[:, :, None] / ground.width, (ends - middle)[:, None, :] / ground.width
+    return 1e-6 * (ax * by - ay * bx + 0.137 * bx * by + 0.0719 * bx * bx)
+
+
+def _route_lengths(ground: Ground, points: Points) -> Any:
+    solid = [shape for shape in ground.shapes if shape.solid]
+    corners = np.array([(spot.x, spot.y) for spot in ground.corners]).reshape(-1, 2).T
+
+    def legs(ends: Points) -> Any:
+        return np.where(unobstructed(solid, ground.radius - HAIR, points, ends), _lengths(points, ends), NO_ROUTE)
+
+    first_legs, apart = legs(corners), np.reshape(ground.apart, (len(ground.corners),) * 2)
+    to_corners, _ = best_via(first_legs, (apart + apart.T) / 2)
+    return np.minimum(legs(points), best_via(first_legs, to_corners.T)[0])
+
+
+def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> tuple[tuple[int, ...], ...]:
+    """From each spot: to stay, a stride in each direction, the nearest landmarks, and then the shortest steps."""
+    within, trifle = lengths <= move + 1e-6, _tie_break(ground, points, points)
+    turn = np.arange(_STRIDES) * 2 * np.pi / _STRIDES
+    along = np.cos(turn)[:, None] * points[0] + np.sin(turn)[:, None] * points[1]
+    moves = []
+    for spot in range(len(lengths)):
+        near = np.flatnonzero(within[spot])
+        strides = near[(along[:, near] + trifle[spot, near]).argmax(axis=1)]
+        others = near[np.argsort(lengths[spot, near] + trifle[spot, near] - 2 * move * is_landmark[near])]
+        moves.append(tuple(dict.fromkeys([spot, *strides.tolist(), *others.tolist()]))[:MOVES])
+    return tuple(moves)
+
+
+def _sight(ground: Ground, points: Points) -> Any:
+    """`in_sight` between all the points."""
+    seen = unobstructed([shape for shape in ground.shapes if shape.solid], -HAIR, points, points)
+    for shape in ground.shapes:
+        if shape.kind == Terrain.BUILDING and not shape.solid:
+            inside: Any = holds(shape, points[0], points[1], HAIR)
+            seen &= unobstructed([shape], -HAIR, points, points) | inside | inside[:, None]
+    return seen
+
+
+def _cover(ground: Ground, points: Points) -> Any:
+    """`in_cover` at each point from each point."""
+    covered = np.zeros((points.shape[1],) * 2, bool)
+    for shape in ground.shapes:
+        if shape.kind == Terrain.BUILDING:
+            covered[holds(shape, points[0], points[1], HAIR)] = True
+        elif shape.kind == Terrain.COVER:
+            near = holds(shape, points[0], points[1], ground.cover_reach + HAIR)
+            x, y = points[:, near, None]
+            share = ground.cover_reach / np.maximum(_lengths(points[:, near], points), max(ground.cover_reach, HAIR))
+            covered[near] |= crosses(shape, x, y, x + (points[0] - x) * share, y + (points[1] - y) * share, HAIR)
+    return covered
+
+
+def _nearest(ground: Ground, points: Points) -> Any:
+    across = 0.5 + (np.arange(_PATCHES) - _PATCHES // 2) * OVERHANG / _PATCHES
+    patches = np.array(np.meshgrid(across * ground.width, across * ground.depth)).reshape(2, -1)
+    return (_lengths(patches, points) + _tie_break(ground, patches, points)).argmin(axis=1)
