@@ -1,5 +1,23 @@
 """Crunchzap, from the Deathzap blog: squads, morale and a starship overhead."""
 
+from balance.contract import Ruleset
+from balance.rulesets.crunchzap.forces import Profile, Support, setup
+from balance.rulesets.crunchzap.game import play
 from balance.rulesets.crunchzap.mechanics import MECHANICS
+from balance.rulesets.crunchzap.settings import Rules
+from balance.rulesets.crunchzap.weights import TACTICS
 
-__all__ = ["MECHANICS"]
+RULESET = Ruleset(
+    name="crunchzap",
+    title="Crunchzap",
+    credit="the Deathzap blog",
+    rules=Rules,
+    mechanics=MECHANICS,
+    table=(48.0, 48.0),
+    margin_unit="percentage points of members left",
+    side=Support,
+    unit=Profile,
+    tactics=TACTICS,
+    setup=setup,
+    play=play,
+)

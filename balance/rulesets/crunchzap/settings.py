@@ -49,8 +49,14 @@ class Rules:
     teleport_clearance: Annotated[float, written("A squad teleports down this far from every enemy model.", 0)] = 6.0
     board_range: Annotated[float, written("A squad may board a vehicle this close to its leader.", 0)] = 3.0
     leave_move: Annotated[float, written("How far a squad moves as it leaves its vehicle.", 0)] = 3.0
+    pinned_teleport: Annotated[
+        bool, assumed("A pinned squad may teleport up. Pinning stops its move, and this is done instead of moving.")
+    ] = True
 
     # Moving and shooting
+    squad_radius: Annotated[
+        float, assumed("A squad or a vehicle stands on one round base: room for five figures.", 0, None, (1, 2))
+    ] = 1.5
     move: Annotated[float, assumed("A squad's move on foot: the usual one in such games.", 0, None, (4, 8))] = 6.0
     vehicle_move: Annotated[float, assumed("A vehicle's move: twice a walk.", 0, None, (9, 18))] = 12.0
     pinned_move: Annotated[float, assumed("A pinned squad's move: it keeps its head down.", 0, None, (3,))] = 0.0

@@ -1,0 +1,85 @@
+"""Moving, and the nine things that a squad may do instead."""
+
+from balance.dice import Dice
+from balance.rulesets.crunchzap.squads import dismount, living_member, muster, vehicle_to_board
+from balance.rulesets.crunchzap.state import Action, Battle, Place, Plan, Squad
+from balance.table import Figure, walk
+
+
+def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> None:
+    action = plan.action
+    squad.army.actions[action].value += 1
+    gone = 0.0
+    if action == Action.LEAVE or action == Action.TELEPORT_UP:
+        dismount(squad)
+    if action == Action.MOVE or action == Action.LEAVE:
+        gone = _move(dice, game, squad, plan)
+    elif action == Action.TELEPORT_UP:
+        squad.place = Place.STARSHIP
+        squad.army.berths -= 1
+    elif action == Action.TELEPORT_DOWN:
+        squad.place = Place.TABLE
+        squad.army.berths += 1
+        squad.x, squad.y = plan.x, plan.y
+    elif action == Action.COOL:
+        for member in squad.members:
+            member.overheated = False
+    elif action == Action.HEAL:
+        for member in squad.members:
+            member.wounded = False
+    elif action == Action.RESET_SHIELDS:
+        for member in squad.members:
+            member.shielded = squad.has_shields
+    elif action == Action.RALLY:
+        squad.pinned = False
+    elif action == Action.BOARD:
+        vehicle = vehicle_to_board(game, squad)
+        if vehicle is not None:
+            vehicle.occupied = True
+            squad.vehicle = vehicle
+            squad.x, squad.y = vehicle.x, vehicle.y
+    muster(game.rules, squad)
+    _tell(dice, squad, action, gone)
+
+
+def ends_activation(action: Action) -> bool:
+    return action == Action.TELEPORT_UP or action == Action.RALLY
+
+
+def _move(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> float:
+    """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
+    guide: Figure = living_member(squad, 1)
+    vehicle = squad.vehicle
+    if vehicle is not None:
+        guide = vehicle
+    guide.x, guide.y = squad.x, squad.y
+    gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.stride)
+    squad.x, squad.y = guide.x, guide.y
+    return gone
+
+
+def _tell(dice: Dice, squad: Squad, action: Action, gone: float) -> None:
+    if action == Action.HOLD:
+        dice.note("{} stay where they are", squad)
+    elif action == Action.MOVE and squad.vehicle is None:
+        dice.note('{} move {:.1f}" to ({:.0f}, {:.0f})', squad, gone, squad.x, squad.y)
+    elif action == Action.MOVE:
+        dice.note('{} drive {:.1f}" to ({:.0f}, {:.0f})', squad, gone, squad.x, squad.y)
+    elif action == Action.TELEPORT_UP:
+        dice.note("{} teleport up to their starship", squad)
+    elif action == Action.TELEPORT_DOWN:
+        dice.note("{} teleport down to ({:.0f}, {:.0f})", squad, squad.x, squad.y)
+    elif action == Action.COOL:
+        dice.note("{} cool their weapons", squad)
+    elif action == Action.HEAL:
+        dice.note("{} heal their wounded", squad)
+    elif action == Action.RESET_SHIELDS:
+        dice.note("{} reset their shields", squad)
+    elif action == Action.RALLY:
+        dice.note("{} rally", squad)
+    elif action == Action.AIM:
+        dice.note("{} aim", squad)
+    elif action == Action.BOARD:
+        dice.note("{} board {}", squad, squad.vehicle)
+    else:
+        dice.note('{} leave their vehicle and move {:.1f}"', squad, gone)

@@ -1,0 +1,141 @@
+"""What is on and above the table during a game."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from balance.contract import Counter, Game
+from balance.rulesets.crunchzap.rules import Training
+from balance.rulesets.crunchzap.settings import Rules
+from balance.rulesets.crunchzap.weights import Tactic
+from balance.table import Figure, Ground
+
+
+class Place(IntEnum):
+    TABLE = 0  # on foot or in a vehicle
+    STARSHIP = 1
+    GONE = 2  # routed, or killed to the last member
+
+
+class Action(IntEnum):
+    HOLD = 0
+    MOVE = 1
+    TELEPORT_UP = 2
+    TELEPORT_DOWN = 3
+    COOL = 4
+    HEAL = 5
+    RESET_SHIELDS = 6
+    RALLY = 7
+    AIM = 8
+    BOARD = 9
+    LEAVE = 10
+
+
+class Trigger(IntEnum):
+    """What forces a morale check."""
+
+    WOUND = 0
+    PSYCH_GRENADE = 1
+    FAILED_ARMOUR = 2
+
+
+@dataclass(eq=False)
+class WeaponTally:
+    uses: Counter
+    hits: Counter
+    casualties: Counter
+    routs: Counter
+
+
+@dataclass(eq=False, kw_only=True)
+class Army:
+    name: str
+    tactic: Tactic
+    strength: int  # members at the start
+    berths: int  # free places aboard its starship
+    absent: int = 0  # turns running that ended with none of its squads on the table
+
+    actions: list[Counter]  # by Action
+    triggers: list[Counter]  # by Trigger
+    results: list[Counter]  # by Morale
+    gun: WeaponTally
+    grenade: WeaponTally
+    swaps: Counter
+    overheats: Counter
+    wrecks: Counter
+
+
+@dataclass(eq=False, kw_only=True)
+class Member(Figure):
+    """Drawn `DOWN` when wounded, `AWAY` in a vehicle or a starship, `OUT` when killed and `FLED` when routed."""
+
+    offset_x: float  # from the middle of the squad's base
+    offset_y: float
+    shielded: bool  # it has a shield, and the shield is not fried
+    wounded: bool = False
+    killed: bool = False
+    overheated: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Vehicle(Figure):
+    failures: int = 0
+    occupied: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Squad(Figure):
+    """The base that its members share, which is `STANDING` only while they are on foot."""
+
+    army: Army
+    training: Training
+    has_shields: bool
+    has_grenades: bool
+    members: list[Member]  # the leader first
+    place: Place
+    vehicle: Vehicle | None = None  # the one it is in
+    pinned: bool = False
+    enraged: bool = False  # it is owed an extra activation
+
+    initiative: int = 0  # 0 once it has acted
+    swapped: bool = False
+    queue: int = 0  # how many of the squads tied with it act before it
+    reroll: int = 0
+
+    # Head counts, which `muster` keeps true
+    living: int = 0
+    wounded: int = 0
+    overheated: int = 0
+    shielded: int = 0
+    shooters: int = 0
+
+    accuracy: tuple[float, ...]  # what players reckon its chance to hit is; see `judgement.accuracy`
+    softness: float = 0.0  # the chance that a hit on it gets through, as players last reckoned it
+    frailty: float = 0.0  # how near it is to breaking, likewise
+
+    casualties: Counter
+    wounds: Counter
+    routs: Counter
+
+
+@dataclass(eq=False)
+class Plan:
+    """What the acting squad does before it shoots, and how much its player likes that."""
+
+    action: Action = Action.HOLD
+    score: float = 0.0
+    x: float = 0.0
+    y: float = 0.0
+    stride: float = 0.0  # how far it goes towards (x, y)
+
+
+@dataclass(eq=False, kw_only=True)
+class Battle(Game):
+    rules: Rules
+    ground: Ground
+    armies: list[Army]
+    squads: list[Squad]
+    vehicles: list[Vehicle]
+    bases: list[Figure]  # the squads and the vehicles
+    plan: Plan
+    shield_fails: float  # the chances, for players to reckon with
+    armour_fails: float
