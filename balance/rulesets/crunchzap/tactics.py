@@ -34,7 +34,7 @@ def choose_action(dice: Dice, game: Battle, squad: Squad) -> None:
         if plan.action == Action.TELEPORT_DOWN:
             plan.score = tactic.drop + tactic.whim * dice.whim()
             if squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 0:
-                plan.score += VITAL * abs(tactic.drop)
+                plan.score += VITAL * max(tactic.drop, 0.0)
     else:
         shot, aimed, risk = outlook(game, squad, squad.x, squad.y)
         here = _standing(game, squad, quarry, squad.x, squad.y, risk)
@@ -132,7 +132,7 @@ def _lift_worth(game: Battle, squad: Squad, quarry: Squad, shot: float, risk: fl
     """The starship saves a long march, or a squad that is about to break."""
     tactic = squad.army.tactic
     if squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 1:
-        return -VITAL * abs(tactic.drop)
+        return -VITAL * max(tactic.drop, 0.0)
     saved = _marches(game, squad, quarry, squad.x, squad.y) - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
     return tactic.relay * saved + tactic.retreat * squad.frailty * risk - 0.1 * tactic.fire
 
