@@ -24,6 +24,7 @@ from balance.table.ground import (
 from balance.table.pieces import Figure, Piece, State, Terrain, Zone
 from balance.table.shapes import COMPASS, HAIR, Shape, distance, gap
 from balance.table.survey import MOST_PIECES, make_ground
+from balance.table.turn_order import roll_off
 from balance.table.walking import NO_ROUTE, nearest_clear, route_length, toward, walk, walk_among
 
 __all__ = [
@@ -55,6 +56,7 @@ __all__ = [
     "on_foot",
     "on_table",
     "path_is_clear",
+    "roll_off",
     "route_length",
     "section_at",
     "spot_near",

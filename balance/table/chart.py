@@ -15,7 +15,7 @@ from balance.table.ground import Ground, Spot
 from balance.table.pieces import Terrain
 from balance.table.shapes import HAIR, crosses, holds
 from balance.table.survey import OVERHANG, Points, best_via, has_room, packed, unobstructed
-from balance.table.walking import NO_ROUTE
+from balance.table.walking import NO_ROUTE, veer
 
 MOVES = 20  # from each spot; three masks of them fit in one number
 _ALL_MOVES = 2**MOVES - 1
@@ -94,10 +94,8 @@ def _lengths(starts: Points, ends: Points) -> Any:
 
 
 def _tie_break(ground: Ground, starts: Points, ends: Points) -> Any:
-    """A trifle for each start and end that a half turn of the table leaves as it is."""
-    middle = np.array([[ground.width / 2], [ground.depth / 2]])
-    (ax, ay), (bx, by) = (starts - middle)[:, :, None] / ground.width, (ends - middle)[:, None, :] / ground.width
-    return 1e-6 * (ax * by - ay * bx + 0.137 * bx * by + 0.0719 * bx * bx)
+    (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
+    return veer(ground.width, ground.depth, ax, ay, bx, by)
 
 
 def _route_lengths(ground: Ground, points: Points) -> Any:
@@ -108,7 +106,7 @@ def _route_lengths(ground: Ground, points: Points) -> Any:
         return np.where(unobstructed(solid, ground.radius - HAIR, points, ends), _lengths(points, ends), NO_ROUTE)
 
     first_legs, apart = legs(corners), np.reshape(ground.apart, (len(ground.corners),) * 2)
-    to_corners, _ = best_via(first_legs, (apart + apart.T) / 2)
+    to_corners, _ = best_via(first_legs, apart)
     return np.minimum(legs(points), best_via(first_legs, to_corners.T)[0])
 
 

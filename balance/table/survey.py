@@ -88,14 +88,15 @@ def unobstructed(walls: Sequence[Shape], margin: float, starts: Points, ends: Po
     """For every start and every end, whether the line between them misses all the walls, grown by `margin`."""
     clear = np.ones((starts.shape[1], ends.shape[1]), bool)
     if len(walls) <= 16:
+        (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
         for wall in walls:
-            clear &= np.logical_not(crosses(wall, *starts[:, :, None], *ends[:, None, :], margin))
+            clear &= np.logical_not(crosses(wall, ax, ay, bx, by, margin))
         return clear
     # Among many walls most lines are soon blocked, and need no more tests.
     start, end = np.nonzero(clear)
     for some in range(0, len(walls), 8):
-        line = (*starts[:, start], *ends[:, end])
-        missed = ~np.any([crosses(wall, *line, margin) for wall in walls[some : some + 8]], axis=0)  # type: ignore[call-arg]
+        (ax, ay), (bx, by) = starts[:, start], ends[:, end]
+        missed = ~np.any([crosses(wall, ax, ay, bx, by, margin) for wall in walls[some : some + 8]], axis=0)
         clear[start[~missed], end[~missed]] = False
         start, end = start[missed], end[missed]
     return clear
@@ -149,11 +150,11 @@ def _shortlists(
 
     walls = [(index, shape) for index, shape in enumerate(shapes) if shape.kind != Terrain.COVER]
     one, other = np.triu_indices(CELLS * CELLS)
-    line: Any = (*middles[:, one], *middles[:, other])
+    (ax, ay), (bx, by) = middles[:, one], middles[:, other]
     between = np.zeros((CELLS * CELLS, CELLS * CELLS), np.int64)
     between[one, other] = between[other, one] = enlist(
         one.size,
-        ((index, crosses(wall, *line, radius + slack(wall))) for index, wall in walls),  # type: ignore[call-arg]
+        ((index, crosses(wall, ax, ay, bx, by, radius + slack(wall))) for index, wall in walls),
     )
     x, y = middles
     near = enlist(x.size, ((index, holds(shape, x, y, reach + slack(shape))) for index, shape in enumerate(shapes)))
@@ -199,6 +200,7 @@ def _shortest(legs: Any) -> tuple[Any, Any]:
         apart = legs.copy()
         for via in range(len(legs)):
             apart = np.minimum(apart, apart[:, via, None] + apart[via])
+    np.fill_diagonal(apart, 0.0)
     _, onward = best_via(legs + np.diag(np.full(len(legs), NO_ROUTE)), apart)
     np.fill_diagonal(onward, NOWHERE)
     return apart, onward

@@ -3,37 +3,53 @@
 from collections.abc import Sequence
 
 from balance.dice import Dice
-from balance.table.ground import CELLS, NOWHERE, Ground, cell_at, is_free, wall_between
+from balance.table.ground import CELLS, NOWHERE, Ground, cell_at, is_clear, is_free, wall_between
 from balance.table.pieces import Figure
-from balance.table.shapes import HAIR, distance
+from balance.table.shapes import HAIR, Shape, distance, holds
 
 NO_ROUTE = 1e18  # the length of the route to a place that is walled off
-_VEER = 1e-8
 
 
 def veer(width: float, depth: float, ax: float, ay: float, bx: float, by: float) -> float:
-    """A trifle on the cost of a leg. It settles a tie between routes the same way after a half turn of the table."""
-    return _VEER * ((ax - 0.5 * width) * (by - 0.5 * depth) - (ay - 0.5 * depth) * (bx - 0.5 * width)) / width
+    """A trifle to add to the distance from a to b, which settles ties the same way after a half turn of the table."""
+    ax, ay, bx, by = ax - 0.5 * width, ay - 0.5 * depth, bx - 0.5 * width, by - 0.5 * depth
+    return (ax * by - ay * bx + 0.137 * bx * by + 0.0719 * ax * bx + 0.0431 * ay * by) * (1e-7 / (width * depth))
+
+
+def _leg(ground: Ground, ax: float, ay: float, bx: float, by: float) -> float:
+    return distance(ax, ay, bx, by) + veer(ground.width, ground.depth, ax, ay, bx, by)
 
 
 def nearest_clear(ground: Ground, x: float, y: float) -> tuple[float, float]:
-    """The point, moved onto the table and out of solid terrain by the shortest way. In a tight spot it may fail."""
+    """The point, moved onto the table and out of solid terrain by the shortest way that leads to room for a base.
+
+    Deep in a heap of overlapping pieces there may be none, and then it stays in the heap.
+    """
     edge = ground.radius
     x, y = min(max(x, edge), ground.width - edge), min(max(y, edge), ground.depth - edge)
-    index = wall_between(ground, x, y, x, y, edge)
-    if index == NOWHERE:
-        return x, y
-    wall = ground.shapes[index]
-    # From the very middle of a piece, leave towards the middle of the table.
-    dx = x - wall.x + HAIR * (0.5 * ground.width - wall.x)
-    dy = y - wall.y + HAIR * (0.5 * ground.depth - wall.y + HAIR)
-    wide, deep = wall.half_width + edge, wall.half_depth + edge
-    if wall.round:
-        stretch = wide / max(distance(0.0, 0.0, dx, dy), HAIR * HAIR)
-        return wall.x + dx * stretch, wall.y + dy * stretch
-    if wide - abs(dx) < deep - abs(dy) - HAIR:
-        return wall.x + (wide if dx > 0.0 else -wide), y
-    return x, wall.y + (deep if dy > 0.0 else -deep)
+    best_x, best_y, least = x, y, NO_ROUTE
+    place = ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        wall = ground.shapes[ground.listed[place]]
+        if wall.solid and holds(wall, x, y, edge - HAIR):
+            for side in range(5 if wall.round else 4):
+                out_x, out_y = _beside(wall, x, y, edge, side)
+                cost = _leg(ground, x, y, out_x, out_y)
+                if cost < least and is_clear(ground, out_x, out_y, edge):
+                    best_x, best_y, least = out_x, out_y, cost
+        place += 1
+    return best_x, best_y
+
+
+def _beside(wall: Shape, x: float, y: float, margin: float, side: int) -> tuple[float, float]:
+    """A way out of a shape: west, east, south or north for sides 0 to 3, and for side 4 straight out from its middle."""
+    wide, deep, way = wall.half_width + margin, wall.half_depth + margin, 2.0 * (side & 1) - 1.0
+    if side < 2:
+        return wall.x + way * wide, y
+    if side < 4:
+        return x, wall.y + way * deep
+    stretch = wide / max(distance(wall.x, wall.y, x, y), HAIR)
+    return wall.x + (x - wall.x) * stretch, wall.y + (y - wall.y) * stretch
 
 
 def _reaches(ground: Ground, x: float, y: float, corner: int) -> bool:
@@ -41,17 +57,19 @@ def _reaches(ground: Ground, x: float, y: float, corner: int) -> bool:
     return wall_between(ground, x, y, spot.x, spot.y, ground.radius) == NOWHERE
 
 
-def _best_corner(ground: Ground, x: float, y: float, other: int, leaving: bool) -> int:
-    """The corner in a straight walk of the point that makes the shortest route to corner `other`, or from it."""
-    count, best, least = len(ground.corners), NOWHERE, 0.5 * NO_ROUTE
-    for corner in range(count):
-        cost = ground.apart[corner * count + other if leaving else other * count + corner]
-        if cost < least:
-            spot = ground.corners[corner]
-            trifle = veer(ground.width, ground.depth, x, y, spot.x, spot.y)
-            cost += distance(x, y, spot.x, spot.y) + (trifle if leaving else -trifle)
-            if cost < least and _reaches(ground, x, y, corner):
-                best, least = corner, cost
+def _search(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> tuple[int, int]:
+    """The first and last corner of the shortest route."""
+    count, best, least = len(ground.corners), (NOWHERE, NOWHERE), 0.5 * NO_ROUTE
+    for last in range(count):
+        end = ground.corners[last]
+        last_leg = _leg(ground, end.x, end.y, goal_x, goal_y)
+        if last_leg + distance(x, y, end.x, end.y) < least + 1e-3 and _reaches(ground, goal_x, goal_y, last):
+            for first in range(count):
+                cost = last_leg + ground.apart[first * count + last]
+                if cost < least:
+                    cost += _leg(ground, x, y, ground.corners[first].x, ground.corners[first].y)
+                    if cost < least and _reaches(ground, x, y, first):
+                        best, least = (first, last), cost
     return best
 
 
@@ -63,19 +81,7 @@ def _detour(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) ->
         first = ground.first_corner[cell * count + last]
         if _reaches(ground, x, y, first):
             return first, last
-    best_first, best_last, least = NOWHERE, NOWHERE, NO_ROUTE
-    for last in range(count):
-        end = ground.corners[last]
-        cost = distance(end.x, end.y, goal_x, goal_y) + veer(ground.width, ground.depth, end.x, end.y, goal_x, goal_y)
-        if cost + distance(x, y, end.x, end.y) < least + 1e-3 and _reaches(ground, goal_x, goal_y, last):
-            first = _best_corner(ground, x, y, last, True)
-            if first != NOWHERE:
-                start = ground.corners[first]
-                cost += ground.apart[first * count + last] + distance(x, y, start.x, start.y)
-                cost += veer(ground.width, ground.depth, x, y, start.x, start.y)
-                if cost < least:
-                    best_first, best_last, least = first, last, cost
-    return best_first, best_last
+    return _search(ground, x, y, goal_x, goal_y)
 
 
 def _route(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> tuple[int, int, float, float, bool]:
@@ -142,8 +148,9 @@ def walk_among(
     """As `walk`, but stop short along the route rather than end on another figure's base."""
     route = _route(ground, figure.x, figure.y, goal_x, goal_y)
     x, y, gone, _ = _follow(ground, figure.x, figure.y, route, allowance)
+    back = max(figure.radius, 0.02 * gone)
     while gone > 0.0 and not is_free(figures, figure, x, y):
-        x, y, gone, _ = _follow(ground, figure.x, figure.y, route, gone - max(figure.radius, 0.02 * allowance))
+        x, y, gone, _ = _follow(ground, figure.x, figure.y, route, gone - back)
     return _travel(dice, ground, figure, route, gone)
 
 

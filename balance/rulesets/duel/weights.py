@@ -1,6 +1,6 @@
 """A Duel tactic as numbers, and the named tactics."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from typing import Annotated
 
 from balance.contract import setting
@@ -71,15 +71,12 @@ def mix(tactic: Tactic, situation: str) -> list[float]:
 
 
 _EVEN_MIXES = {f"{situation}_{score}": 1.0 for situation in SITUATIONS for score in range(1, SCORES + 1)}
-_INDIFFERENT = dict.fromkeys(
-    "advance hunt homeward grab escape duel outnumbered exposure clear_shot finish_off stop_carrier forestall".split(),
-    0.0,  # noqa: SIM905
-)
+_INDIFFERENT = {field.name: 0.0 for field in fields(Tactic) if field.name not in ("whim", "always_score")}
 
 TACTICS = {
     "balanced": Tactic(),
     "cautious": Tactic(advance=0.6, grab=2.0, duel=0.0, outnumbered=10.0, exposure=8.0, impatience=0.25),
     "aggressive": Tactic(advance=0.3, hunt=0.8, grab=0.0, duel=8.0, outnumbered=2.0, exposure=2.0, finish_off=6.0),
     "greedy": Tactic(advance=3.0, homeward=5.0, grab=30.0, duel=-1.0, outnumbered=2.0, exposure=1.0, finish_off=1.0),
-    "random": replace(Tactic(), **_INDIFFERENT, **_EVEN_MIXES),  # type: ignore[arg-type]
+    "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
 }
