@@ -1,5 +1,24 @@
 """Daring-Do, from the Deathzap blog."""
 
+from balance.contract import Ruleset
+from balance.rulesets.daring_do.game import play
 from balance.rulesets.daring_do.mechanics import MECHANICS
+from balance.rulesets.daring_do.rules import Rules
+from balance.rulesets.daring_do.state import Profile, setup
+from balance.rulesets.daring_do.tactics import TACTICS
 
-__all__ = ["MECHANICS"]
+RULESET = Ruleset(
+    name="daring_do",
+    title="Daring-Do",
+    credit="the Deathzap blog",
+    rules=Rules,
+    mechanics=MECHANICS,
+    table=(48.0, 48.0),
+    margin_unit="percentage points of force left",
+    unit=Profile,
+    tactics=TACTICS,
+    setup=setup,
+    play=play,
+)
+
+__all__ = ["RULESET"]

@@ -102,6 +102,16 @@ class Rules:
     monsters_die_in_melee: Annotated[bool, inferred("A monster that loses a melee dies, as melee has no save.")] = True
     vehicles_melee: Annotated[bool, assumed("Vehicles fight in melee. Off, as the author gives them no bonus.")] = False
 
+    locked_in_melee: Annotated[
+        bool, assumed("A figure in melee cannot walk away, or whoever moves second could dodge every charge.")
+    ] = True
+
+    base_size: Annotated[float, assumed("The diameter of infantry and beast bases, in inches.", 0.1, 100, (1.5,))] = 1.0
+    large_base_size: Annotated[float, assumed("The diameter of vehicle and monster bases.", 0.1, 100, (3,))] = 2.0
+    cover_reach: Annotated[float, assumed("Cover protects a base up to this far behind it.", 0, 100, (0, 2))] = 1.0
+    beasts_enter_buildings: Annotated[
+        bool, assumed("Beasts enter buildings, as infantry do. Vehicles and monsters never fit.")
+    ] = True
     turn_limit: Annotated[int, assumed("After this many turns the larger surviving share wins.", 1, 1000, (6, 24))] = 12
 
 
@@ -131,6 +141,18 @@ def move_of(rules: Rules, kind: Kind) -> float:
         Kind.VEHICLE: rules.vehicle_move,
         Kind.BEAST: rules.beast_move,
     }[kind]
+
+
+def is_large(kind: Kind) -> bool:
+    return kind not in (Kind.INFANTRY, Kind.BEAST)
+
+
+def enters_buildings(rules: Rules, kind: Kind) -> bool:
+    return kind == Kind.INFANTRY or (kind == Kind.BEAST and rules.beasts_enter_buildings)
+
+
+def range_of(rules: Rules, weapon: Weapon) -> float:
+    return rules.grenade_range if weapon == Weapon.GRENADE else rules.gun_range
 
 
 def hit_on(rules: Rules, shooter_cover: bool, target_cover: bool) -> int:

@@ -1,5 +1,24 @@
 """The Super Simple Star Ship Skirmish System, by Kai of CatZeyeS."""
 
+from balance.contract import Ruleset
+from balance.rulesets.starship.game import play
 from balance.rulesets.starship.mechanics import MECHANICS
+from balance.rulesets.starship.rules import Rules
+from balance.rulesets.starship.state import Profile, setup
+from balance.rulesets.starship.tactics import TACTICS
 
-__all__ = ["MECHANICS"]
+RULESET = Ruleset(
+    name="starship",
+    title="Super Simple Star Ship Skirmish System",
+    credit="Kai of CatZeyeS",
+    rules=Rules,
+    mechanics=MECHANICS,
+    table=(36.0, 36.0),
+    margin_unit="ships (in pickup, points)",
+    unit=Profile,
+    tactics=TACTICS,
+    setup=setup,
+    play=play,
+)
+
+__all__ = ["RULESET"]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from balance.contract import assumed, inferred, setting, written
 from balance.dice import Dice, rule
+from balance.table import HAIR
 
 
 class Band(IntEnum):
@@ -22,6 +23,11 @@ class System(IntEnum):
 class Damage(IntEnum):
     ONE = 0
     MARGIN = 1
+
+
+class Mission(IntEnum):
+    CARNAGE = 0
+    PICKUP = 1
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,25 @@ class Rules:
     medium_range: Annotated[float, assumed("Medium range ends here, in inches.", 0, 1000, (9, 15))] = 12.0
     long_range: Annotated[float, assumed("Long range ends here, and no attack goes further.", 0, 1000, (14, 24))] = 18.0
     asteroids_block_sight: Annotated[bool, assumed("No ship attacks through an asteroid.")] = True
+    asteroids_block_movement: Annotated[bool, assumed("No ship flies through an asteroid or ends on one.")] = True
     turn_limit: Annotated[int, assumed("After this many turns the side that is ahead wins.", 1, 1000, (15, 60))] = 30
+
+    mission: Annotated[Mission, written("Destroy the other fleet, or fetch cargo from the asteroid base.")] = (
+        Mission.CARNAGE
+    )
+    crates: Annotated[
+        int, assumed("Crates on the asteroid base: enough that slow ships still find some.", 0, 10_000, (21, 84))
+    ] = 42
+    cargo_hold: Annotated[
+        int, assumed("A ship holds this many crates, less its stat, since low stats carry the cargo.", 0, 1000, (5, 9))
+    ] = 7
+    crate_points: Annotated[int, assumed("Victory points for each crate brought home.", 0, 1000)] = 1
+    asteroid_base_size: Annotated[
+        float, assumed("The diameter of the central asteroid base, in inches.", 0, 1000, (2, 8))
+    ] = 4.0
+    lost_crates_return: Annotated[
+        bool, assumed("A destroyed ship's crates go back to the asteroid base. Off, they are lost.")
+    ] = False
 
 
 Stat = Annotated[int, inferred("The ship's one stat: high is fast and hits hard, low is slow and tough.", 1, 6)]
@@ -91,6 +115,18 @@ Range = Annotated[Band, setting("The range between the ships.")]
 def hull_of(rules: Rules, stat: int) -> int:
     """For setting up: compiled code cannot look a field up by name."""
     return getattr(rules, f"hull_{stat}")
+
+
+def shift(rules: Rules, steps: int) -> float:
+    """How far a move of this many steps takes the ship's centre."""
+    return steps * rules.step + (rules.base_size if rules.front_to_back else 0.0)
+
+
+def band_at(rules: Rules, gap: float) -> Band:
+    """The band of a distance from base to base that is within long range."""
+    if gap <= rules.short_range + HAIR:
+        return Band.SHORT
+    return Band.MEDIUM if gap <= rules.medium_range + HAIR else Band.LONG
 
 
 def success_on(combat: Combat, band: Band) -> int:

@@ -1,0 +1,218 @@
+"""A player's decisions: which ship acts, where it flies and whom it attacks."""
+
+import math
+
+from balance.dice import Dice
+from balance.rulesets.starship.rules import Mission, band_at, shift
+from balance.rulesets.starship.state import Battle, Fleet, Ship, inches_from, touches_base
+from balance.table import COMPASS, HAIR, State, distance, gap, in_sight, is_free, on_table, path_is_clear, toward
+
+NONE = -1  # in place of a ship's index
+WORST = -1e18
+# Scores are in ships: destroying one for certain is worth 1.
+HUNTING_PULL = 0.01  # for each inch
+HAULING_PULL = 0.08
+ARRIVAL = 0.5  # for loading or delivering cargo
+YET_TO_ACT = 1.3  # an enemy destroyed before it acts also loses its attack
+RISK_PER_CRATE = 0.2
+
+
+def at_random(dice: Dice, fleet: Fleet) -> bool:
+    return fleet.tactic.randomness > 0.0 and dice.whim() < fleet.tactic.randomness
+
+
+def harm(ship: Ship, enemy: Ship, band: int) -> float:
+    """The share of the enemy's hull that an attack should take."""
+    prospect = ship.prospects[enemy.stat - 1][band]
+    return min(prospect.chance, prospect.damage / enemy.hull)
+
+
+def rank_ships(dice: Dice, battle: Battle, fleet: Fleet, enemies: Fleet) -> None:
+    """Ships with a good attack in reach act first. Of the rest the slow go first, so that the fast can react."""
+    for ship in fleet.ships:
+        if ship.state != State.STANDING:
+            continue
+        ship.urgency = -0.001 * ship.stat
+        for enemy in enemies.ships:
+            if enemy.state == State.STANDING:
+                nearest = gap(ship, enemy) - ship.reach
+                if nearest <= battle.rules.long_range:
+                    ship.urgency = max(ship.urgency, harm(ship, enemy, int(band_at(battle.rules, nearest))))
+        if at_random(dice, fleet):
+            ship.urgency = dice.whim()
+
+
+def next_ship(fleet: Fleet) -> Ship:
+    best, most = 0, WORST
+    for index, ship in enumerate(fleet.ships):
+        if ship.state == State.STANDING and not ship.acted and ship.urgency > most:
+            best, most = index, ship.urgency
+    return fleet.ships[best]
+
+
+def size_up(battle: Battle, ship: Ship, fleet: Fleet, enemies: Fleet) -> None:
+    """List the enemies in `battle.contacts`, each with what the ship stands to gain and lose by it."""
+    tactic = fleet.tactic
+    caution = tactic.caution * (1.0 + RISK_PER_CRATE * ship.cargo) / (1.0 + tactic.impatience * battle.quiet_turns)
+    caution /= math.sqrt(enemies.ships_left)  # each enemy has other targets too
+    battle.contact_count = 0
+    for enemy in enemies.ships:
+        if enemy.state == State.STANDING:
+            contact = battle.contacts[battle.contact_count]
+            battle.contact_count += 1
+            contact.ship = enemy
+            worth = (1.0 + tactic.raiding * enemy.cargo) * (1.0 if enemy.acted else YET_TO_ACT)
+            for band in range(3):
+                contact.gain[band] = worth * harm(ship, enemy, band)
+                contact.risk[band] = caution * harm(enemy, ship, band)
+
+
+def sees(battle: Battle, x: float, y: float, enemy: Ship) -> bool:
+    return not battle.rules.asteroids_block_sight or in_sight(battle.ground, x, y, enemy.x, enemy.y)
+
+
+def is_carrier(battle: Battle, ship: Ship, fleet: Fleet) -> bool:
+    if battle.crates == 0 or ship.hold == 0:
+        return False
+    if ship.stat > fleet.tactic.carrier_stat:
+        for other in fleet.ships:
+            if other.state == State.STANDING and other.stat < ship.stat:
+                return False
+    return True
+
+
+def set_goal(battle: Battle, ship: Ship, fleet: Fleet) -> None:
+    """A laden ship makes for home, an empty carrier for the asteroid base, and any other for a tempting enemy."""
+    course = battle.course
+    course.hauling = ship.cargo > 0 or is_carrier(battle, ship, fleet)
+    course.pull = fleet.tactic.greed * HAULING_PULL if course.hauling else fleet.tactic.advance * HUNTING_PULL
+    x, y = battle.base.x, battle.base.y
+    if ship.cargo > 0:
+        away = inches_from(fleet.home, ship.x, ship.y)
+        x, y = ship.x - away * fleet.home.inward_x, ship.y - away * fleet.home.inward_y
+    elif not course.hauling:
+        most = WORST
+        for index in range(battle.contact_count):
+            contact = battle.contacts[index]
+            temptation = (contact.gain[0] + 0.1) / (max(gap(ship, contact.ship), 0.0) + ship.reach)
+            if temptation > most:
+                most, x, y = temptation, contact.ship.x, contact.ship.y
+    if battle.rules.asteroids_block_movement:
+        x, y = toward(battle.ground, ship.x, ship.y, x, y, ship.reach + battle.rules.step)
+    course.goal_x, course.goal_y = x, y
+
+
+def may_end_at(battle: Battle, ship: Ship, x: float, y: float) -> bool:
+    if battle.rules.asteroids_block_movement and not path_is_clear(battle.ground, ship.x, ship.y, x, y, ship.radius):
+        return False
+    return is_free(battle.figures, ship, x, y)
+
+
+def consider(battle: Battle, ship: Ship, fleet: Fleet, x: float, y: float, steps: int) -> None:
+    """Make this the course if it is legal and scores best so far. The costly tests come last: few moves need them."""
+    course, rules, aggression = battle.course, battle.rules, fleet.tactic.aggression
+    if not on_table(battle.ground, x, y, ship.radius):
+        return
+    score = -course.pull * distance(x, y, course.goal_x, course.goal_y)
+    if course.hauling and (
+        inches_from(fleet.home, x, y) <= HAIR if ship.cargo > 0 else touches_base(battle, ship, x, y)
+    ):
+        score = fleet.tactic.greed * ARRIVAL
+    hope = 0.0
+    for index in range(battle.contact_count):
+        contact = battle.contacts[index]
+        apart = distance(x, y, contact.ship.x, contact.ship.y) - rules.base_size
+        if apart <= rules.long_range + HAIR:
+            hope = max(hope, contact.gain[int(band_at(rules, apart))])
+        if apart - contact.ship.reach <= rules.long_range:
+            score -= contact.risk[int(band_at(rules, apart - contact.ship.reach))]
+    if score + aggression * hope > course.score and may_end_at(battle, ship, x, y):
+        score += aggression * best_attack(battle, x, y)[1]
+        if score > course.score:
+            course.x, course.y, course.steps, course.score = x, y, steps, score
+
+
+def plot_course(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet) -> None:
+    """Leave the chosen move in `battle.course`. It has no steps if the ship stays, or has nowhere to go."""
+    course, rules = battle.course, battle.rules
+    course.steps, course.score = 0, WORST
+    if at_random(dice, fleet) and drift(dice, battle, ship):
+        return
+    set_goal(battle, ship, fleet)
+    if not rules.must_move:
+        consider(battle, ship, fleet, ship.x, ship.y, 0)
+    # The fan of headings is set a little askew, so that no two games are flown alike.
+    skew = 0.2 * dice.whim() - 0.1
+    dx, dy = course.goal_x - ship.x + HAIR * fleet.home.inward_x, course.goal_y - ship.y + HAIR * fleet.home.inward_y
+    length = max(distance(0.0, 0.0, dx - skew * dy, dy + skew * dx), HAIR * HAIR)
+    ahead_x, ahead_y = (dx - skew * dy) / length, (dy + skew * dx) / length
+    for fan in range(2):
+        for steps in range(ship.most_steps, 0, -1):
+            length = shift(rules, steps)
+            for heading in range(fan, len(COMPASS), 2):
+                along, across = COMPASS[heading]
+                x = ship.x + length * (ahead_x * along - ahead_y * across)
+                y = ship.y + length * (ahead_y * along + ahead_x * across)
+                consider(battle, ship, fleet, x, y, steps)
+            if ship.cargo > 0 and fan == 0:
+                consider_landing(battle, ship, fleet, steps)
+        if course.score > WORST:
+            return
+
+
+def consider_landing(battle: Battle, ship: Ship, fleet: Fleet, steps: int) -> None:
+    """With no part steps, a ship must come in at a slant to end exactly on its edge."""
+    home, length = fleet.home, shift(battle.rules, steps)
+    away = inches_from(home, ship.x, ship.y)
+    if away <= length + HAIR:
+        aside = math.sqrt(max(length * length - away * away, 0.0))
+        for hand in range(-1, 2, 2):
+            x = ship.x - away * home.inward_x + hand * aside * home.inward_y
+            y = ship.y - away * home.inward_y - hand * aside * home.inward_x
+            consider(battle, ship, fleet, x, y, steps)
+
+
+def drift(dice: Dice, battle: Battle, ship: Ship) -> bool:
+    """Try for a legal move at random."""
+    for _ in range(len(COMPASS)):
+        steps = 1 + dice.pick(ship.most_steps)
+        along, across = COMPASS[dice.pick(len(COMPASS))]
+        x, y = ship.x + along * shift(battle.rules, steps), ship.y + across * shift(battle.rules, steps)
+        if on_table(battle.ground, x, y, ship.radius) and may_end_at(battle, ship, x, y):
+            battle.course.x, battle.course.y, battle.course.steps = x, y, steps
+            return True
+    return False
+
+
+def best_attack(battle: Battle, x: float, y: float) -> tuple[int, float]:
+    """The contact that is best attacked from this point, or `NONE`, and what that is worth."""
+    best, most = NONE, 0.0
+    for index in range(battle.contact_count):
+        contact = battle.contacts[index]
+        apart = distance(x, y, contact.ship.x, contact.ship.y) - battle.rules.base_size
+        if apart <= battle.rules.long_range + HAIR:
+            gain = contact.gain[int(band_at(battle.rules, apart))]
+            if (best == NONE or gain > most) and sees(battle, x, y, contact.ship):
+                best, most = index, gain
+    return best, most
+
+
+def choose_target(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet, enemies: Fleet) -> int:
+    """The contact to attack, or `NONE`."""
+    if at_random(dice, fleet):
+        start = dice.pick(battle.contact_count)
+        for offset in range(battle.contact_count):
+            index = (start + offset) % battle.contact_count
+            enemy = battle.contacts[index].ship
+            if gap(ship, enemy) <= battle.rules.long_range + HAIR and sees(battle, ship.x, ship.y, enemy):
+                return index
+        return NONE
+    # Destroying the last enemy ends a game of pickup, so it waits while enough crates are left to take the lead.
+    behind = enemies.crates_scored.value - fleet.crates_scored.value
+    if (
+        battle.rules.mission == Mission.PICKUP
+        and enemies.ships_left == 1
+        and 0 <= behind < battle.crates + fleet.aboard
+    ):
+        return NONE
+    return best_attack(battle, ship.x, ship.y)[0]
