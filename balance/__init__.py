@@ -1,0 +1,58 @@
+"""Exact odds, fast simulation and balance analysis for tabletop games.
+
+Each name is imported when it is first used, so that the `balance` command starts quickly.
+"""
+
+import importlib
+import inspect
+from typing import TYPE_CHECKING, Any
+
+from balance.version import __version__
+
+if TYPE_CHECKING:
+    from balance.analysis.odds import odds
+    from balance.analysis.sweep import sweep
+    from balance.contract import Contest
+    from balance.dice import Dice, rule
+    from balance.errors import BadInput
+    from balance.publish.replay import replay
+    from balance.publish.result import Result, run
+
+_HOMES = {
+    "BadInput": "errors",
+    "Contest": "contract",
+    "Dice": "dice",
+    "Result": "publish.result",
+    "odds": "analysis.odds",
+    "replay": "publish.replay",
+    "rule": "dice",
+    "run": "publish.result",
+    "sweep": "analysis.sweep",
+}
+__all__ = [
+    "BadInput",
+    "Contest",
+    "Dice",
+    "Result",
+    "__version__",
+    "odds",
+    "replay",
+    "rule",
+    "run",
+    "sweep",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("testing", "subjects", "contract", "table"):
+        return importlib.import_module(f"balance.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'balance' has no attribute {name!r}")
+    found = getattr(importlib.import_module(f"balance.{_HOMES[name]}"), name)
+    if inspect.isfunction(found) and "subject" in inspect.signature(found).parameters:
+        return importlib.import_module("balance.commands").with_shared_options(found)
+    return found
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The questions that a designer asks. Each returns a frame."""

@@ -1,0 +1,70 @@
+"""The `balance` command. A command imports what it needs only when it runs, so that `--help` is quick."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from balance.engine.messages import printable
+from balance.errors import BadInput, suggestion
+from balance.version import __version__
+
+# Each command, in the order of the help, with the module of this package that defines it as `<name>_command`.
+_COMMANDS = {
+    "odds": "basics",
+    "run": "basics",
+    "sweep": "sweep",
+    "replay": "publishing",
+    "list": "catalogue",
+    "rules": "catalogue",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        name = cmd_name.lower()
+        if name not in _COMMANDS:
+            ctx.fail(f"Unknown command '{printable(cmd_name)}'. {suggestion(cmd_name, _COMMANDS)}")
+        return getattr(importlib.import_module(f"balance.cli.{_COMMANDS[name]}"), f"{name}_command")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            _leave(ctx, 2, f"Error: {error}")
+        except KeyboardInterrupt as stop:
+            _leave(ctx, 130, " ".join(["Interrupted.", *getattr(stop, "__notes__", ())]))
+        except BrokenPipeError:
+            raise
+        except (OSError, MemoryError) as error:
+            _leave(ctx, 1, " ".join([f"Error: {str(error) or 'out of memory.'}", *getattr(error, "__notes__", ())]))
+
+
+def _leave(context: click.Context, status: int, message: str) -> None:
+    click.echo(printable(message), err=True)
+    context.exit(status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="balance")
+def commands() -> None:
+    """Exact odds, fast simulation and balance analysis for tabletop games.
+
+    \b
+    A command takes a subject and then settings:
+      balance odds starship.fight stat=1..6 hull=3
+      balance run duel/treasure black.fighters=5
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a pipe on Windows, or the C locale, would choke on a name like 龍
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
+    commands(prog_name="balance")

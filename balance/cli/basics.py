@@ -1,0 +1,34 @@
+"""`odds` and `run`."""
+
+from typing import Any
+
+import click
+
+import balance
+from balance.cli import options
+
+
+@click.command("odds")
+@options.subject
+@options.table
+def odds_command(**given: Any) -> Any:
+    """The exact chance of each outcome.
+
+    \b
+    balance odds crunchzap.morale training=basic,elite casualties=0..3
+    """
+    return balance.odds(**given)
+
+
+@click.command("run")
+@options.subject
+@options.sampling
+@click.option("--rows", metavar="FILE", help="Also write one row for each game, as .csv or .parquet.")
+@options.table
+def run_command(**given: Any) -> Any:
+    """What happens over many games at one point.
+
+    \b
+    balance run duel/treasure black.fighters=5 --games 100000
+    """
+    return balance.run(**given).summary

@@ -1,0 +1,68 @@
+"""Shows a frame on the terminal."""
+
+import math
+import sys
+from typing import Any
+
+import pandas as pd
+from rich.cells import cell_len
+
+from balance.analysis.export import csv_text, json_text
+from balance.contract.settings import spelled
+from balance.engine import messages
+
+_BAR_WIDTH = 20
+_LONGEST_FRACTION = 21
+
+
+def show(frame: pd.DataFrame, format: str) -> None:
+    """A frame's `attrs` may hold `percent`, the columns to show as percentages, and `verdict`, its closing sentence."""
+    verdict = frame.attrs.get("verdict", "")
+    if format == "table":
+        sys.stdout.write(_table(frame) + (f"\n{messages.printable(verdict)}\n" if verdict else ""))
+        return
+    sys.stdout.write(csv_text(frame) if format == "csv" else json_text(frame))
+    if verdict:
+        messages.note(verdict)
+
+
+def _table(frame: pd.DataFrame) -> str:
+    percent = frame.attrs.get("percent", ["probability", "ci_low", "ci_high"] if "probability" in frame else [])
+    columns = {name: [_cell(value, name in percent) for value in frame[name].tolist()] for name in frame}
+    numeric = {name for name in frame if frame[name].dtype.kind in "iuf"} | {"95% interval"}
+    if "fraction" in columns:
+        columns["fraction"] = [each if len(each) <= _LONGEST_FRACTION else "…" for each in columns["fraction"]]
+    if "ci_low" in columns:
+        columns["ci_low"] = [
+            f"{low} to {high}" if low else "" for low, high in zip(columns["ci_low"], columns.pop("ci_high"))
+        ]
+        columns = {"95% interval" if name == "ci_low" else name: cells for name, cells in columns.items()}
+    if "probability" in columns:
+        top = max(frame["probability"].max(), 1e-300) if len(frame) > 12 else 1
+        columns[""] = [_bar(share / top) for share in frame["probability"].fillna(0)]
+
+    padded = []
+    for name, cells in columns.items():
+        texts = [messages.printable(name), *cells]
+        sizes = [len(text) if text.isascii() else cell_len(text) for text in texts]
+        gaps = [" " * (width - size) for width in [max(sizes)] for size in sizes]
+        padded.append([gap + text if name in numeric else text + gap for text, gap in zip(texts, gaps)])
+    header, *lines = ("  ".join(cells).rstrip() for cells in zip(*padded))
+    return "\n".join([header, "─" * max(map(cell_len, [header, *lines[:50]])), *lines]) + "\n"
+
+
+def _cell(value: Any, percent: bool) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if percent:  # an outcome that can happen never shows as 0%, nor one that can fail as 100%
+        return "<0.01%" if 0 < value < 5e-5 else ">99.99%" if 1 - 5e-5 < value < 1 else f"{value:.2%}"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    return messages.printable(spelled(value)).replace("\n", " ")
+
+
+def _bar(share: float) -> str:
+    whole, eighths = divmod(round(share * _BAR_WIDTH * 8), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths]

@@ -1,0 +1,1 @@
+"""Plays subjects: exactly, compiled or narrated. No file here names a ruleset."""

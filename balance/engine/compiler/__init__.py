@@ -1,0 +1,1 @@
+"""Turns plain Python into machine code with numba. Only a cache miss imports numba; see `kernel`."""

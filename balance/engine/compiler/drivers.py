@@ -1,0 +1,110 @@
+"""The compiled loops over games. They take only pointers and numbers, and run without the GIL."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from balance.dice import Rule
+from balance.dice.stream import BITS
+from balance.engine.compiler.dice import first_draw, new_dice
+from balance.engine.compiler.functions import Build
+from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, STOP
+from balance.engine.compiler.structs import WORD, as_word, load, type_of
+
+_WORDS, _INT = types.CPointer(types.int64), types.int64
+
+
+def build_player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tuple[bytes, bool, bool]:
+    """Compile the loop that plays `rule`, whose outcome has `width` fields."""
+    stateful = any(kind.changes for kind in kinds)
+    unpack, store = _unpacker(kinds), _storer(width)
+
+    def play(
+        state: Any, fresh: Any, watched: Any, columns: Any, masks: Any, control: Any,
+        state_words: int, watched_words: int, height: int, key: int, first: int, start: int, budget: int,
+    ) -> None:  # fmt: skip
+        arguments = unpack(state)
+        for row in range(start, height):
+            if control[STOP]:
+                return
+            control[AT_GAME] = row
+            if stateful:
+                for word in range(state_words):
+                    state[word] = fresh[word]
+            store(columns, row, height, rule(new_dice(key, first + row, budget, masks, control), *arguments))
+            if stateful:
+                for column in range(watched_words):
+                    columns[(width + column) * height + row] = state[watched[column]]
+
+    parameters = [_WORDS] * 6 + [_INT] * 7
+    try:
+        return Build(allocates=False, inline_rules=not stateful).link(play, parameters)
+    except Unsupported:
+        return Build(allocates=True, inline_rules=False).link(play, parameters)
+
+
+def build_table_drawer() -> tuple[bytes, bool, bool]:
+    return Build(allocates=False, inline_rules=False).link(_draw_from_table, [_WORDS] * 5 + [_INT] * 4)
+
+
+def _draw_from_table(
+    bounds: Any, guide: Any, bins: Any, counts: Any, rows: Any, keep_rows: int, height: int, key: int, first: int
+) -> None:
+    """Draw each game's outcome in one step: the first whose bound lies above the draw.
+
+    `guide` gives the outcome for each bin of draws, or its complement where a bound splits the bin. Counting by bin
+    and not by outcome keeps successive games from waiting on one counter.
+    """
+    if keep_rows:
+        for row in range(height):
+            draw = first_draw(key, first + row)
+            outcome = guide[draw >> (BITS - BIN_BITS)]
+            rows[row] = outcome if outcome >= 0 else _search(bounds, ~outcome, draw)
+        return
+    for game in range(first, first + height):
+        draw = first_draw(key, game)
+        leading = draw >> (BITS - BIN_BITS)
+        if guide[leading] >= 0:
+            bins[leading] += 1
+        else:
+            counts[_search(bounds, ~guide[leading], draw)] += 1
+
+
+def _search(bounds: Any, outcome: int, draw: int) -> int:
+    while bounds[outcome] <= draw:
+        outcome += 1
+    return outcome
+
+
+def _unpacker(kinds: Sequence[Kind]) -> Callable[..., Any]:
+    packed = types.Tuple([type_of(kind) for kind in kinds])
+
+    def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
+        values = [load(context, builder, kind, builder.gep(given[0], [WORD(at)])) for at, kind in enumerate(kinds)]
+        return context.make_tuple(builder, packed, values)
+
+    return intrinsic(lambda _context, state: (packed(state), generate))
+
+
+def _storer(width: int) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, call: Any, given: Sequence[Any]) -> Any:
+        columns, row, height, outcome = given
+        several = isinstance(call.args[3], types.BaseTuple)
+        fields = (
+            list(zip(call.args[3], cgutils.unpack_tuple(builder, outcome))) if several else [(call.args[3], outcome)]
+        )
+        plain = (types.Integer, types.Boolean, types.EnumMember)
+        if len(fields) != width or not all(isinstance(field_type, plain) for field_type, _ in fields):
+            raise Unsupported(f"it must return the same kind of outcome on every path, but may return {call.args[3]}")
+        for column, field in enumerate(fields):
+            at = builder.add(builder.mul(WORD(column), height), row)
+            builder.store(as_word(context, builder, *field), builder.gep(columns, [at]))
+        return context.get_dummy_value()
+
+    return intrinsic(
+        lambda _context, columns, row, height, outcome: (types.none(columns, row, height, outcome), generate)
+    )

@@ -1,0 +1,212 @@
+"""Compiles a plain function and all that it calls into one object file.
+
+numba's own dispatchers optimise each function, and then optimise it again inside each of its callers. Here every
+function is only translated, and LLVM optimises the whole once, which is several times quicker and inlines better.
+Nothing is remembered between builds, so a rule that was defined again is never answered by its old code.
+"""
+
+import inspect
+import threading
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba import types
+from numba.core import compiler, errors
+from numba.core.codegen import AOTCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import lower_constant
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import signature
+from numba.core.typing.typeof import typeof, typeof_impl
+from numba.extending import lower_builtin, models, register_model
+
+from balance.contract.settings import annotation
+from balance.dice import Rule
+from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.structs import Struct, type_of
+from balance.engine.fingerprint import is_library_code
+
+ENTRY = "entry"
+_current = threading.local()
+
+
+class _WholeProgram(AOTCodeLibrary):
+    entry = ""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name == self.entry:
+                function.name = ENTRY
+            elif not function.is_declaration:
+                function.linkage = llvm.Linkage.internal
+        manager, passes = self._codegen._module_pass_manager(loop_vectorize=False)
+        manager.run(self._final_module, passes)
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class Build:
+    """One program being compiled. Without `allocates`, it runs with no memory management at all."""
+
+    def __init__(self, allocates: bool, inline_rules: bool) -> None:
+        self.allocates, self.inline_rules = allocates, inline_rules
+        self.context = cpu_target.target_context
+        self.library = _WholeProgram(self.context.codegen(), "rule")
+        self.failure: Unsupported | None = None
+        self._functions: dict[tuple[Any, Any], Function] = {}
+
+    def function(self, source: Any, receiver: Any = None) -> "Function":
+        if (source, receiver) not in self._functions:
+            kind = Method if receiver else Function
+            self._functions[source, receiver] = kind(self, source, receiver)
+        return self._functions[source, receiver]
+
+    def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
+        """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
+        with global_compiler_lock:
+            _current.build = self
+            try:
+                self.library.entry = self.function(entry).compiled(tuple(parameters)).fndesc.mangled_name
+            except Exception as error:
+                raise self.failure or Unsupported(str(error)) from error
+            finally:
+                _current.build = None
+            code = self.library.emit_native_object()
+        outside = {each.name for each in self.library._final_module.functions if each.is_declaration}
+        return code, not all(name.startswith("llvm.") for name in outside), not self.library.has_dynamic_globals
+
+
+def current_build() -> Build:
+    return _current.build
+
+
+class Function(types.Callable):
+    """The numba type of one plain function or rule. It is compiled when a call to it is typed."""
+
+    def __init__(self, build: Build, source: Any, receiver: Any) -> None:
+        self.build, self.receiver = build, receiver
+        self.inline = receiver is not None or (isinstance(source, Rule) and build.inline_rules)
+        self.source = source.function if isinstance(source, Rule) else source
+        self.versions: dict[tuple[Any, ...], Any] = {}
+        build.context.insert_func_defn([(self._call, self.versions.get, (types.VarArg(types.Any),))])
+        super().__init__(f"{self.source.__name__}()")
+
+    @property
+    def key(self) -> int:
+        return id(self.versions)
+
+    def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        return (), True
+
+    def get_impl_key(self, _call: Any) -> Any:
+        return self.versions.get
+
+    def get_call_type(self, _context: Any, given: Sequence[Any], keywords: Any) -> Any:
+        declared = inspect.signature(self.source)
+        own = [self.receiver] if self.receiver else []
+        try:
+            bound = declared.bind(*own, *given, **dict(keywords)).arguments
+        except TypeError as error:
+            raise errors.TypingError(f"{self}: {error}") from None
+        parameters = tuple(
+            self._widened(name, bound[name] if name in bound else typeof(each.default))
+            for name, each in declared.parameters.items()
+        )
+        call = signature(self.compiled(parameters).signature.return_type, *parameters[len(own) :])
+        passed = list(declared.parameters.values())[len(own) :]
+        return call.replace(pysig=declared.replace(parameters=passed), recvr=self if own else None)
+
+    def _widened(self, name: str, given: Any) -> Any:
+        """The annotated type where the given one fits it, so that one version of a function serves every call."""
+        given, hint = types.unliteral(given), annotation(self.source, name)
+        if hint in (int, float) and isinstance(given, types.Integer | types.Boolean):
+            return type_of(Kind(hint.__name__))
+        inner = given.type if isinstance(given, types.Optional) else given
+        if isinstance(inner, Struct) and isinstance(hint, type) and hasattr(hint, "__dataclass_fields__"):
+            return Struct(hint) if inner.can_convert_to(None, Struct(hint)) else given
+        return given
+
+    def compiled(self, parameters: tuple[Any, ...]) -> Any:
+        if parameters not in self.versions:
+            self.versions[parameters] = None
+            try:
+                self.versions[parameters] = self._translate(parameters)
+            except Exception as error:
+                del self.versions[parameters]
+                self.build.failure = self.build.failure or self._explained(error)
+                raise
+        if self.versions[parameters] is None:
+            raise errors.TypingError(f"{self} calls itself, and compiled code cannot: use a loop")
+        return self.versions[parameters]
+
+    def _translate(self, parameters: tuple[Any, ...]) -> Any:
+        source, flags = self.source, compiler.Flags()
+        if "print" in source.__code__.co_names:
+            raise Unsupported("compiled code cannot print: use dice.note")
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.boundscheck = True
+        flags.nrt, flags.forceinline = self.build.allocates, self.inline
+        # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
+        twin = FunctionType(source.__code__, source.__globals__, None, source.__defaults__, source.__closure__)
+        twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
+        context = self.build.context
+        return compiler.compile_extra(
+            context.typing_context, context, twin, parameters, None, flags, {}, library=self.build.library
+        )
+
+    def _explained(self, error: Exception) -> Unsupported:
+        code, place = self.source.__code__, getattr(error, "loc", None)
+        line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
+        return Unsupported(str(error), (code.co_filename, line))
+
+    def _call(self, context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+        version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
+        return context.call_internal(builder, version.fndesc, version.signature, arguments)
+
+
+class Method(Function):
+    """A function bound to a receiver. At run time its value is the receiver."""
+
+
+class Ignored(types.Callable):
+    """A method that takes anything and does nothing."""
+
+    def __init__(self) -> None:
+        super().__init__("ignored")
+
+    def get_call_type(self, _context: Any, given: Sequence[Any], _keywords: Any) -> Any:
+        return signature(types.none, *given)
+
+    def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        return (), True
+
+    def get_impl_key(self, _call: Any) -> Any:
+        return Ignored
+
+
+register_model(Function)(register_model(Ignored)(models.OpaqueModel))
+
+
+@lower_constant(Function)
+@lower_builtin(Ignored, types.VarArg(types.Any))
+def _nothing(context: Any, *_: Any) -> Any:
+    return context.get_dummy_value()
+
+
+_usual_typeof = typeof_impl.dispatch(FunctionType)
+
+
+@typeof_impl.register(FunctionType)
+@typeof_impl.register(Rule)
+def _typeof_function(source: Any, context: Any) -> Any:
+    """Only while one of our builds runs on this thread, so that other numba code in the process is not affected."""
+    build = getattr(_current, "build", None)
+    if build and (isinstance(source, Rule) or not is_library_code(source)):
+        return build.function(source)
+    return _usual_typeof(source, context)

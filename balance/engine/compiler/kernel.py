@@ -1,0 +1,137 @@
+"""Machine code, ready to call: from this process, from the cache on disk, or newly built.
+
+The cache holds object files under a hash of everything that went into them, so it cannot be stale. Loading one needs
+only llvmlite, which spares a warm start the import of numba.
+"""
+
+import contextlib
+import ctypes
+import hashlib
+import importlib.metadata
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import platformdirs
+
+from balance.dice import Rule
+from balance.engine import messages
+from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.fingerprint import fingerprint
+
+_MOST_FILES = 500
+_loaded: dict[str, "Kernel | Unsupported"] = {}
+_lock = threading.Lock()
+
+
+class Kernel:
+    """Call it with addresses and numbers. It releases the GIL, and returns whether it ran without an exception."""
+
+    def __init__(self, code: bytes, needs_runtime: bool, parameters: int) -> None:
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        if needs_runtime:
+            from numba.core.registry import cpu_target
+            from numba.core.runtime import rtsys
+
+            cpu_target.target_context.refresh()
+            rtsys.initialize(cpu_target.target_context)
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+        # numba's calling convention: a status comes back, and the first two arguments receive the result and the error.
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[ctypes.c_int64] * parameters)
+        self._entry = prototype(self._engine.get_function_address("entry"))
+
+    def __call__(self, *arguments: int) -> bool:
+        result = ctypes.byref(ctypes.c_int64())
+        return self._entry(result, result, *arguments) in (0, -2)  # -2: it returned None
+
+
+def player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) -> Kernel:
+    """The compiled loop over games of `rule`. Raises `Unsupported` if numba cannot compile it."""
+
+    def build() -> tuple[bytes, bool, bool]:
+        from balance.engine.compiler.drivers import build_player
+
+        return build_player(rule, kinds, width)
+
+    return _kernel(fingerprint(rule, tuple(kinds), width), build, 13, title)
+
+
+@cache
+def table_drawer() -> Kernel:
+    def build() -> tuple[bytes, bool, bool]:
+        from balance.engine.compiler.drivers import build_table_drawer
+
+        return build_table_drawer()
+
+    return _kernel("table", build, 9, "the dice")
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("BALANCE_CACHE_DIR"):
+        return Path(chosen)
+    numbas = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(numbas, "tabletop-balance") if numbas else platformdirs.user_cache_path("tabletop-balance")
+
+
+def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters: int, title: str) -> Kernel:
+    with _lock:
+        if name not in _loaded:
+            path = cache_folder() / f"{hashlib.sha256((name + _toolchain()).encode()).hexdigest()[:32]}.kernel"
+            try:
+                _loaded[name] = Kernel(*(_read(path) or _build(path, build, title)), parameters)
+            except Unsupported as error:
+                _loaded[name] = error
+        kernel = _loaded[name]
+    if isinstance(kernel, Unsupported):
+        raise kernel
+    return kernel
+
+
+@cache
+def _toolchain() -> str:
+    """All that shapes machine code besides the rule."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), *sorted((here.parents[1] / "dice").glob("*.py"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    options = sorted(item for item in os.environ.items() if item[0].startswith(("NUMBA_CPU", "NUMBA_OPT")))
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    return repr((digest, importlib.metadata.version("numba"), sys.version, processor, options))
+
+
+def _read(path: Path) -> tuple[bytes, bool] | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    if hashlib.sha256(stored[32:]).digest() != stored[:32]:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return stored[33:], bool(stored[32])
+
+
+def _build(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
+    messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
+    code, needs_runtime, portable = build()
+    if portable:
+        with contextlib.suppress(OSError):  # a read-only or full disk only costs the next run a compilation
+            _write(path, bytes([needs_runtime]) + code)
+    return code, needs_runtime
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_suffix(f".{os.getpid()}.part")
+    temporary.write_bytes(hashlib.sha256(content).digest() + content)
+    temporary.replace(path)
+    for unused in sorted(path.parent.glob("*.kernel"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
+        unused.unlink()

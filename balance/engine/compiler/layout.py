@@ -1,0 +1,153 @@
+"""How settings and game state lie in memory for compiled code.
+
+Everything is a 64-bit word. A dataclass is a pointer to one word for each field, and a sequence is a pointer to its
+length and then its items. Passing either to a function costs one register, with no reference counting.
+"""
+
+import collections.abc
+import dataclasses
+import operator
+import struct
+import types
+import typing
+from array import array
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+
+class Unsupported(Exception):
+    """Compiled code cannot do this. `place` is the (file, line) to blame, if it is known."""
+
+    def __init__(self, reason: str, place: tuple[str, int] | None = None) -> None:
+        super().__init__(reason)
+        self.reason, self.place = reason, place
+
+
+@dataclass(frozen=True)
+class Kind:
+    tag: Literal["int", "float", "bool", "str", "bytes", "enum", "struct", "optional", "list", "tuple"]
+    of: Any = None  # the class of an enum or a struct, or the kind of what the others hold
+
+    @property
+    def changes(self) -> bool:
+        """Whether playing can change a value of this kind, or anything that it holds."""
+        if self.tag == "struct":
+            return not self.of.__dataclass_params__.frozen
+        return self.tag == "list" or (self.tag in ("optional", "tuple") and self.of.changes)
+
+
+@cache
+def kind_of(hint: Any) -> Kind:
+    origin, parts = typing.get_origin(hint), [part for part in typing.get_args(hint) if part is not Ellipsis]
+    if hint in (int, float, bool, str, bytes):
+        return Kind(hint.__name__)
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return Kind("enum", hint)
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        return Kind("struct", hint)
+    if origin in (list, tuple, collections.abc.Sequence) and len(set(parts)) == 1:
+        return Kind("list" if origin is list else "tuple", kind_of(parts[0]))
+    if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:
+        inner = kind_of(parts[parts[0] is type(None)])
+        if inner.tag == "struct":
+            return Kind("optional", inner)
+    raise Unsupported(f"compiled code cannot hold a value of type {getattr(hint, '__name__', hint)}")
+
+
+@cache
+def fields_of(group: type) -> dict[str, Kind]:
+    hints, fields = typing.get_type_hints(group), {}
+    for field in dataclasses.fields(group):
+        try:
+            fields[field.name] = kind = kind_of(hints[field.name])
+        except Unsupported as error:
+            raise Unsupported(f"{group.__name__}.{field.name}: {error}") from None
+        if kind.changes and not Kind("struct", group).changes:
+            raise Unsupported(f"{group.__name__} is frozen, so '{field.name}' must be a tuple or be frozen too")
+    return fields
+
+
+@cache
+def has_int_values(group: type[Enum]) -> bool:
+    return all(type(member.value) is int for member in group)
+
+
+def enum_word(member: Enum) -> int:
+    """A member's value if those are whole numbers, and otherwise its position."""
+    return member.value if has_int_values(type(member)) else list(type(member)).index(member)
+
+
+class Image:
+    """Arguments laid out in memory. What cannot change is shared; each thread takes its own `copy` of the rest."""
+
+    def __init__(self, arguments: tuple[Any, ...]) -> None:
+        self._words = [0] * len(arguments)
+        self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
+        self._places: dict[int, int] = {}
+        self._shared: list[array[int]] = []
+        self._pending: list[tuple[int, Kind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
+        while self._pending:  # a queue and not recursion, since figures may point at each other in long chains
+            at, kind, value = self._pending.pop()
+            self._words[at] = self._word(kind, value)
+            if kind.changes and value is not None:
+                self._pointers.append(at)
+        self.words = np.array(self._words, np.int64)
+
+    def place(self, holder: object, field: str) -> int:
+        """The index of the word that holds this field."""
+        group: type = type(holder)
+        return self._places[id(holder)] + list(fields_of(group)).index(field)
+
+    def copy(self) -> np.ndarray:
+        """Two rows: the words to play on, and the words that reset them."""
+        memory = np.array([self.words, self.words])
+        if self._pointers:
+            memory[:, self._pointers] = memory[:, self._pointers] * 8 + memory.ctypes.data
+        return memory
+
+    def _word(self, kind: Kind, value: Any) -> int:
+        match kind.tag:
+            case "int":
+                return operator.index(value)
+            case "bool":
+                return int(bool(value))
+            case "float":
+                return struct.unpack("q", struct.pack("d", value))[0]
+            case "enum":
+                return enum_word(kind.of(value))
+            case "str":
+                return 0
+            case "optional":
+                return 0 if value is None else self._word(kind.of, value)
+        if id(value) not in self._places:
+            self._places[id(value)] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
+        return self._places[id(value)]
+
+    def _reserve(self, kind: Kind, value: Any) -> int:
+        start, parts = len(self._words), _parts(kind, value)
+        self._words += [0] * len(parts)
+        self._pending += [(at, *part) for at, part in enumerate(parts, start)]
+        return start
+
+    def _share(self, kind: Kind, value: Any) -> int:
+        if kind.tag == "bytes" or (kind.tag == "tuple" and kind.of.tag in ("int", "float")):
+            raw = value if kind.tag == "bytes" else array("q" if kind.of.tag == "int" else "d", value).tobytes()
+            words = array("q", [len(value)])
+            words.frombytes(bytes(raw) + bytes(-len(raw) % 8))
+        else:
+            words = array("q", [self._word(*part) for part in _parts(kind, value)] or [0])
+        self._shared.append(words)
+        return words.buffer_info()[0]
+
+
+def _parts(kind: Kind, value: Any) -> list[tuple[Kind, Any]]:
+    if kind.tag != "struct":
+        return [(Kind("int"), len(value)), *((kind.of, item) for item in value)]
+    group: type = type(value)
+    if not issubclass(group, kind.of):
+        raise Unsupported(f"a field annotated as {kind.of.__name__} holds a {group.__name__}")
+    return [(part, getattr(value, name)) for name, part in fields_of(group).items()]

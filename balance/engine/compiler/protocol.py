@@ -1,0 +1,28 @@
+"""What Python and the compiled drivers agree on."""
+
+from functools import cache
+
+import numpy as np
+
+from balance.dice.stream import dice_per_draw
+
+# Words of the control block, which a driver and Python both read while it runs. They lie in the middle of the block
+# so that no two threads write to one cache line.
+STOP, AT_GAME, OUT_OF_DRAWS = 8, 9, 10
+CONTROL_WORDS = 24
+
+MASK_SIDES = 20
+MASKS_PER_TARGET = 2048
+BIN_BITS = 11  # a draw from a table is counted by this many of its leading bits
+
+
+@cache
+def success_masks() -> np.ndarray:
+    """By sides, target and the digits of a draw: a bit for each die that shows the target or more."""
+    masks = np.zeros((MASK_SIDES + 1, MASK_SIDES + 1, MASKS_PER_TARGET), np.uint8)
+    for sides in range(1, MASK_SIDES + 1):
+        group = dice_per_draw(sides)
+        targets = np.arange(sides + 1, dtype=np.uint8)[:, None]
+        for die, faces in enumerate(np.indices([sides] * group, np.uint8).reshape(group, -1) + 1):
+            masks[sides, : sides + 1, : sides**group] |= (faces >= targets).view(np.uint8) << die
+    return masks

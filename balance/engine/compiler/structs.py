@@ -1,0 +1,271 @@
+"""Teaches numba to read and write the dataclasses and sequences that `layout` lays out."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typeconv import Conversion
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
+from numba.core.typing.typeof import typeof
+from numba.extending import (
+    lower_builtin,
+    lower_cast,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
+
+from balance.engine.compiler.layout import Kind, Unsupported, fields_of, has_int_values
+
+WORD = ir.IntType(64)
+POINTER = WORD.as_pointer()
+
+
+class Struct(types.Type):
+    def __init__(self, group: type) -> None:
+        self.group = group
+        super().__init__(group.__name__)
+
+    @property
+    def key(self) -> type:
+        return self.group
+
+    def can_convert_to(self, _context: Any, other: Any) -> Conversion | None:
+        """An instance serves as one of its base class, whose fields come first."""
+        if isinstance(other, Struct) and issubclass(self.group, other.group):
+            names = list(fields_of(other.group))
+            return Conversion.safe if list(fields_of(self.group))[: len(names)] == names else None
+        return None
+
+
+class Items(types.IterableType):
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.dtype = types.int64 if kind.tag == "bytes" else type_of(kind.of)
+        super().__init__(f"{kind.tag}[{self.dtype}]")
+
+    @property
+    def key(self) -> Kind:
+        return self.kind
+
+    @property
+    def iterator_type(self) -> "ItemsIterator":
+        return ItemsIterator(self)
+
+
+class ItemsIterator(types.SimpleIteratorType):
+    def __init__(self, items: Items) -> None:
+        self.items = items
+        super().__init__(f"iterator({items})", items.dtype)
+
+    @property
+    def key(self) -> Items:
+        return self.items
+
+
+NARRATION_ONLY = types.Opaque("text for the narration")
+
+
+def type_of(kind: Kind) -> Any:
+    match kind.tag:
+        case "struct":
+            return Struct(kind.of)
+        case "optional":
+            return types.Optional(type_of(kind.of))
+        case "enum":
+            return typeof(next(iter(kind.of)))
+        case "list" | "tuple" | "bytes":
+            return Items(kind)
+    return {"int": types.int64, "float": types.float64, "bool": types.boolean, "str": NARRATION_ONLY}[kind.tag]
+
+
+@register_model(Struct)
+@register_model(Items)
+class PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, POINTER)
+
+
+@register_model(ItemsIterator)
+class _IteratorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: ItemsIterator) -> None:
+        super().__init__(manager, kind, [("items", kind.items), ("next", types.EphemeralPointer(types.int64))])
+
+
+def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = False) -> Any:
+    """The value in the word at `address`. Saying that it is constant lets LLVM lift the load out of loops."""
+    word = builder.load(address)
+    if constant:
+        word.set_metadata("invariant.load", builder.module.add_metadata([]))
+    match kind.tag:
+        case "int":
+            return word
+        case "float":
+            return builder.bitcast(word, ir.DoubleType())
+        case "bool":
+            return builder.icmp_unsigned("!=", word, WORD(0))
+        case "str":
+            return context.get_dummy_value()
+        case "enum":
+            return word if has_int_values(kind.of) else _member_at(context, builder, type_of(kind), word)
+        case "optional":
+            present = context.make_optional_value(builder, type_of(kind.of), builder.inttoptr(word, POINTER))
+            absent = context.make_optional_none(builder, type_of(kind.of))
+            return builder.select(builder.icmp_unsigned("!=", word, WORD(0)), present, absent)
+    return builder.inttoptr(word, POINTER)
+
+
+def _member_at(context: Any, builder: Any, member_type: Any, position: Any) -> Any:
+    first, *others = (context.get_constant_generic(builder, member_type, each) for each in member_type.instance_class)
+    for at, other in enumerate(others, 1):
+        first = builder.select(builder.icmp_unsigned("==", position, WORD(at)), other, first)
+    return first
+
+
+def as_word(context: Any, builder: Any, value_type: Any, value: Any) -> Any:
+    """The inverse of `load`."""
+    if isinstance(value_type, types.Optional):
+        maybe = context.make_helper(builder, value_type, value)
+        return builder.select(cgutils.as_bool_bit(builder, maybe.valid), builder.ptrtoint(maybe.data, WORD), WORD(0))
+    if isinstance(value_type, Struct | Items):
+        return builder.ptrtoint(value, WORD)
+    if isinstance(value_type, types.Float):
+        return builder.bitcast(value, WORD)
+    if isinstance(value_type, types.EnumMember):
+        if has_int_values(value_type.instance_class):
+            return value
+        position = WORD(0)
+        for at, each in enumerate(value_type.instance_class):
+            member = context.get_constant_generic(builder, value_type, each)
+            same = context.generic_compare(builder, operator.eq, (value_type.dtype,) * 2, (value, member))
+            position = builder.select(same, WORD(at), position)
+        return position
+    return context.cast(builder, value, value_type, types.int64)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = Struct
+
+    def generic_resolve(self, struct: Struct, name: str) -> Any:
+        kind = fields_of(struct.group).get(name)
+        return kind and type_of(kind)
+
+
+def _field(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+    return builder.gep(pointer, [WORD(list(fields_of(struct.group)).index(name))], inbounds=True)
+
+
+@lower_getattr_generic(Struct)
+def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+    frozen = not Kind("struct", struct.group).changes
+    return load(context, builder, fields_of(struct.group)[name], _field(builder, struct, pointer, name), frozen)
+
+
+@lower_setattr_generic(Struct)
+def _set_field(context: Any, builder: Any, call: Any, arguments: Sequence[Any], name: str) -> None:
+    struct, given = call.args
+    if not Kind("struct", struct.group).changes:
+        raise Unsupported(f"{struct} is frozen, so '{name}' cannot be changed")
+    wanted = type_of(fields_of(struct.group)[name])
+    word = as_word(context, builder, wanted, context.cast(builder, arguments[1], given, wanted))
+    builder.store(word, _field(builder, struct, arguments[0], name))
+
+
+@lower_cast(Struct, Struct)
+def _as_base(_context: Any, _builder: Any, _from: Struct, _to: Struct, pointer: Any) -> Any:
+    return pointer
+
+
+def _same(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    if not all(isinstance(getattr(each, "type", each), Struct) for each in call.args):
+        raise Unsupported("compiled code can use `is` only on dataclasses, enums and None")
+    return builder.icmp_unsigned("==", *(as_word(context, builder, *each) for each in zip(call.args, arguments)))
+
+
+for _left in (Struct, types.Optional):
+    for _right in (Struct, types.Optional):
+        lower_builtin(operator.is_, _left, _right)(_same)
+
+
+def _is_index(index: Any) -> bool:
+    return isinstance(index, types.Integer | types.Boolean | types.IntEnumMember)
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):
+    def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
+        return signature(types.int64, *arguments) if isinstance(arguments[0], Items) else None
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):
+    def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
+        items, index = arguments
+        return signature(items.dtype, items, index) if isinstance(items, Items) and _is_index(index) else None
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):
+    def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
+        items, index, value = arguments
+        if not (isinstance(items, Items) and items.kind.tag == "list" and _is_index(index)):
+            return None
+        truncates = isinstance(value, types.Float) and items.dtype != types.float64
+        return None if truncates else signature(types.none, items, index, items.dtype)
+
+
+@lower_builtin(len, Items)
+def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
+    return load(context, builder, Kind("int"), arguments[0], constant=True)
+
+
+def _checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    length, index = _length(context, builder, call, arguments), as_word(context, builder, call.args[1], arguments[1])
+    index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+        context.call_conv.return_exc(builder)  # needs no message: Python plays the game again to explain it
+    return index
+
+
+def _item(context: Any, builder: Any, items: Items, pointer: Any, index: Any) -> Any:
+    first = builder.gep(pointer, [WORD(1)], inbounds=True)
+    if items.kind.tag == "bytes":
+        return builder.zext(builder.load(builder.gep(builder.bitcast(first, cgutils.voidptr_t), [index])), WORD)
+    return load(context, builder, items.kind.of, builder.gep(first, [index], inbounds=True), items.kind.tag == "tuple")
+
+
+@lower_builtin(operator.getitem, Items, types.Any)
+def _get_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    return _item(context, builder, call.args[0], arguments[0], _checked_index(context, builder, call, arguments))
+
+
+@lower_builtin(operator.setitem, Items, types.Any, types.Any)
+def _set_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    at = builder.add(_checked_index(context, builder, call, arguments), WORD(1))
+    builder.store(as_word(context, builder, call.args[2], arguments[2]), builder.gep(arguments[0], [at], inbounds=True))
+    return context.get_dummy_value()
+
+
+@lower_builtin("getiter", Items)
+def _iterate(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    iterator = context.make_helper(builder, call.return_type)
+    iterator.items, iterator.next = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", ItemsIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _advance(context: Any, builder: Any, call: Any, arguments: Sequence[Any], result: Any) -> None:
+    iterator = context.make_helper(builder, call.args[0], arguments[0])
+    index = builder.load(iterator.next)
+    more = builder.icmp_signed("<", index, _length(context, builder, call, [iterator.items]))
+    result.set_valid(more)
+    with builder.if_then(more):
+        result.yield_(_item(context, builder, call.args[0].items, iterator.items, index))
+        builder.store(cgutils.increment_index(builder, index), iterator.next)

@@ -1,0 +1,89 @@
+"""Dice that take every path in turn."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from balance.dice import Dice, Rule
+from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, success_odds, total_odds
+
+_LONGEST_PATH = 3000
+
+
+class _NeverEnds(BaseException):
+    """This path entered a sub-rule that cannot end."""
+
+
+class Explorer(Dice):
+    """`solved` gives the odds of a sub-rule, which is then one draw, or None if it must be walked through."""
+
+    def __init__(self, solved: Callable[[Rule[..., Any], tuple[Any, ...]], Odds | None]) -> None:
+        self._solved = solved
+        self.values: list[Any] = []  # what each draw on the current path gave
+        self._forks: list[list[Any]] = []  # for each draw: its odds, the branch taken, and the chance before it
+        self._at = 0
+        self._weight = self._total = 1
+
+    def __deepcopy__(self, _memo: Any) -> "Explorer":
+        return self
+
+    def paths(self, run: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:
+        """What `run` returns on each path, and the numerator and denominator of that path's chance."""
+        values, forks = self.values, self._forks
+        self._weight = self._total = 1
+        while True:
+            self._at = 0
+            try:
+                result = run()
+            except _NeverEnds:
+                result = UNDECIDED
+            if self._at != len(values):
+                raise Unsolvable("it does not do the same thing each time that its dice fall the same way")
+            yield result, self._weight, self._total
+            while forks and forks[-1][1] + 1 == len(forks[-1][0].values):
+                del forks[-1], values[-1]
+            if not forks:
+                return
+            odds, branch, weight, total = forks[-1]
+            forks[-1][1] = branch = branch + 1
+            values[-1] = odds.values[branch]
+            self._weight, self._total = weight * odds.weights[branch], total * odds.total
+
+    def fork(self, odds: Odds) -> Any:
+        if len(self.values) >= _LONGEST_PATH:
+            raise Unsolvable("a loop goes on rolling without end; put `dice.checkpoint()` at the top of the loop")
+        self._forks.append([odds, 0, self._weight, self._total])
+        self.values.append(odds.values[0])
+        self._weight *= odds.weights[0]
+        self._total *= odds.total
+        return odds.values[0]
+
+    def _drawn(self, odds_of: Callable[..., Odds], *arguments: Any) -> Any:
+        self._at = at = self._at + 1
+        return self.values[at - 1] if at <= len(self.values) else self.fork(odds_of(*arguments))
+
+    def roll(self, sides: int) -> int:
+        return self._drawn(total_odds, 1, sides)
+
+    def total(self, count: int, sides: int) -> int:
+        return self._drawn(total_odds, count, sides)
+
+    def successes(self, count: int, sides: int, target: int) -> int:
+        return self._drawn(success_odds, count, sides, target)
+
+    def chance(self, probability: float) -> bool:
+        return self._drawn(chance_odds, probability)
+
+    def pick(self, count: int) -> int:
+        return self._drawn(total_odds, 1, count) - 1
+
+    def whim(self) -> float:
+        raise Unsolvable("`dice.whim()` has no exact odds; use `dice.chance(p)`")
+
+    def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+        odds = self._solved(rule, arguments)
+        if odds is None:
+            return rule.function(self, *arguments)
+        outcome = self._drawn(lambda: odds)
+        if outcome is UNDECIDED:
+            raise _NeverEnds
+        return outcome

@@ -1,0 +1,69 @@
+"""Exact distributions, and those of single rolls."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from balance.dice.stream import check_chance, check_pool
+
+UNDECIDED: Any = type("Undecided", (), {"__repr__": lambda _: "undecided"})()
+_MOST_BITS = 300_000_000
+
+
+class Unsolvable(BaseException):
+    """There is no exact answer within reach. A rule's own `except Exception` must not catch it."""
+
+
+class Odds(NamedTuple):
+    """Each value has the chance `weight / total`. Whole weights spare the reductions that make Fractions slow."""
+
+    values: tuple[Any, ...]
+    weights: tuple[int, ...]
+    total: int
+
+    @classmethod
+    def of(cls, weights: Mapping[Any, int]) -> "Odds":
+        common = math.gcd(*weights.values())
+        kept = {value: weight // common for value, weight in weights.items() if weight}
+        return cls(tuple(kept), tuple(kept.values()), sum(kept.values()))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def total_odds(count: int, sides: int) -> Odds:
+    check_pool(count, sides)
+    count, sides = max(int(count), 0), int(sides)
+    if count * sides * count * math.log2(sides) > _MOST_BITS:
+        raise Unsolvable(f"the fractions of {count}d{sides} are too long")
+    # The coefficients of (1 + x + … + x^(sides−1))^count, by the recurrence that its derivative gives.
+    ways = [0] * sides + [1]
+    for k in range(1, count * (sides - 1) + 1):
+        onward = (count + k - 1) * ways[-1] + (k - sides - count * sides) * ways[-sides]
+        ways.append((onward + (count * (sides - 1) - k + sides + 1) * ways[-sides - 1]) // k)
+    return Odds(tuple(range(count, count * sides + 1)), tuple(ways[sides:]), sides**count)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def success_odds(count: int, sides: int, target: int) -> Odds:
+    check_pool(count, sides)
+    count, good = max(int(count), 0), len(range(max(target, 1), sides + 1))
+    return Odds.of({k: math.comb(count, k) * good**k * int(sides - good) ** (count - k) for k in range(count + 1)})
+
+
+@lru_cache(maxsize=1024)
+def chance_odds(probability: float) -> Odds:
+    check_chance(probability)
+    chance = as_written(probability)
+    return Odds.of({False: chance.denominator - chance.numerator, True: chance.numerator})
+
+
+def as_written(number: float) -> Fraction:
+    """The fraction that a float stands for: 0.1 is 1/10, and what `1 / 6` or `1 - 0.9` computes is 1/6 or 1/10."""
+    if isinstance(number, int | Fraction):
+        return Fraction(number)
+    decimal = Fraction(repr(float(number)))
+    if float(f"{number:.12g}") == number:
+        return decimal
+    simple = decimal.limit_denominator(1_000_000)
+    return simple if abs(simple - decimal) < 1e-15 else decimal

@@ -1,0 +1,125 @@
+"""The three ways to play a run of games: compiled, drawn from a table, or in Python."""
+
+import threading
+from collections import Counter
+
+import numpy as np
+
+from balance.dice import Dice
+from balance.dice.stream import BITS, OutOfDraws, seed_key
+from balance.engine.compiler.kernel import Kernel, table_drawer
+from balance.engine.compiler.layout import Image
+from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, OUT_OF_DRAWS, STOP, success_masks
+from balance.engine.faults import rule_failed
+from balance.engine.play import Play
+from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
+from balance.engine.tables import Table
+from balance.errors import BadInput
+
+_MOST_WORDS = 2**17  # in the columns of one chunk
+_scratch = threading.local()
+
+
+class Player:
+    """Plays in Python. Every method may run on any thread, and returns early once `control[STOP]` is set."""
+
+    def __init__(self, play: Play) -> None:
+        self.play = play
+        self.width = len(play.shape.fields)
+        self.lines = self.width + len(play.recorded(play.arguments))
+        self.most_games = max(GIVE_UP_AFTER, _MOST_WORDS // self.lines)  # in one call to `tally`
+        self.given_up = False
+
+    def tally(self, seed: int, first: int, count: int, control: np.ndarray) -> Tally:
+        # The buffer is used again because a new one costs page faults, about a tenth of a quick rule's time.
+        if len(getattr(_scratch, "words", ())) < self.lines * count:
+            _scratch.words = np.empty(max(_MOST_WORDS, self.lines * count), np.int64)
+        columns = _scratch.words[: self.lines * count].reshape(self.lines, count)
+        return self._batch(columns, seed, first, control).tally(self.width)
+
+    def batch(self, seed: int, first: int, count: int, control: np.ndarray) -> Batch:
+        return self._batch(np.zeros((self.lines, count), np.int64), seed, first, control)
+
+    def _batch(self, columns: np.ndarray, seed: int, first: int, control: np.ndarray) -> Batch:
+        undecided: list[int] = []
+        while (row := self._fill(columns, seed, first, undecided[-1] + 1 if undecided else 0, control)) is not None:
+            undecided.append(row)
+            columns[:, row] = 0
+            self.given_up |= first == 0 and len(undecided) == row + 1 == GIVE_UP_AFTER
+            if self.given_up:
+                return Batch(first, columns[:, : row + 1], undecided)
+        return Batch(first, columns, undecided)
+
+    def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
+        """Play from row `start` on. Stop at an undecided game, and return its row."""
+        for row in range(start, columns.shape[1]):
+            if control[STOP]:
+                break
+            control[AT_GAME] = row
+            words = self._in_python(seed, first + row)
+            if words is None:
+                return row
+            columns[:, row] = words
+        return None
+
+    def _in_python(self, seed: int, game: int) -> np.ndarray | None:
+        try:
+            words = self.play.in_python(Dice(seed, game, self.play.budget), self.play.fresh_arguments())
+            return np.array(words, np.int64)
+        except OutOfDraws:
+            return None
+        except Exception as error:
+            raise rule_failed(self.play, error, seed, game) from error
+
+
+class CompiledPlayer(Player):
+    def __init__(self, play: Play, kernel: Kernel) -> None:
+        super().__init__(play)
+        self._kernel, self._image, self._masks = kernel, Image(play.arguments), success_masks()
+        self._watched = np.array([self._image.place(*place) for place in play.recorded(play.arguments)], np.int64)
+
+    def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
+        state, fresh = self._image.copy()
+        arrays = (state, fresh, self._watched, columns, self._masks, control)
+        sizes = (len(state), len(self._watched), columns.shape[1])
+        control[OUT_OF_DRAWS] = 0
+        if self._kernel(*(each.ctypes.data for each in arrays), *sizes, seed_key(seed), first, start, self.play.budget):
+            return None
+        row = int(control[AT_GAME])
+        if control[OUT_OF_DRAWS]:
+            return row
+        self._in_python(seed, first + row)  # raises the same error, with its line
+        raise BadInput(
+            f"{self.play.name}: game {first + row} of seed {seed} fails when compiled but not in Python. "
+            "Look for a number that outgrows 64 bits, or a fraction stored in a field annotated as int."
+        )
+
+
+class TablePlayer(Player):
+    def __init__(self, play: Play, table: Table) -> None:
+        super().__init__(play)
+        self.most_games *= 64
+        last_bounds = dict(zip(table.outcomes, table.bounds))
+        self._outcomes, self._bounds = list(last_bounds), np.array(list(last_bounds.values()), np.int64)
+        edges = np.arange(2**BIN_BITS + 1, dtype=np.int64) << (BITS - BIN_BITS)
+        lowest, highest = (np.searchsorted(self._bounds, ends, "right") for ends in (edges[:-1], edges[1:] - 1))
+        self._guide = np.where(lowest == highest, lowest, ~lowest).astype(np.int64)
+        self._kernel = table_drawer()
+
+    def tally(self, seed: int, first: int, count: int, control: np.ndarray) -> Tally:
+        bins, counts = np.zeros_like(self._guide), np.zeros_like(self._bounds)
+        self._draw(bins, counts, bins, False, count, seed, first)
+        whole = self._guide >= 0
+        np.add.at(counts, self._guide[whole], bins[whole])
+        return Tally(+Counter(dict(zip(self._outcomes, counts.tolist()))))
+
+    def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> None:
+        rows = np.empty(columns.shape[1], np.int64)
+        self._draw(rows, rows, rows, True, len(rows), seed, first)
+        columns[:] = np.array(self._outcomes).T[:, rows]
+
+    def _draw(
+        self, bins: np.ndarray, counts: np.ndarray, rows: np.ndarray, keep_rows: bool, count: int, seed: int, first: int
+    ) -> None:
+        arrays = (self._bounds, self._guide, bins, counts, rows)
+        self._kernel(*(each.ctypes.data for each in arrays), keep_rows, count, seed_key(seed), first)

@@ -1,0 +1,158 @@
+"""Plays games in chunks on a pool of threads. Results come back in order, and do not depend on the chunks."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from balance.engine import messages
+from balance.engine.compiler import kernel
+from balance.engine.compiler.layout import Unsupported, kind_of
+from balance.engine.compiler.protocol import CONTROL_WORDS, STOP
+from balance.engine.faults import not_compiled
+from balance.engine.play import Play
+from balance.engine.players import CompiledPlayer, Player, TablePlayer
+from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
+from balance.engine.tables import table_of
+
+_CHUNK_SECONDS = 0.03
+_MOST_ROWS = 2**17
+
+
+class Job(NamedTuple):
+    """`count` games of one point, from game number `first`. `tag` is the caller's own."""
+
+    play: Play
+    count: int  # type: ignore[assignment]
+    first: int = 0
+    tag: Any = None
+
+
+class _Chunk(NamedTuple):
+    job: Job
+    player: Player
+    first: int
+    last: bool
+    control: np.ndarray
+    future: Future[Any]
+
+
+class Sampler:
+    """A context manager. Make one for each question: it looks at a rule's code once, however many points it plays.
+
+    `advance` is told of the games done, for a progress bar. Without `tables`, every rule is played die by die.
+    """
+
+    def __init__(
+        self, seed: int, threads: int, advance: Callable[[float], None] = lambda games: None, tables: bool = True
+    ) -> None:
+        self.seed, self.threads, self.advance, self._tables = seed, threads, advance, tables
+        self._pool = ThreadPoolExecutor(threads, "balance")
+        self._kernels: dict[tuple[Any, ...], kernel.Kernel | None] = {}
+        self._pace: dict[type, float] = {}  # games a second on one thread, lately
+        self._windows: list[deque[_Chunk]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for window in self._windows:
+            _abandon(window)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def tally(self, play: Play, count: int, first: int = 0) -> Tally:
+        return next(self.tallies([Job(play, count, first)]))[1]
+
+    def tallies(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Tally]]:
+        """One tally for each job. `jobs` is read only a little ahead."""
+        whole = Tally()
+        for job, part, last in self.parts(jobs):
+            whole.add(part)
+            if last:
+                yield job, whole
+                whole = Tally()
+
+    def parts(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Tally, bool]]:
+        """The tally of each chunk, a few hundredths of a second apart, and whether it is the last of its job."""
+        return self._results(jobs, keep_rows=False)
+
+    def batches(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Batch]]:
+        """The rows of each job, in one or more batches."""
+        return ((job, batch) for job, batch, _ in self._results(jobs, keep_rows=True))
+
+    def player(self, play: Play) -> Player:
+        """The quickest way to play this point. It compiles the rule if need be."""
+        if self._tables and (table := table_of(play)):
+            return TablePlayer(play, table)
+        key = (play.rule, len(play.shape.fields), *map(type, play.arguments))
+        try:
+            if key not in self._kernels:
+                self._kernels[key] = kernel.player(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
+            if compiled := self._kernels[key]:
+                return CompiledPlayer(play, compiled)
+        except Unsupported as error:
+            self._kernels[key] = None
+            messages.note(not_compiled(play, error))
+        return Player(play)
+
+    def _results(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[tuple[Job, Any, bool]]:
+        window: deque[_Chunk] = deque()
+        self._windows.append(window)
+        try:
+            for chunk in self._submitted(jobs, keep_rows):
+                window.append(chunk)
+                if len(window) > 2 * self.threads:
+                    yield from self._oldest(window)
+            while window:
+                yield from self._oldest(window)
+        finally:
+            _abandon(window)
+            self._windows = [each for each in self._windows if each is not window]
+
+    def _submitted(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[_Chunk]:
+        for job in jobs:
+            player, first, end = self.player(job.play), job.first, job.first + job.count
+            most = min(player.most_games, _MOST_ROWS) if keep_rows else player.most_games
+            while first < end and not player.given_up:
+                count = min(most, 1 + int(self._pace.get(type(player), 0) * _CHUNK_SECONDS))
+                count = min(end - first, count if first or job.play.scenario else max(count, GIVE_UP_AFTER))
+                control = np.zeros(CONTROL_WORDS, np.int64)
+                future = self._pool.submit(self._timed, player, keep_rows, first, count, control)
+                yield _Chunk(job, player, first, first + count == end, control, future)
+                first += count
+
+    def _timed(self, player: Player, keep_rows: bool, first: int, count: int, control: np.ndarray) -> Tally | Batch:
+        began = time.perf_counter()
+        result = (player.batch if keep_rows else player.tally)(self.seed, first, count, control)
+        self._pace[type(player)] = count / max(time.perf_counter() - began, 1e-6)
+        return result
+
+    def _oldest(self, window: deque[_Chunk]) -> Iterator[tuple[Job, Any, bool]]:
+        chunk = window[0]
+        while True:
+            try:
+                result = chunk.future.result(timeout=0.1)  # in slices, as Windows delivers no Ctrl-C during a wait
+                break
+            except TimeoutError:
+                if chunk.future.done():
+                    result = chunk.future.result()
+                    break
+        window.popleft()
+        given_up = chunk.player.given_up
+        if given_up and chunk.first:
+            return
+        if result.undecided if isinstance(result, Batch) else result.counts[None]:
+            stopped = f" The first {GIVE_UP_AFTER} all did, so no more were played." if given_up else ""
+            name, budget = chunk.job.play.name, chunk.job.play.budget
+            messages.note(f"{name}: games that ran past {budget:,} draws of the dice count as undecided.{stopped}")
+        self.advance(chunk.job.count if given_up else result.games)
+        yield chunk.job, result, chunk.last or given_up
+
+
+def _abandon(window: deque[_Chunk]) -> None:
+    for chunk in window:
+        chunk.future.cancel()
+        chunk.control[STOP] = 1

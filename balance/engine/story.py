@@ -1,0 +1,44 @@
+"""One game of a run, played again in Python and told roll by roll."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from balance.contract.settings import spelled
+from balance.dice.narrator import Line, Narrator
+from balance.dice.stream import OutOfDraws
+from balance.engine.faults import rule_failed
+from balance.engine.outcomes import UNDECIDED_NAME
+from balance.engine.play import Play
+from balance.engine.tables import TableNarrator, table_of
+
+_LINES_OF_AN_ENDLESS_GAME = 40
+
+
+@dataclass(frozen=True)
+class Story:
+    lines: list[Line]
+    row: dict[str, Any]  # the same as this game's row of the run; only `game` if the rule failed
+    failure: str = ""
+
+
+def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any, ...]], None] | None = None) -> Story:
+    """`listen` is given the dice and the game's arguments before play, to attach listeners."""
+    table = table_of(play)
+    dice = TableNarrator(table, seed, game) if table else Narrator(seed, game, play.budget)
+    arguments = play.fresh_arguments()
+    if listen:
+        listen(dice, arguments)
+    try:
+        words = play.in_python(dice, arguments)
+    except OutOfDraws:
+        ending = Line(f"… and so on. After {play.budget:,} draws of the dice the game is undecided.")
+        row = dict.fromkeys(play.shape.names, UNDECIDED_NAME)
+        return Story([*dice.lines[:_LINES_OF_AN_ENDLESS_GAME], ending], {"game": game} | row)
+    except Exception as error:
+        dice.flush()
+        return Story(dice.lines, {"game": game}, str(rule_failed(play, error)))
+    dice.flush()
+    row = {field.name: field.label(word) for field, word in zip([*play.shape.fields, *play.measures], words)}
+    ending = Line(", ".join(f"{name.capitalize()}: {spelled(row[name])}" for name in play.shape.names))
+    return Story([*dice.lines, ending], {"game": game} | row)

@@ -1,0 +1,1 @@
+"""Results for people: charts, replays, reports and widgets."""

@@ -1,0 +1,1 @@
+"""Scenario files: their format, their settings, and the ones that are bundled."""

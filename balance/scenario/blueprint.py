@@ -1,0 +1,192 @@
+"""A scenario file, checked against its ruleset: its settings, and the `Scenario` for any values of them."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from balance.contract import MOST_FIGURES, Scenario, Side, Unit
+from balance.contract.settings import Setting, build, class_form, values_of
+from balance.errors import BadInput, choose, fold, quoted
+from balance.registry import find_ruleset
+from balance.scenario.schema import FORMAT, LONGEST, Placement, ScenarioOutline, TerrainEntry, check_format, outlined
+from balance.table import Piece, Terrain, Zone
+
+_RESERVED_SIDES = ("draw", "undecided", "")
+_KIND = Setting("kind", Terrain)
+_UNIT_SETTINGS = {
+    "count": Setting(
+        "count", int, 1, f"How many figures. The limit is {MOST_FIGURES} a side.", low=0, high=MOST_FIGURES
+    ),
+    "points": Setting("points", float, None, "Your own price for one figure.", low=0),
+}
+
+
+@dataclass
+class _Group:
+    """One TOML table of settings. `paths` gives the full name of each."""
+
+    name: str
+    paths: dict[str, str] = field(default_factory=dict)
+    placement: Placement = field(default_factory=Placement)
+    units: list["_Group"] = field(default_factory=list)
+
+
+class Blueprint:
+    """A setting's full name is its path in the file, and its default is the file's value."""
+
+    def __init__(self, document: dict[str, Any], place: str) -> None:
+        check_format(document, place, FORMAT)
+        self.document, self.place = document, place
+        self.outline = outline = outlined(ScenarioOutline, document, place)
+        self.ruleset = ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
+        self.settings: dict[str, Setting] = {}
+        self._given: dict[str, Any] = {}
+
+        self.tactics = dict(ruleset.tactics)
+        self._weights = _settings_of(type(next(iter(self.tactics.values())))) if self.tactics else {}
+        for name, table in outline.tactics.items():
+            self.tactics[next((each for each in self.tactics if fold(each) == fold(name)), name)] = self._tactic(
+                name, table
+            )
+        self._rules = self._group("rules", outline.rules, _settings_of(ruleset.rules))
+        sizes = {
+            name: Setting(
+                name, float, float(usual), f"The table's {name}, in {ruleset.length_unit}.", low=1, high=LONGEST
+            )
+            for name, usual in zip(("width", "depth"), ruleset.table)
+        }
+        self._table = self._group("table", outline.table, sizes)
+        self._check_names(outline.sides, "sides", _RESERVED_SIDES)
+        if len(outline.sides) != 2:
+            raise BadInput(
+                f"{place}: sides: a game has two sides, not {len(outline.sides)}. Write [sides.red] and [sides.blue]."
+            )
+        self._sides = [self._side(name, table) for name, table in outline.sides.items()]
+
+    def scenario(self, values: Mapping[str, Any]) -> Scenario:
+        """`values` are checked values by full name, and override the file's."""
+        values = self._given | dict(values)
+        size = _chosen(self._table, values)
+        width, depth = size.get("width", self.ruleset.table[0]), size.get("depth", self.ruleset.table[1])
+        width, depth = float(width), float(depth)
+        strips = [Zone(width / 2, y, width, depth / 6) for y in (depth / 12, depth - depth / 12)]
+        first, second = (self._side_for(side, values, strip, width, depth) for side, strip in zip(self._sides, strips))
+        terrain = [
+            piece for n, each in enumerate(self.outline.terrain, 1) for piece in self._pieces(n, each, width, depth)
+        ]
+        rules = build(self.ruleset.rules, _chosen(self._rules, values))
+        return Scenario(self.outline.title or self.place, rules, width, depth, tuple(terrain), (first, second))
+
+    def _read(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
+        values = {}
+        for key, value in table.items():
+            name = choose(key, known, f"{self.place}: {path}", "setting")
+            if name in values:
+                raise BadInput(f"{self.place}: {path}: '{name}' is given twice. Keep one.")
+            values[name] = known[name].read(value, f"{self.place}: {path}.{key}")
+        return values
+
+    def _group(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
+        given, group = self._read(path, table, known), _Group(path.rpartition(".")[2])
+        for name, declared in known.items():
+            group.paths[name] = full = f"{path}.{name}"
+            self.settings[full] = dataclasses.replace(declared, name=full, default=given.get(name, declared.default))
+        self._given |= {group.paths[name]: value for name, value in given.items()}
+        return group
+
+    def _tactic(self, name: str, table: Mapping[str, Any]) -> Any:
+        if not self.tactics:
+            raise BadInput(f"{self.place}: tactics: {self.ruleset.name} has no tactics. Remove them.")
+        like = Setting("like", str, options=tuple(self.tactics))
+        given = self._read(f"tactics.{name}", table, {"like": like, **self._weights})
+        base = self.tactics.get(given.pop("like", name)) or next(iter(self.tactics.values()))
+        return build(type(base), values_of(base) | given)
+
+    def _side(self, name: str, table: Mapping[str, Any]) -> _Group:
+        path, known = f"sides.{name}", dict(_settings_of(self.ruleset.side))
+        units = {key: value for key, value in table.items() if isinstance(value, dict)}
+        if units and not self.ruleset.unit:
+            raise BadInput(
+                f"{self.place}: {path}.{next(iter(units))}: {self.ruleset.name} has no units. Remove this table."
+            )
+        self._check_names(units, path, ("",))
+        if self.tactics:
+            tactic = Setting(
+                "tactic", str, next(iter(self.tactics)), "How the side plays.", options=tuple(self.tactics)
+            )
+            # A weight has no default of its own: it follows the tactic unless it is given.
+            known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
+        side = self._placed(path, {key: value for key, value in table.items() if key not in units}, known)
+        profile = {**_UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
+        side.units = [self._placed(f"{path}.{key}", unit, profile) for key, unit in units.items()]
+        return side
+
+    def _placed(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
+        where = {key: value for key, value in table.items() if fold(key) in Placement.model_fields}
+        for key in table:
+            choose(key, [*known, *Placement.model_fields], f"{self.place}: {path}", "setting")
+        group = self._group(path, {key: value for key, value in table.items() if key not in where}, known)
+        group.placement = outlined(Placement, where, f"{self.place}: {path}")
+        return group
+
+    def _check_names(self, names: Mapping[str, Any], path: str, reserved: tuple[str, ...]) -> None:
+        taken = set(reserved)
+        for name in names:
+            if fold(name) in taken or "." in name:
+                cause = "has a dot, which would split it in a setting" if "." in name else "is taken"
+                raise BadInput(f"{self.place}: {path}: the name {quoted(name)} {cause}. Choose another.")
+            taken.add(fold(name))
+
+    def _side_for(self, group: _Group, values: Mapping[str, Any], strip: Zone, width: float, depth: float) -> Side:
+        path, chosen = f"sides.{group.name}", _chosen(group, values)
+        zone = self._zone(group.placement, strip, path, width, depth)
+        units = []
+        for unit in group.units:
+            profile = _chosen(unit, values)
+            own = self._zone(unit.placement, zone, f"{path}.{unit.name}", width, depth)
+            made = build(self.ruleset.unit, profile) if self.ruleset.unit else None
+            units.append(Unit(unit.name, profile.get("count", 1), made, own, profile.get("points")))
+        if (figures := sum(unit.count for unit in units)) > MOST_FIGURES:
+            raise BadInput(
+                f"{self.place}: {path}: {figures:,} figures are past the limit of {MOST_FIGURES} a side. Use fewer."
+            )
+        tactic = self.tactics.get(chosen.get("tactic", next(iter(self.tactics), "")))
+        weights = {name: value for name, value in chosen.items() if name in self._weights}
+        if weights:
+            tactic = build(type(tactic), values_of(tactic) | weights)
+        options = build(self.ruleset.side, chosen) if self.ruleset.side else None
+        return Side(group.name, options, tactic, zone, tuple(units))
+
+    def _zone(self, placement: Placement, usual: Zone, path: str, width: float, depth: float) -> Zone:
+        if not placement.at and not placement.size:
+            return usual
+        zone = Zone(*(placement.at or (usual.x, usual.y)), *(placement.size or (0.0, 0.0)))
+        self._check_on_table(zone.x, zone.y, f"{path}.at", width, depth)
+        return zone
+
+    def _pieces(self, number: int, entry: TerrainEntry, width: float, depth: float) -> list[Piece]:
+        path = f"terrain #{number}" + (f" ({entry.name})" if entry.name else "")
+        kind = _KIND.read(entry.kind, f"{self.place}: {path}: kind")
+        self._check_on_table(*entry.at, path, width, depth)
+        across, deep = entry.size or (2 * (entry.radius or 0.0),) * 2
+        piece = Piece(
+            entry.name or kind.name.capitalize(), kind, *entry.at, across, deep, not entry.size, entry.sections
+        )
+        twin = dataclasses.replace(piece, x=width - piece.x, y=depth - piece.y)
+        return [piece, twin] if entry.mirror and twin != piece else [piece]
+
+    def _check_on_table(self, x: float, y: float, path: str, width: float, depth: float) -> None:
+        if not (0 <= x <= width and 0 <= y <= depth):
+            raise BadInput(
+                f"{self.place}: {path}: [{x:g}, {y:g}] is off the table. "
+                f"Give a point from [0, 0] to [{width:g}, {depth:g}], or make the table larger."
+            )
+
+
+def _settings_of(group: type | None) -> Mapping[str, Setting]:
+    return class_form(group).settings if group else {}
+
+
+def _chosen(group: _Group, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: values[path] for name, path in group.paths.items() if values.get(path) is not None}

@@ -1,0 +1,111 @@
+"""The outline of a scenario file. What a ruleset defines (rules, weights, profiles) is checked as settings instead."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from balance.errors import BadInput, fold, quoted, suggestion
+
+FORMAT = 1
+LONGEST = 10_000
+M = TypeVar("M", bound="Outline")
+
+
+def _not_bool(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_not_bool), Field(allow_inf_nan=False)]
+Length = Annotated[Number, Field(gt=0, le=LONGEST)]
+
+
+class Outline(BaseModel):
+    """A TOML table whose keys ignore letter case, and where an unknown key is a mistake."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        folded = {fold(key): value for key, value in table.items()}
+        if len(folded) < len(table):
+            raise ValueError("two of its keys differ only in spelling; keep one")
+        for key in table:
+            if fold(key) not in cls.model_fields:
+                raise ValueError(f"unknown key {quoted(key)}. {suggestion(key, cls.model_fields)}".removesuffix("."))
+        return folded
+
+
+class TerrainEntry(Outline):
+    name: str = ""
+    kind: str
+    at: tuple[Number, Number]
+    size: tuple[Length, Length] | None = None
+    radius: Length | None = None
+    sections: Annotated[int, Field(ge=1, le=20)] = 1
+    mirror: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> "TerrainEntry":
+        if (self.size is None) == (self.radius is None):
+            raise ValueError("give it either size = [width, depth] or a radius")
+        return self
+
+
+class Placement(Outline):
+    at: tuple[Number, Number] | None = None
+    size: tuple[Annotated[Number, Field(ge=0)], Annotated[Number, Field(ge=0)]] | None = None
+
+
+class ScenarioOutline(Outline):
+    format: int
+    ruleset: str
+    title: str = ""
+    description: str = ""
+    rules: dict[str, Any] = {}
+    table: dict[str, Any] = {}
+    terrain: list[TerrainEntry] = []
+    tactics: dict[str, dict[str, Any]] = {}
+    sides: dict[str, dict[str, Any]]
+    forces: dict[str, dict[str, Any]] = {}
+
+
+def check_format(document: dict[str, Any], place: str, newest: int) -> None:
+    version = next((value for key, value in document.items() if fold(key) == "format"), None)
+    if version is None:
+        raise BadInput(f"{place}: it does not say its format. Add `format = {newest}` as the first line.")
+    if isinstance(version, bool) or version not in range(1, newest + 1):
+        raise BadInput(
+            f"{place}: it has format {quoted(version)}, and this version of balance reads up to format {newest}. "
+            f"Upgrade balance, or write `format = {newest}`."
+        )
+
+
+def outlined(model: type[M], table: Any, place: str) -> M:
+    """`table` as a `model`, or an error about its first fault."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as faults:
+        fault = faults.errors()[0]
+    steps = list(fault["loc"])
+    pair = len(steps) > 1 and steps[-2] in ("at", "size")
+    path = "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in steps[: -1 if pair else None])
+    if fault["type"] == "value_error":
+        cause = fault["msg"].removeprefix("Value error, ")
+    elif fault["type"] in ("tuple_type", "too_long") or (pair and fault["type"] == "missing"):
+        cause = "it should be two numbers, such as [12, 6]"
+    elif fault["type"] == "missing":
+        cause = "it is missing; add it"
+    elif fault["type"] in ("dict_type", "model_type"):
+        cause = f"it should be a table with a [heading], not {quoted(fault['input'])}"
+    elif fault["type"] == "list_type":
+        cause = f"it should be a list; a list of tables has headings like [[{steps[-1]}]]"
+    else:
+        cause = f"{fault['msg'].replace('Input', 'it', 1)}, not {quoted(fault['input'])}"
+    raise BadInput(
+        f"{place}{': ' if path else ''}{path.removeprefix('.')}: {cause}{'' if cause.endswith('?') else '.'}"
+    )

@@ -1,0 +1,70 @@
+"""What every kind of subject has."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from balance.contract import Ruleset
+from balance.contract.settings import Setting
+from balance.engine.play import Play
+from balance.errors import BadInput, fold, quoted, suggestion
+
+
+class Subject(ABC):
+    name: str  # as the user would type it
+    title: str  # in words
+    description: str = ""
+    ruleset: Ruleset | None = None
+    settings: Mapping[str, Setting]  # by full name
+
+    @abstractmethod
+    def at(self, values: Mapping[str, Any]) -> Play:
+        """The point with these checked values, by full name. Other settings keep their defaults."""
+
+    @abstractmethod
+    def code(self) -> tuple[Any, ...]:
+        """The functions and classes that decide its results, for `fingerprint`."""
+
+    def play(self, settings: Mapping[str, Any] | None = None) -> Play:
+        """The point with these settings, named and spelt as a user might."""
+        found = {typed: self.setting(typed) for typed in settings or {}}
+        return self.at({each.name: each.read((settings or {})[typed], typed) for typed, each in found.items()})
+
+    def setting(self, typed: str) -> Setting:
+        """The setting with this name, or with this unambiguous ending."""
+        matches = self._endings.get(fold(str(typed)), [])
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            options = " or ".join(self.short_name(each) for each in matches[:6])
+            raise BadInput(f"{self.name}: the setting {quoted(typed)} is ambiguous. Write {options}.")
+        parts = str(typed).count(".") + 1
+        alike = dict.fromkeys(
+            self._ending(each, max(parts, self.short_name(each).count(".") + 1)) for each in self.settings.values()
+        )
+        hint = suggestion(str(typed), alike) if alike else "It has no settings."
+        raise BadInput(f"{self.name}: unknown setting {quoted(typed)}. {hint}")
+
+    def short_name(self, setting: Setting) -> str:
+        """The shortest ending that names this setting alone. A side's setting keeps the side's name."""
+        depth = setting.name.count(".") + 1
+        endings = (self._ending(setting, parts) for parts in range(depth - 1 if depth > 2 else 1, depth + 1))
+        return next((each for each in endings if self._endings[fold(each)] == [setting]), setting.name)
+
+    @staticmethod
+    def _ending(setting: Setting, parts: int) -> str:
+        return ".".join(setting.name.split(".")[-parts:])
+
+    @cached_property
+    def _endings(self) -> dict[str, list[Setting]]:
+        endings = defaultdict(list)
+        for setting in self.settings.values():
+            for parts in range(1, setting.name.count(".") + 2):
+                endings[fold(self._ending(setting, parts))].append(setting)
+        return (
+            {f"rules.{fold(name)}": [each] for name, each in self.settings.items() if "." not in name}
+            | dict(endings)
+            | {fold(name): [each] for name, each in self.settings.items()}
+        )

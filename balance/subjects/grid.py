@@ -1,0 +1,215 @@
+"""The points that a question covers: every combination of the values given."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from balance.contract.settings import Setting, plain, spelled
+from balance.engine.play import Play
+from balance.errors import BadInput, quoted
+from balance.registry import load_plugins
+from balance.subjects.base import Subject
+from balance.subjects.lookup import open_subject
+
+MOST_POINTS = 1_000_000
+Settings = Mapping[str, Any] | Iterable[str] | None  # by name, or as the shell's `name=values`
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Columns that vary together. A column with no setting only labels its rows."""
+
+    columns: tuple[str, ...]  # as typed
+    settings: tuple[Setting | None, ...]
+    rows: Sequence[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A point is a tuple with one checked value for each column. The last axis varies fastest."""
+
+    subject: Subject
+    axes: tuple[Axis, ...] = ()
+
+    def __post_init__(self) -> None:
+        typed: dict[str, str] = {}
+        for column, setting in zip(self.columns, self.settings):
+            if setting and setting.name in typed:
+                raise BadInput(
+                    f"{column}: this setting is already given, as {typed[setting.name]}. "
+                    "Give it once; several values are written a,b."
+                )
+            typed[setting.name if setting else ""] = column
+        _check_size(math.prod(len(axis.rows) for axis in self.axes), " × ".join(self.varying))
+
+    @property
+    def columns(self) -> list[str]:
+        return [column for axis in self.axes for column in axis.columns]
+
+    @property
+    def settings(self) -> list[Setting | None]:
+        return [setting for axis in self.axes for setting in axis.settings]
+
+    @property
+    def varying(self) -> list[str]:
+        return [column for axis in self.axes if len(axis.rows) > 1 for column in axis.columns]
+
+    def __len__(self) -> int:
+        return math.prod(len(axis.rows) for axis in self.axes)
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return (sum(rows, ()) for rows in itertools.product(*(axis.rows for axis in self.axes)))
+
+    def values(self, point: tuple[Any, ...]) -> dict[str, Any]:
+        """The point's values by full name, for `Subject.at`."""
+        return {setting.name: value for setting, value in zip(self.settings, point) if setting and value is not None}
+
+    def play(self, point: tuple[Any, ...]) -> Play:
+        return self.subject.at(self.values(point))
+
+    def only_point(self, command: str) -> tuple[Any, ...]:
+        if len(self) > 1:
+            raise BadInput(
+                f"{self.varying[0]}: `{command}` takes one value for each setting. Use `sweep` to play several."
+            )
+        return next(iter(self))
+
+    def given(self) -> dict[str, list[Any]]:
+        """The values of each column, as plain data."""
+        return {
+            column: [plain(row[n]) for row in axis.rows] for axis in self.axes for n, column in enumerate(axis.columns)
+        }
+
+
+def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any]) -> Grid:
+    """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
+
+    Two keywords are options of every command: `plugin` and `rows_from`.
+    """
+    keywords = dict(keywords)
+    load_plugins(keywords.pop("plugin", None))
+    sheet = keywords.pop("rows_from", None)
+    opened = open_subject(subject)
+    return Grid(opened, read_axes(opened, settings) + read_axes(opened, keywords))
+
+
+def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:
+    axes, points = [], 1
+    for typed, given in named(settings):
+        setting = subject.setting(typed)
+        values = _spread(setting, given, typed)
+        _check_size(points := points * len(values), " × ".join([*(axis.columns[0] for axis in axes), typed]))
+        axes.append(Axis((typed,), (setting,), _Rows(setting, values, typed)))
+    return tuple(axes)
+
+
+def named(settings: Settings) -> list[tuple[str, Any]]:
+    """Each name with its values, unread."""
+    if isinstance(settings, Mapping):
+        return [(str(name), given) for name, given in settings.items()]
+    if not isinstance(settings, Iterable | None):
+        raise BadInput(
+            f"Settings are a dict of names and values, not {quoted(settings)}. Name options, as in games=1000."
+        )
+    pairs = []
+    for word in [settings] if isinstance(settings, str) else settings or ():
+        name, equals, given = str(word).rpartition("=")
+        if not (equals and name.strip() and given.strip()):
+            raise BadInput(f"{quoted(word)} is not a setting. Write name=value, name=a,b or name=1..6, with no spaces.")
+        pairs.append((name.strip(), given))
+    return pairs
+
+
+class _Rows(Sequence[tuple[Any, ...]]):
+    """One setting's checked values. A range is checked at its ends and never spelt out, so a huge one costs nothing."""
+
+    def __init__(self, setting: Setting, values: Sequence[Any], place: str) -> None:
+        if isinstance(values, range) and setting.kind is int and not setting.choices:
+            setting.read(values[0], place), setting.read(values[-1], place)
+            self._values: Sequence[Any] = values
+        else:
+            self._values = list(dict.fromkeys(setting.read(value, place) for value in values))
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __getitem__(self, index: Any) -> Any:
+        return [(value,) for value in self._values[index]] if isinstance(index, slice) else (self._values[index],)
+
+
+def _spread(setting: Setting, given: Any, place: str) -> Sequence[Any]:
+    """The separate values in a list, a range, or text such as `1,3..5`."""
+    if isinstance(given, str) and given not in setting.options:
+        parts = [_range(setting, part, place) if ".." in part else [part] for part in given.split(",")]
+        _check_size(sum(map(len, parts)), place)
+        return parts[0] if len(parts) == 1 else [value for part in parts for value in part]
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
+        return [given]
+    if isinstance(given, range):
+        values: Sequence[Any] = given[: MOST_POINTS + 1]
+    else:
+        values = list(
+            itertools.islice(
+                sorted(given, key=spelled) if isinstance(given, set | frozenset) else given, MOST_POINTS + 1
+            )
+        )
+    if not values:
+        raise BadInput(f"{place}: the list of values is empty. Give {setting.allowed}.")
+    return values
+
+
+def _range(setting: Setting, text: str, place: str) -> Sequence[Any]:
+    """`a..b` with both ends, or `a..b:step`. Choices have ranges too, such as `basic..elite`."""
+    low, _, rest = text.partition("..")
+    high, _, stride = rest.partition(":")
+    if setting.kind is int and not setting.choices:
+        _check_size(_rough_length(low, high, stride), place)
+    ends = [setting.read(end, place) for end in (low, high)]
+    first, last = map(setting.choices.index, ends) if setting.choices else ends
+    if setting.kind is str and not setting.choices:
+        return [text]
+    if first > last:
+        raise BadInput(f"{place}: the range {quoted(text)} runs backwards. Write {high.strip()}..{low.strip()}.")
+    whole = setting.kind is not float or bool(setting.choices)
+    step = Setting("step", int if whole else float, low=1 if whole else 1e-9).read(stride or 1, f"{place}: the step")
+    if whole:
+        steps = range(first, last + 1, step)
+        return [setting.choices[n] for n in steps] if setting.choices else steps
+    start, span, exact_step = Decimal(repr(first)), Decimal(repr(last)) - Decimal(repr(first)), Decimal(repr(step))
+    if not stride and span % 1:
+        raise BadInput(
+            f"{place}: steps of 1 do not reach the end of {quoted(text)}. Give a step, as in {text}:{span / 4}."
+        )
+    _check_size(count := int(span / exact_step) + 1, place)
+    return _Steps(start, exact_step, count)
+
+
+def _rough_length(low: str, high: str, stride: str) -> int:
+    """So that a range past the limit is refused as that, whatever else is wrong with it."""
+    try:
+        return int(min((Decimal(high) - Decimal(low)) / Decimal(stride or 1), Decimal(10**30))) + 1
+    except (InvalidOperation, ArithmeticError):
+        return 1
+
+
+@dataclass(frozen=True)
+class _Steps(Sequence[float]):
+    start: Decimal
+    step: Decimal
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        return float(self.start + self.step * range(self.length)[index])
+
+
+def _check_size(points: int, place: str) -> None:
+    if points > MOST_POINTS:
+        raise BadInput(
+            f"{place}: {points:,} points or more are past the limit of {MOST_POINTS:,} in a grid. Give fewer values."
+        )

@@ -1,0 +1,56 @@
+"""Tells what kind of subject the user named, and opens it."""
+
+import inspect
+import os
+from pathlib import Path
+from typing import Any
+
+from balance.contract import Mechanic
+from balance.dice import Rule, rule
+from balance.errors import BadInput, fold, quoted, suggestion
+from balance.files import read_toml
+from balance.registry import find_ruleset, ruleset_names
+from balance.scenario.bundle import bundled_scenarios
+from balance.subjects.base import Subject
+from balance.subjects.mechanic import MechanicSubject
+
+
+def open_subject(subject: Any) -> Subject:
+    if isinstance(subject, Subject):
+        return subject
+    if isinstance(subject, Rule) or inspect.isfunction(subject):
+        return MechanicSubject(Mechanic(subject.__name__, rule(subject)))
+    if not isinstance(subject, str | os.PathLike):
+        raise BadInput(
+            f"A subject is a name, a path or a rule, not {type(subject).__name__}. `balance list` shows some."
+        )
+    typed = os.fspath(subject).strip()
+    for name, path in bundled_scenarios().items():
+        if fold(name) == fold(typed):
+            return _scenario(path, name)
+    if fold(typed).endswith(".toml") or not isinstance(subject, str):
+        return _scenario(Path(typed).expanduser(), typed)
+    owner = fold(typed).partition(".")[0]
+    if owner in map(fold, ruleset_names()):
+        ruleset = find_ruleset(owner, typed)
+        for mechanic in ruleset.mechanics:
+            if fold(mechanic.name) == fold(typed):
+                return MechanicSubject(mechanic, ruleset)
+    raise _unknown(typed)
+
+
+def _scenario(path: Path, name: str) -> Subject:
+    from balance.subjects.scenario import ScenarioSubject  # a mechanic need not wait for pydantic
+
+    return ScenarioSubject(read_toml(path, "scenario file"), name)
+
+
+def _unknown(typed: str) -> BadInput:
+    mechanics = [each.name for name in ruleset_names() for each in find_ruleset(name, name).mechanics]
+    names = [*bundled_scenarios(), *mechanics]
+    if own := [name for name in names if fold(name).replace("/", ".").partition(".")[0] == fold(typed)]:
+        return BadInput(f"{quoted(typed)} is a ruleset, not a subject. Choose from: {', '.join(own)}.")
+    files = [str(path) for path in Path().glob("*.toml") if path.name != "pyproject.toml"]
+    return BadInput(
+        f"Unknown subject {quoted(typed)}. {suggestion(typed, [*names, *files])} `balance list` shows them all."
+    )

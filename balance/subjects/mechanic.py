@@ -1,0 +1,60 @@
+"""A mechanic or a designer's own rule, as a subject."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+from balance.contract import Mechanic, Ruleset
+from balance.contract.settings import REQUIRED, annotation, form
+from balance.dice import Dice
+from balance.dice.stream import OutOfDraws
+from balance.engine.outcomes import Field, Shape
+from balance.engine.play import Play
+from balance.errors import BadInput
+from balance.subjects.base import Subject
+
+_TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
+
+
+class MechanicSubject(Subject):
+    def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
+        self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
+        function = mechanic.rule.function
+        words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
+        self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()
+        self.description = (inspect.getdoc(mechanic.rule) or "").partition("\n")[0]
+        self.form = form(mechanic.arguments) if mechanic.arguments else form(function, skip=1)
+        self.settings = dict(self.form.settings)
+        if ruleset:  # a mechanic accepts all its ruleset's rules, so that one change can be given to any of them
+            self.settings |= {n: each for n, each in form(ruleset.rules).settings.items() if n not in self.settings}
+        self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
+        self._shape = Shape.declared(annotation(function, "return"))
+
+    def at(self, values: Mapping[str, Any]) -> Play:
+        for name in self._required:
+            if name not in values:
+                raise BadInput(f"{self.name}: the setting '{name}' has no default. Give it, as in {name}=3.")
+        named = self.form.arguments(values)
+        arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
+        self._shape = self._shape or self._observed_shape(arguments)
+        return Play(self.name, self.mechanic.rule, arguments, self._shape or Shape((Field("outcome", int),)))
+
+    def code(self) -> tuple[Any, ...]:
+        return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]
+
+    def _observed_shape(self, arguments: tuple[Any, ...]) -> Shape | None:
+        """A rule with no return annotation shows what it returns in a few trial games."""
+        values, endless = [], 0
+        for game in range(_TRIAL_GAMES):
+            try:
+                values.append(self.mechanic.rule.function(Dice(0, game, _TRIAL_DRAWS), *arguments))
+            except OutOfDraws:
+                endless += 1
+            except Exception:  # playing it for real will name the line and the game
+                continue
+            if endless > 3:
+                break
+        try:
+            return Shape.seen_in(values) if values else None
+        except BadInput as error:
+            raise BadInput(f"{self.name}: {error}") from None
