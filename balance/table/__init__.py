@@ -6,7 +6,20 @@ Nothing here favours a direction: a half turn of the table turns every answer wi
 negate `COMPASS` for the second side, and break ties between spots with `dice.whim()` and not by their order.
 """
 
-from balance.table.chart import Chart, make_chart, on_foot, spot_near, view
+from balance.table.chart import (
+    CLEAR_SHOT,
+    EXPOSED,
+    MOVES,
+    SEEN,
+    VIEW_BITS,
+    Chart,
+    make_chart,
+    on_foot,
+    spot_near,
+    stands_on,
+    view,
+    views,
+)
 from balance.table.deployment import deploy
 from balance.table.ground import (
     NOWHERE,
@@ -28,11 +41,16 @@ from balance.table.turn_order import roll_off
 from balance.table.walking import NO_ROUTE, nearest_clear, route_length, toward, walk, walk_among
 
 __all__ = [
+    "CLEAR_SHOT",
     "COMPASS",
+    "EXPOSED",
     "HAIR",
     "MOST_PIECES",
+    "MOVES",
     "NOWHERE",
     "NO_ROUTE",
+    "SEEN",
+    "VIEW_BITS",
     "Chart",
     "Figure",
     "Ground",
@@ -60,8 +78,10 @@ __all__ = [
     "route_length",
     "section_at",
     "spot_near",
+    "stands_on",
     "toward",
     "view",
+    "views",
     "walk",
     "walk_among",
 ]

@@ -1,6 +1,6 @@
 """A player's picture of the table: a few hundred spots, the moves between them and who would see whom.
 
-Tactics plan on a chart because it answers for twenty moves in one look-up. Rules ask the ground itself.
+Tactics plan on a chart because it answers for twenty moves in one look-up. Figures need not keep to its spots.
 """
 
 import math
@@ -11,14 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from balance.table.ground import Ground, Spot
-from balance.table.pieces import Terrain
+from balance.table.ground import Ground, Spot, in_cover, in_sight
+from balance.table.pieces import Figure, Terrain
 from balance.table.shapes import HAIR, crosses, holds
 from balance.table.survey import OVERHANG, Points, best_via, has_room, packed, unobstructed
 from balance.table.walking import NO_ROUTE, veer
 
-MOVES = 20  # from each spot; three masks of them fit in one number
-_ALL_MOVES = 2**MOVES - 1
+# A view is three bits: the enemy is in sight, and then also we have no cover from it, or it has none from us.
+SEEN, EXPOSED, CLEAR_SHOT, VIEW_BITS = 1, 2, 4, 3
+MOVES = 20  # from each spot, so that all their views fit in one number
 _STRIDES = 12  # of those moves, how many go as far as they can, evenly round the compass
 _MOST_ACROSS, _FEWEST_ACROSS, _MOST_LANDMARKS = 21, 9, 160
 _PATCHES = 45  # along each edge, to find the spot nearest to a point
@@ -30,7 +31,7 @@ class Chart:
     spots: tuple[Spot, ...]
     moves: tuple[tuple[int, ...], ...]  # for each spot, at most MOVES spots to go to; the first is to stay
     on_foot: Sequence[float]  # for two spots, the length of the route
-    views: Sequence[int]  # for two spots, see `view`
+    views: Sequence[int]  # for two spots, see `views`
     nearest: Sequence[int]  # for each patch of the table
 
 
@@ -45,13 +46,24 @@ def on_foot(chart: Chart, spot: int, goal: int) -> float:
     return chart.on_foot[goal * len(chart.spots) + spot]
 
 
-def view(chart: Chart, spot: int, enemy_spot: int) -> tuple[int, int, int]:
-    """The moves from `spot` that end in the enemy's sight; those without cover from it; and those where it has none.
+def views(chart: Chart, spot: int, enemy_spot: int) -> int:
+    """The view of the enemy at the end of each move from `spot`, with the first move's in the lowest bits."""
+    return chart.views[spot * len(chart.spots) + enemy_spot]
 
-    Each is a mask, with bit k for `chart.moves[spot][k]`.
-    """
-    masks = chart.views[spot * len(chart.spots) + enemy_spot]
-    return masks & _ALL_MOVES, (masks >> MOVES) & _ALL_MOVES, masks >> (2 * MOVES)
+
+def stands_on(chart: Chart, figure: Figure, spot: int) -> bool:
+    return (figure.x == chart.spots[spot].x) & (figure.y == chart.spots[spot].y)
+
+
+def view(chart: Chart, figure: Figure, spot: int, enemy: Figure, enemy_spot: int) -> int:
+    """The true view between two figures: looked up if they stand right on these spots, and otherwise measured."""
+    if stands_on(chart, figure, spot) & stands_on(chart, enemy, enemy_spot):
+        return views(chart, spot, enemy_spot) & (SEEN | EXPOSED | CLEAR_SHOT)
+    if not in_sight(chart.ground, figure.x, figure.y, enemy.x, enemy.y):
+        return 0
+    exposed = not in_cover(chart.ground, figure.x, figure.y, enemy.x, enemy.y)
+    clear_shot = not in_cover(chart.ground, enemy.x, enemy.y, figure.x, figure.y)
+    return SEEN + EXPOSED * exposed + CLEAR_SHOT * clear_shot
 
 
 @lru_cache(maxsize=8)
@@ -66,10 +78,10 @@ def make_chart(ground: Ground, move: float) -> Chart:
     lengths = _route_lengths(ground, points)
     moves = _moves(ground, points, is_landmark, lengths, max(move, 1.5 * pitch))
     seen, covered = _sight(ground, points), _cover(ground, points)
-    codes = seen + ((seen & ~covered).astype(np.int64) << MOVES) + ((seen & ~covered.T).astype(np.int64) << 2 * MOVES)
-    views = [(codes[list(each)] << np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
+    codes = seen * (SEEN + EXPOSED * ~covered + CLEAR_SHOT * ~covered.T)
+    seeing = [(codes[list(each)] << VIEW_BITS * np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
     spots = tuple(Spot(x, y) for x, y in points.T.tolist())
-    return Chart(ground, spots, moves, packed(lengths, "d"), packed(views, "q"), packed(_nearest(ground, points), "q"))
+    return Chart(ground, spots, moves, packed(lengths, "d"), packed(seeing, "q"), packed(_nearest(ground, points), "q"))
 
 
 def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
@@ -78,7 +90,7 @@ def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
     def line(length: float) -> Any:
         edge = max(length / 2 - ground.radius, 0.0)
         inner = max(int(edge / pitch - 0.3), 0)
-        return length / 2 + np.unique([-edge, *(np.arange(-inner, inner + 1) * pitch), edge])
+        return length / 2 + np.array(sorted({-edge, *(step * pitch for step in range(-inner, inner + 1)), edge}))
 
     lattice = np.array(np.meshgrid(line(ground.width), line(ground.depth))).reshape(2, -1)
     lattice = lattice[:, has_room(ground.width, ground.depth, ground.shapes, ground.radius, lattice)]

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from balance.dice import Dice
-from balance.table.ground import CELLS, NOWHERE, Ground, cell_at, is_clear, is_free, wall_between
+from balance.table.ground import CELLS, NOWHERE, Ground, cell_at, is_clear, is_free, path_is_clear, wall_between
 from balance.table.pieces import Figure
 from balance.table.shapes import HAIR, Shape, distance, holds
 
 NO_ROUTE = 1e18  # the length of the route to a place that is walled off
+
+# The first and the last corner (NOWHERE if it runs straight), where it ends, and whether there is a way at all.
+Route = tuple[int, int, float, float, bool]
 
 
 def veer(width: float, depth: float, ax: float, ay: float, bx: float, by: float) -> float:
@@ -42,7 +45,7 @@ def nearest_clear(ground: Ground, x: float, y: float) -> tuple[float, float]:
 
 
 def _beside(wall: Shape, x: float, y: float, margin: float, side: int) -> tuple[float, float]:
-    """A way out of a shape: west, east, south or north for sides 0 to 3, and for side 4 straight out from its middle."""
+    """A way out of a shape: west, east, south or north for sides 0 to 3, and for 4 straight out from its middle."""
     wide, deep, way = wall.half_width + margin, wall.half_depth + margin, 2.0 * (side & 1) - 1.0
     if side < 2:
         return wall.x + way * wide, y
@@ -73,37 +76,36 @@ def _search(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) ->
     return best
 
 
-def _detour(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> tuple[int, int]:
-    """The first and last corner of a route. The route between the two points' cells nearly always serves."""
-    count, cell = len(ground.corners), cell_at(ground, x, y)
-    last = ground.last_corner[cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y)]
-    if last != NOWHERE and _reaches(ground, goal_x, goal_y, last):
-        first = ground.first_corner[cell * count + last]
-        if _reaches(ground, x, y, first):
-            return first, last
-    return _search(ground, x, y, goal_x, goal_y)
-
-
-def _route(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> tuple[int, int, float, float, bool]:
-    """The first and last corner (`NOWHERE` if it runs straight), where it ends, and whether there is a route."""
-    goal_x, goal_y = nearest_clear(ground, goal_x, goal_y)
-    if wall_between(ground, x, y, goal_x, goal_y, ground.radius) == NOWHERE:
-        return NOWHERE, NOWHERE, goal_x, goal_y, True
-    first, last = _detour(ground, x, y, goal_x, goal_y)
-    if first == NOWHERE:
-        return NOWHERE, NOWHERE, x, y, False
+def _detour(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> Route:
+    """The route between the two points' cells nearly always serves, and spares the search."""
+    cell = cell_at(ground, x, y)
+    first = last = ground.last_corner[cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y)]
+    if last != NOWHERE:
+        first = ground.first_corner[cell * len(ground.corners) + last]
+    if last == NOWHERE or not (_reaches(ground, x, y, first) and _reaches(ground, goal_x, goal_y, last)):
+        first, last = _search(ground, x, y, goal_x, goal_y)
+        if last == NOWHERE:
+            return NOWHERE, NOWHERE, x, y, False
     while first != last and _reaches(ground, x, y, _after(ground, first, last)):
         first = _after(ground, first, last)
     return first, last, goal_x, goal_y, True
+
+
+def _route(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> Route:
+    if not path_is_clear(ground, x, y, goal_x, goal_y, ground.radius):
+        clear_x, clear_y = nearest_clear(ground, goal_x, goal_y)
+        moved = clear_x != goal_x or clear_y != goal_y
+        if not (moved and path_is_clear(ground, x, y, clear_x, clear_y, ground.radius)):
+            return _detour(ground, x, y, clear_x, clear_y)
+        goal_x, goal_y = clear_x, clear_y
+    return NOWHERE, NOWHERE, goal_x, goal_y, True
 
 
 def _after(ground: Ground, corner: int, last: int) -> int:
     return ground.onward[corner * len(ground.corners) + last]
 
 
-def _follow(
-    ground: Ground, x: float, y: float, route: tuple[int, int, float, float, bool], allowance: float
-) -> tuple[float, float, float, int]:
+def _follow(ground: Ground, x: float, y: float, route: Route, allowance: float) -> tuple[float, float, float, int]:
     """Where the allowance runs out along a route, how far that is, and how many corners it passes."""
     corner, last, goal_x, goal_y, _ = route
     gone, passed = 0.0, 0
@@ -133,7 +135,10 @@ def toward(ground: Ground, x: float, y: float, goal_x: float, goal_y: float, all
 
 def walk(dice: Dice, ground: Ground, figure: Figure, goal_x: float, goal_y: float, allowance: float) -> float:
     """Move the figure as `toward` says, whoever stands there, and return how far it went."""
-    return _travel(dice, ground, figure, _route(ground, figure.x, figure.y, goal_x, goal_y), allowance)
+    route = _route(ground, figure.x, figure.y, goal_x, goal_y)
+    figure.x, figure.y, gone, passed = _follow(ground, figure.x, figure.y, route, allowance)
+    _trace(dice, ground, figure, route, passed)
+    return gone
 
 
 def walk_among(
@@ -147,20 +152,17 @@ def walk_among(
 ) -> float:
     """As `walk`, but stop short along the route rather than end on another figure's base."""
     route = _route(ground, figure.x, figure.y, goal_x, goal_y)
-    x, y, gone, _ = _follow(ground, figure.x, figure.y, route, allowance)
+    x, y, gone, passed = _follow(ground, figure.x, figure.y, route, allowance)
     back = max(figure.radius, 0.02 * gone)
     while gone > 0.0 and not is_free(figures, figure, x, y):
-        x, y, gone, _ = _follow(ground, figure.x, figure.y, route, gone - back)
-    return _travel(dice, ground, figure, route, gone)
+        x, y, gone, passed = _follow(ground, figure.x, figure.y, route, gone - back)
+    figure.x, figure.y = x, y
+    _trace(dice, ground, figure, route, passed)
+    return gone
 
 
-def _travel(
-    dice: Dice, ground: Ground, figure: Figure, route: tuple[int, int, float, float, bool], allowance: float
-) -> float:
-    x, y, gone, passed = _follow(ground, figure.x, figure.y, route, allowance)
+def _trace(dice: Dice, ground: Ground, figure: Figure, route: Route, passed: int) -> None:
     corner = route[0]
     for _ in range(passed):
         dice.trace("step", figure, ground.corners[corner].x, ground.corners[corner].y)
         corner = _after(ground, corner, route[1])
-    figure.x, figure.y = x, y
-    return gone

@@ -31,11 +31,16 @@ def game_of(black, purple, tactics=None, terrain=(), moving=False, **rules):
         for name, places, tactic, corner in zip(("black", "purple"), (black, purple), tactics, (2, 28), strict=True)
     )
     game = RULESET.setup(Scenario("", Rules(**{"turn_limit": 1} | rules), 30.0, 30.0, tuple(terrain), sides))
-    game.crowd = [0 if moving else 9] * len(game.crowd)
+    game.crowd = [count + (not moving) for count in game.crowd]
     for fighter, (x, y) in zip(game.figures, black + purple, strict=False):
-        fighter.x, fighter.y, fighter.spot = x, y, spot_near(game.chart, x, y)
-        game.crowd[fighter.spot] += 1
+        put(game, fighter, x, y)
     return game
+
+
+def put(game, fighter, x, y):
+    game.crowd[fighter.spot] -= 1
+    fighter.x, fighter.y, fighter.spot = x, y, spot_near(game.chart, x, y)
+    game.crowd[fighter.spot] += 1
 
 
 def played(game, *script):
@@ -232,7 +237,7 @@ RUNNER = Tactic(advance=9, homeward=9, grab=100, whim=0.001, always_score=3)
 
 def test_a_fighter_fetches_the_treasure_and_leaves_by_its_own_edge():
     game = apart(moving=True, tactics=(RUNNER, STILL), turn_limit=20)
-    game.figures[0].x, game.figures[0].y, game.figures[0].spot = 8, 15, spot_near(game.chart, 8, 15)
+    put(game, game.figures[0], 8, 15)
     result, story = played(game, BLACK_FIRST * 4)
     assert story[2:4] == ["black 1 moves 6.0 cm to (14.0, 15.0)", "black 1 picks up the treasure"]
     assert min(game.treasure.x, game.treasure.y) == 0.5
@@ -243,7 +248,7 @@ def test_a_fighter_fetches_the_treasure_and_leaves_by_its_own_edge():
 @pytest.mark.parametrize(("x", "picked_up"), [(14, True), (13.99, False)])
 def test_the_treasure_must_be_touched(x, picked_up):
     game = apart()
-    game.figures[0].x, game.figures[0].y = x, 15
+    put(game, game.figures[0], x, 15)
     played(game, BLACK_FIRST)
     assert (game.carrier is not None) == picked_up
 
@@ -261,7 +266,7 @@ def test_the_treasure_must_be_touched(x, picked_up):
 def test_the_treasure_leaves_only_by_its_teams_edges(place, any_edge, result):
     game = apart(leave_by_any_edge=any_edge)
     game.carrier = game.figures[0]
-    game.carrier.x, game.carrier.y = place
+    put(game, game.carrier, *place)
     assert played(game, BLACK_FIRST)[0] == result
 
 

@@ -10,10 +10,14 @@ import pytest
 from balance.dice.narrator import Narrator
 from balance.errors import BadInput
 from balance.table import (
+    CLEAR_SHOT,
     COMPASS,
+    EXPOSED,
     MOST_PIECES,
     NO_ROUTE,
     NOWHERE,
+    SEEN,
+    VIEW_BITS,
     Figure,
     Piece,
     State,
@@ -33,6 +37,7 @@ from balance.table import (
     spot_near,
     toward,
     view,
+    views,
     walk,
     walk_among,
 )
@@ -249,7 +254,12 @@ def test_the_chart_agrees_with_the_ground(enter_buildings):
             seen = in_sight(ground, *places[spot], *places[enemy])
             exposed = seen and not in_cover(ground, *places[spot], *places[enemy])
             clear = seen and not in_cover(ground, *places[enemy], *places[spot])
-            assert [bool(mask >> option & 1) for mask in view(chart, here, enemy)] == [seen, exposed, clear]
+            assert (
+                views(chart, here, enemy) >> VIEW_BITS * option & 7
+                == SEEN * seen + EXPOSED * exposed + CLEAR_SHOT * clear
+            )
+            figure, other = figure_at(*places[spot]), figure_at(*places[enemy])
+            assert view(chart, figure, spot, other, enemy) == view(chart, figure, enemy, other, spot)
             assert on_foot(chart, here, spot) <= min(8, route_length(ground, *places[here], *places[spot])) + 1e-5
         twin = spot_near(chart, *turned(*places[here]))
         mine = spot_near(chart, *places[here])

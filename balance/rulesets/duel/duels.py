@@ -4,7 +4,7 @@ from balance.dice import Dice
 from balance.rulesets.duel.rules import is_felled, is_out, shot
 from balance.rulesets.duel.state import Duel, Fighter
 from balance.rulesets.duel.tactics import choose_score, choose_target
-from balance.table import State, in_cover, in_sight
+from balance.table import CLEAR_SHOT, EXPOSED, SEEN, State, view
 
 
 def fight_duel(dice: Dice, game: Duel, fighter: Fighter) -> None:
@@ -32,9 +32,11 @@ def fight_duel(dice: Dice, game: Duel, fighter: Fighter) -> None:
 def _find_foes(game: Duel, fighter: Fighter) -> None:
     game.foe_count = 0
     for enemy in game.teams[1 - fighter.side].fighters:
-        if enemy.state != State.OUT and in_sight(game.ground, fighter.x, fighter.y, enemy.x, enemy.y):
-            enemy.has_cover = in_cover(game.ground, enemy.x, enemy.y, fighter.x, fighter.y)
-            enemy.foe_has_cover = in_cover(game.ground, fighter.x, fighter.y, enemy.x, enemy.y)
+        if enemy.state == State.OUT:
+            continue
+        sight = view(game.chart, fighter, fighter.spot, enemy, enemy.spot)
+        if sight & SEEN:
+            enemy.has_cover, enemy.foe_has_cover = not sight & CLEAR_SHOT, not sight & EXPOSED
             game.foes[game.foe_count] = enemy
             game.foe_count += 1
 

@@ -3,10 +3,10 @@
 from balance.contract import NOBODY, Contest, finish, note_first, note_lead, start_turn
 from balance.dice import Dice, rule
 from balance.rulesets.duel.duels import fight_duel
-from balance.rulesets.duel.rules import Recovery, Rules, recovery
+from balance.rulesets.duel.rules import Recovery, recovery
 from balance.rulesets.duel.state import Duel, Fighter
 from balance.rulesets.duel.tactics import choose_move, next_to_act
-from balance.table import Ground, State, gap, spot_near, walk_among
+from balance.table import Ground, State, gap, spot_near, stands_on, walk_among
 
 _TOUCHING = 1e-6
 
@@ -62,19 +62,19 @@ def alternate(dice: Dice, game: Duel) -> None:
         side, passes = 1 - side, passes + 1
         if fighter is not None:
             passes = 0
-            x, y, length = choose_move(dice, game, fighter)
-            act(dice, game, fighter, x, y, length)
+            act(dice, game, fighter)
 
 
-def act(dice: Dice, game: Duel, fighter: Fighter, x: float, y: float, length: float) -> None:
-    """Walk up to `length` towards the point, see to the treasure, and duel with whoever is then in sight."""
+def act(dice: Dice, game: Duel, fighter: Fighter) -> None:
+    """Move or stay, see to the treasure, and duel with whoever is then in sight."""
     team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
     fighter.ready = False
+    game.crowd[fighter.spot] -= 1
+    spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:
-        gone = walk_among(dice, game.ground, game.figures, fighter, x, y, min(length, game.rules.move))
-        game.crowd[fighter.spot] -= 1
-        fighter.spot = spot_near(game.chart, fighter.x, fighter.y)
-        game.crowd[fighter.spot] += 1
+        gone = walk_among(dice, game.chart.ground, game.figures, fighter, x, y, min(length, game.rules.move))
+        fighter.spot = spot if stands_on(game.chart, fighter, spot) else spot_near(game.chart, fighter.x, fighter.y)
+    game.crowd[fighter.spot] += 1
     if game.carrier is fighter:
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
     dice.note(
@@ -85,17 +85,19 @@ def act(dice: Dice, game: Duel, fighter: Fighter, x: float, y: float, length: fl
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
         team.pickups.value += 1
         dice.note("{} picks up the treasure", fighter)
-    if game.carrier is fighter and at_way_out(game.rules, game.ground, team.edge_x, team.edge_y, fighter.x, fighter.y):
+    if game.carrier is fighter and at_way_out(
+        game.chart.ground, game.rules.leave_by_any_edge, team.edge_x, team.edge_y, fighter.x, fighter.y
+    ):
         game.carried_off = True
         dice.note("{} carries the treasure off the table", fighter)
     else:
         fight_duel(dice, game, fighter)
 
 
-def at_way_out(rules: Rules, ground: Ground, edge_x: float, edge_y: float, x: float, y: float) -> bool:
+def at_way_out(ground: Ground, any_edge: bool, edge_x: float, edge_y: float, x: float, y: float) -> bool:
     """Whether a base here touches an edge that a team with these two edges may leave by."""
     nearest = min(abs(x - edge_x), abs(y - edge_y))
-    if rules.leave_by_any_edge:
+    if any_edge:
         nearest = min(min(x, ground.width - x), min(y, ground.depth - y))
     return nearest <= ground.radius + _TOUCHING
 

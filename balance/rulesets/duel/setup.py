@@ -1,15 +1,20 @@
 """From a scenario to the table before the first turn."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Annotated
+
+import numpy as np
 
 from balance.contract import MOST_FIGURES, BadInput, Record, Scenario, Side, inferred
 from balance.rulesets.duel.game import at_way_out
 from balance.rulesets.duel.state import Duel, Fighter, Team
+from balance.rulesets.duel.tactics import weigh_prospects
 from balance.rulesets.duel.weights import SITUATIONS, mix
-from balance.table import Chart, Figure, deploy, is_clear, make_chart, make_ground, on_foot, spot_near
+from balance.table import Chart, Figure, deploy, is_clear, make_chart, make_ground, spot_near
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,6 @@ def setup(scenario: Scenario) -> Duel:
         record=record,
         figures=[*fighters, treasure],
         rules=rules,
-        ground=ground,
         chart=chart,
         teams=teams,
         treasure=treasure,
@@ -66,24 +70,16 @@ def _team(scenario: Scenario, side: Side, fighters: list[Fighter], chart: Chart,
     east, north = side.zone.x - scenario.width / 2, side.zone.y - scenario.depth / 2
     edge_x = scenario.width if (east, north) > (0, 0) else 0.0
     edge_y = scenario.depth if (north, -east) > (0, 0) else 0.0
-    spots = range(len(chart.spots))
-    exits = [
-        index
-        for index, spot in enumerate(chart.spots)
-        if at_way_out(scenario.rules, chart.ground, edge_x, edge_y, spot.x, spot.y)
-    ]
-    # Of two exits equally near, the first counts, so list them in an order that turns with the table.
-    exits.sort(key=lambda index: (round(abs(chart.spots[index].x - edge_x), 6), abs(chart.spots[index].y - edge_y)))
-    way_out = [min(exits, key=lambda out: round(on_foot(chart, spot, out), 5), default=spot) for spot in spots]
     return Team(
         name=side.name,
         fighters=fighters,
         left=len(fighters),
         tactic=side.tactic,
+        prospects=weigh_prospects(side.tactic),
         mixes=array("d", (chance for situation in SITUATIONS for chance in _chances(side, situation))),
         edge_x=float(edge_x),
         edge_y=float(edge_y),
-        way_out=array("q", way_out),
+        way_out=_ways_out(chart, scenario.rules.leave_by_any_edge, edge_x, edge_y),
         shots=record.counter(f"{side.name}.shots"),
         hits=record.counter(f"{side.name}.hits"),
         downed=record.counter(f"{side.name}.downed"),
@@ -91,6 +87,18 @@ def _team(scenario: Scenario, side: Side, fighters: list[Fighter], chart: Chart,
         out=record.counter(f"{side.name}.out"),
         pickups=record.counter(f"{side.name}.pickups"),
     )
+
+
+@lru_cache(maxsize=16)
+def _ways_out(chart: Chart, any_edge: bool, edge_x: float, edge_y: float) -> Sequence[int]:
+    spots = chart.spots
+    exits = [at for at, spot in enumerate(spots) if at_way_out(chart.ground, any_edge, edge_x, edge_y, spot.x, spot.y)]
+    # Of two exits equally near the first counts, so list them in an order that turns with the table.
+    exits.sort(key=lambda at: (round(abs(spots[at].x - edge_x), 6), abs(spots[at].y - edge_y)))
+    if not exits:
+        return array("q", range(len(spots)))
+    lengths = np.reshape(chart.on_foot, (len(spots), len(spots)))[exits].round(5)
+    return array("q", (exits[nearest] for nearest in lengths.argmin(axis=0)))
 
 
 def _chances(side: Side, situation: str) -> list[float]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.contract import Counter, Game
+from balance.contract import NOBODY, Counter, Game
 from balance.rulesets.duel.rules import Rules
 from balance.rulesets.duel.weights import Tactic
-from balance.table import Chart, Figure, Ground
+from balance.table import Chart, Figure
 
 
 @dataclass(eq=False, kw_only=True)
@@ -17,8 +17,8 @@ class Fighter(Figure):
     fired: bool = False  # this turn
     shot_at: bool = False  # since the last upkeep
     score: int = 0  # in the present duel
-    has_cover: bool = False  # from its opponent in the present duel, unless it is the acting fighter
-    foe_has_cover: bool = False
+    has_cover: bool = False  # from the acting fighter, in the present duel
+    foe_has_cover: bool = False  # the acting fighter has cover from it
 
 
 @dataclass(eq=False, kw_only=True)
@@ -27,6 +27,7 @@ class Team:
     fighters: list[Fighter]
     left: int  # fighters still in the game
     tactic: Tactic
+    prospects: Sequence[float]  # see `tactics.weigh_prospects`
     mixes: Sequence[float]  # for each situation in turn, the chance of picking each score or a lower one
     edge_x: float  # its own two edges
     edge_y: float
@@ -42,14 +43,13 @@ class Team:
 @dataclass(eq=False, kw_only=True)
 class Duel(Game):
     rules: Rules
-    ground: Ground
     chart: Chart
     teams: list[Team]
     treasure: Figure
     treasure_spot: int
     carrier: Fighter | None = None
     carried_off: bool = False
-    first: int = -1  # the side with the initiative this turn
+    first: int = NOBODY  # the side with the initiative this turn
     crowd: list[int]  # how many fighters are at each spot of the chart
     foes: list[Fighter]  # the enemies in the present duel are the first `foe_count`
     foe_count: int = 0

@@ -3,13 +3,31 @@
 from balance.dice import Dice
 from balance.rulesets.duel.rules import SCORES
 from balance.rulesets.duel.state import Duel, Fighter, Team
-from balance.table import NO_ROUTE, State, distance, on_foot, route_length, view
+from balance.rulesets.duel.weights import Tactic
+from balance.table import (
+    CLEAR_SHOT,
+    EXPOSED,
+    MOVES,
+    NO_ROUTE,
+    SEEN,
+    VIEW_BITS,
+    State,
+    distance,
+    on_foot,
+    route_length,
+    views,
+)
 
 _WORTHLESS = -1e30
+_NEARER = 1e-5  # more than rounding, which must not choose between two enemies
+# Beside its view of the standing enemies, a move has three more prospects, which are packed in the same way.
+_OUTNUMBERED, _FINISH_OFF, _STOP_CARRIER = 1, 2, 4
+_ONE_MOVE = 2**VIEW_BITS - 1
+_SEEN_IN_EACH_MOVE = sum(SEEN << VIEW_BITS * move for move in range(MOVES))
 
 
 def next_to_act(dice: Dice, game: Duel, team: Team) -> Fighter | None:
-    """The carrier goes first, and then whoever is nearest to the treasure."""
+    """Whoever is nearest to the treasure, give or take a whim."""
     chosen, least = None, -_WORTHLESS
     for fighter in team.fighters:
         if fighter.ready:
@@ -20,8 +38,8 @@ def next_to_act(dice: Dice, game: Duel, team: Team) -> Fighter | None:
     return chosen
 
 
-def choose_move(dice: Dice, game: Duel, fighter: Fighter) -> tuple[float, float, float]:
-    """The point to walk towards, and how far to go."""
+def choose_move(dice: Dice, game: Duel, fighter: Fighter) -> tuple[int, float, float, float]:
+    """The spot to make for, the exact point, and how far to go."""
     chart, team, move = game.chart, game.teams[fighter.side], game.rules.move
     tactic, here = team.tactic, fighter.spot
     urge = 1.0 + tactic.impatience * (game.record.turns - 1)
@@ -33,15 +51,15 @@ def choose_move(dice: Dice, game: Duel, fighter: Fighter) -> tuple[float, float,
     if on_foot(chart, here, goal) >= NO_ROUTE:
         pull = 0.0
 
-    moves, outlook = chart.moves[here], _outlook(game, fighter, here)
-    chosen, most = 0, _WORTHLESS
-    for option in range(len(moves)):
-        spot = moves[option]
-        worth = _prospects(team, outlook, option) - pull * on_foot(chart, spot, goal) + tactic.whim * dice.whim()
+    view, extras = _outlook(game, fighter, here)
+    chosen, most = here, _WORTHLESS
+    for spot in chart.moves[here]:
+        worth = _prospects(team, view, extras) - pull * on_foot(chart, spot, goal) + tactic.whim * dice.whim()
         if hunt != 0.0:
             worth -= hunt * on_foot(chart, spot, quarry)
-        if worth > most and (option == 0 or game.crowd[spot] == 0):
-            chosen, most = option, worth
+        worth += _WORTHLESS * game.crowd[spot] * (spot != here)
+        chosen, most = spot if worth > most else chosen, max(worth, most)
+        view, extras = view >> VIEW_BITS, extras >> VIEW_BITS
 
     # One more choice, if the goal is within reach: to take the treasure, or to leave with it.
     if game.carrier is fighter:
@@ -49,50 +67,51 @@ def choose_move(dice: Dice, game: Duel, fighter: Fighter) -> tuple[float, float,
     else:
         x, y, short, prize = game.treasure.x, game.treasure.y, fighter.radius + game.treasure.radius, tactic.grab
     if (game.carrier is None or game.carrier is fighter) and distance(fighter.x, fighter.y, x, y) - short <= move:
-        prize += _prospects(team, _outlook(game, fighter, goal), 0) - hunt * on_foot(chart, goal, quarry)
+        view, extras = _outlook(game, fighter, goal)
+        prize += _prospects(team, view, extras) - hunt * on_foot(chart, goal, quarry)
         if prize + tactic.whim * dice.whim() > most:
-            length = route_length(game.ground, fighter.x, fighter.y, x, y) - short
+            length = route_length(chart.ground, fighter.x, fighter.y, x, y) - short
             if length <= move:
-                return x, y, length
-    return chart.spots[moves[chosen]].x, chart.spots[moves[chosen]].y, move if chosen else 0.0
+                return goal, x, y, length
+    return chosen, chart.spots[chosen].x, chart.spots[chosen].y, 0.0 if chosen == here else move
 
 
 def _nearest_enemy(game: Duel, fighter: Fighter) -> int:
     spot, least = fighter.spot, NO_ROUTE
     for enemy in game.teams[1 - fighter.side].fighters:
-        length = on_foot(game.chart, enemy.spot, fighter.spot) + 1e-5
-        if enemy.state != State.OUT and length < least:
-            spot, least = enemy.spot, length - 2e-5
+        length = on_foot(game.chart, enemy.spot, fighter.spot)
+        if enemy.state != State.OUT and length < least - _NEARER:
+            spot, least = enemy.spot, length
     return spot
 
 
-def _outlook(game: Duel, fighter: Fighter, spot: int) -> tuple[int, int, int, int, int, int]:
-    """Masks of the moves from `spot` that have each of the prospects which a tactic weighs."""
-    duel = outnumbered = exposure = clear_shot = finish_off = stop_carrier = 0
+def _outlook(game: Duel, fighter: Fighter, spot: int) -> tuple[int, int]:
+    """For each move from `spot`, the views of all the standing enemies together, and its other prospects."""
+    view = extras = 0
     for enemy in game.teams[1 - fighter.side].fighters:
-        seen, exposed, clear = view(game.chart, spot, enemy.spot)
-        if enemy.state == State.STANDING:
-            outnumbered |= duel & seen
-            duel |= seen
-            exposure |= exposed
-            clear_shot |= clear
-        elif enemy.state == State.DOWN:
-            finish_off |= seen
-        if game.carrier is enemy:
-            stop_carrier = seen
-    return duel, outnumbered, exposure, clear_shot, finish_off, stop_carrier
+        of_enemy = views(game.chart, spot, enemy.spot)
+        seen, standing = of_enemy & _SEEN_IN_EACH_MOVE, enemy.state == State.STANDING
+        extras |= (seen & view) * (_OUTNUMBERED * standing)
+        extras |= seen * (_FINISH_OFF * (enemy.state == State.DOWN) + _STOP_CARRIER * (game.carrier is enemy))
+        view |= of_enemy * standing
+    return view, extras
 
 
-def _prospects(team: Team, outlook: tuple[int, int, int, int, int, int], option: int) -> float:
-    duel, outnumbered, exposure, clear_shot, finish_off, stop_carrier = outlook
-    tactic = team.tactic
-    return (
-        tactic.duel * (duel >> option & 1)
-        - tactic.outnumbered * (outnumbered >> option & 1)
-        - tactic.exposure * (exposure >> option & 1)
-        + tactic.clear_shot * (clear_shot >> option & 1)
-        + tactic.finish_off * (finish_off >> option & 1)
-        + tactic.stop_carrier * (stop_carrier >> option & 1)
+def _prospects(team: Team, view: int, extras: int) -> float:
+    return team.prospects[(extras & _ONE_MOVE) << VIEW_BITS | view & _ONE_MOVE]
+
+
+def weigh_prospects(tactic: Tactic) -> tuple[float, ...]:
+    """What each combination of prospects is worth."""
+    return tuple(
+        tactic.duel * bool(view & SEEN)
+        - tactic.exposure * bool(view & EXPOSED)
+        + tactic.clear_shot * bool(view & CLEAR_SHOT)
+        - tactic.outnumbered * bool(extras & _OUTNUMBERED)
+        + tactic.finish_off * bool(extras & _FINISH_OFF)
+        + tactic.stop_carrier * bool(extras & _STOP_CARRIER)
+        for extras in range(2**VIEW_BITS)
+        for view in range(2**VIEW_BITS)
     )
 
 
