@@ -11,7 +11,7 @@ from balance.contract import Contest, Scenario, Side, Unit
 from balance.contract.settings import build, class_form
 from balance.dice.narrator import Narrator, ScriptedDice
 from balance.rulesets.daring_do import RULESET
-from balance.rulesets.daring_do.rules import Kind, Rules, Weapon
+from balance.rulesets.daring_do.rules import Kind, Rules
 from balance.rulesets.daring_do.state import Profile
 from balance.rulesets.daring_do.tactics import TACTICS, Tactic
 from balance.table import Piece, State, Terrain, Zone, gap, is_clear
@@ -135,11 +135,9 @@ def test_the_shooter_picks_the_radius_that_pays_best(training, apart, radius):
 
 
 def test_a_repeater_can_be_made_to_hit_friends_and_to_save_as_a_destroyer():
-    red = [at(20, 5, weapon="repeater", training="elite"), at(20.75, 28.8)]
-    blue = [at(20, 30, armour="medium"), at(21.5, 30, armour="medium"), at(20.75, 31.3, armour="medium")]
-    game = battle(red, blue, repeater_hits_friends=True, repeater_saves_as=Weapon.DESTROYER, repeater_penalty=0)
-    game.figures[1].x, game.figures[1].y = 20.75, 30.4  # in the thick of them
-    game.figures[1].fights = False
+    red = [at(20, 5, weapon="repeater", training="elite"), at(21.25, 30)]
+    blue = [at(20, 30, armour="medium"), at(22.5, 30, armour="medium"), at(21.25, 31.5, armour="medium")]
+    game = battle(red, blue, repeater_hits_friends=True, repeater_as_destroyer=True, repeater_penalty=0)
     assert fallen(play(game, [*RED_FIRST, *[12, 1], *[12, 5] * 3])) == ["red u1", "blue u0", "blue u1", "blue u2"]
     assert count(game, "red.u0.kills") == 3
 

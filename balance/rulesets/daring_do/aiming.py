@@ -71,7 +71,7 @@ def declare(dice: Dice, battle: Battle, shooter: Fighter, may_throw: bool) -> No
             if value > most:
                 aim.target, aim.at_building, most = index, indoors > direct, value
                 aim.weapon = gun if aim.at_building else weapon
-                kill = chance * enemy.frailty[int(weapon)]
+                kill = chance * enemy.frailty[weapon]
     if aim.target == NONE:
         return
     target = enemies.figures[aim.target]
@@ -101,9 +101,7 @@ def best_radius(battle: Battle, shooter: Fighter, target: Fighter) -> int:
                 if apart > radius:
                     wider = min(wider, int(apart) + 1)
                 else:
-                    kills = (
-                        accuracy(shooter, needed(rules, shooter, figure, radius)) * figure.frailty[int(Weapon.REPEATER)]
-                    )
+                    kills = accuracy(shooter, needed(rules, shooter, figure, radius)) * figure.frailty[Weapon.REPEATER]
                     pays += kills * worth(army, figure) * (-1.0 if figure.side == shooter.side else figure.survival)
         if pays > most:
             best, most = radius, pays

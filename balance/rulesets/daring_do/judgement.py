@@ -20,7 +20,7 @@ def accuracy(shooter: Fighter, needed: int) -> float:
 
 def bite(rules: Rules, weapon: Weapon, target: Fighter, apart: float) -> float:
     """The chance that a hit at this distance kills."""
-    return target.frailty[int(weapon)] if apart <= range_of(rules, weapon) + HAIR else 0.0
+    return target.frailty[weapon] if apart <= range_of(rules, weapon) + HAIR else 0.0
 
 
 def firepower(rules: Rules, shooter: Fighter, target: Fighter, apart: float) -> float:

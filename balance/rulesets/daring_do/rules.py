@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Annotated
 
 from balance.contract import Decision, assumed, inferred, written
 from balance.dice import Dice, rule
@@ -80,9 +80,9 @@ class Rules:
     ] = 1000.0
 
     repeater_penalty: Annotated[int, written("Taken off a repeater's roll for each inch of its radius.", 0, 20)] = 1
-    repeater_saves_as: Annotated[
-        Literal[Weapon.SMALL_ARMS, Weapon.DESTROYER], assumed("The save against a repeater, which the author omits.")
-    ] = Weapon.SMALL_ARMS
+    repeater_as_destroyer: Annotated[
+        bool, assumed("A repeater's hits are saved as a destroyer's. Off, as small arms: the author gives no save.")
+    ] = False
     repeater_hits_friends: Annotated[bool, assumed("A repeater also rolls against friends within its radius.")] = False
     grenade_range: Annotated[float, written("How far a grenade is thrown, in inches.", 0, 1000)] = 12.0
     grenade_radius: Annotated[float, written("A grenade also hits enemies this near its target.", 0, 1000)] = 2.0
@@ -168,7 +168,7 @@ def repeater_hit_on(rules: Rules, shooter_cover: bool, target_cover: bool, radiu
 def save_on(rules: Rules, weapon: Weapon) -> int:
     if weapon == Weapon.GRENADE:
         return rules.grenade_save
-    if weapon == Weapon.DESTROYER or (weapon == Weapon.REPEATER and rules.repeater_saves_as == Weapon.DESTROYER):
+    if weapon == Weapon.DESTROYER or (weapon == Weapon.REPEATER and rules.repeater_as_destroyer):
         return rules.destroyer_save
     return rules.small_arms_save
 

@@ -46,7 +46,7 @@ def open_fire(dice: Dice, battle: Battle, shooter: Fighter) -> None:
             army.building_shots.value += 1
             shell_building(dice, battle, shooter, target, army)
             continue
-        army.shots[int(aim.weapon)].value += 1
+        army.shots[aim.weapon].value += 1
         if aim.weapon == Weapon.GRENADE:
             throw_grenade(dice, battle, shooter, target, army)
         elif aim.weapon == Weapon.REPEATER:
@@ -60,7 +60,7 @@ def fire_at(dice: Dice, battle: Battle, shooter: Fighter, target: Fighter, army:
     roll = needed(battle.rules, shooter, target, aim.radius)
     result = shoot(dice, battle.rules, shooter.profile.training, roll, aim.weapon, struck.armour, struck.kind)
     dice.note("{} fires its {} at {}, on {}+: {}", shooter, aim.weapon, target, roll, result)
-    suffer(result, shooter, target, army.kills[int(aim.weapon)])
+    suffer(result, shooter, target, army.kills[aim.weapon])
 
 
 def fire_burst(dice: Dice, battle: Battle, shooter: Fighter, target: Fighter, army: Army) -> None:
@@ -85,7 +85,7 @@ def throw_grenade(dice: Dice, battle: Battle, shooter: Fighter, target: Fighter,
         if enemy.state == State.STANDING and gap(target, enemy) <= rules.grenade_radius + HAIR:
             result = take_hit(dice, rules, Weapon.GRENADE, enemy.profile.armour, enemy.profile.kind)
             dice.note("{} is in the blast: {}", enemy, result)
-            suffer(result, shooter, enemy, army.kills[int(Weapon.GRENADE)])
+            suffer(result, shooter, enemy, army.kills[Weapon.GRENADE])
 
 
 def shell_building(dice: Dice, battle: Battle, shooter: Fighter, target: Fighter, army: Army) -> None:

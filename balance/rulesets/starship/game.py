@@ -99,7 +99,7 @@ def handle_cargo(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet) -> None:
 def fire(dice: Dice, battle: Battle, ship: Ship, enemy: Ship) -> None:
     fleet = battle.fleets[ship.side]
     band = band_at(battle.rules, gap(ship, enemy))
-    fleet.attacks[int(band)].value += 1
+    fleet.attacks[band].value += 1
     dice.trace("shot", ship, enemy)
     dice.note("{} attacks {} at {} range", ship, enemy, band)
     damage = min(attack(dice, ship.stat, enemy.stat, band, battle.rules.combat), enemy.hull)

@@ -37,7 +37,7 @@ def rank_ships(dice: Dice, battle: Battle, fleet: Fleet, enemies: Fleet) -> None
             if enemy.state == State.STANDING:
                 nearest = gap(ship, enemy) - ship.reach
                 if nearest <= battle.rules.long_range:
-                    ship.urgency = max(ship.urgency, harm(ship, enemy, int(band_at(battle.rules, nearest))))
+                    ship.urgency = max(ship.urgency, harm(ship, enemy, band_at(battle.rules, nearest)))
         if at_random(dice, fleet):
             ship.urgency = dice.whim()
 
@@ -123,9 +123,9 @@ def consider(battle: Battle, ship: Ship, fleet: Fleet, x: float, y: float, steps
         contact = battle.contacts[index]
         apart = distance(x, y, contact.ship.x, contact.ship.y) - rules.base_size
         if apart <= rules.long_range + HAIR:
-            hope = max(hope, contact.gain[int(band_at(rules, apart))])
+            hope = max(hope, contact.gain[band_at(rules, apart)])
         if apart - contact.ship.reach <= rules.long_range:
-            score -= contact.risk[int(band_at(rules, apart - contact.ship.reach))]
+            score -= contact.risk[band_at(rules, apart - contact.ship.reach)]
     if score + aggression * hope > course.score and may_end_at(battle, ship, x, y):
         score += aggression * best_attack(battle, x, y)[1]
         if score > course.score:
@@ -191,7 +191,7 @@ def best_attack(battle: Battle, x: float, y: float) -> tuple[int, float]:
         contact = battle.contacts[index]
         apart = distance(x, y, contact.ship.x, contact.ship.y) - battle.rules.base_size
         if apart <= battle.rules.long_range + HAIR:
-            gain = contact.gain[int(band_at(battle.rules, apart))]
+            gain = contact.gain[band_at(battle.rules, apart)]
             if (best == NONE or gain > most) and sees(battle, x, y, contact.ship):
                 best, most = index, gain
     return best, most
