@@ -1,0 +1,283 @@
+"""Scores with their 95% intervals: solved, sampled, or as differences on common dice."""
+
+import contextlib
+import dataclasses
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from balance.engine import messages
+from balance.engine.effort import DEFAULT_GAMES, Effort, read_seed
+from balance.engine.exact import Solver
+from balance.engine.intervals import Z
+from balance.engine.play import Play
+from balance.engine.records import Batch, Tally
+from balance.engine.sample import Job, Sampler
+from balance.engine.score import Score, score_of
+from balance.engine.solve import NoExactOdds, solve
+
+_BLOCK = 2**18  # games of the baseline that are held at once
+_GROUP = 32  # changes that are held at once, and share one playing of the baseline
+
+
+class Estimate(NamedTuple):
+    """A mean and its 95% interval. An exact one has no width and no games."""
+
+    value: float
+    low: float
+    high: float
+    games: int = 0
+
+    @classmethod
+    def exactly(cls, value: Fraction | float) -> "Estimate":
+        return cls(float(value), float(value), float(value))
+
+    @property
+    def margin(self) -> float:
+        """Half the interval's width, which is what `--precision` limits."""
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 if the whole interval is above zero, -1 if it is below, and otherwise 0."""
+        return (self.low > 0) - (self.high < 0)
+
+    def within(self, low: float, high: float) -> "Estimate":
+        return self._replace(low=max(self.low, low), high=min(self.high, high))
+
+
+class Scored(NamedTuple):
+    """A point and what to measure there. With a `sign` of -1 the score counts negatively."""
+
+    play: Play
+    score: Score
+    sign: int = 1
+
+    @classmethod
+    def of(cls, play: Play, outcome: object = None) -> "Scored":
+        return cls(play, score_of(play, outcome))
+
+
+class Difference(NamedTuple):
+    """Two means, and the second less the first. `turns` is the same for the length of a whole game."""
+
+    base: float
+    changed: float
+    change: Estimate
+    differing: int = 0  # the games whose two scores were not equal
+    turns: "Difference | None" = None
+
+
+def estimate(score: Score, tally: Tally, width: int) -> Estimate:
+    """The mean score of a tally. `width` is the number of fields of an outcome.
+
+    A share gets Wilson's interval, with the observed spread in place of the binomial one so that draws narrow it.
+    """
+    games = tally.games - (tally.counts[None] if score.line >= width else 0)
+    if not games:
+        score.of(None)  # refuses, and says why
+    total, squares = score.moments(tally, width)
+    mean, spread = total / games, max(0.0, (squares * games - total * total) / games)
+    if score.is_share:
+        centre, half = (total + Z * Z / 2) / (games + Z * Z), Z * math.sqrt(spread + Z * Z / 4) / (games + Z * Z)
+        return Estimate(mean, centre - half if total else 0.0, centre + half if total < games else 1.0, games)
+    seen = [score.of(each) for each, count in tally.counts.items() if count] if score.line < width else [0]
+    half = _margin(spread, games, max(1, max(seen) - min(seen)) / 2)
+    return Estimate(mean, mean - half, mean + half, games)
+
+
+def _margin(spread: float, games: int, reach: float) -> float:
+    """Like Wilson's, it allows for Z² unseen games that lie `reach` from the mean, so it is never zero."""
+    return Z * math.sqrt(spread + (Z * reach) ** 2) / games
+
+
+def exact_score(point: Scored, solver: Solver) -> Fraction:
+    """Raises `NoExactOdds` where the point can only be sampled."""
+    odds = solve(point.play, solver)
+    return point.sign * sum((chance * Fraction(point.score.of(each)) for each, chance in odds.items()), Fraction())
+
+
+def sampled_scores(points: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Estimate]:
+    """One estimate for each point, all on the same dice. `points` is read only a little ahead."""
+    if not effort.precision:
+        for job, tally in sampler.tallies(Job(point.play, effort.games, tag=point.score) for point in points):
+            yield estimate(job.tag, tally, len(job.play.shape.fields))
+        return
+    for play, score, _ in points:
+        tally = Tally()
+        for total in effort.stages():
+            tally.add(sampler.tally(play, total - tally.games, tally.games))
+            found = estimate(score, tally, len(play.shape.fields))
+            if tally.given_up or found.margin <= effort.precision:
+                break
+        yield found
+
+
+@dataclass
+class _Pairs:
+    """Running sums over games that were played twice."""
+
+    is_share: bool = False
+    games: int = 0
+    differing: int = 0
+    base: float = 0.0
+    changed: float = 0.0
+    spread: float = 0.0  # the sum of the squared distances of the differences from their mean
+    widest: float = 0.0
+    scale: float = 1.0
+
+    def add(self, base: np.ndarray, changed: np.ndarray) -> None:
+        count, gaps = len(base), changed - base
+        mean = float(gaps.mean())
+        if self.games:
+            shift = mean - (self.changed - self.base) / self.games
+            self.spread += shift * shift * count * self.games / (self.games + count)
+        self.spread += float(np.square(gaps - mean).sum())
+        self.games += count
+        self.differing += int(np.count_nonzero(gaps))
+        self.base, self.changed = self.base + float(base.sum()), self.changed + float(changed.sum())
+        if not self.is_share:
+            self.widest, self.scale = max(self.widest, float(np.abs(gaps).max())), max(self.scale, float(np.ptp(base)))
+
+    def result(self) -> Difference:
+        mean = (self.changed - self.base) / self.games
+        half = _margin(self.spread, self.games, self.widest or self.scale)
+        change = Estimate(mean, mean - half, mean + half, self.games)
+        return Difference(self.base / self.games, self.changed / self.games, change, self.differing)
+
+
+@dataclass(eq=False)
+class _Trial:
+    point: Scored
+    scores: _Pairs
+    turns: _Pairs = field(default_factory=_Pairs)
+
+    def result(self) -> Difference:
+        return self.scores.result()._replace(turns=self.turns.result() if self.turns.games else None)
+
+
+def paired(base: Scored, changes: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Difference]:
+    """Each change against the baseline, game by game on the same dice. Each stops when it is precise enough."""
+    waiting = iter(changes)
+    while trials := [_Trial(each, _Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
+        playing, first = trials, 0
+        for total in effort.stages():
+            while playing and first < total:
+                count = min(_BLOCK, total - first)
+                _play_block(base, playing, first, count, sampler)
+                first += count
+                playing = [each for each in playing if each.scores.games == first]  # the others never end
+            playing = [each for each in playing if each.scores.result().change.margin > (effort.precision or 0)]
+            if not playing:
+                break
+        yield from (each.result() for each in trials)
+
+
+def _play_block(base: Scored, trials: Sequence[_Trial], first: int, count: int, sampler: Sampler) -> None:
+    points = [base, *(each.point for each in trials)]
+    batches = sampler.batches(Job(point.play, count, first, number) for number, point in enumerate(points))
+    for number, own in itertools.groupby(batches, lambda each: each[0].tag):
+        lines = [np.concatenate(parts) for parts in zip(*(_lines(points[number], batch) for _, batch in own))]
+        if number == 0:
+            baseline = lines
+            continue
+        for pairs, before, after in zip((trials[number - 1].scores, trials[number - 1].turns), baseline, lines):
+            pairs.add(before[: len(after)], after[: len(before)])
+
+
+def _lines(point: Scored, batch: Batch) -> list[np.ndarray]:
+    """Each game's score and, for a whole game, its turns, which are the first of its measures."""
+    scores = point.score.each(batch) if point.sign > 0 else -point.score.each(batch)
+    return [scores, batch.columns[len(point.play.shape.fields)].astype(float)] if point.play.scenario else [scores]
+
+
+class Scorer(contextlib.ExitStack):
+    """Answers one question: exactly where it can, and otherwise by sampling. A context manager.
+
+    `exact` is True to insist on solving and False to insist on sampling. No seed is drawn until a game is played.
+    """
+
+    def __init__(
+        self,
+        games: object,
+        precision: object,
+        seed: object,
+        threads: object,
+        exact: bool | None = None,
+        default_games: int = DEFAULT_GAMES,
+    ) -> None:
+        super().__init__()
+        self.effort = Effort.read(games, precision, 0 if seed is None else seed, threads, default_games)
+        self._seed, self._exact, self._solver = seed, exact, Solver()
+        self._effort_given = games is not None or precision is not None
+        self._on_games: Callable[[float], None] = lambda games: None
+        self._on_point: Callable[[float], None] = lambda points: None
+
+    def __exit__(self, *error: Any) -> None:
+        super().__exit__(*error)
+        if error[0] is None and self._effort_given and not self.facts:
+            messages.note("This was solved exactly, so no games were played.")
+
+    def expecting(self, points: int, play: Play) -> Self:
+        """Show progress towards this many points like `play`: in games, if their number is known."""
+        if not self.effort.precision and (play.scenario or self._exact is False):
+            self._on_games = self.enter_context(messages.progress(points * self.effort.games))
+        else:
+            self._on_point = self.enter_context(messages.progress(points, "points"))
+        return self
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        self.effort = dataclasses.replace(self.effort, seed=read_seed(self._seed))
+        return self.enter_context(Sampler(self.effort.seed, self.effort.threads, self._on_games))
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """For a frame's `attrs`: the seed, if any game was played."""
+        return {"seed": self.effort.seed} if "sampler" in vars(self) else {}
+
+    def solved(self, point: Scored) -> Fraction | None:
+        """The exact score, or None. After one failure no more are tried, since each can take seconds."""
+        if self._exact is False:
+            return None
+        try:
+            return exact_score(point, self._solver)
+        except NoExactOdds:
+            if self._exact:
+                raise
+            self._exact = False
+            return None
+
+    def done(self) -> None:
+        """Count one point towards the progress."""
+        self._on_point(1)
+
+    def scores(self, points: Iterable[Scored]) -> Iterator[Estimate]:
+        waiting = iter(points)
+        for point in waiting:
+            if (value := self.solved(point)) is None:
+                yield from self._counted(sampled_scores(itertools.chain([point], waiting), self.effort, self.sampler))
+                return
+            self.done()
+            yield Estimate.exactly(value)
+
+    def differences(self, base: Scored, changes: Iterable[Scored]) -> Iterator[Difference]:
+        before, waiting = self.solved(base), iter(changes)
+        self.done()
+        for point in waiting:
+            if before is None or (after := self.solved(point)) is None:
+                yield from self._counted(paired(base, itertools.chain([point], waiting), self.effort, self.sampler))
+                return
+            self.done()
+            yield Difference(float(before), float(after), Estimate.exactly(after - before))
+
+    def _counted(self, results: Iterator[Any]) -> Iterator[Any]:
+        for result in results:
+            self.done()
+            yield result
