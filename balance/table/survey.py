@@ -70,7 +70,14 @@ def _survey(width: float, depth: float, shapes: tuple[Shape, ...], radius: float
         1 / cell_width,
         1 / cell_depth,
         *_shortlists(shapes, middles, cell_width, cell_depth, radius, max(radius, cover_reach)),
-        *_routes(width, depth, solid, radius, corners, middles),
+        *_routes(
+            width,
+            depth,
+            solid,
+            radius,
+            corners,
+            _footholds(width, depth, solid, radius, middles, cell_width, cell_depth),
+        ),
     )
 
 
@@ -161,6 +168,17 @@ def _shortlists(
     all_walls = len(listed)
     listed += [*(index for index, _ in walls), NOWHERE]
     return packed(listed, "q"), packed(between, "q"), packed(near, "q"), all_walls
+
+
+def _footholds(
+    width: float, depth: float, solid: Sequence[Shape], radius: float, middles: Points, across: float, up: float
+) -> Points:
+    """For each cell, a point as near its middle as there is room for a base."""
+    steps = np.mgrid[-3:4, -3:4].reshape(2, 1, -1) * np.array([across, up])[:, None, None] / 6
+    (ax, ay), points = middles[:, :, None], middles[:, :, None] + steps
+    costs = np.hypot(*steps) + veer(width, depth, ax, ay, points[0], points[1])
+    nearest = np.where(has_room(width, depth, solid, radius, points), costs, costs + width).argmin(axis=1)
+    return points[:, np.arange(len(nearest)), nearest]
 
 
 def _routes(
