@@ -25,7 +25,7 @@ IDLE = replace(
     **dict.fromkeys(("caution", "impatience", "advance", "focus", "whim", "relay", "retreat"), 0.0),
     fire=1.0,
     stand_off=0.0,
-    ride=9.0,
+    ride=99.0,
 )
 HIT, MISS, FINE = [10, 9], [1, 2], [7, 8]
 RED_FIRST, BLUE_FIRST = [15, 5], [5, 15]
@@ -379,6 +379,7 @@ def test_only_one_squad_may_start_aboard():
 def test_teleporting_down_keeps_six_inches_from_every_enemy_model_and_may_shoot(seed):
     red = [squad(count=1, starts=Start.ABOARD, grenades=True)]
     table = Table(red, [squad(20, 30, name="a", vehicle=True), squad(28, 26)], tactic={"drop": 1.0, "grenade": 9.0})
+    table.game.vehicles[0].x = 12.0  # too far to board
     table.play([15, 6, 5], MISS, seed=seed)
     enemies = [*table.squads[1:], *table.game.vehicles]
     assert 6 - 1e-6 <= min(gap(table.red, enemy) for enemy in enemies) <= 8
