@@ -21,16 +21,16 @@ class Tactic:
         1.0
     )
     hunt: Annotated[float, setting("The worth of each cm nearer to the nearest enemy.", -100, 100)] = 0.0
-    homeward: Annotated[float, setting("To the carrier, the worth of each cm nearer to the way out.", -100, 100)] = 2.0
-    grab: Annotated[float, setting("The worth of picking up the treasure.", -1000, 1000)] = 4.0
+    homeward: Annotated[float, setting("To the carrier, the worth of each cm nearer to the way out.", -100, 100)] = 2.5
+    grab: Annotated[float, setting("The worth of picking up the treasure.", -1000, 1000)] = 9.0
     escape: Annotated[float, setting("The worth of carrying it off the table.", -1000, 1000)] = 100.0
-    duel: Annotated[float, setting("The worth of ending in sight of a standing enemy.", -1000, 1000)] = 1.0
-    outnumbered: Annotated[float, setting("The cost of ending in sight of two or more.", -1000, 1000)] = 5.0
-    exposure: Annotated[float, setting("The cost of having no cover from one of them.", -1000, 1000)] = 4.0
-    clear_shot: Annotated[float, setting("The worth of an enemy who has no cover.", -1000, 1000)] = 2.0
+    duel: Annotated[float, setting("The worth of ending in sight of a standing enemy.", -1000, 1000)] = 3.0
+    outnumbered: Annotated[float, setting("The cost of ending in sight of two or more.", -1000, 1000)] = 10.0
+    exposure: Annotated[float, setting("The cost of having no cover from one of them.", -1000, 1000)] = 8.0
+    clear_shot: Annotated[float, setting("The worth of an enemy who has no cover.", -1000, 1000)] = 3.0
     finish_off: Annotated[float, setting("The worth of a downed enemy.", -1000, 1000)] = 4.0
     stop_carrier: Annotated[float, setting("The worth of an enemy who carries the treasure.", -1000, 1000)] = 8.0
-    forestall: Annotated[float, setting("The worth of a target whose score makes it fire later.", -1000, 1000)] = 6.0
+    forestall: Annotated[float, setting("The worth of a target whose score makes it fire later.", -1000, 1000)] = 10.0
     impatience: Annotated[float, setting("The share by which distances matter more with each turn.", 0, 10)] = 0.15
     whim: Annotated[float, setting("The most that chance adds to the worth of any choice.", 0.001, 1000)] = 2.0
 
@@ -75,8 +75,8 @@ _INDIFFERENT = {field.name: 0.0 for field in fields(Tactic) if field.name not in
 
 TACTICS = {
     "balanced": Tactic(),
-    "cautious": Tactic(advance=0.6, grab=2.0, duel=0.0, outnumbered=10.0, exposure=8.0, impatience=0.25),
-    "aggressive": Tactic(advance=0.3, hunt=0.8, grab=0.0, duel=8.0, outnumbered=2.0, exposure=2.0, finish_off=6.0),
-    "greedy": Tactic(advance=3.0, homeward=5.0, grab=30.0, duel=-1.0, outnumbered=2.0, exposure=1.0, finish_off=1.0),
+    "cautious": Tactic(advance=0.6, grab=6.0, duel=1.0, outnumbered=14.0, exposure=10.0, impatience=0.25),
+    "aggressive": Tactic(advance=0.7, hunt=0.6, grab=0.0, duel=10.0, outnumbered=4.0, exposure=3.0, finish_off=8.0),
+    "greedy": Tactic(advance=3.0, homeward=5.0, grab=40.0, duel=-2.0, outnumbered=3.0, exposure=2.0, finish_off=1.0),
     "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
 }
