@@ -48,10 +48,13 @@ def ends_activation(action: Action) -> bool:
 
 def _move(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> float:
     """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
-    guide: Figure = living_member(squad, 1)
     vehicle = squad.vehicle
-    if vehicle is not None:
-        guide = vehicle
+    if vehicle is None:
+        return _follow(dice, game, squad, living_member(squad, 1), plan)
+    return _follow(dice, game, squad, vehicle, plan)
+
+
+def _follow(dice: Dice, game: Battle, squad: Squad, guide: Figure, plan: Plan) -> float:
     guide.x, guide.y = squad.x, squad.y
     gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.stride)
     squad.x, squad.y = guide.x, guide.y
