@@ -11,8 +11,7 @@ from balance.contract import Contest, Scenario, Side, Unit
 from balance.contract.settings import build, class_form
 from balance.dice.narrator import Narrator, ScriptedDice
 from balance.rulesets.daring_do import RULESET
-from balance.rulesets.daring_do.rules import Kind, Rules
-from balance.rulesets.daring_do.state import Profile
+from balance.rulesets.daring_do.rules import Kind, Profile, Rules
 from balance.rulesets.daring_do.tactics import TACTICS, Tactic
 from balance.table import Piece, State, Terrain, Zone, gap, is_clear
 

@@ -1,10 +1,11 @@
 """What a player shoots at. Shots are declared without knowing how the others of the phase turn out."""
 
 from balance.dice import Dice
-from balance.rulesets.daring_do.judgement import accuracy, at_random, bite, worth
+from balance.rulesets.daring_do.judgement import chance
 from balance.rulesets.daring_do.moving import friends_near
-from balance.rulesets.daring_do.rules import Rules, Weapon, hit_on, repeater_hit_on
+from balance.rulesets.daring_do.rules import Rules, Weapon, hit_on, range_of, repeater_hit_on
 from balance.rulesets.daring_do.state import NONE, Army, Battle, Fighter
+from balance.rulesets.daring_do.tactics import at_random
 from balance.table import HAIR, NOWHERE, State, gap, in_cover, in_sight
 
 BYSTANDER = 0.7  # each further enemy in a blast, against the target's 1
@@ -39,39 +40,32 @@ def survey_targets(rules: Rules, army: Army) -> None:
 
 def declare(dice: Dice, battle: Battle, shooter: Fighter, may_throw: bool) -> None:
     """Leave one gun's shot in `battle.aim`, with the target `NONE` if nothing in sight can be harmed."""
-    rules, aim, gun = battle.rules, battle.aim, shooter.profile.weapon
-    army, enemies = battle.armies[shooter.side], battle.armies[1 - shooter.side]
-    whim = dice.whim() if at_random(dice, army) else -1.0
-    easiest = min(
-        hit_on(rules, True, False), hit_on(rules, False, False), hit_on(rules, False, True), rules.hit_building
-    )
+    rules, aim, gun, accuracy = battle.rules, battle.aim, shooter.profile.weapon, shooter.judged.accuracy
+    enemies = battle.armies[1 - shooter.side]
+    whim = dice.whim() if at_random(dice, battle.armies[shooter.side].tactic) else -1.0
+    best_accuracy = max(accuracy[0], accuracy[1], accuracy[2])
     aim.target, most, kill = NONE, 0.0, 0.0
     for index, enemy in enumerate(enemies.figures):
         if enemy.state != State.STANDING:
             continue
-        apart = gap(shooter, enemy)
-        weapon = gun
-        if may_throw and (
-            gun == Weapon.NONE or payload(rules, Weapon.GRENADE, enemy, apart) > payload(rules, gun, enemy, apart)
-        ):
-            weapon = Weapon.GRENADE
-        direct, indoors = payload(rules, weapon, enemy, apart), 0.0
+        apart = gap(shooter, enemy) - HAIR
+        weapon, direct, indoors = gun, payload(rules, gun, enemy, apart), 0.0
+        if may_throw and payload(rules, Weapon.GRENADE, enemy, apart) > direct:
+            weapon, direct = Weapon.GRENADE, payload(rules, Weapon.GRENADE, enemy, apart)
         if gun == Weapon.DESTROYER and enemy.section != NOWHERE:
-            indoors = bite(rules, Weapon.SMALL_ARMS, enemy, apart) * (1.0 + enemy.roommates)
-        prize = worth(army, enemy) * enemy.survival + HAIR
-        if whim >= 0.0:
-            prize = 1.0 + enemy.luck + whim if enemy.luck + whim < 1.0 else enemy.luck + whim
-        elif prize * max(direct, indoors) * accuracy(shooter, easiest) <= most:
-            continue
-        if in_sight(shooter.ground, shooter.x, shooter.y, enemy.x, enemy.y):
-            chance = accuracy(shooter, needed(rules, shooter, enemy, 0))
-            direct, indoors = direct * chance, indoors * accuracy(shooter, rules.hit_building)
-            pays = max(direct, indoors)
-            value = prize if whim >= 0.0 and pays > 0.0 else prize * pays
+            indoors = payload(rules, Weapon.SMALL_ARMS, enemy, apart) * (1.0 + enemy.roommates)
+            indoors *= chance(shooter.die, rules.hit_building)
+        prize = enemy.worth * enemy.survival + HAIR
+        hopeful = whim >= 0.0 or prize * max(direct * best_accuracy, indoors) > most
+        if hopeful and in_sight(shooter.ground, shooter.x, shooter.y, enemy.x, enemy.y):
+            hit = chance(shooter.die, needed(rules, shooter, enemy, 0))
+            value = prize * max(direct * hit, indoors)
+            if whim >= 0.0 and value > 0.0:
+                value = 1.0 + (enemy.luck + whim) % 1.0
             if value > most:
-                aim.target, aim.at_building, most = index, indoors > direct, value
+                aim.target, aim.at_building, most = index, indoors > direct * hit, value
                 aim.weapon = gun if aim.at_building else weapon
-                kill = chance * enemy.frailty[weapon]
+                kill = hit * enemy.judged.frailty[weapon]
     if aim.target == NONE:
         return
     target = enemies.figures[aim.target]
@@ -85,12 +79,12 @@ def declare(dice: Dice, battle: Battle, shooter: Fighter, may_throw: bool) -> No
 def payload(rules: Rules, weapon: Weapon, target: Fighter, apart: float) -> float:
     """Roughly the kills that a hit brings, bystanders included. A repeater's are harder to hit, so they count half."""
     spread = BYSTANDER if weapon == Weapon.GRENADE else 0.5 * BYSTANDER if weapon == Weapon.REPEATER else 0.0
-    return bite(rules, weapon, target, apart) * (1.0 + spread * target.crowd)
+    return target.judged.frailty[weapon] * (1.0 + spread * target.crowd) * (apart <= range_of(rules, weapon))
 
 
 def best_radius(battle: Battle, shooter: Fighter, target: Fighter) -> int:
     """The repeater radius that pays best. Only a radius that takes in another figure can pay better than the last."""
-    rules, army = battle.rules, battle.armies[shooter.side]
+    rules = battle.rules
     easiest = min(hit_on(rules, True, False), hit_on(rules, False, False), hit_on(rules, False, True))
     best, most, radius = 0, 0.0, 0
     while radius < FURTHEST and easiest + rules.repeater_penalty * radius <= shooter.die:
@@ -101,8 +95,9 @@ def best_radius(battle: Battle, shooter: Fighter, target: Fighter) -> int:
                 if apart > radius:
                     wider = min(wider, int(apart) + 1)
                 else:
-                    kills = accuracy(shooter, needed(rules, shooter, figure, radius)) * figure.frailty[Weapon.REPEATER]
-                    pays += kills * worth(army, figure) * (-1.0 if figure.side == shooter.side else figure.survival)
+                    hit = chance(shooter.die, needed(rules, shooter, figure, radius))
+                    gain = -1.0 if figure.side == shooter.side else figure.survival
+                    pays += hit * figure.judged.frailty[Weapon.REPEATER] * figure.worth * gain
         if pays > most:
             best, most = radius, pays
         radius = wider

@@ -18,6 +18,8 @@ def play(dice: Dice, battle: Battle) -> Contest:
         note_first(battle, first)
         for figure in battle.figures:
             figure.luck = dice.whim()
+            priority = battle.armies[1 - figure.side].tactic.priority
+            figure.worth = 1.0 + priority * figure.judged.menace + 0.02 * figure.luck
         movement_phase(dice, battle, first)
         shooting_phase(dice, battle, first)
         if not battle.rules.melee_on_contact:
@@ -61,7 +63,7 @@ def movement_phase(dice: Dice, battle: Battle, first: int) -> None:
 
 def is_engaged(figure: Fighter, enemies: Army) -> bool:
     for enemy in enemies.figures:
-        if enemy.state == State.STANDING and in_melee(figure, enemy):
+        if in_melee(figure, enemy):
             return True
     return False
 
@@ -92,7 +94,7 @@ def fight(dice: Dice, battle: Battle, figure: Fighter) -> None:
     """The figure fights each enemy in base contact, one after another, for as long as it lives."""
     rules = battle.rules
     for enemy in battle.armies[1 - figure.side].figures:
-        if figure.state == State.STANDING and enemy.state == State.STANDING and in_melee(figure, enemy):
+        if in_melee(figure, enemy) and figure.state == State.STANDING:
             dice.trace("melee", figure, enemy)
             dice.note("{} fights {}", figure, enemy)
             bonus, enemy_bonus = melee_bonus(rules, figure.profile.kind), melee_bonus(rules, enemy.profile.kind)

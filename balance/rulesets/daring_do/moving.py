@@ -1,92 +1,85 @@
 """Where a player moves a figure: a few places are scored against the enemies that matter most to it."""
 
 from balance.dice import Dice
-from balance.rulesets.daring_do.judgement import accuracy, at_random, firepower, melee_odds, worth
-from balance.rulesets.daring_do.rules import hit_on
+from balance.rulesets.daring_do.rules import Rules
 from balance.rulesets.daring_do.state import NONE, TOUCHING, Army, Battle, Fighter
-from balance.table import COMPASS, HAIR, State, distance, in_cover, in_sight, is_free, toward
+from balance.rulesets.daring_do.tactics import at_random
+from balance.table import COMPASS, HAIR, State, distance, in_cover, in_sight, is_free, path_is_clear, toward
 
 WORST = -1e18
 PULL = 0.01  # for each inch
 UNARMED_PULL = 8.0  # times as strong, for a figure that must get closer to do any harm
 CHARGE_RISK = 0.3  # an enemy that could charge has other victims too
 CROWDING = 0.02  # for each friend that one blast would catch as well
-SWERVES = (0, 3, 13)  # headings of the compass, counted from straight ahead
+ALONG, ACROSS = COMPASS[3]  # a swerve, wide enough to clear a base that is straight ahead
+
+
+def firepower(rules: Rules, shooter: Fighter, target: Fighter, apart: float) -> float:
+    matchup = shooter.judged.versus[target.judged.number]
+    return matchup.firepower[(apart <= rules.gun_range + HAIR) + 2 * (apart <= rules.grenade_range + HAIR)]
 
 
 def plan_move(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies: Army) -> None:
     """Leave the goal of the figure's move in `battle.plan`."""
     plan = battle.plan
     plan.x, plan.y, plan.score = figure.x, figure.y, WORST
-    if at_random(dice, army):
+    if at_random(dice, army.tactic):
         wander(dice, battle, figure)
         return
-    hunting = watch(battle, figure, army, enemies)
+    hunting = watch(battle, figure, enemies)
     quarry = enemies.figures[plan.watched[0]]
     apart = max(distance(figure.x, figure.y, quarry.x, quarry.y), HAIR)
     dx, dy = (quarry.x - figure.x) / apart, (quarry.y - figure.y) / apart
-    touch = figure.radius + quarry.radius
-    plan.ahead_x, plan.ahead_y = toward(
-        figure.ground, figure.x, figure.y, quarry.x - dx * touch, quarry.y - dy * touch, figure.move
-    )
-    set_mood(battle, figure, army, quarry, hunting)
+    touch, move = figure.radius + quarry.radius, figure.move
+    set_mood(battle, army, hunting, firepower(battle.rules, figure, quarry, apart - touch) > 0.0)
+    contact_x, contact_y = quarry.x - dx * touch, quarry.y - dy * touch
+    plan.ahead_x, plan.ahead_y = toward(figure.ground, figure.x, figure.y, contact_x, contact_y, move)
 
-    weigh(battle, figure, army, enemies, figure.x, figure.y, figure.x, figure.y)
+    weigh(battle, figure, army, enemies, figure.x, figure.y)
+    if weigh(battle, figure, army, enemies, plan.ahead_x, plan.ahead_y):
+        plan.x, plan.y = contact_x, contact_y  # so that the figure walks the same route
     seek_cover(dice, battle, figure, army, enemies)
-    # Head for the quarry's base: straight on, or round either side if that is no good or it is within reach.
-    stride = touch if apart - touch <= figure.move else max(apart - figure.move, touch)
-    for swerve in SWERVES:
-        along, across = COMPASS[swerve]
-        if swerve == 0 or stride == touch:
-            x, y = quarry.x - touch * (dx * along - dy * across), quarry.y - touch * (dy * along + dx * across)
-        else:
-            x, y = (
-                figure.x + figure.move * (dx * along - dy * across),
-                figure.y + figure.move * (dy * along + dx * across),
-            )
-        if swerve == 0 or (swerve < 8) == (figure.luck < 0.5) or stride == touch:
-            consider(battle, figure, army, enemies, x, y)
+    across = ACROSS if figure.luck < 0.5 else -ACROSS
+    aside_x, aside_y = dx * ALONG - dy * across, dy * ALONG + dx * across
+    if apart - touch <= move:
+        consider(battle, figure, army, enemies, quarry.x - touch * aside_x, quarry.y - touch * aside_y)
+    else:
+        consider(battle, figure, army, enemies, figure.x + move * aside_x, figure.y + move * aside_y)
     if not hunting or apart - touch <= quarry.move:
-        consider(battle, figure, army, enemies, figure.x - dx * figure.move, figure.y - dy * figure.move)
+        consider(battle, figure, army, enemies, figure.x - move * dx, figure.y - move * dy)
 
 
-def watch(battle: Battle, figure: Fighter, army: Army, enemies: Army) -> bool:
-    """Pick out the figure's quarry, its worst threat and its last target. False if it can harm nobody."""
-    rules, watched = battle.rules, battle.plan.watched
+def watch(battle: Battle, figure: Fighter, enemies: Army) -> bool:
+    """Pick out the figure's quarry, and its last target or else its worst threat. False if it can harm nobody."""
+    watched, judged = battle.plan.watched, figure.judged
     quarry, threat, most_tempting, most_feared = NONE, NONE, 0.0, WORST
     for index, enemy in enumerate(enemies.figures):
         if enemy.state == State.STANDING:
-            apart = distance(figure.x, figure.y, enemy.x, enemy.y)
-            nearness = 1.0 / (apart + figure.move + 1.0)
-            harm = max(firepower(rules, figure, enemy, 0.0), 0.5 * melee_odds(rules, figure, enemy))
-            tempting = harm * worth(army, enemy) * nearness * nearness
-            feared = (firepower(rules, enemy, figure, apart) + (0.5 if apart <= enemy.move else 0.01)) * nearness
+            dx, dy = enemy.x - figure.x, enemy.y - figure.y
+            nearness = 1.0 / (dx * dx + dy * dy + figure.move * figure.move + 1.0)
+            tempting = judged.versus[enemy.judged.number].appeal * enemy.worth * nearness
+            feared = (enemy.judged.versus[judged.number].appeal + 0.01) * nearness
             if tempting > most_tempting:
                 quarry, most_tempting = index, tempting
             if feared > most_feared:
                 threat, most_feared = index, feared
     watched[0] = threat if quarry == NONE else quarry
-    watched[1] = NONE if threat == watched[0] else threat
     mark = figure.mark
-    is_new = mark != NONE and mark != watched[0] and mark != threat
-    watched[2] = mark if is_new and enemies.figures[mark].state == State.STANDING else NONE
+    other = mark if mark != NONE and mark != watched[0] and enemies.figures[mark].state == State.STANDING else threat
+    watched[1] = NONE if other == watched[0] else other
     return quarry != NONE
 
 
-def set_mood(battle: Battle, figure: Fighter, army: Army, quarry: Fighter, hunting: bool) -> None:
+def set_mood(battle: Battle, army: Army, hunting: bool, in_range: bool) -> None:
     """Players press harder as the game wears on."""
-    plan, tactic = battle.plan, army.tactic
-    turns = battle.record.turns
+    plan, tactic, turns = battle.plan, army.tactic, battle.record.turns
     urgency = 1.0 + tactic.impatience * turns * turns / 16.0
     plan.caution = tactic.caution / urgency
-    plan.pull = tactic.advance * PULL * urgency if hunting else 0.0
-    apart = distance(figure.x, figure.y, quarry.x, quarry.y) - figure.radius - quarry.radius
-    if firepower(battle.rules, figure, quarry, apart) == 0.0:
-        plan.pull *= UNARMED_PULL
+    plan.pull = tactic.advance * PULL * urgency * (1.0 if in_range else UNARMED_PULL) if hunting else 0.0
 
 
 def seek_cover(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies: Army) -> None:
-    """Consider the cover within reach that is furthest forward, or a place beside it if it is taken."""
+    """Consider some cover within reach, more likely the further forward, or a place beside it if it is taken."""
     plan, best, least = battle.plan, NONE, -WORST
     for index, spot in enumerate(figure.ground.cover_spots):
         dx, dy = spot.x - figure.x, spot.y - figure.y
@@ -102,32 +95,34 @@ def seek_cover(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies:
         consider(battle, figure, army, enemies, x, y)
 
 
-def consider(battle: Battle, figure: Fighter, army: Army, enemies: Army, goal_x: float, goal_y: float) -> None:
-    x, y = toward(figure.ground, figure.x, figure.y, goal_x, goal_y, figure.move)
-    weigh(battle, figure, army, enemies, x, y, goal_x, goal_y)
+def can_go_straight(figure: Fighter, x: float, y: float) -> bool:
+    in_reach = distance(figure.x, figure.y, x, y) <= figure.move + HAIR
+    return in_reach and path_is_clear(figure.ground, figure.x, figure.y, x, y, figure.radius)
 
 
-def weigh(
-    battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, y: float, goal_x: float, goal_y: float
-) -> None:
-    """Make this goal the plan if the move towards it, which ends at (x, y), is the best so far."""
-    plan, rules, tactic = battle.plan, battle.rules, army.tactic
+def consider(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, y: float) -> None:
+    if can_go_straight(figure, x, y):
+        weigh(battle, figure, army, enemies, x, y)
+
+
+def weigh(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, y: float) -> bool:
+    """Make this place the plan if it is free and the best so far, and say whether it was."""
+    plan, rules, tactic, judged = battle.plan, battle.rules, army.tactic, figure.judged
     shot, danger, brawl = 0.0, 0.0, 0.0
     for index in plan.watched:
         if index == NONE:
-            continue
+            break
         enemy = enemies.figures[index]
         apart = distance(x, y, enemy.x, enemy.y) - figure.radius - enemy.radius
         if in_sight(figure.ground, x, y, enemy.x, enemy.y):
-            covered = in_cover(figure.ground, x, y, enemy.x, enemy.y)
-            enemy_covered = in_cover(enemy.ground, enemy.x, enemy.y, x, y)
-            kills = accuracy(figure, hit_on(rules, covered, enemy_covered)) * firepower(rules, figure, enemy, apart)
-            shot = max(shot, kills * worth(army, enemy))
-            danger += accuracy(enemy, hit_on(rules, enemy_covered, covered)) * firepower(rules, enemy, figure, apart)
+            ours = in_cover(figure.ground, x, y, enemy.x, enemy.y)
+            theirs = in_cover(enemy.ground, enemy.x, enemy.y, x, y)
+            shot = max(shot, judged.accuracy[ours + 2 * theirs] * firepower(rules, figure, enemy, apart) * enemy.worth)
+            danger += enemy.judged.accuracy[theirs + 2 * ours] * firepower(rules, enemy, figure, apart)
         if apart <= enemy.move and figure.fights and enemy.fights:
-            won, lost = melee_odds(rules, figure, enemy), melee_odds(rules, enemy, figure)
+            won, lost = judged.versus[enemy.judged.number].melee, enemy.judged.versus[judged.number].melee
             if apart <= TOUCHING:
-                brawl += tactic.charge + won * worth(army, enemy) - lost * worth(army, figure)
+                brawl += tactic.charge + won * enemy.worth - lost * (1.0 + tactic.priority * judged.menace)
             else:
                 danger += CHARGE_RISK * max(lost - won, 0.0)
     score = tactic.aggression * shot + brawl - plan.caution * danger
@@ -135,22 +130,22 @@ def weigh(
     if score > plan.score and enemies.has_blasts:
         score -= tactic.spacing * CROWDING * friends_near(figure, army, x, y, rules.grenade_radius)
     if score > plan.score and is_free(battle.figures, figure, x, y):
-        plan.x, plan.y, plan.score = goal_x, goal_y, score
+        plan.x, plan.y, plan.score = x, y, score
+        return True
+    return False
 
 
 def friends_near(figure: Fighter, army: Army, x: float, y: float, reach: float) -> int:
     count = 0
     for friend in army.figures:
         dx, dy, near = friend.x - x, friend.y - y, reach + figure.radius + friend.radius + HAIR
-        if dx * dx + dy * dy <= near * near and friend.state == State.STANDING and friend is not figure:
-            count += 1
+        count += (dx * dx + dy * dy <= near * near) & (friend.state == State.STANDING) & (friend is not figure)
     return count
 
 
 def wander(dice: Dice, battle: Battle, figure: Fighter) -> None:
     dx, dy = COMPASS[dice.pick(len(COMPASS))]
     length = figure.move * dice.whim()
-    goal_x, goal_y = figure.x + dx * length, figure.y + dy * length
-    x, y = toward(figure.ground, figure.x, figure.y, goal_x, goal_y, figure.move)
-    if is_free(battle.figures, figure, x, y):
-        battle.plan.x, battle.plan.y = goal_x, goal_y
+    x, y = figure.x + dx * length, figure.y + dy * length
+    if can_go_straight(figure, x, y) and is_free(battle.figures, figure, x, y):
+        battle.plan.x, battle.plan.y = x, y

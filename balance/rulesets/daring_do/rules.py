@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated
 
-from balance.contract import Decision, assumed, inferred, written
+from balance.contract import Decision, assumed, inferred, setting, written
 from balance.dice import Dice, rule
 
 
@@ -43,6 +43,18 @@ class Shot(IntEnum):
     MISS = 0
     SAVED = 1
     CASUALTY = 2
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a scenario says about a unit."""
+
+    kind: Annotated[Kind, setting("What the figure is, which gives its move.")] = Kind.INFANTRY
+    training: Annotated[Training, setting("Gives the skill die, for shooting and melee.")] = Training.REGULAR
+    armour: Annotated[Armour, setting("Gives the armour die.")] = Armour.NONE
+    weapon: Annotated[Weapon, setting("The figure's gun.")] = Weapon.SMALL_ARMS
+    guns: Annotated[int, setting("How many of that gun it fires each turn.", 1, 100)] = 1
+    grenades: Annotated[bool, setting("It may throw a grenade in place of its first gun's shot.")] = False
 
 
 @dataclass(frozen=True)

@@ -1,43 +1,25 @@
 """Figures, armies and a battle between two, and setting them up from a scenario."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from balance.contract import Counter, Game, Record, Scenario, Unit, setting
+from balance.contract import Counter, Game, Record, Scenario, Unit
+from balance.rulesets.daring_do.judgement import Judgement, judge
 from balance.rulesets.daring_do.rules import (
-    Armour,
-    Kind,
+    Profile,
     Rules,
-    Training,
     Weapon,
-    armour_die,
-    can_harm,
     enters_buildings,
     fights_melee,
     is_large,
-    melee_bonus,
     move_of,
-    save_on,
     skill_die,
 )
 from balance.rulesets.daring_do.tactics import Tactic
-from balance.table import NOWHERE, Figure, Ground, deploy, gap, make_ground, section_at
+from balance.table import NOWHERE, Figure, Ground, State, deploy, make_ground, section_at
 
 NONE = -1  # in place of a figure's index
 TOUCHING = 1e-6  # bases this close are in contact
 WEAPONS = tuple(weapon for weapon in Weapon if weapon != Weapon.NONE)
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What a scenario says about a unit."""
-
-    kind: Annotated[Kind, setting("What the figure is, which gives its move.")] = Kind.INFANTRY
-    training: Annotated[Training, setting("Gives the skill die, for shooting and melee.")] = Training.REGULAR
-    armour: Annotated[Armour, setting("Gives the armour die.")] = Armour.NONE
-    weapon: Annotated[Weapon, setting("The figure's gun.")] = Weapon.SMALL_ARMS
-    guns: Annotated[int, setting("How many of that gun it fires each turn.", 1, 100)] = 1
-    grenades: Annotated[bool, setting("It may throw a grenade in place of its first gun's shot.")] = False
 
 
 @dataclass(eq=False, kw_only=True)
@@ -53,10 +35,8 @@ class Fighter(Figure):
     kills: Counter
 
     # What the players make of it.
-    frailty: tuple[float, ...]  # by weapon, the chance that a hit kills it
-    face: float  # the chance of each face of its skill die
-    prowess: float  # its mean total in melee
-    menace: float  # how much more it matters than a plain soldier
+    judged: Judgement
+    worth: float = 1.0  # as a target, to the other side
     luck: float = 0.0  # drawn each turn, to settle close choices
     survival: float = 1.0  # its chance against the shots declared at it in this phase
     crowd: int = 0  # friends that a blast on it would catch
@@ -85,7 +65,7 @@ class Army:
 class Plan:
     """The move that a figure is planning: what it watches, what draws it, and the best goal found so far."""
 
-    watched: list[int]  # enemies, the first of them its quarry; NONE fills the rest
+    watched: list[int]  # enemies, its quarry, and one more or NONE
     caution: float = 0.0
     pull: float = 0.0  # for each inch nearer the furthest point of its advance
     ahead_x: float = 0.0
@@ -115,20 +95,26 @@ class Battle(Game):
 
 
 def in_melee(figure: Fighter, enemy: Fighter) -> bool:
-    return figure.fights and enemy.fights and gap(figure, enemy) <= TOUCHING
+    dx, dy, touch = enemy.x - figure.x, enemy.y - figure.y, figure.radius + enemy.radius + TOUCHING
+    return dx * dx + dy * dy <= touch * touch and enemy.state == State.STANDING and figure.fights and enemy.fights
 
 
 def setup(scenario: Scenario) -> Battle:
     record = Record()
     figures: list[Fighter] = []
-    armies = [_army(scenario, index, record, figures) for index in range(2)]
-    return Battle(record=record, figures=figures, rules=scenario.rules, armies=armies, plan=Plan([NONE] * 3), aim=Aim())
+    judged = judge(scenario.rules, [unit.profile for side in scenario.sides for unit in side.units])
+    armies = [_army(scenario, index, judged, record, figures) for index in range(2)]
+    return Battle(
+        record=record, figures=figures, rules=scenario.rules, armies=armies, plan=Plan([NONE, NONE]), aim=Aim()
+    )
 
 
-def _army(scenario: Scenario, index: int, record: Record, placed: list[Fighter]) -> Army:
+def _army(
+    scenario: Scenario, index: int, judged: dict[Profile, Judgement], record: Record, placed: list[Fighter]
+) -> Army:
     side = scenario.sides[index]
     for unit in side.units:
-        placed += _muster(scenario, index, unit, record, placed)
+        placed += _muster(scenario, index, unit, judged[unit.profile], record, placed)
     figures = [figure for figure in placed if figure.side == index]
     return Army(
         name=side.name,
@@ -149,7 +135,9 @@ def _army(scenario: Scenario, index: int, record: Record, placed: list[Fighter])
     )
 
 
-def _muster(scenario: Scenario, index: int, unit: Unit, record: Record, placed: list[Fighter]) -> list[Fighter]:
+def _muster(
+    scenario: Scenario, index: int, unit: Unit, judged: Judgement, record: Record, placed: list[Fighter]
+) -> list[Fighter]:
     rules: Rules = scenario.rules
     profile: Profile = unit.profile
     side = scenario.sides[index]
@@ -163,7 +151,6 @@ def _muster(scenario: Scenario, index: int, unit: Unit, record: Record, placed: 
         enter_buildings=enters_buildings(rules, profile.kind),
         cover_reach=radius + rules.cover_reach,
     )
-    die = skill_die(rules, profile.training)
     places = deploy(ground, unit.zone, unit.count, radius, placed, f"sides.{side.name}.{unit.name}")
     return [
         Fighter(
@@ -175,27 +162,12 @@ def _muster(scenario: Scenario, index: int, unit: Unit, record: Record, placed: 
             profile=profile,
             ground=ground,
             move=move_of(rules, profile.kind),
-            die=die,
+            die=skill_die(rules, profile.training),
             fights=fights_melee(rules, profile.kind),
             section=section_at(ground, x, y),
             casualties=casualties,
             kills=kills,
-            frailty=tuple(_frailty(rules, profile, weapon) for weapon in Weapon),
-            face=1 / die,
-            prowess=(die + 1) / 2 + melee_bonus(rules, profile.kind),
-            menace=_menace(rules, profile),
+            judged=judged,
         )
         for number, (x, y) in enumerate(places, 1)
     ]
-
-
-def _frailty(rules: Rules, profile: Profile, weapon: Weapon) -> float:
-    if weapon == Weapon.NONE or not can_harm(rules, weapon, profile.kind):
-        return 0.0
-    return min((save_on(rules, weapon) - 1) / armour_die(rules, profile.armour), 1.0)
-
-
-def _menace(rules: Rules, profile: Profile) -> float:
-    special = profile.grenades or profile.weapon not in (Weapon.SMALL_ARMS, Weapon.NONE)
-    shielded = not can_harm(rules, Weapon.SMALL_ARMS, profile.kind)
-    return 0.5 * (profile.guns - 1) + 0.4 * special + 1.5 * shielded + 0.2 * max(melee_bonus(rules, profile.kind), 0)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from balance.contract import setting
+from balance.dice import Dice
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,7 @@ TACTICS = {
     "cautious": Tactic(caution=2.0, advance=0.3, charge=-0.2, spacing=2.0, impatience=0.5),
     "random": Tactic(randomness=1.0),
 }
+
+
+def at_random(dice: Dice, tactic: Tactic) -> bool:
+    return tactic.randomness > 0.0 and dice.whim() < tactic.randomness
