@@ -36,6 +36,7 @@ from balance.table.ground import (
 )
 from balance.table.pieces import Figure, Piece, State, Terrain, Zone
 from balance.table.shapes import COMPASS, HAIR, Shape, distance, gap
+from balance.table.shelter import Shelter, is_sheltered, shelter_at
 from balance.table.survey import MOST_PIECES, make_ground
 from balance.table.turn_order import roll_off
 from balance.table.walking import NO_ROUTE, nearest_clear, route_length, toward, walk, walk_among
@@ -56,6 +57,7 @@ __all__ = [
     "Ground",
     "Piece",
     "Shape",
+    "Shelter",
     "Spot",
     "State",
     "Terrain",
@@ -68,6 +70,7 @@ __all__ = [
     "in_sight",
     "is_clear",
     "is_free",
+    "is_sheltered",
     "make_chart",
     "make_ground",
     "nearest_clear",
@@ -77,6 +80,7 @@ __all__ = [
     "roll_off",
     "route_length",
     "section_at",
+    "shelter_at",
     "spot_near",
     "stands_on",
     "toward",

@@ -4,9 +4,9 @@ from balance.dice import Dice
 from balance.rulesets.daring_do.judgement import chance
 from balance.rulesets.daring_do.moving import friends_near
 from balance.rulesets.daring_do.rules import Rules, Weapon, hit_on, range_of, repeater_hit_on
-from balance.rulesets.daring_do.state import NONE, Army, Battle, Fighter
+from balance.rulesets.daring_do.state import NONE, Army, Battle, Fighter, has_cover
 from balance.rulesets.daring_do.tactics import at_random
-from balance.table import HAIR, NOWHERE, State, gap, in_cover, in_sight
+from balance.table import HAIR, NOWHERE, Shelter, State, gap, in_sight
 
 BYSTANDER = 0.7  # each further enemy in a blast, against the target's 1
 FURTHEST = 10**9
@@ -14,8 +14,7 @@ FURTHEST = 10**9
 
 def needed(rules: Rules, shooter: Fighter, target: Fighter, radius: int) -> int:
     """The roll that hits, given who has cover from whom."""
-    shooter_cover = in_cover(shooter.ground, shooter.x, shooter.y, target.x, target.y)
-    target_cover = in_cover(target.ground, target.x, target.y, shooter.x, shooter.y)
+    shooter_cover, target_cover = has_cover(shooter, target.x, target.y), has_cover(target, shooter.x, shooter.y)
     return repeater_hit_on(rules, shooter_cover, target_cover, radius)
 
 
@@ -43,7 +42,7 @@ def declare(dice: Dice, battle: Battle, shooter: Fighter, may_throw: bool) -> No
     rules, aim, gun, accuracy = battle.rules, battle.aim, shooter.profile.weapon, shooter.judged.accuracy
     enemies = battle.armies[1 - shooter.side]
     whim = dice.whim() if at_random(dice, battle.armies[shooter.side].tactic) else -1.0
-    best_accuracy = max(accuracy[0], accuracy[1], accuracy[2])
+    at_best = max(accuracy[0], accuracy[shooter.shelter != Shelter.OPEN], accuracy[2])
     aim.target, most, kill = NONE, 0.0, 0.0
     for index, enemy in enumerate(enemies.figures):
         if enemy.state != State.STANDING:
@@ -56,7 +55,8 @@ def declare(dice: Dice, battle: Battle, shooter: Fighter, may_throw: bool) -> No
             indoors = payload(rules, Weapon.SMALL_ARMS, enemy, apart) * (1.0 + enemy.roommates)
             indoors *= chance(shooter.die, rules.hit_building)
         prize = enemy.worth * enemy.survival + HAIR
-        hopeful = whim >= 0.0 or prize * max(direct * best_accuracy, indoors) > most
+        hope = direct * (accuracy[2] if enemy.shelter == Shelter.ALL_ROUND else at_best)
+        hopeful = whim >= 0.0 or prize * max(hope, indoors) > most
         if hopeful and in_sight(shooter.ground, shooter.x, shooter.y, enemy.x, enemy.y):
             hit = chance(shooter.die, needed(rules, shooter, enemy, 0))
             value = prize * max(direct * hit, indoors)

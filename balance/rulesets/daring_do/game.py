@@ -6,7 +6,7 @@ from balance.rulesets.daring_do.moving import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
 from balance.rulesets.daring_do.shooting import remove, shooting_phase
 from balance.rulesets.daring_do.state import Army, Battle, Fighter, in_melee
-from balance.table import HAIR, NOWHERE, State, building_at, roll_off, section_at, walk
+from balance.table import HAIR, NOWHERE, Shelter, State, building_at, roll_off, section_at, shelter_at, walk
 
 
 @rule
@@ -76,11 +76,12 @@ def move(dice: Dice, battle: Battle, figure: Fighter) -> None:
     if battle.plan.x == figure.x and battle.plan.y == figure.y:
         return
     ground = figure.ground
-    was_in = building_at(ground, figure.x, figure.y)
+    was_in = NOWHERE if figure.section == NOWHERE else building_at(ground, figure.x, figure.y)
     inches = walk(dice, ground, figure, battle.plan.x, battle.plan.y, figure.move)
     if inches <= HAIR:
         return
-    figure.section = section_at(ground, figure.x, figure.y)
+    figure.shelter = shelter_at(ground, figure.x, figure.y)
+    figure.section = section_at(ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE
     dice.note('{} moves {:.1f}" to ({:.1f}, {:.1f})', figure, inches, figure.x, figure.y)
     if figure.section != NOWHERE and building_at(ground, figure.x, figure.y) != was_in:
         army.buildings_entered.value += 1

@@ -2,9 +2,21 @@
 
 from balance.dice import Dice
 from balance.rulesets.daring_do.rules import Rules
-from balance.rulesets.daring_do.state import NONE, TOUCHING, Army, Battle, Fighter
+from balance.rulesets.daring_do.state import NONE, TOUCHING, Army, Battle, Fighter, has_cover
 from balance.rulesets.daring_do.tactics import at_random
-from balance.table import COMPASS, HAIR, State, distance, in_cover, in_sight, is_free, path_is_clear, toward
+from balance.table import (
+    COMPASS,
+    HAIR,
+    Shelter,
+    State,
+    distance,
+    in_sight,
+    is_free,
+    is_sheltered,
+    path_is_clear,
+    shelter_at,
+    toward,
+)
 
 WORST = -1e18
 PULL = 0.01  # for each inch
@@ -36,15 +48,17 @@ def plan_move(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies: 
     plan.ahead_x, plan.ahead_y = toward(figure.ground, figure.x, figure.y, contact_x, contact_y, move)
 
     weigh(battle, figure, army, enemies, figure.x, figure.y)
-    if weigh(battle, figure, army, enemies, plan.ahead_x, plan.ahead_y):
-        plan.x, plan.y = contact_x, contact_y  # so that the figure walks the same route
     seek_cover(dice, battle, figure, army, enemies)
-    across = ACROSS if figure.luck < 0.5 else -ACROSS
-    aside_x, aside_y = dx * ALONG - dy * across, dy * ALONG + dx * across
-    if apart - touch <= move:
-        consider(battle, figure, army, enemies, quarry.x - touch * aside_x, quarry.y - touch * aside_y)
-    else:
-        consider(battle, figure, army, enemies, figure.x + move * aside_x, figure.y + move * aside_y)
+    if weigh(battle, figure, army, enemies, plan.ahead_x, plan.ahead_y):
+        if not can_go_straight(figure, plan.x, plan.y):
+            plan.x, plan.y = contact_x, contact_y  # so that the figure walks the same route
+    elif not is_free(battle.figures, figure, plan.ahead_x, plan.ahead_y) or figure.shelter == Shelter.OPEN:
+        across = ACROSS if figure.luck < 0.5 else -ACROSS
+        aside_x, aside_y = dx * ALONG - dy * across, dy * ALONG + dx * across
+        x, y = figure.x + move * aside_x, figure.y + move * aside_y
+        if apart - touch <= move:
+            x, y = quarry.x - touch * aside_x, quarry.y - touch * aside_y
+        consider(battle, figure, army, enemies, x, y)
     if not hunting or apart - touch <= quarry.move:
         consider(battle, figure, army, enemies, figure.x - move * dx, figure.y - move * dy)
 
@@ -52,17 +66,14 @@ def plan_move(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies: 
 def watch(battle: Battle, figure: Fighter, enemies: Army) -> bool:
     """Pick out the figure's quarry, and its last target or else its worst threat. False if it can harm nobody."""
     watched, judged = battle.plan.watched, figure.judged
-    quarry, threat, most_tempting, most_feared = NONE, NONE, 0.0, WORST
+    quarry, threat, most_tempting, most_feared = NONE, NONE, 0.0, 0.0
     for index, enemy in enumerate(enemies.figures):
-        if enemy.state == State.STANDING:
-            dx, dy = enemy.x - figure.x, enemy.y - figure.y
-            nearness = 1.0 / (dx * dx + dy * dy + figure.move * figure.move + 1.0)
-            tempting = judged.versus[enemy.judged.number].appeal * enemy.worth * nearness
-            feared = (enemy.judged.versus[judged.number].appeal + 0.01) * nearness
-            if tempting > most_tempting:
-                quarry, most_tempting = index, tempting
-            if feared > most_feared:
-                threat, most_feared = index, feared
+        dx, dy = enemy.x - figure.x, enemy.y - figure.y
+        nearness = (enemy.state == State.STANDING) / (dx * dx + dy * dy + figure.move * figure.move + 1.0)
+        tempting = judged.versus[enemy.judged.number].appeal * enemy.worth * nearness
+        feared = (enemy.judged.versus[judged.number].appeal + 0.01) * nearness
+        quarry, most_tempting = index if tempting > most_tempting else quarry, max(tempting, most_tempting)
+        threat, most_feared = index if feared > most_feared else threat, max(feared, most_feared)
     watched[0] = threat if quarry == NONE else quarry
     mark = figure.mark
     other = mark if mark != NONE and mark != watched[0] and enemies.figures[mark].state == State.STANDING else threat
@@ -108,6 +119,7 @@ def consider(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: floa
 def weigh(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, y: float) -> bool:
     """Make this place the plan if it is free and the best so far, and say whether it was."""
     plan, rules, tactic, judged = battle.plan, battle.rules, army.tactic, figure.judged
+    shelter = shelter_at(figure.ground, x, y)
     shot, danger, brawl = 0.0, 0.0, 0.0
     for index in plan.watched:
         if index == NONE:
@@ -115,8 +127,8 @@ def weigh(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, 
         enemy = enemies.figures[index]
         apart = distance(x, y, enemy.x, enemy.y) - figure.radius - enemy.radius
         if in_sight(figure.ground, x, y, enemy.x, enemy.y):
-            ours = in_cover(figure.ground, x, y, enemy.x, enemy.y)
-            theirs = in_cover(enemy.ground, enemy.x, enemy.y, x, y)
+            ours = is_sheltered(figure.ground, shelter, x, y, enemy.x, enemy.y)
+            theirs = has_cover(enemy, x, y)
             shot = max(shot, judged.accuracy[ours + 2 * theirs] * firepower(rules, figure, enemy, apart) * enemy.worth)
             danger += enemy.judged.accuracy[theirs + 2 * ours] * firepower(rules, enemy, figure, apart)
         if apart <= enemy.move and figure.fights and enemy.fights:

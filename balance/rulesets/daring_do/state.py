@@ -15,7 +15,7 @@ from balance.rulesets.daring_do.rules import (
     skill_die,
 )
 from balance.rulesets.daring_do.tactics import Tactic
-from balance.table import NOWHERE, Figure, Ground, State, deploy, make_ground, section_at
+from balance.table import Figure, Ground, Shelter, State, deploy, is_sheltered, make_ground, section_at, shelter_at
 
 NONE = -1  # in place of a figure's index
 TOUCHING = 1e-6  # bases this close are in contact
@@ -29,7 +29,8 @@ class Fighter(Figure):
     move: float
     die: int  # its skill die
     fights: bool  # in melee
-    section: int = NOWHERE  # of the building that it is in
+    shelter: Shelter
+    section: int  # of the building that it is in
     fallen: bool = False  # a casualty of this shooting phase, not yet removed
     casualties: Counter
     kills: Counter
@@ -92,6 +93,10 @@ class Battle(Game):
     armies: list[Army]
     plan: Plan
     aim: Aim
+
+
+def has_cover(figure: Fighter, from_x: float, from_y: float) -> bool:
+    return is_sheltered(figure.ground, figure.shelter, figure.x, figure.y, from_x, from_y)
 
 
 def in_melee(figure: Fighter, enemy: Fighter) -> bool:
@@ -164,6 +169,7 @@ def _muster(
             move=move_of(rules, profile.kind),
             die=skill_die(rules, profile.training),
             fights=fights_melee(rules, profile.kind),
+            shelter=shelter_at(ground, x, y),
             section=section_at(ground, x, y),
             casualties=casualties,
             kills=kills,
