@@ -1,0 +1,54 @@
+"""Charts: a frame goes in, and matplotlib axes come out."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from balance.analysis.run import Run
+from balance.publish.charts import games, grids, outcomes, rankings, style
+from balance.publish.charts.reading import Reading, read
+from balance.publish.charts.saving import check_picture_path, save, svg
+
+__all__ = ["chart", "plot", "save_chart", "svg"]
+
+_CHARTS: dict[str, Callable[[Axes, Reading], str]] = {
+    "shares": outcomes.shares,
+    "games": games.games,
+    "compare": rankings.differences,
+    "assumptions": rankings.differences,
+    "price": rankings.prices,
+    "tune": rankings.candidates,
+    "equilibrium": rankings.mixes,
+    "matchups": grids.matchups,
+}
+
+
+def plot(
+    frame: Any, ax: Axes | None = None, *, outcome: Any = None, x: str | None = None, title: str | None = None
+) -> Axes:
+    """Draw the chart that fits a table from any command, or the result of `run`.
+
+    `outcome` charts one outcome, field or column alone, and `x` names the setting to put along the bottom.
+    `title` takes the place of the computed one.
+
+    >>> balance.plot(balance.odds("crunchzap.morale", casualties=range(6)))
+    """
+    reading = read(frame.summary if isinstance(frame, Run) else frame, outcome, x)
+    with style.drawing(ax, shown=True) as ax:
+        headline = _CHARTS[reading.kind](ax, reading)
+        style.heading(ax, headline if title is None else title, reading.detail())
+    return ax
+
+
+def chart(frame: Any, **options: Any) -> Axes:
+    """As `plot`, on a figure that no notebook or window shows."""
+    return plot(frame, style.new_axes(), **options)
+
+
+def save_chart(frame: Any, path: str | os.PathLike[str], **options: Any) -> None:
+    """Write the fitting chart to a .png or .svg file."""
+    check_picture_path(Path(path), "--plot")
+    save(chart(frame, **options), Path(path))

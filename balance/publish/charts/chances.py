@@ -1,0 +1,182 @@
+"""A table of `odds`, `run` or `sweep`, as the chance of each outcome at each point."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from balance.engine.intervals import wilson
+from balance.engine.messages import printable
+from balance.engine.outcomes import UNDECIDED_NAME
+from balance.errors import choose, fold
+from balance.publish.charts import wording
+from balance.publish.charts.reading import Reading, places
+from balance.publish.charts.style import series_colours
+from balance.publish.colours import BLUE, GREY, MUTED, RED, side_colours
+
+_Z = 1.959964
+
+
+@dataclass
+class Measure:
+    """One number at each point, with its 95% interval if it was sampled."""
+
+    name: str
+    values: np.ndarray
+    low: np.ndarray | None = None
+    high: np.ndarray | None = None
+    share: bool = True
+    colours: tuple[str, str] | None = None  # of the two sides, if 50% is an even game
+
+    def said(self, amount: float) -> str:
+        return wording.percent(amount) if self.share else wording.number(amount)
+
+
+class Chances:
+    """`points` has a row for each point. The other arrays have an entry for each outcome at each point."""
+
+    def __init__(self, reading: Reading) -> None:
+        frame, varying = reading.frame, reading.varying
+        self.point = np.zeros(len(frame), int)
+        for name in varying:
+            along = places(frame[name])
+            self.point = np.unique(self.point * (along.max() + 1) + along, return_inverse=True)[1]
+        firsts = np.unique(self.point, return_index=True)[1]
+        self.points = frame[varying].iloc[firsts].reset_index(drop=True)
+        self.games = frame["games"].to_numpy(float)[firsts] if "games" in frame else None
+        self.chance = frame["probability"].to_numpy(float)
+        self.whole = bool(np.allclose(np.bincount(self.point, self.chance), 1))  # no outcome was filtered out
+
+        fields, self.chosen = _fields(reading), reading.outcome
+        if len(fields) == 1:
+            self.which, found = pd.factorize(frame[fields[0]], use_na_sentinel=False)
+            self.outcomes = [_as_returned(each) for each in found.tolist()]
+        elif fields:
+            self.which, found = pd.MultiIndex.from_frame(frame[fields].astype(object)).factorize()
+            self.outcomes = [_joint(fields, each) for each in found]
+        else:
+            self.which, self.outcomes = np.zeros(len(frame), int), ["this outcome"]
+        self.field = wording.words(fields[0]) if len(fields) == 1 and fields != ["outcome"] else ""
+        self._put_in_order()
+        self.sides = self._sides()
+        if self.chosen is not None and fold(str(self.chosen)) in map(fold, reading.outcomes):
+            self.chosen = None
+
+    def _put_in_order(self) -> None:
+        """Exact odds leave out what cannot happen, so the order of the outcomes is pieced together from all points."""
+        order = list(range(len(self.outcomes)))
+        if self.numeric or self.yes_or_no:
+            order.sort(key=lambda n: np.inf if self.outcomes[n] == UNDECIDED_NAME else self.outcomes[n])
+        elif len(order) <= 50:
+            follows = (self.point[1:] == self.point[:-1]) & (self.which[1:] != self.which[:-1])
+            pairs = set(zip(self.which[:-1][follows].tolist(), self.which[1:][follows].tolist()))
+            left, order = order, []
+            while left:
+                order.append(next((n for n in left if not any((m, n) in pairs for m in left)), left[0]))
+                left.remove(order[-1])
+        self.outcomes, self.which = [self.outcomes[n] for n in order], np.argsort(order)[self.which]
+
+    @property
+    def decided(self) -> list[Any]:
+        return [each for each in self.outcomes if each != UNDECIDED_NAME]
+
+    @property
+    def numeric(self) -> bool:
+        return bool(self.decided) and all(type(each) is int for each in self.decided)
+
+    @property
+    def yes_or_no(self) -> bool:
+        return bool(self.decided) and all(type(each) is bool for each in self.decided)
+
+    def _sides(self) -> tuple[Any, Any] | None:
+        """The outcomes in which each side wins, if this is a contest."""
+        if {"win", "loss"} <= set(self.outcomes):
+            return "win", "loss"
+        first, second, draw = self.decided if len(self.decided) == 3 else (None,) * 3
+        return (first, second) if draw == "draw" else None
+
+    def name(self, outcome: Any) -> str:
+        if self.sides and self.sides[0] != "win" and outcome in self.sides:
+            return f"{printable(outcome)} wins"
+        return wording.value(outcome)
+
+    def colours(self) -> list[str]:
+        known: dict[Any, str] = {"draw": GREY, UNDECIDED_NAME: MUTED}
+        if self.sides:
+            known |= dict(zip(self.sides, side_colours(self.sides)))
+        elif self.yes_or_no:
+            known |= {True: BLUE, False: RED}
+        spare = iter([each for each in series_colours(len(self.outcomes) + len(known)) if each not in known.values()])
+        return [known.get(each) or next(spare) for each in self.outcomes]
+
+    def table(self) -> np.ndarray:
+        """A row for each point and a column for each outcome."""
+        table = np.zeros((len(self.points), len(self.outcomes)))
+        np.add.at(table, (self.point, self.which), self.chance)
+        return table
+
+    def interval(self, shares: np.ndarray, games: Any = None) -> tuple[Any, Any]:
+        """Wilson's, for a share at each point or for several at one."""
+        games = self.games if games is None else games
+        return (None, None) if games is None else wilson(np.clip(shares, 0, 1) * games, games)
+
+    def _mean_of(self, worth: Any) -> np.ndarray:
+        return np.bincount(self.point, self.chance * np.asarray(worth, float)[self.which])
+
+    def of(self, outcome: Any) -> Measure:
+        shares = self._mean_of([each == outcome for each in self.outcomes])
+        name = self.name(outcome)
+        name = f"that {name}" if name.endswith(" wins") else f"of {name}"
+        if self.field:
+            name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
+        return Measure(f"chance {name}", shares, *self.interval(shares))
+
+    def score(self) -> Measure | None:
+        """The one number that sums up each point, if there is one."""
+        if self.chosen is not None:
+            names = {wording.value(each).replace(" ", "_"): each for each in self.outcomes}
+            typed = wording.value(_as_returned(self.chosen)).replace(" ", "_")
+            return self.of(names[choose(typed, names, "plot: outcome", "outcome")])
+        if self.sides:
+            first, second = self.sides
+            scores = 0.5 + self._mean_of([(each == first) - (each == second) for each in self.outcomes]) / 2
+            name = "score" if first == "win" else f"score of {printable(first)}"
+            return Measure(name, scores, *self.interval(scores), colours=side_colours(self.sides))
+        if self.yes_or_no and (self.whole or True in self.outcomes):
+            return self.of(True)
+        if self.numeric and self.whole and UNDECIDED_NAME not in self.outcomes:
+            means, name = self._mean_of(self.outcomes), f"mean {self.field or 'result'}"
+            if self.games is None:
+                return Measure(name, means, share=False)
+            spread = np.maximum(self._mean_of(np.square(np.array(self.outcomes, float))) - means**2, 0)
+            reach = _Z * np.sqrt(spread / np.maximum(self.games - 1, 1))
+            return Measure(name, means, means - reach, means + reach, share=False)
+        return self.of(self.outcomes[0]) if len(self.outcomes) == 1 else None
+
+
+def _fields(reading: Reading) -> list[str]:
+    """Several fields are shown together while their combinations are few, and otherwise one at a time."""
+    fields = reading.outcomes
+    if len(fields) < 2:
+        return fields
+    if reading.outcome is not None:
+        return [choose(reading.outcome, fields, "plot: outcome", "field")]
+    if len(reading.frame[fields].drop_duplicates()) <= (8 if reading.varying else 16):
+        return fields
+    others = wording.listed([wording.words(name) for name in fields[1:]])
+    reading.remarks.append(f"Shows {wording.words(fields[0])}, whatever the {others}")
+    return fields[:1]
+
+
+def _joint(fields: list[str], values: tuple[Any, ...]) -> str:
+    return UNDECIDED_NAME if values[0] == UNDECIDED_NAME else wording.point(fields, map(_as_returned, values))
+
+
+def _as_returned(outcome: Any) -> Any:
+    """A file holds an outcome as text if some games were undecided."""
+    if isinstance(outcome, str):
+        whole = outcome.removeprefix("-").isdecimal()
+        return int(outcome) if whole else {"true": True, "false": False}.get(outcome.lower(), outcome)
+    outcome = outcome.item() if isinstance(outcome, np.generic) else outcome
+    return int(outcome) if isinstance(outcome, float) and outcome.is_integer() else outcome

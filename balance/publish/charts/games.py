@@ -1,0 +1,58 @@
+"""Charts of the rows of single games."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from balance.engine.messages import printable
+from balance.errors import BadInput, choose
+from balance.publish.charts import outcomes, style, wording
+from balance.publish.charts.reading import Reading
+from balance.publish.colours import GREY, MUTED, side_colours
+
+_MOST_BARS = 60
+
+
+def games(ax: Axes, reading: Reading) -> str:
+    """A whole game's length, by who won. Any other column is counted like an outcome."""
+    frame = reading.frame
+    columns = [name for name in frame if name != "game"]
+    if not columns:
+        raise BadInput("plot: the table has only the games' numbers. Keep a column to chart, such as outcome.")
+    column = "turns" if "turns" in columns else columns[0]
+    if reading.outcome is not None:
+        column = choose(reading.outcome, columns, "plot: outcome", "column")
+    reading.remarks.append(wording.counted(len(frame), "game"))
+    if column == "turns" and "outcome" in frame:
+        return _length(ax, frame)
+    counts = frame[column].value_counts(sort=False)
+    if len(sides := frame.attrs.get("sides", ())) == 2 and column == "outcome":
+        counts = counts.reindex(list(dict.fromkeys([*sides, "draw", *counts.index])), fill_value=0)
+    shares = pd.DataFrame({column: counts.index, "probability": counts.to_numpy() / len(frame), "games": len(frame)})
+    return outcomes.shares(ax, Reading(shares, "shares", [], [column], remarks=reading.remarks))
+
+
+def _length(ax: Axes, frame: pd.DataFrame) -> str:
+    turns, winners = frame["turns"].to_numpy(int), frame["outcome"].astype(str)
+    found = [name for name in winners.unique() if name not in ("draw", "undecided")]
+    sides = frame.attrs.get("sides") or [*sorted(found), "", " "][:2]
+    colours = dict(zip(sides, side_colours(sides))) | {"draw": GREY, "undecided": MUTED}
+    step = int(np.ptp(turns)) // _MOST_BARS + 1
+    slots = (turns - turns.min()) // step
+    middles = turns.min() + step * np.arange(slots.max() + 1) + (step - 1) / 2
+    floor, drawn = np.zeros(len(middles)), {}
+    for name, colour in colours.items():
+        if (won := (winners == name).to_numpy()).any():
+            shares = np.bincount(slots[won], minlength=len(middles)) / len(frame)
+            said = f"{printable(name)} wins" if name in sides else name
+            drawn[said] = ax.bar(middles, shares, 0.85 * step, floor, color=colour)
+            floor = floor + shares
+    style.legend(ax, list(drawn.values())[::-1], list(drawn)[::-1])
+    style.count_along(ax.xaxis, "Turns played", turns)
+    style.scale(ax.yaxis, "Share of games", share=True)
+    ax.set_ylim(0, 1.05 * floor.max())
+    short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
+    inside = wording.percent(((turns >= short) & (turns <= long)).mean(), 0)
+    if short == long:
+        return f"{inside} of games last {wording.counted(middle, 'turn')}"
+    return f"A typical game lasts {wording.counted(middle, 'turn')}, and {inside} last {short} to {long}"

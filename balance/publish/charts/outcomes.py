@@ -1,0 +1,198 @@
+"""Charts of the chance of each outcome. Like every chart, each draws on `ax` and returns its headline."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from balance.engine.messages import printable
+from balance.engine.outcomes import UNDECIDED_NAME
+from balance.publish.charts import grids, style, wording
+from balance.publish.charts.chances import Chances
+from balance.publish.charts.rankings import MOST_ROWS, bars
+from balance.publish.charts.reading import Reading, is_numeric, levels, places
+from balance.publish.colours import BLUE, INK, SKY
+
+_MOST_BARS = 120
+_MOST_CURVES = 6
+_MOST_BANDS = 10
+_MOST_STACKS = 40
+
+
+def shares(ax: Axes, reading: Reading) -> str:
+    chances, varying = Chances(reading), reading.varying
+    score = chances.score()
+    if not varying:
+        return _distribution(ax, reading, chances) if chances.numeric else _outcome_bars(ax, reading, chances)
+    if chances.chosen is None and len(varying) == 1:
+        if chances.numeric and chances.whole and len(chances.points) <= _MOST_CURVES and not reading.x:
+            return _at_least_curves(ax, reading, chances)
+        if chances.sides:
+            return _win_rates(ax, reading, chances)
+    if score is None:
+        return _bands(ax, reading, chances)
+    if score.colours:
+        reading.remarks.append("The score is wins plus half the draws")
+    return grids.measure(ax, reading, chances.points, score)
+
+
+def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
+    found, names = chances.table()[0], [chances.name(each) for each in chances.outcomes]
+    shown = np.sort(np.argsort(-found, kind="stable")[:MOST_ROWS])
+    if len(shown) < len(found):
+        reading.remarks.append(f"The likeliest {len(shown)} of {len(found):,} outcomes")
+    low, high = chances.interval(found[shown])
+    colours = chances.colours() if chances.sides and len(shown) == len(found) else BLUE
+    texts = [wording.percent(each) for each in found[shown]]
+    bars(ax, reading, [names[n] for n in shown], found[shown], texts, colours, low, high)
+    style.scale(ax.xaxis, "Chance" if chances.games is None else "Share of games", share=True)
+    ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
+    if chances.sides:
+        return _contest_headline(chances, dict(zip(chances.outcomes, found)))
+    if chances.yes_or_no and True in chances.outcomes:
+        yes = chances.of(True)
+        return f"The {yes.name} is {yes.said(yes.values[0])}"
+    likeliest = [name for name, each in zip(names, found) if np.isclose(each, found.max())]
+    if len(likeliest) > 1:
+        return f"{len(likeliest)} outcomes are the likeliest, at {wording.percent(found.max())} each"
+    return f"The likeliest outcome is {likeliest[0]}, at {wording.percent(found.max())}"
+
+
+def _contest_headline(chances: Chances, found: dict[object, float]) -> str:
+    first, second = chances.sides or ()
+    ours, theirs = found[first], found[second]
+    names = ("the first side", "the second") if first == "win" else (printable(first), printable(second))
+    noise = 1e-12 if chances.games is None else 1.96 * np.sqrt((ours + theirs) / chances.games[0])
+    if abs(ours - theirs) <= noise:
+        verdict = "An even contest" if chances.games is None else "Too close to call"
+        return f"{verdict}: {names[0]} wins {wording.percent(ours)} and {names[1]} {wording.percent(theirs)}"
+    leader = names[0] if ours > theirs else "the second side" if first == "win" else names[1]
+    most, least = wording.percent(max(ours, theirs)), wording.percent(min(ours, theirs))
+    return f"The odds favour {leader}, who wins {most} and loses {least}"
+
+
+def _at_least(chances: Chances, reading: Reading) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The results, and for each point their chances and the chance of at least each."""
+    results, table = np.array(chances.decided, float), chances.table()
+    if len(results) < len(chances.outcomes):
+        reading.remarks.append(f"Up to {wording.percent(table[:, -1].max())} of games never end, and are not shown")
+    table = table[:, : len(results)]
+    return results, table, table[:, ::-1].cumsum(axis=1)[:, ::-1]
+
+
+def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np.ndarray, colour: str) -> object:
+    few = len(results) <= 40
+    stepped = not few or bool((np.diff(results) > 1).any())
+    (line,) = ax.plot(
+        results, tail, color=colour, marker="o" if few else "", ms=4, drawstyle="steps-pre" if stepped else "default"
+    )
+    if chances.games is not None:
+        low, high = chances.interval(tail, chances.games[point])
+        step = "pre" if stepped else None
+        ax.fill_between(results, low, high, step=step, color=colour, alpha=0.2, lw=0, rasterized=len(results) > 1000)  # type: ignore[arg-type]
+    return line
+
+
+def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
+    results, (found,), (tail,) = _at_least(chances, reading)
+    step = max(1, int(np.gcd.reduce(np.diff(results).astype(np.int64)))) if len(results) > 1 else 1
+    per_bar = int(np.ceil((np.ptp(results) / step + 1) / _MOST_BARS))
+    heights, middles = found, results
+    if per_bar > 1:
+        step *= per_bar
+        heights = np.bincount(((results - results[0]) // step).astype(int), found)
+        middles = results[0] + step * np.arange(len(heights)) + (step - 1) / 2
+    drawn = ax.bar(middles, heights, 0.85 * step, color=SKY)
+    low, high = chances.interval(heights)
+    if low is not None:
+        ax.vlines(middles, low, high, color=INK, linewidth=1)
+        reading.remarks.append("Lines and shading show 95% intervals")
+    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results)
+    style.scale(ax.yaxis, "Chance", share=True)
+    bar_name = "exactly this" if per_bar == 1 else f"this span of {step:,}"
+    if not chances.whole:
+        return f"The likeliest of these results is {results[found.argmax()]:,.0f}, at {wording.percent(found.max())}"
+    # Flat bars would vanish under a curve that starts at 100%, so they then get a scale of their own.
+    curve_ax = ax if heights.max() >= 0.12 else ax.twinx()
+    if curve_ax is not ax:
+        style.dress(curve_ax)
+        style.scale(curve_ax.yaxis, "Chance of at least this (line)", share=True)
+        curve_ax.grid(False)
+        style.name_axis(ax.yaxis, f"Chance of {bar_name} (bars)")
+    line = _curve(curve_ax, chances, 0, results, tail, BLUE)
+    curve_ax.set_ylim(0, 1.03)
+    if curve_ax is ax:
+        style.legend(ax, [line, drawn], ["at least this", bar_name])
+    if found.sum() == 0 or len(results) == 1:
+        return f"The {chances.field or 'result'} is {results[0]:,.0f} in {wording.percent(found.sum())} of games"
+    mean, below = results @ found / found.sum(), found.cumsum() / found.sum()
+    ends = results[np.searchsorted(below, [0.1 + 1e-9, 0.9 - 1e-9])]
+    inside = wording.percent(found[(results >= ends[0]) & (results <= ends[1])].sum(), 0)
+    span = f"{ends[0]:,.0f}" if ends[0] == ends[1] else f"{ends[0]:,.0f} to {ends[1]:,.0f}"
+    return f"The mean {chances.field or 'result'} is {wording.number(mean)}, and it is {span} in {inside} of games"
+
+
+def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
+    results, _, tails = _at_least(chances, reading)
+    setting = chances.points.iloc[:, 0]
+    colours = style.series_colours(len(setting), is_numeric(setting))
+    lines = [_curve(ax, chances, n, results, tails[n], colour) for n, colour in enumerate(colours)]
+    style.legend(ax, lines, [wording.value(each) for each in setting], wording.label(setting.name))
+    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results)
+    style.scale(ax.yaxis, "Chance of at least this", share=True)
+    ax.set_ylim(0, 1.03)
+    if chances.games is not None:
+        reading.remarks.append("Shading shows 95% intervals")
+    score = chances.score() or chances.of(UNDECIDED_NAME)
+    return grids.headline(chances.points, score)
+
+
+def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
+    setting, sides = chances.points.iloc[:, 0], chances.sides or ()
+    drawn = [
+        (chances.name(outcome), rate, colour)
+        for outcome, colour in zip(chances.outcomes, chances.colours())
+        if (rate := chances.of(outcome)).values.any() or outcome in sides
+    ]
+    lines = [grids.line(ax, setting, np.arange(len(setting)), rate, colour) for _, rate, colour in drawn]
+    style.legend(ax, lines, [name for name, _, _ in drawn])
+    grids.frame_lines(ax, reading, setting, drawn[0][1], "Chance" if chances.games is None else "Share of games")
+    grids.mark_even(ax)
+    return grids.headline(chances.points, chances.of(sides[0]))
+
+
+def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
+    """Outcomes stacked to 100% against one setting, in a group for each value of a second."""
+    table, points = chances.table(), chances.points
+    names, colours = [chances.name(each) for each in chances.outcomes], chances.colours()
+    moved = int(np.ptp(table, axis=0).argmax())
+    headline = grids.headline(points, chances.of(chances.outcomes[moved]))
+    if len(names) > _MOST_BANDS:
+        kept = np.sort(np.argsort(-table.sum(axis=0), kind="stable")[: _MOST_BANDS - 3])
+        table = np.column_stack([table[:, kept], np.delete(table, kept, axis=1).sum(axis=1)])
+        names, colours = [*(names[n] for n in kept), "any other"], [*style.series_colours(len(kept)), "#cfd3d7"]
+    if chances.games is not None:
+        reading.remarks.append(f"Each share is within ±{98 / np.sqrt(chances.games.min()):.2g} points (95%)")
+
+    settings = grids.by_influence(points, table[:, table.std(axis=0).argmax()], reading.x)[:2]
+    if not reading.x:
+        settings.sort(key=lambda name: (not is_numeric(points[name]), -points[name].nunique()))
+    if np.prod([points[name].nunique() for name in settings]) > _MOST_STACKS:
+        settings = settings[:1]
+    points, table = grids.averaged(reading, points, table, settings)
+    inner, floors = points[settings[0]], table.cumsum(axis=1) - table
+    if len(levels(inner)) > _MOST_STACKS:
+        along = grids.along(ax, inner)
+        order = np.argsort(places(inner))
+        handles = ax.stackplot(along[order], table[order].T, colors=colours, rasterized=len(inner) > 1000)
+        ax.margins(x=0)
+    else:
+        span = 0.66 * style.room(ax)
+        along = grids.grouped_columns(ax, points, settings, span)
+        handles = [ax.bar(along, table[:, n], 0.88, floors[:, n], color=colours[n]) for n in range(len(names))]  # type: ignore[misc]
+        for row, n in np.argwhere(table >= 0.07) if span / (along.max() + 1) >= 27 else ():
+            text, ink = wording.percent(table[row, n], 0), style.ink_on(colours[n])
+            ax.text(along[row], floors[row, n] + table[row, n] / 2, text, ha="center", va="center", size=8, color=ink)
+        ax.set_xlim(-0.6, along.max() + 0.6)
+    style.legend(ax, handles[::-1], names[::-1], wording.capital(chances.field))
+    style.scale(ax.yaxis, "Chance", share=True)
+    ax.set_ylim(0, 1)
+    return headline

@@ -1,0 +1,188 @@
+"""Charts with a row for each thing: differences, prices, candidates and mixes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from balance.engine.messages import printable
+from balance.publish.charts import style, wording
+from balance.publish.charts.lettering import width
+from balance.publish.charts.reading import Reading
+from balance.publish.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
+
+MOST_ROWS = 20
+_MOST_CANDIDATES = 10
+
+
+def bars(
+    ax: Axes,
+    reading: Reading,
+    names: Sequence[str],
+    amounts: Any,
+    texts: Sequence[str],
+    colours: Any,
+    low: Any = None,
+    high: Any = None,
+) -> None:
+    """Level bars, each with its interval and with its amount written at its end."""
+    amounts, rows = np.nan_to_num(np.asarray(amounts, float)), np.arange(len(names))
+    low, high = (amounts if end is None else np.where(np.isfinite(end), end, amounts) for end in (low, high))
+    ax.barh(rows, amounts, 0.62, color=colours)
+    if (high > low).any():
+        ax.errorbar(amounts, rows, xerr=np.abs([amounts - low, high - amounts]), fmt="none", color=INK, lw=1, capsize=2)
+        reading.remarks.append("Whiskers show 95% intervals")
+    for row, text in enumerate(texts):
+        end = (max(high[row], 0), row)
+        ax.annotate(text, end, (5, 0), textcoords="offset points", va="center", size=style.SMALL, in_layout=False)
+    left, right = min(0, low.min()), max(0, high.max())
+    spread, widest = (right - left) or 1, max(width(name, 9.5) for name in names)
+    span = style.room(ax) - min(widest, 0.42 * style.room(ax))
+    written = min(0.5, (max(width(text, style.SMALL) for text in texts) + 22) / span)
+    ax.set_xlim(left - 0.03 * spread * (left < 0), left + spread / (1 - written))
+    ax.axvline(0, color=MUTED, linewidth=0.9)
+    style.name_rows(ax, names)
+    style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
+
+
+def _ends(frame: pd.DataFrame) -> list[Any]:
+    return [frame[name].to_numpy(float) if name in frame else None for name in ("ci_low", "ci_high")]
+
+
+def _points(reading: Reading, frame: pd.DataFrame) -> list[str]:
+    varying = reading.varying
+    return [wording.point(varying, row) for row in zip(*(frame[name] for name in varying))] or [""] * len(frame)
+
+
+def _joined(*parts: Sequence[str]) -> list[str]:
+    return [", ".join(filter(None, row)) for row in zip(*parts)]
+
+
+def _top(reading: Reading, order: Any, most: int, which: str) -> pd.DataFrame:
+    if len(order) > most:
+        reading.remarks.append(f"The {most} {which} of {len(order):,}")
+    return reading.frame.iloc[np.argsort(np.asarray(order, float), kind="stable")[:most]]
+
+
+def differences(ax: Axes, reading: Reading) -> str:
+    """`compare` and `assumptions`, the largest change first. One that may be noise is grey."""
+    frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
+    names, score = _points(reading, frame), printable(frame.attrs.get("score", "score"))
+    share = reading.is_share("difference", "base_score", "changed_score")
+    factor, unit = (100, " points") if share else (1, "")
+    change = frame["difference"].to_numpy(float) * factor
+    low, high = (change if end is None else np.where(np.isnan(end), change, end * factor) for end in _ends(frame))
+    clear = (low > 0) | (high < 0)
+    if reading.kind == "assumptions":
+        tried = [
+            f"{wording.words(name)}: {wording.value(each)}" for name, each in zip(frame["setting"], frame["value"])
+        ]
+        names = _joined(tried, names)
+    colours = np.where(clear, np.where(change > 0, BLUE, RED), GREY).tolist()
+    texts = [
+        f"{'+' * bool(each > 0)}{wording.number(float(f'{each:.2g}') if abs(each) < 1 else each)}" for each in change
+    ]
+    bars(ax, reading, [name or "the change" for name in names], change, texts, colours, low, high)
+    if not clear.all() and (high > low).any():
+        reading.remarks.append("Grey is too close to call")
+    style.scale(ax.xaxis, f"Change in the {score}" + (", in percentage points" if share else ""))
+    if not clear.any():
+        return f"No {'clear ' * bool((high > low).any())}change in the {score}"
+    row = int(clear.argmax())
+    moves = f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {wording.number(abs(change[row]))}{unit}"
+    if reading.kind == "assumptions":
+        return f"The rule that matters most is “{names[row]}”, which {moves}"
+    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else "")
+
+
+def prices(ax: Axes, reading: Reading) -> str:
+    frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
+    names = _joined([printable(each) for each in frame["item"]], _points(reading, frame))
+    texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
+    bars(ax, reading, names, frame["points"], texts, SKY, *_ends(frame))
+    style.scale(ax.xaxis, "Worth in points")
+    if len(frame) == 1:
+        return f"The worth of {names[0]} is {texts[0]} points"
+    return f"Worth runs from {texts[-1]} points for {names[-1]} to {texts[0]} for {names[0]}"
+
+
+def candidates(ax: Axes, reading: Reading) -> str:
+    """`tune`, the best first."""
+    frame, tuned = _top(reading, reading.frame["worst_gap"], _MOST_CANDIDATES, "best"), reading.settings
+    rows = list(zip(*(frame[name] for name in tuned))) or [()] * len(frame)
+    names = [", ".join(map(wording.value, row)) for row in rows]
+    share = reading.is_share("worst_gap")
+    gaps = frame["worst_gap"].to_numpy(float) * (100 if share else 1)
+    colours = [BLUE, *[SKY] * (len(frame) - 1)]
+    bars(ax, reading, names, gaps, [wording.number(each) for each in gaps], colours)
+    order = ", ".join(map(wording.words, tuned))
+    if len(tuned) > 1:
+        reading.remarks.insert(0, f"Each row gives {order}")
+    else:
+        style.name_axis(ax.yaxis, wording.label(tuned[0]) if tuned else "")
+    style.scale(ax.xaxis, "Worst gap from the goal" + (", in percentage points" if share else ""))
+    best = wording.point(tuned, rows[0]) if len(tuned) <= 2 else f"({names[0]})"
+    return f"Closest to the goal is {best}, off by at most {wording.number(gaps[0])}{' points' * share}"
+
+
+def mixes(ax: Axes, reading: Reading) -> str:
+    """`equilibrium`: how often each player should make each choice."""
+    frame = reading.frame.assign(
+        point=_points(reading, reading.frame),
+        player=reading.frame["setting"].map(wording.words),
+        pick=[wording.value(each) for each in reading.frame["choice"]],
+    )
+    picks = list(dict.fromkeys(frame["pick"]))
+    table = frame.groupby(["point", "player", "pick"], sort=False)["probability"].sum().unstack(sort=False)
+    table = table.reindex(index=list(dict.fromkeys(zip(frame["point"], frame["player"]))), columns=picks)
+    unused = [pick for pick in picks if not table[pick].max() > 1e-9]
+    used = table.drop(columns=unused).fillna(0)
+    if reading.varying or len(picks) > 12:
+        _stacked_mixes(ax, reading, used)
+        return f"Good play never picks {wording.listed(unused)}" if 0 < len(unused) <= 6 else _favourite(used)
+    colours, step = [BLUE, ORANGE], 0.8 / len(table)
+    for n, (_, mix) in enumerate(table.iterrows()):
+        drawn = ax.bar(
+            np.arange(len(picks)) + step * (n - (len(table) - 1) / 2), mix.fillna(0), step, color=colours[n % 2]
+        )
+        texts = [wording.percent(each, 0) if each > 1e-9 else "" for each in mix]
+        ax.bar_label(drawn, texts, padding=2, size=8 if len(picks) <= 6 else 6.5)
+    style.legend(ax, ax.containers, [player for _, player in table.index])
+    style.name_columns(ax, range(len(picks)), picks, 0.66 * style.room(ax))
+    style.name_axis(ax.xaxis, "Choice")
+    style.scale(ax.yaxis, "How often to pick it", share=True)
+    ax.set_ylim(0, 1.1 * used.max().max())
+    if "value" in frame:
+        worth = frame["value"].iloc[0]
+        said = wording.percent(worth) if reading.is_share("value") else wording.number(worth)
+        reading.remarks.append(f"The first side then scores {said}")
+    return _favourite(used) + (f", and never {wording.listed(unused)}" if 0 < len(unused) <= 4 else "")
+
+
+def _favourite(table: pd.DataFrame) -> str:
+    favourites = list(dict.fromkeys(table.idxmax(axis=1)))
+    if len(favourites) > 3:
+        return "The best choice changes with the settings"
+    always = bool((table.max(axis=1) > 1 - 1e-9).all())
+    return f"Good play {'always' if always else 'most often'} picks {' or '.join(favourites)}"
+
+
+def _stacked_mixes(ax: Axes, reading: Reading, table: pd.DataFrame) -> None:
+    if len(table) > MOST_ROWS:
+        reading.remarks.append(f"The first {MOST_ROWS} of {len(table):,} mixes")
+    table = table.iloc[:MOST_ROWS]
+    colours, left = style.series_colours(table.shape[1]), np.zeros(len(table))
+    for (pick, shares), colour in zip(table.items(), colours):
+        drawn = ax.barh(np.arange(len(table)), shares, 0.7, left, color=colour)
+        texts = [wording.percent(each, 0) if each >= 0.14 else "" for each in shares]
+        ax.bar_label(drawn, texts, label_type="center", size=8, color=style.ink_on(colour))
+        drawn.set_label(pick)
+        left = left + shares.to_numpy()
+    style.name_rows(ax, _joined(*zip(*table.index)))
+    style.legend(ax, [Patch(color=colour) for colour in colours], list(table), "Choice")
+    style.scale(ax.xaxis, "How often to pick it", share=True)
+    ax.set_xlim(0, 1)
+    style.set_height(ax, 1.9 + max(0.38 * len(table), 0.22 * table.shape[1] + 0.3))

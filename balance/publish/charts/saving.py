@@ -1,0 +1,69 @@
+"""Charts as files, and as text for a page. The same chart gives the same bytes."""
+
+import html
+import io
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from balance.errors import BadInput
+from balance.files import replacing
+from balance.publish.charts.style import styled
+
+_DPI = 150
+_BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
+_TAG = re.compile(r"<[^<>]+>")
+_REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
+
+
+def check_picture_path(path: Path, option: str) -> None:
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise BadInput(f"{option} {path}: the file's ending gives its format. End it in .png or .svg.")
+
+
+def save(chart: Axes | Figure, path: Path) -> None:
+    figure = _figure(chart)
+    with replacing(path) as temporary, styled():
+        if path.suffix.lower() == ".svg":
+            temporary.write_bytes(_svg_file(figure).encode())
+        else:
+            figure.savefig(temporary, format="png", dpi=_DPI, metadata={"Software": None})
+
+
+def svg(chart: Axes | Figure, id_prefix: str) -> str:
+    """An `<svg>` element that scales to its box. Give each chart of a page its own `id_prefix`.
+
+    The page now shows the chart, so pyplot no longer will.
+    """
+    figure, prefix = _figure(chart), re.sub(r"[^\w-]", "-", id_prefix)
+    text = _svg_file(figure)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)
+    text = text[text.index("<svg") :]
+    # The rule that matplotlib writes for `*` would restyle the whole page.
+    text = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", text, count=2, flags=re.DOTALL)
+    text = _TAG.sub(lambda tag: _REFERENCE.sub(lambda found: f"{found[1]}{prefix}-", tag[0]), text)
+    title = html.escape(" ".join(figure.axes[0].get_title().split())) if figure.axes else ""
+    box = re.search(r'viewBox="[^"]*"', text)
+    return (
+        f'<svg {box and box[0]} role="img" aria-label="{title}" stroke-linejoin="round" '
+        f'style="width:100%;max-width:{figure.get_figwidth() * 105:.0f}px;height:auto">'
+        + re.sub(r">\s*\n\s*<", "><", text[text.index(">") + 1 :].replace('xlink:href="', 'href="')).strip()
+    )
+
+
+def _figure(chart: Any) -> Figure:
+    return chart if isinstance(chart, Figure) else chart.get_figure(root=True)
+
+
+def _svg_file(figure: Figure) -> str:
+    """Its words stay text, so that a browser can draw any script and a reader can search them."""
+    buffer = io.StringIO()
+    with styled():
+        figure.savefig(buffer, format="svg", dpi=_DPI, metadata={"Date": None, "Creator": None})
+        figure.set_layout_engine("none")  # each further pass would move things by a hair
+    return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

@@ -1,0 +1,210 @@
+"""The one look of every chart. It is set on each chart, and never on matplotlib's own defaults."""
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import ScaledTranslation, blended_transform_factory
+
+from balance.publish.charts.lettering import FONT, add_fallback_fonts, width, wrapped
+from balance.publish.colours import BLUE, FAINT, INK, MUTED, SERIES
+
+SIZE = (6.8, 4.3)
+SMALL = 9.0
+_MARGIN = 8.0  # points
+_RC: Any = {
+    "font.family": [FONT],
+    "font.size": 10,
+    "text.color": INK,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "lines.linewidth": 2,
+    "lines.markersize": 5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "balance",
+    "svg.image_inline": True,
+    "savefig.bbox": "standard",
+}
+
+
+@contextlib.contextmanager
+def _without_glyph_warnings() -> Iterator[None]:
+    """`lettering` says once that a font is missing, where matplotlib would for each letter of each drawing."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
+
+
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    with mpl.rc_context(_RC), _without_glyph_warnings():
+        yield
+
+
+class Sheet(Figure):
+    """A figure that holds one chart, which may therefore size it and write across its whole width."""
+
+    def draw(self, renderer: Any) -> None:
+        with _without_glyph_warnings():
+            super().draw(renderer)
+
+    def get_tightbbox(self, *arguments: Any, **options: Any) -> Any:
+        with _without_glyph_warnings():
+            return super().get_tightbbox(*arguments, **options)
+
+
+def new_axes(shown: bool = False) -> Axes:
+    """With `shown` the figure is pyplot's, so that a notebook or `plt.show()` displays it."""
+    if shown:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(FigureClass=Sheet, figsize=SIZE, facecolor="white")
+    else:
+        figure = Sheet(figsize=SIZE, facecolor="white")
+    figure.set_layout_engine("constrained", w_pad=_MARGIN / 72, h_pad=_MARGIN / 72)
+    with styled():
+        return figure.add_subplot()
+
+
+@contextlib.contextmanager
+def drawing(given: Axes | None, shown: bool) -> Iterator[Axes]:
+    """The axes to draw on. A chart that fails leaves no empty figure in a notebook."""
+    ax = given or new_axes(shown)  # before `styled`, which would undo what a notebook sets up at its first figure
+    try:
+        with styled():
+            dress(ax)
+            yield ax
+            add_fallback_fonts(ax)
+    except BaseException:
+        if shown and given is None:
+            sys.modules["matplotlib.pyplot"].close(ax.figure)
+        raise
+
+
+def dress(ax: Axes) -> None:
+    ax.set_facecolor("white")
+    ax.set_axisbelow(True)
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(which="both", length=0, pad=5, labelsize=9.5, labelcolor=INK, labelfontfamily=FONT)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set(color=MUTED, fontsize=10, fontfamily=FONT, parse_math=False)
+
+
+def room(ax: Axes) -> float:
+    """The width that a chart has, in points."""
+    return (ax.figure.bbox.width if isinstance(ax.figure, Sheet) else ax.bbox.width) * 72 / ax.figure.dpi - 2 * _MARGIN
+
+
+def set_height(ax: Axes, inches: float) -> None:
+    if isinstance(ax.figure, Sheet):
+        ax.figure.set_figheight(inches)
+
+
+def heading(ax: Axes, headline: str, detail: str) -> None:
+    """The finding in bold, and under it what was measured."""
+    detail = wrapped(detail, room(ax), SMALL, most_lines=4)
+    headline = wrapped(headline, room(ax) / 1.14, 12, most_lines=3)  # bold is that much wider
+    below = ax.set_title(detail, loc="left", y=1, fontsize=SMALL, color=MUTED, linespacing=1.3)
+    above = ax.set_title(headline, loc="center", y=1, x=0, ha="left", fontsize=12, fontweight="bold", color=INK)
+    alone = isinstance(ax.figure, Sheet)
+    corner = blended_transform_factory(ax.figure.transFigure, ax.transAxes) if alone else ax.transAxes
+    for text, rise in ((below, 12), (above, 17 + 12.5 * len(detail.splitlines()))):
+        text.set(fontfamily=FONT, parse_math=False)
+        text.set_transform(corner + ScaledTranslation(alone * _MARGIN / 72, rise / 72, ax.figure.dpi_scale_trans))
+
+
+def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
+    ax.legend(
+        handles,
+        [wrapped(name, 105, SMALL) for name in names],
+        title=wrapped(title, 115, SMALL) or None,
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        alignment="left",
+        frameon=False,
+        fontsize=SMALL,
+        title_fontsize=SMALL,
+        handlelength=1.3,
+        borderaxespad=0,
+    )
+
+
+def name_axis(axis: Axis, text: str) -> None:
+    across = axis.axis_name == "x"  # type: ignore[attr-defined]
+    axis.set_label_text(wrapped(text, 0.65 * room(axis.axes) if across else 170, 10))
+
+
+def scale(axis: Axis, text: str, share: bool = False) -> None:
+    """An axis of amounts, with faint lines across the chart."""
+    name_axis(axis, text)
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(_percent_tick if share else _number_tick))
+    axis.grid(True, color=FAINT, linewidth=0.8, linestyle="-")
+
+
+def count_along(axis: Axis, text: str, values: Any) -> None:
+    """An axis of a setting's or an outcome's numbers."""
+    name_axis(axis, text)
+    values = np.unique(np.asarray(values, float))
+    longest = max(len(_number_tick(each)) for each in (values[0], values[-1], values[len(values) // 2]))
+    most = max(3, int(0.7 * room(axis.axes) / (6.5 * longest + 6)))
+    if len(values) == 1 or np.diff(values).min() * most >= np.ptp(values):
+        axis.set_ticks(values)
+    else:
+        axis.set_major_locator(MaxNLocator(min(10, most), integer=bool((values % 1 == 0).all()), steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(_number_tick))
+
+
+def _percent_tick(share: float, _: Any = None) -> str:
+    return f"{_number_tick(share * 100)}%"
+
+
+def _number_tick(amount: float, _: Any = None) -> str:
+    return f"{round(amount, 10) + 0.0:,.12g}".replace("-", "−")
+
+
+def name_rows(ax: Axes, names: Sequence[str], most_lines: int = 2) -> None:
+    """Names down the left, the first at the top."""
+    rows = range(0, len(names), -(-len(names) // 30))
+    ax.set_yticks(rows, [wrapped(names[row], 0.42 * room(ax), 9.5, most_lines) for row in rows])
+    ax.set_ylim(len(names) - 0.5, -0.5)
+
+
+def name_columns(ax: Axes, places: Sequence[float], names: Sequence[str], span: float) -> float:
+    """Names along `span` points of the bottom: level if they fit, or else upright. Gives their height in points."""
+    pitch = span / (max(places) - min(places) + 1)
+    widest = max(width(word, 9.5) for name in names for word in name.split() or [""])
+    numbers = all(name.lstrip("-").replace(".", "").isdigit() for name in names)
+    level = numbers or (widest + 3 <= pitch and max(width(name, 9.5) for name in names) <= 2.2 * pitch)
+    step = int(np.ceil(((widest + 3) if level else 12) / pitch))
+    shown = [
+        name if numbers else wrapped(name, pitch - 3, 9.5, 3) if level else wrapped(name, 90, 9.5, 1)
+        for name in names[::step]
+    ]
+    ax.set_xticks(places[::step], shown, rotation=0 if level else 90)
+    return max(12.0 * len(name.splitlines()) if level else width(name, 9.5) for name in shown)
+
+
+def series_colours(count: int, ordered: bool = False) -> list[str]:
+    if count <= len(SERIES) and not (ordered and count > 3):
+        return list(SERIES[:count])
+    return [to_hex(each) for each in mpl.colormaps["viridis"](np.linspace(0.05, 0.88, count))]
+
+
+def shades(high: str = BLUE, low: str | None = None) -> LinearSegmentedColormap:
+    """From near white to `high` or, with `low`, from one colour through near white to the other."""
+    return LinearSegmentedColormap.from_list("balance", [*([low] if low else []), "#f6f6f4", high], 255)
+
+
+def ink_on(colour: Any) -> str:
+    return "white" if np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) < 0.53 else INK
