@@ -10,20 +10,28 @@ from typing import TYPE_CHECKING, Any
 from balance.version import __version__
 
 if TYPE_CHECKING:
+    from balance.analysis.catalogue import list as list  # not in __all__, so that `import *` spares the built-in
+    from balance.analysis.catalogue import rules
     from balance.analysis.odds import odds
     from balance.analysis.sweep import sweep
     from balance.contract import Contest
     from balance.dice import Dice, rule
     from balance.errors import BadInput
+    from balance.publish.charts import plot
     from balance.publish.replay import replay
     from balance.publish.result import Result, run
+    from balance.starters import new
 
 _HOMES = {
     "BadInput": "errors",
     "Contest": "contract",
     "Dice": "dice",
     "Result": "publish.result",
+    "list": "analysis.catalogue",
+    "new": "starters",
+    "rules": "analysis.catalogue",
     "odds": "analysis.odds",
+    "plot": "publish.charts",
     "replay": "publish.replay",
     "rule": "dice",
     "run": "publish.result",
@@ -35,9 +43,12 @@ __all__ = [
     "Dice",
     "Result",
     "__version__",
+    "new",
     "odds",
+    "plot",
     "replay",
     "rule",
+    "rules",
     "run",
     "sweep",
 ]

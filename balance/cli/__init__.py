@@ -19,6 +19,7 @@ _COMMANDS = {
     "replay": "publishing",
     "list": "catalogue",
     "rules": "catalogue",
+    "new": "catalogue",
 }
 
 

@@ -1,25 +1,71 @@
 """Says in plain words what went wrong in a rule."""
 
+import linecache
+import re
 import traceback
 from pathlib import Path
 
 from balance.engine.compiler.layout import Unsupported
+from balance.engine.fingerprint import is_library_module
 from balance.engine.play import Play
-from balance.errors import BadInput
+from balance.engine.vetting import place
+from balance.engine.watchdog import EndlessLoop
+from balance.errors import BadInput, quoted
 
-_TOOLKIT = tuple(str(Path(__file__).parents[1] / folder) for folder in ("dice", "engine"))
+_TOOLKIT = ("balance.dice.", "balance.engine.", "balance.subjects.", "balance.table.", "balance.contract.")
+_NUMBERS = "Keep to numbers, enums, tuples, lists of numbers and loops"
+
+# What numba says, and what that means to a designer. The first that matches is given.
+_ADVICE = (
+    (r"compiled code cannot print", "compiled code cannot print. Use dice.note(...), which shows in a replay"),
+    (r"calls itself", "compiled code cannot call itself. Use a `while` loop"),
+    (r"Untyped global name '(\w+)'.*'(dict|set)'", "`{0}` is a {1}, which compiled code cannot read. Use a tuple"),
+    (r"Untyped global name '(\w+)'", "compiled code cannot use `{0}`. " + _NUMBERS),
+    (r"Unknown attribute '(\w+)' of type Dice", "the dice have no `{0}`"),
+    (r"Unknown attribute '(\w+)'", "compiled code has no `.{0}` here. " + _NUMBERS),
+    (r"yield|generator", "compiled code has no generators. Put [square brackets] round it, or write a `for` loop"),
+    (r"unify", "a variable or the result is of one type here and another elsewhere. Keep each to one type"),
+    (r"IMPORT_NAME", "compiled code cannot import. Move the import to the top of the file"),
+    (r"STORE_GLOBAL|STORE_DEREF", "it changes a variable outside the rule. Keep it in a local variable"),
+    (r"[Ee]xception|'with'|context manager", "compiled code cannot do this `try` or `with`. Test with `if` first"),
+    (r"undefined|imprecise", "an empty list or dict does not say what it holds. Start it with items, as in [0] * 5"),
+    (r"No implementation of [^<]*<[a-z -]+ '?(\w+)", "compiled code cannot do `{0}` on these values. " + _NUMBERS),
+    (r"^(compiled code .*|it must return .*|.* is frozen.*|\w+\.\w+: .*)", "{0}"),
+)  # fmt: skip
 
 
 def rule_failed(play: Play, error: BaseException, seed: int | None = None, game: int | None = None) -> BadInput:
     """The error for an exception inside a rule, with its line and, if it was sampled, the game to replay."""
-    frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(_TOOLKIT)]
-    place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else play.name
-    cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}."
     replay = "" if game is None else f" It happens in game {game}; `replay` with --seed {seed} --game {game} shows it."
-    return BadInput(f"{place}: {cause}{replay}")
+    return BadInput(f"{code_failed(play.name, error)}{replay}")
 
 
-def not_compiled(play: Play, error: Unsupported) -> str:
+def code_failed(where: str, error: BaseException) -> BadInput:
+    """The error for an exception in the designer's code, placed at its innermost line there, or else at `where`."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        if not module.startswith(_TOOLKIT) and not is_library_module(module):
+            where = f"{place(frame.f_code.co_filename, line)}, in {frame.f_code.co_name}"
+    cause = str(error) if isinstance(error, BadInput | EndlessLoop) else f"{type(error).__name__}: {error}"
+    return BadInput(f"{where}: {cause.removesuffix('.')}.")
+
+
+def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
     """The note for a rule that runs in Python."""
-    place = f"{Path(error.place[0]).name}, line {error.place[1]}" if error.place else play.name
-    return f"{place}: this cannot be compiled, so it runs in Python, which is far slower. {error.reason}"
+    code = play.rule.function.__code__
+    file, line = error.place or (code.co_filename, code.co_firstlineno)
+    if Path(file).is_relative_to(Path(__file__).parent):
+        file, line = code.co_filename, code.co_firstlineno
+    source = linecache.getline(file, line).strip()
+    advice = f"compiled code cannot do this. {_NUMBERS}"
+    for pattern, words in _ADVICE:
+        if found := re.search(pattern, error.reason, re.DOTALL):
+            advice = words.format(*found.groups())
+            break
+    cost = "It runs in Python instead, typically 100 to 1,000 times slower."
+    if tabled:
+        cost = (
+            "It runs in Python instead. That costs no speed here, where its few paths are drawn from a table; "
+            "with more dice it would be 100 to 1,000 times slower."
+        )
+    return f"{place(file, line)}{f' ({quoted(source)})' if source else ''}: {advice}. {cost}"

@@ -24,6 +24,10 @@ _LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "
 def is_library_code(thing: Any) -> bool:
     """Whether a function, class or module belongs to Python or a numerical library, and not to someone's game."""
     name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None) or ""
+    return is_library_module(name)
+
+
+def is_library_module(name: str) -> bool:
     return name.partition(".")[0] in _LIBRARIES
 
 

@@ -11,7 +11,6 @@ from balance.dice import Dice, Rule
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.outcomes import Field, Shape
 
-WHOLE_GAME_BUDGET = 100_000_000
 _RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
 
 
@@ -26,7 +25,7 @@ class Play:
     @property
     def budget(self) -> int:
         """The draws that one game may take before it counts as undecided."""
-        return WHOLE_GAME_BUDGET if self.scenario else DRAW_BUDGET
+        return DRAW_BUDGET * (2 * max(5, len(self.arguments[0].figures)) if self.scenario else 1)
 
     @property
     def measures(self) -> list[Field]:

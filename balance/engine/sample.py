@@ -17,6 +17,7 @@ from balance.engine.play import Play
 from balance.engine.players import CompiledPlayer, Player, TablePlayer
 from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
 from balance.engine.tables import table_of
+from balance.engine.vetting import is_own
 
 _CHUNK_SECONDS = 0.03
 _MOST_ROWS = 2**17
@@ -85,8 +86,12 @@ class Sampler:
 
     def player(self, play: Play) -> Player:
         """The quickest way to play this point. It compiles the rule if need be."""
-        if self._tables and (table := table_of(play)):
-            return TablePlayer(play, table)
+        table = table_of(play) if self._tables else None
+        # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
+        compiled = self._compiled(play, bool(table)) if not table or is_own(play.rule.function) else None
+        return TablePlayer(play, table) if table else compiled or Player(play)
+
+    def _compiled(self, play: Play, tabled: bool) -> CompiledPlayer | None:
         key = (play.rule, len(play.shape.fields), *map(type, play.arguments))
         try:
             if key not in self._kernels:
@@ -95,8 +100,8 @@ class Sampler:
                 return CompiledPlayer(play, compiled)
         except Unsupported as error:
             self._kernels[key] = None
-            messages.note(not_compiled(play, error))
-        return Player(play)
+            messages.note(not_compiled(play, error, tabled))
+        return None
 
     def _results(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[tuple[Job, Any, bool]]:
         window: deque[_Chunk] = deque()

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from balance.registry import find_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
 from balance.subjects.mechanic import MechanicSubject
+from balance.subjects.own import FileSubject
+from balance.user_code import SourceFile
 
 
 def open_subject(subject: Any) -> Subject:
@@ -28,6 +31,8 @@ def open_subject(subject: Any) -> Subject:
     for name, path in bundled_scenarios().items():
         if fold(name) == fold(typed):
             return _scenario(path, name)
+    if own := re.fullmatch(r"(.+\.py)(?::+(\w*))?", typed, re.IGNORECASE):
+        return FileSubject(SourceFile.read(Path(own[1]).expanduser()), own[1], own[2] or "")
     if fold(typed).endswith(".toml") or not isinstance(subject, str):
         return _scenario(Path(typed).expanduser(), typed)
     owner = fold(typed).partition(".")[0]

@@ -8,9 +8,13 @@ from balance.contract import Mechanic, Ruleset
 from balance.contract.settings import REQUIRED, annotation, form
 from balance.dice import Dice
 from balance.dice.stream import OutOfDraws
+from balance.engine.faults import code_failed
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
+from balance.engine.vetting import vet
+from balance.engine.watchdog import EndlessLoop
 from balance.errors import BadInput
+from balance.registry import find_ruleset, load_plugins, plugin_of
 from balance.subjects.base import Subject
 
 _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
@@ -20,6 +24,7 @@ class MechanicSubject(Subject):
     def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
         function = mechanic.rule.function
+        vet(mechanic.rule)
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
         self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()
         self.description = (inspect.getdoc(mechanic.rule) or "").partition("\n")[0]
@@ -42,6 +47,11 @@ class MechanicSubject(Subject):
     def code(self) -> tuple[Any, ...]:
         return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.ruleset:
+            return _reopened, (plugin_of(self.ruleset), self.ruleset.name, self.name)
+        return MechanicSubject, (self.mechanic,)
+
     def _observed_shape(self, arguments: tuple[Any, ...]) -> Shape | None:
         """A rule with no return annotation shows what it returns in a few trial games."""
         values, endless = [], 0
@@ -50,6 +60,8 @@ class MechanicSubject(Subject):
                 values.append(self.mechanic.rule.function(Dice(0, game, _TRIAL_DRAWS), *arguments))
             except OutOfDraws:
                 endless += 1
+            except EndlessLoop as error:
+                raise code_failed(self.name, error) from None
             except Exception:  # playing it for real will name the line and the game
                 continue
             if endless > 3:
@@ -58,3 +70,9 @@ class MechanicSubject(Subject):
             return Shape.seen_in(values) if values else None
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
+
+
+def _reopened(plugin: Any, owner: str, name: str) -> MechanicSubject:
+    load_plugins(plugin)
+    ruleset = find_ruleset(owner, name)
+    return MechanicSubject(next(each for each in ruleset.mechanics if each.name == name), ruleset)

@@ -1,12 +1,16 @@
 """A whole game, as a subject."""
 
+import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from balance.contract import Contest, Ruleset
+from balance.contract import Contest, Ruleset, Scenario
+from balance.engine.faults import code_failed
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
+from balance.engine.vetting import is_own, vet
 from balance.errors import BadInput
+from balance.registry import load_plugins, plugin_of
 from balance.scenario.blueprint import Blueprint
 from balance.subjects.base import Subject
 
@@ -21,25 +25,38 @@ class ScenarioSubject(Subject):
         self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
+        vet(self.ruleset.play)
 
     def at(self, values: Mapping[str, Any]) -> Play:
-        scenario = self.blueprint.scenario(values)
+        return self._set_up(self.blueprint.scenario(values))
+
+    def swapped(self, play: Play) -> Play:
+        """The same game with the sides listed the other way round."""
+        assert play.scenario
+        return self._set_up(dataclasses.replace(play.scenario, sides=play.scenario.sides[::-1]))
+
+    def code(self) -> tuple[Any, ...]:
+        ruleset = self.ruleset
+        tactics = dict(ruleset.tactics)
+        return ruleset.setup, ruleset.play, ruleset.rules, ruleset.side, ruleset.unit, tactics, ruleset.table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, (plugin_of(self.ruleset), self.blueprint.document, self.name)
+
+    def _set_up(self, scenario: Scenario) -> Play:
         try:
             game = self.ruleset.setup(scenario)
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
+        except Exception as error:
+            if not is_own(self.ruleset.setup):
+                raise
+            raise code_failed(self.name, error) from error
         first, second = (side.name for side in scenario.sides)
         labels = {Contest.WIN.value: first, Contest.LOSS.value: second, Contest.DRAW.value: "draw"}
         return Play(self.name, self.ruleset.play, (game,), Shape((Field("outcome", Contest, labels),)), scenario)
 
-    def code(self) -> tuple[Any, ...]:
-        ruleset = self.ruleset
-        return (
-            ruleset.setup,
-            ruleset.play,
-            ruleset.rules,
-            ruleset.side,
-            ruleset.unit,
-            dict(ruleset.tactics),
-            ruleset.table,
-        )
+
+def _reopened(plugin: Any, document: dict[str, Any], name: str) -> ScenarioSubject:
+    load_plugins(plugin)
+    return ScenarioSubject(document, name)

@@ -5,9 +5,12 @@ function is only translated, and LLVM optimises the whole once, which is several
 Nothing is remembered between builds, so a rule that was defined again is never answered by its old code.
 """
 
+import dis
 import inspect
+import re
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -24,6 +27,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from balance.contract.settings import annotation
 from balance.dice import Rule
+from balance.engine.compiler.laps import GuardedCompiler
 from balance.engine.compiler.layout import Kind, Unsupported
 from balance.engine.compiler.structs import Struct, type_of
 from balance.engine.fingerprint import is_library_code
@@ -148,26 +152,38 @@ class Function(types.Callable):
 
     def _translate(self, parameters: tuple[Any, ...]) -> Any:
         source, flags = self.source, compiler.Flags()
-        if "print" in source.__code__.co_names:
-            raise Unsupported("compiled code cannot print: use dice.note")
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.boundscheck = True
         flags.nrt, flags.forceinline = self.build.allocates, self.inline
+        for step in dis.get_instructions(source):
+            if step.opname == "LOAD_GLOBAL" and step.argval == "print":
+                line = step.positions.lineno if step.positions else None
+                raise Unsupported("compiled code cannot print", (source.__code__.co_filename, line or 0))
+        # numba reads no list from outside a function, but a tuple does as well for a table of numbers.
+        named = {name: source.__globals__.get(name) for name in source.__code__.co_names}
+        scope = source.__globals__ | {name: _as_tuple(each) for name, each in named.items() if isinstance(each, list)}
+        twin = FunctionType(source.__code__, scope, None, source.__defaults__, source.__closure__)
         # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
-        twin = FunctionType(source.__code__, source.__globals__, None, source.__defaults__, source.__closure__)
         twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
-        context = self.build.context
+        context, pipeline = self.build.context, compiler.Compiler if self.receiver else GuardedCompiler
         return compiler.compile_extra(
-            context.typing_context, context, twin, parameters, None, flags, {}, library=self.build.library
+            context.typing_context, context, twin, parameters, None, flags, {}, self.build.library, pipeline
         )
 
     def _explained(self, error: Exception) -> Unsupported:
+        if isinstance(error, Unsupported) and error.place:
+            return error
         code, place = self.source.__code__, getattr(error, "loc", None)
-        line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
-        return Unsupported(str(error), (code.co_filename, line))
+        line = place.line if place and place.filename == code.co_filename else None
+        told = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', str(error))
+        return Unsupported(str(error), (code.co_filename, line or (int(told[1]) if told else code.co_firstlineno)))
 
     def _call(self, context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
         version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
         return context.call_internal(builder, version.fndesc, version.signature, arguments)
+
+
+def _as_tuple(table: Any) -> Any:
+    return tuple(map(_as_tuple, table)) if isinstance(table, list) else table
 
 
 class Method(Function):

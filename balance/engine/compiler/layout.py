@@ -87,7 +87,7 @@ class Image:
     def __init__(self, arguments: tuple[Any, ...]) -> None:
         self._words = [0] * len(arguments)
         self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
-        self._places: dict[int, int] = {}
+        self._places: dict[tuple[int, Kind | None], int] = {}
         self._shared: list[array[int]] = []
         self._pending: list[tuple[int, Kind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
         while self._pending:  # a queue and not recursion, since figures may point at each other in long chains
@@ -100,7 +100,7 @@ class Image:
     def place(self, holder: object, field: str) -> int:
         """The index of the word that holds this field."""
         group: type = type(holder)
-        return self._places[id(holder)] + list(fields_of(group)).index(field)
+        return self._places[id(holder), None] + list(fields_of(group)).index(field)
 
     def copy(self) -> np.ndarray:
         """Two rows: the words to play on, and the words that reset them."""
@@ -119,13 +119,12 @@ class Image:
                 return struct.unpack("q", struct.pack("d", value))[0]
             case "enum":
                 return enum_word(kind.of(value))
-            case "str":
-                return 0
             case "optional":
                 return 0 if value is None else self._word(kind.of, value)
-        if id(value) not in self._places:
-            self._places[id(value)] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
-        return self._places[id(value)]
+        key = id(value), None if kind.tag == "struct" else kind  # one tuple may serve as ints here and floats there
+        if key not in self._places:
+            self._places[key] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
+        return self._places[key]
 
     def _reserve(self, kind: Kind, value: Any) -> int:
         start, parts = len(self._words), _parts(kind, value)
@@ -134,7 +133,13 @@ class Image:
         return start
 
     def _share(self, kind: Kind, value: Any) -> int:
-        if kind.tag == "bytes" or (kind.tag == "tuple" and kind.of.tag in ("int", "float")):
+        if kind.tag == "str":
+            letters = [ord(letter) for letter in value]
+            size = 1 if max(letters, default=0) < 2**8 else 2 if max(letters) < 2**16 else 4
+            words = array("q", [len(value), size, value.isascii()])
+            raw = np.array(letters, f"u{size}").tobytes()
+            words.frombytes(raw + bytes(8 - len(raw) % 8))
+        elif kind.tag == "bytes" or (kind.tag == "tuple" and kind.of.tag in ("int", "float")):
             raw = value if kind.tag == "bytes" else array("q" if kind.of.tag == "int" else "d", value).tobytes()
             words = array("q", [len(value)])
             words.frombytes(bytes(raw) + bytes(-len(raw) % 8))

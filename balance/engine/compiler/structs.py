@@ -68,9 +68,6 @@ class ItemsIterator(types.SimpleIteratorType):
         return self.items
 
 
-NARRATION_ONLY = types.Opaque("text for the narration")
-
-
 def type_of(kind: Kind) -> Any:
     match kind.tag:
         case "struct":
@@ -81,7 +78,7 @@ def type_of(kind: Kind) -> Any:
             return typeof(next(iter(kind.of)))
         case "list" | "tuple" | "bytes":
             return Items(kind)
-    return {"int": types.int64, "float": types.float64, "bool": types.boolean, "str": NARRATION_ONLY}[kind.tag]
+    return {"int": types.int64, "float": types.float64, "bool": types.boolean, "str": types.unicode_type}[kind.tag]
 
 
 @register_model(Struct)
@@ -110,7 +107,7 @@ def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = 
         case "bool":
             return builder.icmp_unsigned("!=", word, WORD(0))
         case "str":
-            return context.get_dummy_value()
+            return _text_at(context, builder, builder.inttoptr(word, POINTER))
         case "enum":
             return word if has_int_values(kind.of) else _member_at(context, builder, type_of(kind), word)
         case "optional":
@@ -118,6 +115,16 @@ def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = 
             absent = context.make_optional_none(builder, type_of(kind.of))
             return builder.select(builder.icmp_unsigned("!=", word, WORD(0)), present, absent)
     return builder.inttoptr(word, POINTER)
+
+
+def _text_at(context: Any, builder: Any, pointer: Any) -> Any:
+    """One of numba's strings, which owns no memory."""
+    text = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
+    length, letter_bytes, is_ascii = (builder.load(builder.gep(pointer, [WORD(at)])) for at in range(3))
+    text.data = builder.bitcast(builder.gep(pointer, [WORD(3)]), text.data.type)
+    text.length, text.hash = length, WORD(-1)
+    text.kind, text.is_ascii = builder.trunc(letter_bytes, text.kind.type), builder.trunc(is_ascii, text.is_ascii.type)
+    return text._getvalue()
 
 
 def _member_at(context: Any, builder: Any, member_type: Any, position: Any) -> Any:

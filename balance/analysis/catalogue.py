@@ -1,0 +1,47 @@
+"""What there is to ask about."""
+
+from typing import Any
+
+import pandas as pd
+
+from balance.contract.settings import REQUIRED, Setting, form, spelled
+from balance.errors import fold
+from balance.files import read_toml
+from balance.registry import find_ruleset, load_plugins, ruleset_names
+from balance.scenario.bundle import bundled_scenarios, bundled_studies
+from balance.subjects import open_subject
+
+
+def list(*, plugin: Any = None) -> pd.DataFrame:
+    """Every ruleset, with its mechanics and its bundled scenarios and studies."""
+    load_plugins(plugin)
+    rows = []
+    for name in ruleset_names():
+        ruleset = find_ruleset(name, name)
+        rows.append((name, "ruleset", ruleset.title + (f", from {ruleset.credit}" if ruleset.credit else "")))
+        rows += [(each.name, "mechanic", open_subject(each.name).description) for each in ruleset.mechanics]
+        for kind, files in (("scenario", bundled_scenarios()), ("study", bundled_studies())):
+            own = {each: read_toml(path, kind) for each, path in files.items() if each.startswith(f"{name}/")}
+            rows += [(each, kind, text.get("description", text.get("title", ""))) for each, text in own.items()]
+    return pd.DataFrame(rows, columns=["name", "kind", "description"])
+
+
+def rules(ruleset: Any, *, plugin: Any = None) -> pd.DataFrame:
+    """Each setting of a ruleset, or of any subject, with its default and its mark.
+
+    A mark says where a rule comes from: `written` by the game's author, `inferred` from what the author says, or
+    `assumed` as a house rule.
+    """
+    load_plugins(plugin)
+    name = ruleset.name if hasattr(ruleset, "mechanics") else ruleset
+    if isinstance(name, str) and (fold(name) in map(fold, ruleset_names()) or fold(name).isidentifier()):
+        settings = dict(form(find_ruleset(name, "rules").rules).settings)
+    else:
+        subject = open_subject(ruleset)
+        settings = {subject.short_name(each): each for each in subject.settings.values()}
+    rows = [(name, _default(each), each.mark, each.allowed, each.doc) for name, each in settings.items()]
+    return pd.DataFrame(rows, columns=["setting", "default", "mark", "values", "description"])
+
+
+def _default(setting: Setting) -> str:
+    return "" if setting.default is None or setting.default is REQUIRED else spelled(setting.default)

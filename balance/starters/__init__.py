@@ -1,0 +1,50 @@
+"""`new`: starter files that work as they are."""
+
+import os
+from pathlib import Path
+
+from balance.errors import BadInput, choose, fold
+from balance.scenario.bundle import bundled_scenarios
+
+_HERE = Path(__file__).parent
+_USUAL_NAMES = {"rule": "my_rule.py", "scenario": "my-scenario.toml", "study": "my-study.toml", "ruleset": "my_game.py"}
+
+
+def new(what: str = "scenario", out: str | os.PathLike[str] | None = None) -> list[Path]:
+    """Write a starter `rule`, `scenario`, `study` or `ruleset`, or a copy of a bundled scenario, and list the files.
+
+    No file is ever overwritten.
+    """
+    if out is None and Path(what).suffix in (".toml", ".py"):
+        what, out = "rule" if what.endswith(".py") else "scenario", what
+    bundled = bundled_scenarios()
+    # A ruleset's name stands for its shortest scenario, and `scenario` for the shortest of all.
+    by_size = sorted(bundled.items(), key=lambda item: -item[1].stat().st_size)
+    copies = {name.partition("/")[0]: path for name, path in by_size} | {"scenario": by_size[-1][1]} | bundled
+    kind = choose(what, dict.fromkeys([*_USUAL_NAMES, *sorted(copies)]), "new", "starter")
+    usual = Path(_USUAL_NAMES.get(kind) or f"my-{copies[kind].stem}.toml")
+    path = Path(out) if out else usual
+    path = path / usual if path.is_dir() else path if path.suffix else path.with_suffix(usual.suffix)
+    if fold(path.suffix) != usual.suffix:
+        raise BadInput(f"{path}: this starter is a {usual.suffix} file. Name it {path.with_suffix(usual.suffix).name}.")
+
+    if kind in copies:
+        texts = {path: _text("scenario.toml") + copies[kind].read_text(encoding="utf-8")}
+    else:
+        texts = {path: _text(kind + usual.suffix)}
+    if kind == "ruleset":
+        texts[path.with_suffix(".toml")] = _text("ruleset.toml")
+    for each in texts:
+        if each.exists():
+            raise BadInput(f"{each}: this file exists, and `new` overwrites nothing. Give another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    stem = path.with_suffix("").as_posix()
+    for each, text in texts.items():
+        each.write_text(
+            text.replace("STARTER", stem if stem.isprintable() and '"' not in stem else "FILE"), encoding="utf-8"
+        )
+    return list(texts)
+
+
+def _text(name: str) -> str:
+    return (_HERE / "files" / name).read_text(encoding="utf-8")

@@ -1,0 +1,167 @@
+"""A whole game of your own. Edit it, and try:
+
+balance run STARTER.toml --plugin STARTER.py
+balance replay STARTER.toml --plugin STARTER.py --out replay.html
+balance sweep STARTER.toml --plugin STARTER.py red.brawlers.count=3..7
+
+In Python, balance.testing.check("STARTER.toml", plugin="STARTER.py") tests that it keeps the engine's contract.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from balance import contract, table
+from balance.contract import assumed, setting, written
+from balance.dice import Dice, rule
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Each field is a setting, with a mark, a sentence and its bounds."""
+
+    move: Annotated[float, written("How far a brawler walks in a turn.", 0, 100)] = 5.0
+    reach: Annotated[float, written("How far a brawler throws things.", 0, 100)] = 6.0
+    hit_on: Annotated[int, assumed("A throw hits on this or more on a d6.", 1, 20, (3, 5))] = 4
+    turn_limit: Annotated[int, assumed("After this many turns, more wounds left wins.", 1, 1000, (10, 40))] = 20
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a scenario may say about a unit."""
+
+    skill: Annotated[int, setting("Added to each throw.", -5, 5)] = 0
+    wounds: Annotated[int, setting("The hits that it takes to put one out.", 1, 20)] = 2
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """Weights for choosing a target."""
+
+    nearness: Annotated[float, setting("How much an inch nearer counts.", -100, 100)] = 1.0
+    weakness: Annotated[float, setting("How much a wound fewer counts.", -100, 100)] = 2.0
+    whim: Annotated[float, setting("How much chance counts.", 0, 1000)] = 0.5
+
+
+@dataclass(eq=False, kw_only=True)
+class Brawler(table.Figure):
+    profile: Profile
+    tactic: Tactic
+    wounds: int
+    casualties: contract.Counter
+
+
+@dataclass(eq=False, kw_only=True)
+class Brawl(contract.Game):
+    """All that changes in a game. `setup` makes it once, and each game gets a fresh copy."""
+
+    figures: list[Brawler]
+    rules: Rules
+    ground: table.Ground
+
+
+def setup(scenario: contract.Scenario) -> Brawl:
+    """Ordinary Python. What `play` calls is compiled, so that keeps to numbers, loops and these dataclasses."""
+    ground, record, radius = (
+        table.make_ground(scenario.width, scenario.depth, scenario.terrain, 0.5),
+        contract.Record(),
+        0.5,
+    )
+    figures: list[Brawler] = []
+    for index, side in enumerate(scenario.sides):
+        for unit in side.units:
+            casualties = record.counter(f"{side.name}.{unit.name}.casualties")
+            places = table.deploy(ground, unit.zone, unit.count, radius, figures, f"sides.{side.name}.{unit.name}")
+            figures += [
+                Brawler(
+                    name=f"{side.name} {unit.name} {number}",
+                    side=index,
+                    x=x,
+                    y=y,
+                    radius=radius,
+                    profile=unit.profile,
+                    tactic=side.tactic,
+                    wounds=unit.profile.wounds,
+                    casualties=casualties,
+                )
+                for number, (x, y) in enumerate(places, 1)
+            ]
+    return Brawl(record=record, figures=figures, rules=scenario.rules, ground=ground)
+
+
+@rule
+def throw(dice: Dice, rules: Rules, skill: int = 0) -> bool:
+    """Does one throw hit?"""
+    return dice.roll(6) + skill >= rules.hit_on
+
+
+@rule
+def play(dice: Dice, game: Brawl) -> contract.Contest:
+    while game.record.turns < game.rules.turn_limit:
+        contract.start_turn(dice, game)
+        first = table.roll_off(dice)
+        contract.note_first(game, first)
+        dice.note("The first side starts" if first == 0 else "The second side starts")
+        for side in (first, 1 - first):
+            for brawler in game.figures:
+                if brawler.side == side and brawler.wounds > 0:
+                    act(dice, game, brawler)
+        contract.note_lead(game, wounds_left(game, 0) - wounds_left(game, 1))
+        if wounds_left(game, 0) == 0 or wounds_left(game, 1) == 0:
+            return contract.finish_on_lead(game, timed_out=False)
+    return contract.finish_on_lead(game, timed_out=True)
+
+
+def act(dice: Dice, game: Brawl, brawler: Brawler) -> None:
+    target = choose_target(dice, game, brawler)
+    if target is None:
+        return
+    if not can_throw(game, brawler, target):
+        table.walk_among(dice, game.ground, game.figures, brawler, target.x, target.y, game.rules.move)
+        dice.note("{} closes in on {}", brawler, target)
+    if can_throw(game, brawler, target):
+        dice.trace("shot", brawler, target)
+        hit = throw(dice, game.rules, brawler.profile.skill)
+        target.wounds -= hit
+        if target.wounds == 0:
+            target.state = table.State.OUT
+            target.casualties.value += 1
+        dice.note("{} hits {}, who has {} left" if hit else "{} misses {}", brawler, target, target.wounds)
+
+
+def can_throw(game: Brawl, brawler: Brawler, target: Brawler) -> bool:
+    seen = table.in_sight(game.ground, brawler.x, brawler.y, target.x, target.y)
+    return seen and table.gap(brawler, target) <= game.rules.reach
+
+
+def choose_target(dice: Dice, game: Brawl, brawler: Brawler) -> Brawler | None:
+    tactic, best, best_worth = brawler.tactic, None, 0.0
+    for enemy in game.figures:
+        if enemy.side != brawler.side and enemy.wounds > 0:
+            worth = (
+                tactic.whim * dice.whim() - tactic.nearness * table.gap(brawler, enemy) - tactic.weakness * enemy.wounds
+            )
+            if best is None or worth > best_worth:
+                best, best_worth = enemy, worth
+    return best
+
+
+def wounds_left(game: Brawl, side: int) -> int:
+    left = 0
+    for brawler in game.figures:
+        if brawler.side == side:
+            left += brawler.wounds
+    return left
+
+
+RULESET = contract.Ruleset(
+    name="brawl",
+    title="Brawl",
+    rules=Rules,
+    mechanics=(contract.Mechanic("brawl.throw", throw),),
+    table=(24.0, 24.0),
+    margin_unit="wounds",
+    unit=Profile,
+    tactics={"focused": Tactic(), "nearest": Tactic(weakness=0.0), "random": Tactic(0.0, 0.0, 1.0)},
+    setup=setup,
+    play=play,
+)

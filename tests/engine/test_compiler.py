@@ -1,0 +1,106 @@
+"""Compiled state, and a cache that is never stale."""
+
+import enum
+from dataclasses import dataclass
+from typing import Literal
+
+import pytest
+
+import balance
+from balance.dice import Dice
+from balance.engine.compiler import kernel
+from balance.engine.fingerprint import fingerprint
+
+RULE = """
+import balance, chart
+@balance.rule
+def looped(dice) -> int:
+    dice.checkpoint()
+    return chart.bonus(dice.roll(1))
+"""
+
+
+def outcomes(*arguments, **options):
+    return balance.run(*arguments, games=5, seed=1, **options).summary["outcome"].tolist()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALANCE_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(kernel, "_loaded", {})
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.py").write_text(RULE)
+    (tmp_path / "chart.py").write_text("EXTRA = 1\ndef bonus(face): return face + EXTRA")
+    return tmp_path
+
+
+def test_the_cache_is_used_again_until_anything_that_the_rule_reaches_changes(folder, capsys):
+    def in_a_new_process():
+        kernel._loaded.clear()
+        return outcomes("game.py:looped"), "Compiling" in capsys.readouterr().err
+
+    assert in_a_new_process() == ([2], True)
+    assert in_a_new_process() == ([2], False)
+    (folder / "chart.py").write_text("EXTRA = 2\ndef bonus(face): return face + EXTRA")
+    assert in_a_new_process() == ([3], True)
+    (folder / "game.py").write_text("# only a comment\n" + RULE)
+    assert in_a_new_process() == ([3], False)
+    for path in (folder / "cache").iterdir():
+        path.write_bytes(path.read_bytes()[:-9])
+    assert in_a_new_process() == ([3], True)
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(folder):
+    (folder / "cache").write_text("a file in the way")
+    assert outcomes("game.py:looped") == [2]
+
+
+def test_running_a_cell_again_takes_effect_in_the_rules_that_call_it():
+    cells = {"balance": balance, "__name__": "notebook"}
+    exec("@balance.rule\ndef outer(dice):\n dice.checkpoint()\n return inner(dice) + 10", cells)
+    for value in (1, 2):
+        exec(f"@balance.rule\ndef inner(dice): return dice.roll(1) * {value}", cells)
+        assert outcomes(cells["outer"]) == balance.odds(cells["outer"])["outcome"].tolist() == [10 + value]
+
+
+def test_the_fingerprint_sees_the_order_of_fields():
+    def made(fields):
+        scope = {"dataclass": dataclass, "__name__": __name__}
+        exec(f"@dataclass(frozen=True)\nclass Rules:\n {fields}\ndef use(): return Rules", scope)
+        return fingerprint(scope["use"])
+
+    assert made("a: int; b: int") == made("a: int; b: int") != made("b: int; a: int")
+
+
+class Stance(enum.Enum):
+    LOW = "low"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class Kit:
+    edge: float = 0.5
+    sharp: bool = True
+
+
+DAMAGE = [0, 1, 1, 2, 3, 5]
+
+
+def scaled(amount: float, by: float = 2.0):
+    return int(amount * by)
+
+
+def test_every_kind_of_setting_and_outcome_compiles(capsys):
+    @balance.rule
+    def mixed(dice, kit: Kit, stance: Stance = Stance.LOW, *, grip: Literal["one", "龍"] = "one"):
+        dice.checkpoint()
+        hand = [dice.roll(6) for _ in range(3)]
+        hand.sort()
+        harm = scaled(DAMAGE[hand[-1] - 1] + kit.edge) + 100 * (grip == "龍")
+        return harm, Stance.HIGH if stance is Stance.LOW and hand[0] > 1 else Stance.LOW, kit.sharp
+
+    rows = balance.run(mixed, edge=1.5, grip="龍", games=50, seed=2).games
+    assert "Python" not in capsys.readouterr().err
+    for game, *row in rows.itertuples(index=False):
+        harm, stance, sharp = mixed(Dice(2, game), Kit(1.5), grip="龍")
+        assert row == [harm, stance.value, sharp]

@@ -1,0 +1,30 @@
+"""What every bundled scenario must do. After a deliberate change of rule, `make golden` rewrites the playthroughs."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance import testing
+from balance.scenario.bundle import bundled_scenarios
+
+every_scenario = pytest.mark.parametrize("name", bundled_scenarios())
+
+
+@every_scenario
+def test_the_ruleset_keeps_the_contract(name):
+    testing.check(name, in_python=8)
+
+
+@every_scenario
+def test_the_golden_playthrough(name):
+    path, told = Path(__file__).with_name("golden") / f"{name.replace('/', '.')}.txt", testing.playthrough(name)
+    if os.environ.get("REWRITE_GOLDEN"):
+        path.write_text(told, encoding="utf-8", newline="\n")
+    assert told == path.read_text(encoding="utf-8")
+
+
+def test_hundreds_of_replays_agree_with_their_rows():
+    result = balance.run("duel/treasure", games=300, seed=11)
+    assert [result.replay(game).row for game in range(300)] == result.games.to_dict("records")

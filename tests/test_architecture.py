@@ -1,0 +1,76 @@
+"""Imports go one way, and the public surface stays as it was promised."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import balance
+
+PACKAGE = Path(balance.__file__).parent
+LAYERS = [
+    {"errors", "version"},
+    {"files"},
+    {"user_code"},
+    {"dice"},
+    {"table"},
+    {"contract"},
+    {"rulesets"},
+    {"engine"},
+    {"registry", "notation", "sheets"},
+    {"scenario"},
+    {"subjects"},
+    {"analysis", "starters", "testing"},
+    {"publish"},
+    {"commands"},
+    {"cli"},
+]
+HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
+SOURCES = [path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE or not path.name.startswith("__")]
+RULESETS = [path.name for path in (PACKAGE / "rulesets").iterdir() if (path / "__init__.py").exists()]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom | ast.Import):
+            for alias in node.names:
+                parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+                if parts[0] == "balance" and len(parts) > 1:
+                    yield parts[1:]
+
+
+def test_imports_go_one_way():
+    for path in SOURCES:
+        own = path.relative_to(PACKAGE).with_suffix("").parts
+        for parts in imports(path):
+            assert parts[0] == own[0] or HEIGHT[parts[0]] < HEIGHT[own[0]], (path, parts)
+            if own[0] == "rulesets":
+                assert parts[0] in ("contract", "dice", "table") or tuple(parts[:2]) == own[:2], (path, parts)
+            else:
+                assert parts[0] != "rulesets" or own == ("registry",), (path, parts)
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_the_engine_names_no_ruleset(name):
+    for path in (PACKAGE / "engine").rglob("*.py"):
+        assert not re.search(name.replace("_", "."), path.read_text(encoding="utf-8"), re.IGNORECASE), path
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert all(getattr(balance, name).__doc__ for name in balance.__all__)
+
+
+@pytest.mark.parametrize(
+    ("words", "unwanted"),
+    [(["--help"], {"numpy", "pandas", "numba", "pydantic"}), (["odds", "duel.shot"], {"numba", "scipy", "matplotlib"})],
+)
+def test_a_command_imports_only_what_it_needs(words, unwanted):
+    script = f"import sys, balance.cli; balance.cli.commands({words}, standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.decode(
+        "utf-8", "replace"
+    )
+    assert "balance.cli" in loaded.split()
+    assert not unwanted & set(loaded.split())
