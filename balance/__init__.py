@@ -10,8 +10,12 @@ from typing import TYPE_CHECKING, Any
 from balance.version import __version__
 
 if TYPE_CHECKING:
+    from balance.analysis.assumptions import assumptions
     from balance.analysis.catalogue import list as list  # not in __all__, so that `import *` spares the built-in
     from balance.analysis.catalogue import rules
+    from balance.analysis.compare import compare
+    from balance.analysis.equilibrium import equilibrium
+    from balance.analysis.matchups import matchups
     from balance.analysis.odds import odds
     from balance.analysis.sweep import sweep
     from balance.contract import Contest
@@ -27,6 +31,10 @@ _HOMES = {
     "Contest": "contract",
     "Dice": "dice",
     "Result": "publish.result",
+    "assumptions": "analysis.assumptions",
+    "compare": "analysis.compare",
+    "equilibrium": "analysis.equilibrium",
+    "matchups": "analysis.matchups",
     "list": "analysis.catalogue",
     "new": "starters",
     "rules": "analysis.catalogue",
@@ -43,6 +51,10 @@ __all__ = [
     "Dice",
     "Result",
     "__version__",
+    "assumptions",
+    "compare",
+    "equilibrium",
+    "matchups",
     "new",
     "odds",
     "plot",

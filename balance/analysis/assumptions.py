@@ -1,0 +1,165 @@
+"""Which of the rules that the author did not write down move the result most."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from balance.analysis import wording
+from balance.analysis.compare import difference_frame
+from balance.analysis.scoring import Difference, Scored, Scorer
+from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
+from balance.engine import messages
+from balance.errors import BadInput
+from balance.subjects import Grid, Settings, Subject, open_grid
+
+_DEFAULT_GAMES = 10_000
+_MARKS = ("inferred", "assumed")
+_NUDGE = 0.25  # of a number that lists no alternatives
+Trial = tuple[Setting, Any, Any]  # a setting, its present value and another
+
+
+def assumptions(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    outcome: Any = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """Try the alternatives of each inferred and assumed setting, one at a time, and rank them by their effect.
+
+    >>> balance.assumptions("duel/treasure", {"black.fighters": 5}, games=5000, seed=1)
+    """
+    grid = open_grid(subject, settings, keywords)
+    rows: list[tuple[Any, ...]] = []
+    ranked: list[tuple[Trial, Difference]] = []
+    skipped: dict[str, str] = {}
+    with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
+        for number, point in enumerate(grid):
+            base, values = Scored.of(grid.play(point), outcome), grid.values(point)
+            trials = _trials(grid.subject, values, skipped)
+            if number == 0:
+                scorer.expecting(len(grid) * (len(trials) + 1), base.play)
+            tried: list[Trial] = []
+            changed = _set_up(grid.subject, values, trials, base, tried, skipped)
+            differences = list(scorer.differences(base, changed))
+            ranked += sorted(zip(tried, differences), key=lambda each: _sizes(each[1]), reverse=True)
+            rows += [point] * len(tried)
+
+    names = [(grid.subject.short_name(setting), plain(other)) for (setting, _, other), _ in ranked]
+    found = [difference for _, difference in ranked]
+    labelled = [(*point, *name) for point, name in zip(rows, names)]
+    frame = difference_frame(grid, labelled, ["setting", "value"], found, base, "assumptions", **scorer.facts)
+    frame = frame.rename(columns={name: f"setting.{name}" for name in ("present", "mark")})
+    frame["present"] = pd.Series([plain(present) for (_, present, _), _ in ranked], dtype=object)
+    frame["mark"] = [setting.mark for (setting, _, _), _ in ranked]
+    labels = [_label(grid, point, *name) for point, name in zip(rows, names)]
+    left_out = f"Not tried: {wording.listed(skipped, 4)}." if skipped else ""
+    frame.attrs |= {
+        "settings": list(frame.columns[: len(grid.columns)]),
+        "skipped": skipped,
+        "verdict": wording.sentences(_verdict(labels, found, base), left_out),
+    }
+    return frame
+
+
+def alternatives(setting: Setting, present: Any, usual: Any = None) -> list[Any]:
+    """The other values worth trying. `usual`, the ruleset's own value, is one of them once it has been replaced."""
+    others = list(setting.alternatives or setting.choices or _neighbours(setting, present))
+    if usual is not None and usual is not REQUIRED:
+        others.append(usual)
+    return [each for each in dict.fromkeys(others) if each != present]
+
+
+def _neighbours(setting: Setting, present: Any) -> list[Any]:
+    if present is None or setting.kind not in (int, float):
+        return []
+    low = setting.low if setting.low is not None else 0 if present >= 0 else 2 * present
+    high = setting.high if setting.high is not None else float("inf")
+    if setting.kind is int:
+        step = max(1, round(abs(present) * _NUDGE))
+    else:
+        step = abs(present) * _NUDGE or min(1.0, (high - low) * _NUDGE)
+    return [setting.kind(min(max(round(present + way * step, 12), low), high)) for way in (-1, 1)]
+
+
+def _trials(subject: Subject, values: Mapping[str, Any], skipped: dict[str, str]) -> list[Trial]:
+    declared = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
+    trials = []
+    for name, setting in subject.settings.items():
+        if setting.mark in _MARKS:
+            present = values.get(name, setting.default)
+            usual = declared.get(name.removeprefix("rules."), setting) if name.startswith("rules.") else setting
+            others = alternatives(setting, present, usual.default)
+            trials += [(setting, present, other) for other in others]
+            if not others:
+                _skip(
+                    skipped, subject.short_name(setting), "it lists no alternatives, and none follows from its value."
+                )
+    return trials
+
+
+def _set_up(
+    subject: Subject,
+    values: Mapping[str, Any],
+    trials: Sequence[Trial],
+    base: Scored,
+    tried: list[Trial],
+    skipped: dict[str, str],
+) -> Iterator[Scored]:
+    """Each trial that can be played. It is added to `tried`, and any other to `skipped`."""
+    for setting, present, other in trials:
+        try:
+            value = setting.read(other, setting.name)
+            play = subject.at({**values, setting.name: value})
+        except BadInput as error:
+            _skip(skipped, f"{subject.short_name(setting)}={spelled(other)}", str(error))
+        else:
+            tried.append((setting, present, value))
+            yield Scored(play, base.score)
+
+
+def _skip(skipped: dict[str, str], name: str, reason: str) -> None:
+    skipped[name] = reason
+    messages.note(f"{name} was not tried: {reason}")
+
+
+def _sizes(found: Difference) -> tuple[float, float]:
+    return abs(found.change.value), abs(found.turns.change.value) if found.turns else 0.0
+
+
+def _label(grid: Grid, point: tuple[Any, ...], name: str, value: Any) -> str:
+    where = wording.place(grid, point)
+    return f"{name}={spelled(value)}" + (f" at {where}" if where else "")
+
+
+def _verdict(labels: Sequence[str], found: Sequence[Difference], base: Scored) -> str:
+    title, is_share = base.score.title, base.score.is_share
+    if not found:
+        return f"{base.play.name} has no alternative to try. Only settings marked as inferred or assumed have them."
+    tried = f"Of {wording.counted(len(found), 'alternative')}"
+    clear = [(label, each.change) for label, each in zip(labels, found) if each.change.sign]
+    widest = max((each.change for each in found), key=lambda each: abs(each.value) + each.margin)
+    if clear:
+        label, change = max(clear, key=lambda each: abs(each[1].value))
+        way = "raises" if change.sign > 0 else "lowers"
+        said = (
+            f"{tried}, {len(clear):,} {'clearly ' if change.games else ''}move{'s' if len(clear) == 1 else ''} "
+            f"the {title}. Settle {label.partition('=')[0]} first: {label} {way} it most, "
+            f"by {wording.shift(change, is_share)}."
+        )
+    elif widest.games:
+        most = wording.gap(abs(widest.value) + widest.margin, is_share, wording.decimals(widest, is_share))
+        said = f"{tried}, none clearly moves the {title}, and none is likely to move it by more than {most}."
+    else:
+        said = f"{tried}, none moves the {title} at all."
+    lengths = [(label, each.turns.change) for label, each in zip(labels, found) if each.turns]
+    if not any(change.sign for _, change in lengths):
+        return wording.sentences(said, "None clearly changes the game's length." if lengths else "")
+    label, change = max((each for each in lengths if each[1].sign), key=lambda each: abs(each[1].value))
+    way = "more" if change.sign > 0 else "fewer"
+    return f"{said} The game's length depends most on {label}, with {wording.shift(change, False)} {way} turns."

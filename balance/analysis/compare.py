@@ -1,0 +1,233 @@
+"""What a change does to the score, on the same dice."""
+
+import dataclasses
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from balance.analysis import wording
+from balance.analysis.frames import grid_frame
+from balance.analysis.scoring import Difference, Estimate, Scored, Scorer
+from balance.contract.settings import plain, spelled
+from balance.engine import messages
+from balance.engine.intervals import Z
+from balance.engine.play import Play
+from balance.errors import BadInput
+from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
+from balance.subjects.grid import MOST_POINTS, read_axes
+
+_COLUMNS = ("base_score", "changed_score", "difference", "ci_low", "ci_high", "games", "verdict", "games_to_settle")
+_LENGTH_COLUMNS = ("base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high")
+_SETTING = re.compile(r"[^=<>!]+=(?!=)")  # which an expression such as 2d6>=7 is not
+_Z_POWER = 0.8416  # the normal quantile at 80%: the advised games settle a real difference four times in five
+TOO_CLOSE = "too close to call"
+
+
+def compare(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    changes: Any = None,
+    outcome: Any = None,
+    exact: bool = False,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """What `changes` do to the score and to the game's length, with both versions played on the same dice.
+
+    `changes` are settings, or a second subject such as another scenario file, or a list of both.
+
+    >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
+    """
+    (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
+    grid = open_grid(subject, settings, keywords)
+    variants = _variants(grid, [*second, *third], changes)
+    points, rows, found = list(variants), [], []
+    shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
+
+    with Scorer(games, precision, seed, threads, bool(exact)) as scorer:
+        for number, point in enumerate(grid):
+            base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
+            if number == 0:
+                scorer.expecting(len(grid) * (len(points) + 1), base.play)
+            changed = (_alike(base, variants.subject.at(kept | variants.values(each)), outcome) for each in points)
+            for variant, difference in zip(points, scorer.differences(base, changed)):
+                rows.append((*point, *(variant[n] for n in shown)))
+                found.append(difference)
+
+    names = [f"with.{variants.columns[n]}" for n in shown]
+    frame = difference_frame(grid, rows, names, found, base, "compare", **scorer.facts)
+    change = _described(variants, grid.subject)
+    if len(found) == 1:
+        verdict = _verdict(found[0], base, change)
+    else:
+        top = max(range(len(found)), key=lambda n: abs(found[n].change.value))
+        point, variant = rows[top][: len(grid.columns)], points[top % len(points)]
+        where = wording.sentences(wording.place(grid, point), wording.place(variants, variant))
+        verdict = _overview(found, found[top], where, base)
+    settings_columns = [*frame.attrs["settings"], *names]
+    frame.attrs |= {"settings": settings_columns, "changes": variants.given(), "change": change, "verdict": verdict}
+    return frame
+
+
+def difference_frame(
+    grid: Grid,
+    rows: Sequence[tuple[Any, ...]],
+    names: Sequence[str],
+    found: Sequence[Difference],
+    base: Scored,
+    command: str,
+    **facts: Any,
+) -> pd.DataFrame:
+    """Each row, which holds a point of the grid and then the `names` columns, followed by its difference."""
+    lengths = bool(base.play.scenario) and all(each.turns for each in found)
+
+    def cells(each: Difference) -> tuple[Any, ...]:
+        change = each.change.within(-1.0, 1.0) if base.score.is_share else each.change
+        turns = (each.turns.base, each.turns.changed, *each.turns.change[:3]) if lengths and each.turns else ()
+        return each.base, each.changed, *change, call(change), games_to_settle(change), *turns
+
+    columns = [*names, *_COLUMNS, *(_LENGTH_COLUMNS if lengths else ())]
+    percent = list(_COLUMNS[:5]) if base.score.is_share else []
+    filled = ((*row, *cells(each)) for row, each in zip(rows, found))
+    frame = grid_frame(grid, filled, columns, command, score=base.score.title, percent=percent, **facts)
+    frame["games_to_settle"] = frame["games_to_settle"].astype(float)
+    return frame
+
+
+def call(change: Estimate) -> str:
+    return {1: "better", -1: "worse", 0: TOO_CLOSE if change.games else "no change"}[change.sign]
+
+
+def games_to_settle(change: Estimate) -> float:
+    """How many games would show a difference of the size seen, rounded up to two digits. NaN if none is open."""
+    if change.sign or not change.value:
+        return math.nan
+    games = change.games * (change.margin / abs(change.value) * (Z + _Z_POWER) / Z) ** 2
+    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
+    return float(math.ceil(games / step) * step)
+
+
+def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
+    """The settings, and whatever among them names a subject."""
+    if given is None or isinstance(given, Mapping):
+        return given, []
+    words, subjects = [], []
+    for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
+        if isinstance(each, Mapping):
+            words += list(each.items())
+        elif isinstance(each, str) and _SETTING.match(each) and not each.lower().endswith(".toml"):
+            words.append(each)
+        else:
+            subjects.append(each)
+    if not all(isinstance(each, str) for each in words):
+        return dict(each.split("=", 1) if isinstance(each, str) else each for each in words), subjects
+    return words, subjects
+
+
+def _variants(grid: Grid, others: Sequence[Any], changes: Settings) -> Grid:
+    """The changed subject, and the grid of the changes to it."""
+    for other in others:
+        if isinstance(other, str) and other.strip("="):
+            try:
+                grid.subject.setting(other.rstrip("="))
+            except BadInput:
+                continue
+            raise BadInput(f"{other}: this setting has no value. Write {other.rstrip('=')}=VALUE, with no spaces.")
+    if len(others) > 1:
+        raise BadInput(f"compare takes one second subject, not {len(others)}. Settings are written name=value.")
+    changed = open_subject(others[0]) if others else grid.subject
+    variants = Grid(changed, read_axes(changed, changes))
+    if not others and not variants.axes:
+        raise BadInput("compare: nothing is changed. Give --with name=value (changes= in Python) or a second scenario.")
+    if (rows := len(grid) * len(variants)) > MOST_POINTS:
+        raise BadInput(f"--with: {rows:,} comparisons are past the limit of {MOST_POINTS:,}. Give fewer values.")
+    return variants
+
+
+def _carried(grid: Grid, point: tuple[Any, ...], changed: Subject) -> dict[str, Any]:
+    """The baseline's settings, which hold for the changed subject too."""
+    values = grid.values(point)
+    if changed is grid.subject:
+        return values
+    twins = {name: changed.setting(name) for name in values}
+    return {twin.name: twin.read(plain(values[name]), name) for name, twin in twins.items()}
+
+
+def _alike(base: Scored, play: Play, outcome: Any) -> Scored:
+    """The changed point, scored for the same side as the baseline even if its file lists that side second."""
+    changed = Scored.of(play, outcome)
+    if outcome is None and base.play.scenario and play.scenario:
+        ours, second = base.play.scenario.sides[0].name, play.scenario.sides[1].name
+        if ours == second and changed.score.worth:
+            messages.note(f"{play.name} lists {ours} second. Both scores are {ours}'s.")
+            worth = {word: 1 - each for word, each in changed.score.worth.items()}
+            return Scored(play, dataclasses.replace(base.score, worth=worth))
+    if changed.score.is_share != base.score.is_share:
+        raise BadInput(
+            f"{base.play.name} is scored by its {base.score.title} and {play.name} by its {changed.score.title}, "
+            "which cannot be compared. Name one outcome of both with --outcome."
+        )
+    if changed.score.title != base.score.title:
+        messages.note(f"This sets the {changed.score.title} in {play.name} against the {base.score.title}.")
+    return changed
+
+
+def _described(variants: Grid, baseline: Subject) -> str:
+    words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
+    return wording.sentences("" if variants.subject is baseline else variants.subject.name, *words)
+
+
+def _verdict(found: Difference, base: Scored, change: str) -> str:
+    title, is_share, moved = base.score.title, base.score.is_share, found.change
+    places = wording.decimals(moved, is_share)
+    before, after = (wording.amount(each, is_share, places) for each in (found.base, found.changed))
+    doubt = wording.gap(moved.margin, is_share, places)
+    if moved.sign:
+        way = "rises" if moved.sign > 0 else "falls"
+        said = (
+            f"{call(moved).capitalize()}: with {change}, the {title} {way} from {before} to {after}, "
+            f"by {'' if moved.games else 'an exact '}{wording.shift(moved, is_share)}."
+        )
+    elif not moved.games:
+        said = f"No change: the {title} is the same, {before}, with {change} and without."
+    elif not moved.value:
+        seen = "the scores came out level" if found.differing else "no score differed"
+        said = (
+            f"Too close to call: with {change}, {seen} in {wording.counted(moved.games, 'game')}. Any effect on the "
+            f"{title} is probably under {doubt}, and about {4 * moved.games:,} games would at least halve that."
+        )
+    else:
+        said = (
+            f"Too close to call: with {change}, the {title} goes from {before} to {after}, and luck alone could move "
+            f"it by {doubt}. If that difference is real, about {games_to_settle(moved):,.0f} games would settle it."
+        )
+    return wording.sentences(said, _length(found.turns) if found.turns else "")
+
+
+def _length(turns: Difference) -> str:
+    if not turns.change.sign:
+        most = wording.gap(abs(turns.change.value) + turns.change.margin, False, wording.decimals(turns.change, False))
+        return f"Games last {turns.base:.1f} turns, and that changes by at most about {most}."
+    way = "longer" if turns.change.sign > 0 else "shorter"
+    return f"Games last {turns.changed:.1f} turns, which is {wording.shift(turns.change, False)} {way}."
+
+
+def _overview(found: Sequence[Difference], largest: Difference, where: str, base: Scored) -> str:
+    calls = [call(each.change) for each in found]
+    counts = [
+        f"{name.replace('no change', 'the same')} in {calls.count(name):,}"
+        for name in ("better", "worse", "no change", TOO_CLOSE)
+        if name in calls
+    ]
+    said = f"Of {len(found):,} comparisons, the {base.score.title} is {wording.listed(counts)}."
+    if not largest.change.sign:
+        return said
+    way = "rise" if largest.change.sign > 0 else "fall"
+    return f"{said} The largest change is a {way} of {wording.shift(largest.change, base.score.is_share)}, at {where}."

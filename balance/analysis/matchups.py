@@ -1,0 +1,181 @@
+"""How named forces fare against each other, in both seats."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from balance.analysis import wording
+from balance.analysis.forces import Field, field_of, read_forces, seat_scores
+from balance.analysis.frames import grid_frame
+from balance.analysis.scoring import Estimate, Scored, Scorer
+from balance.errors import BadInput
+from balance.subjects import Settings, open_grid
+from balance.subjects.grid import MOST_POINTS
+
+_DEFAULT_GAMES = 20_000
+_MOST_CIRCLES = 20
+_COLUMNS = ("force", "enemy_force", "score", "ci_low", "ci_high", "games")
+_EXTRA_COLUMNS = ("first_seat", "second_seat", "overall", "rank")
+
+
+class _Result(NamedTuple):
+    """One force against another."""
+
+    score: Estimate
+    first_seat: float
+    second_seat: float
+
+
+Results = Mapping[tuple[str, str], _Result]
+
+
+def matchups(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    forces: Any = None,
+    outcome: Any = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """Each force against each other one, with half of the games in each seat. The strongest force comes first.
+
+    `forces` maps each name to its settings. Without it the scenario's `[forces.NAME]` tables play, or its two sides.
+
+    >>> balance.matchups("duel/treasure", forces={"horde": {"fighters": 6}, "wary": {"tactic": "cautious"}})
+    """
+    grid, given = open_grid(subject, settings, keywords), read_forces(forces)
+    rows, leaders, circles = [], [], []
+    with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
+        # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
+        half, width = -(-scorer.effort.games // 2), scorer.effort.precision
+        scorer.effort = dataclasses.replace(scorer.effort, games=half, precision=width and 2 * width)
+        for number, point in enumerate(grid):
+            field = field_of(grid.subject, grid.values(point), given)
+            if number == 0:
+                if (count := len(grid) * len(field.names) * (len(field.names) - 1)) > MOST_POINTS:
+                    raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
+                base = seat_scores(field.play(*field.names[:2]), outcome)[0]
+                scorer.expecting(count, base.play)
+            results = dict(_played(field, outcome, scorer))
+            ranking = _ranking(field.names, results)
+            for force, enemy in itertools.permutations(ranking, 2):
+                result, overall = results[force, enemy], ranking[force].value
+                rank = 1 + sum(each.value > overall + 1e-12 for each in ranking.values())
+                rows.append((*point, force, enemy, *result.score, *result[1:], overall, rank))
+            found = _circles(list(ranking), results) if outcome is None else []
+            circles += [(circle, wording.place(grid, point)) for circle in found]
+            leaders.append(next(iter(ranking)))
+
+    percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if base.score.is_share else []
+    frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=base.score.title, percent=percent)
+    if len(grid) == 1:
+        said = _standings(ranking, results, base, outcome is None)
+        frame.attrs["ranking"] = [
+            {"force": name, "score": each.value, "ci_low": each.low, "ci_high": each.high}
+            for name, each in ranking.items()
+        ]
+    else:
+        counts = [f"{name} at {leaders.count(name):,}" for name in sorted(dict.fromkeys(leaders), key=leaders.count)]
+        said = f"Of {len(grid):,} points, the highest {base.score.title} goes to {wording.listed(reversed(counts))}."
+    loops = _told(circles) if outcome is None and len(field.names) > 2 else ""
+    frame.attrs |= scorer.facts | {
+        "circles": [circle for circle, _ in circles[:_MOST_CIRCLES]],
+        "verdict": wording.sentences(said, loops, wording.SCRIPTED if base.play.scenario else ""),
+    }
+    return frame
+
+
+def _played(field: Field, outcome: Any, scorer: Scorer) -> Iterator[tuple[tuple[str, str], _Result]]:
+    for one, other in itertools.combinations(field.names, 2):
+        seatings = [seat_scores(field.play(*order), outcome) for order in ((one, other), (other, one))]
+        ours = _both_seats(seatings[0][0], seatings[1][1], scorer)
+        yield (one, other), ours
+        if outcome is None:
+            value, low, high, games = ours.score
+            theirs = _Result(Estimate(1 - value, 1 - high, 1 - low, games), 1 - ours.second_seat, 1 - ours.first_seat)
+        else:
+            theirs = _both_seats(seatings[1][0], seatings[0][1], scorer)
+        yield (other, one), theirs
+
+
+def _both_seats(first: Scored, second: Scored, scorer: Scorer) -> _Result:
+    """Both seats get the same dice, so a game and its return match count as one observation."""
+    (found,) = scorer.differences(second._replace(sign=-second.sign), [first])
+    value, low, high, games = found.change
+    score = Estimate(value / 2, low / 2, high / 2, 2 * games)
+    return _Result(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)
+
+
+def _ranking(names: Sequence[str], results: Results) -> dict[str, Estimate]:
+    """Each force's mean over its enemies, best first. The mean of the intervals holds however the errors are linked."""
+    means = {}
+    for force in names:
+        values, lows, highs, games = zip(*(results[force, enemy].score for enemy in names if enemy != force))
+        means[force] = Estimate(fmean(values), fmean(lows), fmean(highs), sum(games))
+    return dict(sorted(means.items(), key=lambda each: -round(each[1].value, 12)))
+
+
+def _beats(results: Results, force: str, enemy: str) -> bool:
+    return force != enemy and results[force, enemy].score.low > 0.5 and results[enemy, force].score.high < 0.5
+
+
+def _circles(names: Sequence[str], results: Results) -> list[list[str]]:
+    """The shortest circle of clear wins through each force that lies on one. Each beats the next, and the last the first."""
+    beaten = {force: [enemy for enemy in names if _beats(results, force, enemy)] for force in names}
+    circles: dict[frozenset[str], list[str]] = {}
+    for start in names:
+        paths, seen = [[start]], {start}
+        for path in paths:  # it grows as it is read: a search by breadth
+            if start in beaten[path[-1]]:
+                circles.setdefault(frozenset(path), path)
+                break
+            paths += [[*path, enemy] for enemy in beaten[path[-1]] if enemy not in seen]
+            seen.update(beaten[path[-1]])
+    return sorted(circles.values(), key=len)
+
+
+def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, is_contest: bool) -> str:
+    def told(score: Estimate) -> str:
+        value, low, high = (wording.amount(each, base.score.is_share) for each in score[:3])
+        return f"{value} ({low} to {high})" if score.games else value
+
+    best, *rest = ranking
+    if not is_contest:
+        return f"The {base.score.title} is highest for {best}, at {told(ranking[best])}, and lowest for {rest[-1]}."
+    beaten = [enemy for enemy in rest if _beats(results, best, enemy)]
+    sampled = bool(ranking[best].games)
+    if not any(_beats(results, *pair) for pair in results):
+        widest = max(each.score.high for each in results.values())
+        if sampled:
+            return f"No force clearly beats another: over both seats, none is likely to score above {widest:.1%}."
+        return "No force beats another: over both seats, each scores exactly 50%."
+    if len(rest) == 1:
+        return f"Over both seats, {best} beats {rest[0]} with a score of {told(ranking[best])}."
+    if beaten == rest:
+        said = f"Over both seats, {best} beats every other force, with a mean score of {told(ranking[best])}."
+    else:
+        others = wording.listed(enemy for enemy in rest if enemy not in beaten)
+        said = (
+            f"No force beats all the others, and {best} ranks first with a mean score of {told(ranking[best])}, "
+            f"though it does not {'clearly ' if sampled else ''}beat {others}."
+        )
+        if any(all(_beats(results, force, enemy) for enemy in ranking if enemy != force) for force in rest):
+            said = "Over both seats, " + said.partition(", and ")[2]
+    return f"{said} Last is {rest[-1]}, with {told(ranking[rest[-1]])}."
+
+
+def _told(circles: Sequence[tuple[list[str], str]]) -> str:
+    if not circles:
+        return "No forces beat each other in a circle."
+    circle, where = circles[0]
+    wins = wording.listed((f"{a} beats {b}" for a, b in zip(circle, [*circle[1:], circle[0]])), len(circle))
+    more = f", and {wording.counted(len(circles) - 1, 'more circle')} like it" if len(circles) > 1 else ""
+    return f"There is a circle{f' at {where}' if where else ''}{more}: {wins}."
