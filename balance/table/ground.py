@@ -37,8 +37,8 @@ class Ground:
     all_walls: int
     apart: Sequence[float]  # for two corners, the cost of the best route
     onward: Sequence[int]  # for two corners, the next corner on that route
-    first_corner: Sequence[int]  # for a cell and a corner, where the route from the cell's middle first turns
-    last_corner: Sequence[int]  # for two cells, where the route between their middles last turns
+    first_corner: Sequence[int]  # for a cell and a corner, where the route from the cell first turns
+    last_corner: Sequence[int]  # for two cells, where the route between them last turns
 
 
 def cell_at(ground: Ground, x: float, y: float) -> int:

@@ -1,0 +1,144 @@
+"""The bundled scenario and its players, over many games."""
+
+import itertools
+import math
+from fractions import Fraction
+
+import pytest
+
+import balance
+from balance.dice.narrator import Narrator
+from balance.rulesets.duel import RULESET
+from balance.rulesets.duel.tactics import choose_score
+from balance.rulesets.duel.weights import SITUATIONS, TACTICS, mix
+from balance.subjects import open_subject
+from balance.table import State, gap, in_cover, in_sight, is_clear
+
+
+def games(count, settings=None):
+    return balance.run("duel/treasure", settings or {}, games=count, seed=1, threads=1).games
+
+
+def score(count, settings=None):
+    shares = balance.sweep("duel/treasure", settings or {}, games=count, seed=1, threads=1)
+    return shares.probability[shares.outcome == "black"].sum() + shares.probability[shares.outcome == "draw"].sum() / 2
+
+
+def noise(count):
+    """Four standard errors of a score, at most."""
+    return 2 / math.sqrt(count)
+
+
+def new_game(settings=None):
+    return open_subject("duel/treasure").play(settings or {}).fresh_arguments()[0]
+
+
+def test_the_mirror_is_fair_decisive_and_won_both_ways():
+    assert score(200_000) == pytest.approx(0.5, abs=noise(200_000))
+    rows = games(5000)
+    assert rows.timed_out.mean() < 0.1
+    assert min(rows.won_by_treasure.mean(), rows.won_by_elimination.mean()) > 0.05
+    assert (rows.won_by_treasure + rows.won_by_elimination == (rows.outcome != "draw")).all()
+    assert (rows.margin == rows["purple.out"] - rows["black.out"]).all()
+
+
+@pytest.mark.parametrize("tactic", list(TACTICS)[1:])
+def test_no_tactic_favours_a_corner(tactic):
+    assert score(8000, {"black.tactic": tactic, "purple.tactic": tactic}) == pytest.approx(0.5, abs=noise(8000))
+
+
+def test_more_fighters_win_more():
+    scores = [score(4000, {"black.fighters": count}) for count in (2, 3, 4, 5, 6)]
+    assert all(more > fewer + noise(4000) for fewer, more in itertools.pairwise(scores))
+
+
+@pytest.mark.parametrize("tactic", list(TACTICS)[:-1])
+def test_every_tactic_beats_random(tactic):
+    assert score(2000, {"black.tactic": tactic, "purple.tactic": "random"}) > 0.65 + noise(2000)
+
+
+def test_the_tactics_play_as_their_names_say():
+    played = {name: games(3000, {"black.tactic": name}) for name in ("balanced", "cautious", "aggressive", "greedy")}
+    assert max(played, key=lambda name: played[name].turns.mean()) == "cautious"
+    assert max(played, key=lambda name: played[name]["black.pickups"].mean()) == "greedy"
+    assert max(played, key=lambda name: played[name].won_by_elimination.mean()) == "aggressive"
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_the_default_mixes_are_equilibria_of_the_showdown(situation):
+    cover, enemy_cover = divmod(SITUATIONS.index(situation), 2)
+    odds = balance.odds(
+        "duel.showdown", score=range(1, 7), enemy_score=range(1, 7), cover=bool(cover), enemy_cover=bool(enemy_cover)
+    )
+    worth = dict.fromkeys(itertools.product(range(6), repeat=2), Fraction(0))
+    for row in odds.itertuples():
+        worth[row.score - 1, row.enemy_score - 1] += (
+            Fraction(row.fraction) * {"win": 1, "loss": -1, "draw": 0}[row.outcome]
+        )
+    ours, theirs = (
+        [Fraction(weight) / Fraction(sum(weights)) for weight in weights]
+        for weights in (mix(TACTICS["balanced"], each) for each in (situation, SITUATIONS[2 * enemy_cover + cover]))
+    )
+    we_are_sure_of = min(sum(ours[row] * worth[row, column] for row in range(6)) for column in range(6))
+    they_hold_us_to = max(sum(theirs[column] * worth[row, column] for column in range(6)) for row in range(6))
+    assert we_are_sure_of == they_hold_us_to
+
+
+@pytest.mark.parametrize(
+    ("settings", "shares"),
+    [
+        ({}, [0, 15 / 19, 0, 3 / 19, 0, 1 / 19]),
+        ({"black.open_1": 19.0}, [1 / 2, 15 / 38, 0, 3 / 38, 0, 1 / 38]),
+        ({"black.always_score": 5}, [0, 0, 0, 0, 1, 0]),
+    ],
+)
+def test_scores_are_drawn_from_the_mix(settings, shares):
+    team, dice = new_game(settings).teams[0], Narrator(1)
+    drawn = [choose_score(dice, team, False, False) for _ in range(5000)]
+    for pick, share in enumerate(shares, 1):
+        assert drawn.count(pick) / 5000 == pytest.approx(share, abs=4 * math.sqrt(share * (1 - share) / 5000))
+
+
+@pytest.mark.parametrize("settings", [{}, {"black.fighters": 7, "black.tactic": "greedy", "move": 2.5}])
+def test_figures_keep_to_the_table_and_shots_to_what_they_see(settings):
+    for number in range(15):
+        game, dice = new_game(settings), Narrator(2, number)
+        watch(game, dice)
+        RULESET.play(dice, game)
+
+
+def watch(game, dice):
+    ground, fighters = game.chart.ground, game.figures[:-1]
+    places, aimed = {fighter: (fighter.x, fighter.y) for fighter in fighters}, []
+
+    def on_line(line):
+        for fighter in fighters:
+            assert math.dist(places[fighter], (fighter.x, fighter.y)) <= game.rules.move + 1e-9
+            assert is_clear(ground, fighter.x, fighter.y, fighter.radius)
+            places[fighter] = fighter.x, fighter.y
+        present = [fighter for fighter in fighters if fighter.state != State.OUT]
+        assert all(gap(*pair) > -1e-6 for pair in itertools.combinations(present, 2))
+        if aimed:
+            shooter, target = aimed.pop()
+            assert shooter.state == State.STANDING
+            assert in_sight(ground, shooter.x, shooter.y, target.x, target.y)
+            assert in_cover(ground, target.x, target.y, shooter.x, shooter.y) == ("in cover" in line.text)
+
+    dice.on_line, dice.on_trace = on_line, lambda kind, values: kind == "shot" and aimed.append(values)
+
+
+def test_forty_a_side_can_deploy_and_finish():
+    assert games(100, {"black.fighters": 40, "purple.fighters": 40}).timed_out.mean() < 0.1
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"black.fighters": 200}, "sides.black.fighters: there is room for 81"),
+        ({"base_size": 8}, r"terrain: the treasure lies at \[15, 15\]"),
+        ({"purple.sheltered_2": 0, "purple.sheltered_3": 0}, "sides.purple: the weights sheltered_1 to sheltered_6"),
+    ],
+)
+def test_a_game_that_cannot_be_set_up_is_refused(settings, message):
+    with pytest.raises(balance.BadInput, match=message):
+        games(1, settings)
