@@ -28,12 +28,14 @@ from balance.table import (
     in_sight,
     is_clear,
     is_free,
+    is_sheltered,
     make_chart,
     make_ground,
     on_foot,
     path_is_clear,
     route_length,
     section_at,
+    shelter_at,
     spot_near,
     toward,
     view,
@@ -107,7 +109,7 @@ def test_sight_cover_and_room_agree_with_the_oracle(seed, pairs, largest):
         covered = bool(homes) or any(meets(each, a, ahead, 0) for each in pieces if each.kind == Terrain.COVER)
         fits = radius <= b[0] <= WIDTH - radius and radius <= b[1] <= DEPTH - radius
         assert in_sight(ground, *a, *b) == in_sight(ground, *b, *a) == seen
-        assert in_cover(ground, *a, *b) == covered
+        assert in_cover(ground, *a, *b) == is_sheltered(ground, shelter_at(ground, *a), *a, *b) == covered
         assert (building_at(ground, *a) != NOWHERE) == bool(homes)
         assert is_clear(ground, *b, radius) == (fits and walkable(pieces, b, b, radius))
         assert path_is_clear(ground, *a, *b, radius) == (fits and walkable(pieces, a, b, radius))
