@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from balance.analysis.equilibrium import equilibrium
     from balance.analysis.matchups import matchups
     from balance.analysis.odds import odds
-    from balance.analysis.sweep import sweep
+    from balance.analysis.sweep import load, sweep
     from balance.contract import Contest
     from balance.dice import Dice, rule
     from balance.errors import BadInput
@@ -36,6 +36,7 @@ _HOMES = {
     "equilibrium": "analysis.equilibrium",
     "matchups": "analysis.matchups",
     "list": "analysis.catalogue",
+    "load": "analysis.sweep",
     "new": "starters",
     "rules": "analysis.catalogue",
     "odds": "analysis.odds",
@@ -54,6 +55,7 @@ __all__ = [
     "assumptions",
     "compare",
     "equilibrium",
+    "load",
     "matchups",
     "new",
     "odds",

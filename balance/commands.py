@@ -28,7 +28,7 @@ def with_shared_options(function: Callable[..., Any]) -> Callable[..., Any]:
             raise BadInput(f"--plot {plot}: the file's ending gives its format. End it in .png or .svg.")
         with messages.quiet(quiet), messages.once_each():
             result = function(*arguments, **options)
-            if table or plot is not None:
+            if (table or plot is not None) and not options.get("dry_run"):
                 _save(result, Path(out) if table else None, plot and Path(plot), function.__name__)
         return result
 

@@ -26,13 +26,13 @@ def grid_frame(
     """
     names = [f"setting.{column}" if column in results else column for column in grid.columns]
     columns = list(zip(*rows)) or [()] * (len(names) + len(results))
-    frame = pd.DataFrame({name: _column(values) for name, values in zip([*names, *results], columns)})
+    frame = pd.DataFrame({name: typed_column(values) for name, values in zip([*names, *results], columns)})
     about = {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
     frame.attrs = about | {"settings": names} | facts
     return frame
 
 
-def _column(values: Sequence[Any]) -> Any:
+def typed_column(values: Sequence[Any]) -> Any:
     kinds = set(map(type, values))
     if kinds <= {int} or kinds == {float} or kinds == {bool}:
         return list(values)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from balance.analysis.export import check_table_path, write_table
 from balance.analysis.frames import game_frames, share_frame
+from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, play_out
 from balance.engine import messages
 from balance.engine.effort import Effort
 from balance.engine.sample import Job, Sampler
@@ -24,8 +25,11 @@ class Run:
         self.seed = effort.seed
         self._grid, self._play = grid, grid.play(point)
         self._threads = effort.threads
-        with messages.progress(effort.games) as advance, Sampler(effort.seed, effort.threads, advance) as sampler:
-            self._tally = sampler.tally(self._play, effort.games)
+        played = Point({})
+        with Sampler(effort.seed, effort.threads) as sampler:
+            venue = ThisMachine(lambda _: self._play, sampler)
+            play_out([played], Goal(effort), venue, 1 if effort.precision else effort.games)
+        self._tally = played.tally
         self.summary = share_frame(grid, [(point, self._play.shape, self._tally)], "run", seed=effort.seed)
 
     @cached_property

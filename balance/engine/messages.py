@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from datetime import timedelta
 from typing import Any
 
 _QUICK_SECONDS = 1.5  # work that ends sooner shows no progress
@@ -13,6 +12,7 @@ _LOG_SECONDS = 5.0
 _quiet = ContextVar("quiet", default=False)
 _in_progress = ContextVar("in_progress", default=False)
 _said: ContextVar[set[str] | None] = ContextVar("said", default=None)
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 @contextlib.contextmanager
@@ -37,6 +37,11 @@ def once_each() -> Iterator[None]:
         yield
 
 
+def collected(notes: list[str]) -> contextlib.AbstractContextManager[None]:
+    """Inside this block notes are added to `notes` and not shown, so that a worker can send them home."""
+    return _holding(_collected, notes)
+
+
 def printable(text: object) -> str:
     """Text with its control characters spelt out, so that a name cannot steer the terminal."""
     return "".join(
@@ -50,12 +55,27 @@ def note(text: str) -> None:
         return
     if said is not None:
         said.add(text)
-    print(printable(text), file=sys.stderr, flush=True)
+    if (notes := _collected.get()) is None:
+        print(printable(text), file=sys.stderr, flush=True)
+    else:
+        notes.append(text)
+
+
+def duration(seconds: float) -> str:
+    """A time to the two largest units, such as `3 h 20 min`."""
+    whole = max(1, round(min(seconds, 1e15)))
+    for large, size, small, step in (("days", 86400, "h", 3600), ("h", 3600, "min", 60), ("min", 60, "s", 1)):
+        if whole >= 2 * size:
+            return f"{whole // size:,} {large} {whole % size // step} {small}"
+    return f"{whole} s"
 
 
 @contextlib.contextmanager
 def progress(total: float, unit: str = "games") -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with each amount of work done. Progress inside other progress is not shown."""
+    """Gives a function to call with each amount of work done. Progress inside other progress is not shown.
+
+    With no `unit`, only the percentage is shown.
+    """
     if _quiet.get() or _in_progress.get():
         yield lambda amount: None
         return
@@ -83,8 +103,9 @@ class _Meter:
         self.done += amount
         if now < self.due or not 0 < self.done < self.total:
             return
-        left = timedelta(seconds=round(min((now - self.began) * (self.total - self.done) / self.done, 1e12)))
-        status = f"{self.done / self.total:.0%}: {self.done:,.0f} of {self.total:,.0f} {self.unit}, {left} left"
+        left = duration((now - self.began) * (self.total - self.done) / self.done)
+        amounts = f": {self.done:,.0f} of {self.total:,.0f} {self.unit}" if self.unit else ""
+        status = f"{int(100 * self.done / self.total)}%{amounts}, {left} left"
         if sys.stderr.isatty():
             self._draw(status)
         else:

@@ -20,23 +20,41 @@ from balance.engine.tables import table_of
 from balance.engine.vetting import is_own
 
 _CHUNK_SECONDS = 0.03
+_OVERDUE_SECONDS = 0.4
 _MOST_ROWS = 2**17
 
 
 class Job(NamedTuple):
-    """`count` games of one point, from game number `first`. `tag` is the caller's own."""
+    """`count` games of one point, from game number `first`. `tag` is the caller's own.
+
+    Several jobs of one point may share a `player`, from `Sampler.player`, which spares making it again.
+    """
 
     play: Play
     count: int  # type: ignore[assignment]
     first: int = 0
     tag: Any = None
+    player: Player | None = None
 
 
-class _Chunk(NamedTuple):
+class _Span(NamedTuple):
     job: Job
     player: Player
     first: int
-    last: bool
+    end: int
+
+    @property
+    def needless(self) -> bool:
+        return self.first == self.end or (self.first > 0 and self.player.given_up)
+
+    @property
+    def fewest(self) -> int:
+        """The games that must be played in one chunk, to see whether the rule ever ends."""
+        return 1 if self.first or self.job.play.scenario else GIVE_UP_AFTER
+
+
+class _Chunk(NamedTuple):
+    span: _Span
     control: np.ndarray
     future: Future[Any]
 
@@ -105,59 +123,74 @@ class Sampler:
 
     def _results(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[tuple[Job, Any, bool]]:
         window: deque[_Chunk] = deque()
+        unstarted: deque[_Span] = deque()
+        spans = (_Span(job, job.player or self.player(job.play), job.first, job.first + job.count) for job in jobs)
+        patience = _OVERDUE_SECONDS
         self._windows.append(window)
         try:
-            for chunk in self._submitted(jobs, keep_rows):
-                window.append(chunk)
-                if len(window) > 2 * self.threads:
-                    yield from self._oldest(window)
-            while window:
-                yield from self._oldest(window)
+            while True:
+                while len(window) <= 2 * self.threads and (span := unstarted.pop() if unstarted else next(spans, None)):
+                    if not span.needless:
+                        window.append(self._start(span, keep_rows))
+                        unstarted.append(_Span(span.job, span.player, window[-1].span.end, span.end))
+                if not window:
+                    return
+                if window[0].span.needless:
+                    _abandon([window.popleft()])
+                elif _comes_within(window[0], patience):
+                    job, result, last = self._result(window.popleft())
+                    patience = _OVERDUE_SECONDS if last else patience
+                    yield job, result, last
+                else:  # this point is far slower than the one before, so its chunks are cut again, smaller
+                    _abandon(window)
+                    unstarted.extend(chunk.span for chunk in reversed(window))
+                    window.clear()
+                    self._pace.clear()
+                    patience *= 2
         finally:
             _abandon(window)
             self._windows = [each for each in self._windows if each is not window]
 
-    def _submitted(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[_Chunk]:
-        for job in jobs:
-            player, first, end = self.player(job.play), job.first, job.first + job.count
-            most = min(player.most_games, _MOST_ROWS) if keep_rows else player.most_games
-            while first < end and not player.given_up:
-                count = min(most, 1 + int(self._pace.get(type(player), 0) * _CHUNK_SECONDS))
-                count = min(end - first, count if first or job.play.scenario else max(count, GIVE_UP_AFTER))
-                control = np.zeros(CONTROL_WORDS, np.int64)
-                future = self._pool.submit(self._timed, player, keep_rows, first, count, control)
-                yield _Chunk(job, player, first, first + count == end, control, future)
-                first += count
+    def _start(self, span: _Span, keep_rows: bool) -> _Chunk:
+        """The first chunk of `span`."""
+        job, player, first, end = span
+        most = min(player.most_games, _MOST_ROWS) if keep_rows else player.most_games
+        count = min(most, 1 + int(self._pace.get(type(player), 0) * _CHUNK_SECONDS))
+        count = min(end - first, max(count, span.fewest))
+        control = np.zeros(CONTROL_WORDS, np.int64)
+        future = self._pool.submit(self._timed, player, keep_rows, first, count, control)
+        return _Chunk(_Span(job, player, first, first + count), control, future)
 
     def _timed(self, player: Player, keep_rows: bool, first: int, count: int, control: np.ndarray) -> Tally | Batch:
         began = time.perf_counter()
         result = (player.batch if keep_rows else player.tally)(self.seed, first, count, control)
-        self._pace[type(player)] = count / max(time.perf_counter() - began, 1e-6)
+        if not control[STOP]:
+            self._pace[type(player)] = count / max(time.perf_counter() - began, 1e-6)
         return result
 
-    def _oldest(self, window: deque[_Chunk]) -> Iterator[tuple[Job, Any, bool]]:
-        chunk = window[0]
-        while True:
-            try:
-                result = chunk.future.result(timeout=0.1)  # in slices, as Windows delivers no Ctrl-C during a wait
-                break
-            except TimeoutError:
-                if chunk.future.done():
-                    result = chunk.future.result()
-                    break
-        window.popleft()
-        given_up = chunk.player.given_up
-        if given_up and chunk.first:
-            return
+    def _result(self, chunk: _Chunk) -> tuple[Job, Any, bool]:
+        result, job, given_up = chunk.future.result(), chunk.span.job, chunk.span.player.given_up
         if result.undecided if isinstance(result, Batch) else result.counts[None]:
             stopped = f" The first {GIVE_UP_AFTER} all did, so no more were played." if given_up else ""
-            name, budget = chunk.job.play.name, chunk.job.play.budget
+            name, budget = job.play.name, job.play.budget
             messages.note(f"{name}: games that ran past {budget:,} draws of the dice count as undecided.{stopped}")
-        self.advance(chunk.job.count if given_up else result.games)
-        yield chunk.job, result, chunk.last or given_up
+        self.advance(job.count if given_up else result.games)
+        return job, result, given_up or chunk.span.end == job.first + job.count
 
 
-def _abandon(window: deque[_Chunk]) -> None:
+def _comes_within(chunk: _Chunk, seconds: float) -> bool:
+    """Wait for a chunk. One that cannot be made smaller gets as long as it takes."""
+    due = time.monotonic() + seconds
+    while time.monotonic() < due or chunk.span.end - chunk.span.first <= chunk.span.fewest:
+        try:
+            chunk.future.exception(timeout=0.1)  # in slices, as Windows delivers no Ctrl-C during a wait
+        except TimeoutError:
+            continue
+        return True
+    return chunk.future.done()
+
+
+def _abandon(window: Iterable[_Chunk]) -> None:
     for chunk in window:
         chunk.future.cancel()
         chunk.control[STOP] = 1

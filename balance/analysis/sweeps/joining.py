@@ -1,0 +1,105 @@
+"""Starts or joins a Dask cluster. Every wait has a limit, so a cluster that is down gives an error and no hang."""
+
+import contextlib
+import importlib.util
+import logging
+import platform
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from balance.errors import BadInput, fold, quoted
+from balance.version import __version__
+
+T = TypeVar("T")
+CONNECT_SECONDS = 5.0
+_ANSWER_SECONDS = 30.0
+_START_SECONDS = 120.0
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.\-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5})/?", re.IGNORECASE)
+
+
+def check_cluster(cluster: Any) -> None:
+    if hasattr(cluster, "submit") and hasattr(cluster, "get_versions"):
+        return
+    address = _ADDRESS.fullmatch(cluster.strip()) if isinstance(cluster, str) else None
+    if not (address and 0 < int(address["port"]) < 2**16) and not (
+        isinstance(cluster, str) and fold(cluster) == "local"
+    ):
+        raise BadInput(
+            f"--cluster: {quoted(cluster)} will not do. Give local, tcp://HOST:PORT or, in Python, a Dask Client."
+        )
+    if not importlib.util.find_spec("distributed"):
+        raise BadInput('--cluster needs Dask. Install it with: pip install "tabletop-balance[cluster]"')
+
+
+@contextlib.contextmanager
+def joined(cluster: Any, workers: int) -> Iterator[Any]:
+    """A `Client`. The caller's own is left open."""
+    if not isinstance(cluster, str):
+        _check_workers(cluster)
+        yield cluster
+        return
+    from distributed import Client, LocalCluster
+
+    with contextlib.ExitStack() as stack:
+        address = cluster.strip()
+        if fold(address) == "local":
+            options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+            options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+            local = within(_START_SECONDS, lambda: LocalCluster(n_workers=workers, threads_per_worker=1, **options))
+            stack.callback(_close, local)
+            address = local.scheduler_address
+        try:
+            patience = _ANSWER_SECONDS if fold(cluster) == "local" else CONNECT_SECONDS
+            client = within(3 * patience, lambda: Client(address, timeout=patience, set_as_default=False))
+        except Exception as error:
+            raise ConnectionError(
+                f"--cluster {address}: no scheduler answers there. Check the address, or run `dask scheduler`."
+            ) from error
+        stack.callback(_close, client)
+        _check_workers(client)
+        yield client
+
+
+def within(seconds: float, call: Callable[[], T]) -> T:
+    """The result of a call that might otherwise wait for ever."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    due = time.monotonic() + seconds
+    while thread.is_alive() and time.monotonic() < due:
+        thread.join(0.1)
+    if not outcome.done():
+        raise ConnectionError(f"the cluster has not answered for {seconds:g} s. See that its scheduler is running.")
+    return outcome.result()
+
+
+def _check_workers(client: Any) -> None:
+    """Asked through Dask's own report, which also works where balance is missing. Each task checks again."""
+    if getattr(client, "status", "running") != "running":
+        raise BadInput(f"cluster: this Client is {client.status}. Make a new one.")
+    versions = within(_ANSWER_SECONDS, lambda: client.get_versions(check=False, packages=["balance"]))
+    python = list(platform.python_version_tuple()[:2])
+    for address, found in versions["workers"].items():
+        theirs, their_python = found["packages"].get("balance"), found["packages"]["python"].split(".")[:2]
+        if theirs != __version__ or their_python != python:
+            has = f"balance {theirs}" if theirs else "no balance"
+            raise ConnectionError(
+                f"the worker at {address} has {has} on Python {'.'.join(their_python)}, and this machine has "
+                f"balance {__version__} on Python {'.'.join(python)}. Install the same version on each."
+            )
+
+
+def _close(part: Any) -> None:
+    with contextlib.suppress(Exception):
+        within(5, part.close)

@@ -1,0 +1,35 @@
+"""What a point's counts mean, as text, so that a table can be made without the rules that were played."""
+
+import json
+from functools import lru_cache
+from typing import NamedTuple
+
+from balance.engine.outcomes import Field, Shape
+from balance.engine.play import Play
+
+
+class Layout(NamedTuple):
+    shape: Shape
+    measures: tuple[Field, ...]
+
+
+def layout_text(play: Play) -> str:
+    return _text(play.shape, tuple(play.measures))
+
+
+@lru_cache(64)
+def _text(shape: Shape, measures: tuple[Field, ...]) -> str:
+    outcome, measured = ([[each.name, list(each.labels.items())] for each in part] for part in (shape.fields, measures))
+    return json.dumps({"outcome": outcome, "is_tuple": shape.is_tuple, "measures": measured})
+
+
+@lru_cache(64)
+def read_layout(text: str) -> Layout:
+    stored = json.loads(text)
+    outcome, measures = (tuple(_field(*each) for each in stored[part]) for part in ("outcome", "measures"))
+    return Layout(Shape(outcome, stored["is_tuple"]), measures)
+
+
+def _field(name: str, labels: list[list[object]]) -> Field:
+    yes_or_no = bool(labels) and isinstance(labels[0][1], bool)
+    return Field(name, bool if yes_or_no else int, dict(labels))  # type: ignore[arg-type]
