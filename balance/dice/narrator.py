@@ -1,12 +1,12 @@
 """Dice that tell what happens, and dice that show the faces they are told to."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
 
-from balance.dice.stream import DRAW_BUDGET, Dice, check_pool
+from balance.dice.stream import DRAW_BUDGET, Dice, R, check_pool
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,11 @@ class Narrator(Dice):
         happened = self._happens(probability)
         self._rolls.append((f"{probability * 100:.4g}% chance", "yes" if happened else "no"))
         return happened
+
+    def face(self, faces: Sequence[R]) -> R:
+        shown = super().face(faces)
+        self._rolls[-1] = ("custom die", str(spoken(shown)))
+        return shown
 
     def note(self, text: str, *values: object) -> None:
         said = [spoken(value) for value in values]

@@ -15,6 +15,7 @@ class Rule(Generic[P, R]):
     """A function of dice and settings. Calling it goes through the dice, so exact dice can solve it once and reuse it."""
 
     __name__: str
+    table: Callable[..., Any] | None = None  # gives the exact odds of a rule that is only pools and arithmetic
 
     def __init__(self, function: Callable[P, R]) -> None:
         if not inspect.isfunction(function):

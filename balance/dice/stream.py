@@ -1,8 +1,21 @@
 """The stream of each game, and the Python dice that read it. `native` reads the same stream, bit for bit."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from balance.dice.pools import (
+    ADD_UP,
+    ENDLESS,
+    KEEP_ALL,
+    NO_EXPLOSION,
+    NO_REROLL,
+    Drop,
+    Explosion,
+    Pool,
+    Reroll,
+    roll_pool,
+)
 from balance.dice.rule import Rule
 
 R = TypeVar("R")
@@ -73,6 +86,36 @@ class Dice:
         """How many of `count` dice show `target` or more."""
         return sum(face >= operator.index(target) for face in self._faces(count, sides))
 
+    def keep_highest(self, count: int, sides: int, keep: int = 1) -> int:
+        """The sum of the highest `keep` of `count` dice."""
+        return self.pool(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(count - keep, 0), ADD_UP))
+
+    def keep_lowest(self, count: int, sides: int, keep: int = 1) -> int:
+        """The sum of the lowest `keep` of `count` dice."""
+        return self.pool(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(0, count - keep), ADD_UP))
+
+    def reroll(self, count: int, sides: int, up_to: int = 1, once: bool = True) -> int:
+        """The sum of `count` dice. One that shows `up_to` or less is rolled again: once, or until it shows more."""
+        return self.pool(Pool(count, sides, Reroll(1, up_to, 1 if once else ENDLESS), NO_EXPLOSION, KEEP_ALL, ADD_UP))
+
+    def explode(self, count: int, sides: int, on: int = 0, times: int = ENDLESS) -> int:
+        """The sum of `count` dice. Each adds another roll on its top face, or on `on` or more, up to `times` times."""
+        explosion = Explosion(on if on else sides, max(times, ENDLESS))
+        return self.pool(Pool(count, sides, NO_REROLL, explosion, KEEP_ALL, ADD_UP))
+
+    def face(self, faces: Sequence[R]) -> R:
+        """One die with these faces."""
+        return faces[self.roll(len(faces)) - 1]
+
+    def face_total(self, count: int, faces: Sequence[int]) -> int:
+        """The sum of `count` dice with these faces."""
+        if count > MOST_DICE:
+            raise ValueError("the limit is 1,000 dice in one roll")
+        total = 0
+        for _ in range(count):
+            total += self.face(faces)
+        return total
+
     def chance(self, probability: float) -> bool:
         """True with this probability."""
         check_chance(probability)
@@ -96,6 +139,9 @@ class Dice:
 
     def checkpoint(self) -> None:
         """Say that from here on only the local variables matter, which lets exact odds solve a loop."""
+
+    def pool(self, pool: Pool) -> int:
+        return roll_pool(self, pool)
 
     def call(self, rule: Rule[..., R], arguments: tuple[Any, ...]) -> R:
         return rule.function(self, *arguments)

@@ -1,13 +1,20 @@
 """The exact odds of a point."""
 
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 from fractions import Fraction
 
-from balance.engine.exact import UNDECIDED, Solver, Unsolvable
+from balance.engine import messages
+from balance.engine.exact import UNDECIDED, Odds, Solver, Unsolvable
+from balance.engine.exact.solver import TooSlow
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
 from balance.errors import BadInput
+
+_SMALLER = (
+    " A `dice.checkpoint()` at the top of each loop, or making a round of rolls a rule of its own, may bring it within"
+    " reach."
+)
 
 
 class NoExactOdds(BadInput):
@@ -27,10 +34,24 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
             outcome = None if value is UNDECIDED else play.shape.outcome(value)
             weights[outcome] = weights.get(outcome, 0) + weight
     except Unsolvable as reason:
-        raise NoExactOdds(f"{play.name} has no exact odds: {reason}. Use `balance run` to sample it instead.") from None
+        advice = _SMALLER if isinstance(reason, TooSlow) and not play.rule.table else ""
+        raise NoExactOdds(
+            f"{play.name} has no exact odds: {reason}.{advice} Use `balance run` to sample it instead."
+        ) from None
     except Exception as error:
         raise rule_failed(play, error) from error
+    if odds.beyond > solver.noted:
+        solver.noted = odds.beyond
+        messages.note(_cut_off(play, odds))
     return {outcome: Fraction(weights[outcome], odds.total) for outcome in play.shape.in_order(weights)}
+
+
+def _cut_off(play: Play, odds: Odds) -> str:
+    digits = Decimal(odds.beyond).quantize(Decimal(10) ** (Decimal(odds.beyond).adjusted() - 1), ROUND_UP)
+    return (
+        f"{play.name}: an exploding die is cut off after {odds.depth} extra rolls, and its last roll stands. "
+        f"The chance that lies beyond the cut-off is {float(digits):.2g}."
+    )
 
 
 def fraction_text(chance: Fraction) -> str:

@@ -10,9 +10,11 @@ from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.errors import BadInput, fold, quoted, suggestion
 from balance.files import read_toml
+from balance.notation import looks_like_notation
 from balance.registry import find_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
+from balance.subjects.expression import ExpressionSubject
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.own import FileSubject
 from balance.user_code import SourceFile
@@ -28,6 +30,8 @@ def open_subject(subject: Any) -> Subject:
             f"A subject is a name, a path or a rule, not {type(subject).__name__}. `balance list` shows some."
         )
     typed = os.fspath(subject).strip()
+    if isinstance(subject, str) and looks_like_notation(typed):
+        return ExpressionSubject(typed)
     for name, path in bundled_scenarios().items():
         if fold(name) == fold(typed):
             return _scenario(path, name)

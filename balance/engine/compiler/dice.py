@@ -7,9 +7,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, lower_getattr_generic, register_model
+from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, register_model, type_callable
 
 from balance.dice import Dice
+from balance.dice.pools import Scratch
 from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, SALT, STEP, dice_per_draw
 from balance.engine.compiler.functions import Ignored, Method, current_build
 from balance.engine.compiler.protocol import MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS
@@ -112,6 +113,16 @@ def _wide_whole_part(_context: Any, builder: Any, fraction: Any, factor: Any) ->
 def _count_mask(_context: Any, builder: Any, dice: Any, index: Any, wanted: Any) -> Any:
     masks = builder.inttoptr(builder.load(_slot(builder, dice, _MASKS)), cgutils.voidptr_t)
     return builder.ctpop(builder.and_(builder.zext(builder.load(builder.gep(masks, [index])), WORD), wanted))
+
+
+@type_callable(Scratch)
+def _scratch_type(_context: Any) -> Any:
+    return lambda size: types.CPointer(INT)
+
+
+@lower_builtin(Scratch, types.Integer)
+def _scratch(_context: Any, builder: Any, _call: Any, _size: Any) -> Any:
+    return cgutils.alloca_once(builder, WORD, size=MOST_DICE)
 
 
 def _check_pool(count: int, sides: int) -> None:

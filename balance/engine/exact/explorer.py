@@ -1,10 +1,12 @@
 """Dice that take every path in turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from balance.dice import Dice, Rule
+from balance.dice.pools import Pool
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, success_odds, total_odds
+from balance.engine.exact.pools import face_total_odds, pool_odds
 
 _LONGEST_PATH = 3000
 
@@ -14,10 +16,18 @@ class _NeverEnds(BaseException):
 
 
 class Explorer(Dice):
-    """`solved` gives the odds of a sub-rule, which is then one draw, or None if it must be walked through."""
+    """`solved` gives the odds of a sub-rule, which is then one draw, or None if it must be walked through.
 
-    def __init__(self, solved: Callable[[Rule[..., Any], tuple[Any, ...]], Odds | None]) -> None:
-        self._solved = solved
+    `tabled` gives those of a pool, from a table's function and its arguments. Without it pools are walked die by die.
+    """
+
+    def __init__(
+        self,
+        solved: Callable[[Rule[..., Any], tuple[Any, ...]], Odds | None],
+        tabled: Callable[..., Odds] | None = None,
+    ) -> None:
+        self._solved, self._tabled = solved, tabled
+        self.depth = 0  # the fewest explosions after which a die was cut off, if any was
         self.values: list[Any] = []  # what each draw on the current path gave
         self._forks: list[list[Any]] = []  # for each draw: its odds, the branch taken, and the chance before it
         self._at = 0
@@ -51,11 +61,17 @@ class Explorer(Dice):
     def fork(self, odds: Odds) -> Any:
         if len(self.values) >= _LONGEST_PATH:
             raise Unsolvable("a loop goes on rolling without end; put `dice.checkpoint()` at the top of the loop")
+        if odds.beyond:
+            self.depth = min(self.depth or odds.depth, odds.depth)
         self._forks.append([odds, 0, self._weight, self._total])
         self.values.append(odds.values[0])
         self._weight *= odds.weights[0]
         self._total *= odds.total
         return odds.values[0]
+
+    def beyond(self) -> float:
+        """The chance that a die on the current path was cut off."""
+        return sum(odds.beyond for odds, *_ in self._forks)
 
     def _drawn(self, odds_of: Callable[..., Odds], *arguments: Any) -> Any:
         self._at = at = self._at + 1
@@ -69,6 +85,14 @@ class Explorer(Dice):
 
     def successes(self, count: int, sides: int, target: int) -> int:
         return self._drawn(success_odds, count, sides, target)
+
+    def pool(self, pool: Pool) -> int:
+        return self._drawn(self._tabled, pool_odds, pool) if self._tabled else super().pool(pool)
+
+    def face_total(self, count: int, faces: Sequence[int]) -> int:
+        if not self._tabled:
+            return super().face_total(count, faces)
+        return self._drawn(self._tabled, face_total_odds, count, tuple(faces))
 
     def chance(self, probability: float) -> bool:
         return self._drawn(chance_odds, probability)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from balance.dice.stream import check_chance, check_pool
 
 UNDECIDED: Any = type("Undecided", (), {"__repr__": lambda _: "undecided"})()
-_MOST_BITS = 300_000_000
+_MOST_OUTCOMES, _MOST_BITS, _MOST_DIVIDING = 300_000, 300_000_000, 6e11
 
 
 class Unsolvable(BaseException):
@@ -22,6 +22,8 @@ class Odds(NamedTuple):
     values: tuple[Any, ...]
     weights: tuple[int, ...]
     total: int
+    beyond: float = 0.0  # the chance that an exploding die would have gone on past where it was cut off
+    depth: int = 0  # the explosions that such a die was followed through
 
     @classmethod
     def of(cls, weights: Mapping[Any, int]) -> "Odds":
@@ -30,12 +32,19 @@ class Odds(NamedTuple):
         return cls(tuple(kept), tuple(kept.values()), sum(kept.values()))
 
 
+def check_size(outcomes: int, bits: float) -> None:
+    """Reducing a fraction, and writing it out, takes time that grows with the square of its bits."""
+    if outcomes > _MOST_OUTCOMES:
+        raise Unsolvable(f"it is too large, past the limit of {_MOST_OUTCOMES:,} outcomes")
+    if outcomes * bits > _MOST_BITS or outcomes * bits * bits > _MOST_DIVIDING:
+        raise Unsolvable(f"it is too large, with {outcomes:,} fractions of {bits * math.log10(2):,.0f} digits")
+
+
 @lru_cache(maxsize=1024, typed=True)
 def total_odds(count: int, sides: int) -> Odds:
     check_pool(count, sides)
     count, sides = max(int(count), 0), int(sides)
-    if count * sides * count * math.log2(sides) > _MOST_BITS:
-        raise Unsolvable(f"the fractions of {count}d{sides} are too long")
+    check_size(count * (sides - 1) + 1, count * math.log2(sides))
     # The coefficients of (1 + x + … + x^(sides−1))^count, by the recurrence that its derivative gives.
     ways = [0] * sides + [1]
     for k in range(1, count * (sides - 1) + 1):

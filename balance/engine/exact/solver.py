@@ -12,10 +12,17 @@ from balance.dice import Rule
 from balance.engine.exact.chain import Row, absorb
 from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable
+from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import is_constant, rest_of_loop, snapshot
 
 MOST_SECONDS = 5
+CUTOFF = 1e-9
 _MOST_REMEMBERED = 200_000
+_ROUGH_STEPS = 10_000  # the largest chance of a cut-off is rounded up to one of this many
+
+
+class TooSlow(Unsolvable):
+    """The time ran out."""
 
 
 class _Changeable(Exception):
@@ -23,27 +30,46 @@ class _Changeable(Exception):
 
 
 class Solver:
-    """Remembers what it has solved. Make a new one for each question, since rules may be edited between them."""
+    """Remembers what it has solved. Make a new one for each question, since rules may be edited between them.
 
-    def __init__(self) -> None:
+    Exploding dice are followed until less chance than `cutoff` lies beyond.
+    """
+
+    def __init__(self, cutoff: float = CUTOFF) -> None:
+        self.cutoff = cutoff
+        self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
         self._known: dict[tuple[Any, ...], Odds | None] = {}
         self._deadline = 0.0
+        self._reach = Reach(cutoff, self._check_time)
 
     def solve(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
         """Raises `Unsolvable`, or whatever the rule raises."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         self._deadline = time.thread_time() + MOST_SECONDS
+        # A rule may throw many exploding dice in one game, so each throw is allowed only a part of the cut-off.
+        odds = self._within(self.cutoff if rule.table else self.cutoff / 100, rule, arguments)
+        while self.cutoff <= odds.beyond < 0.5:  # any more, and it is a loop that has no other way out
+            odds = self._within(self._reach.beyond * self.cutoff / odds.beyond / 10, rule, arguments)
+        return odds
+
+    def _within(self, beyond: float, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
+        self._reach = Reach(beyond, self._check_time)
         try:
-            odds = self._solved(rule, arguments)
+            odds = self._tabled(rule.table, *arguments) if rule.table else self._solved(rule, arguments)
         except RecursionError:
             raise Unsolvable("it calls itself without end; use a loop with `dice.checkpoint()` at its top") from None
         if odds is None:
             raise Unsolvable("it takes or returns something that can change; return a bool, an int, an enum or a tuple")
         return odds
 
+    def _tabled(self, table: Callable[..., Odds], *arguments: Any) -> Odds:
+        key = table, arguments, self._reach.beyond
+        self._known[key] = odds = self._known.get(key) or table(*arguments, self._reach)
+        return odds
+
     def _solved(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds | None:
-        key = rule, arguments
+        key = rule, arguments, self._reach.beyond
         try:
             return self._known[key]
         except TypeError:
@@ -53,7 +79,7 @@ class Solver:
         if not is_constant(arguments):
             return None
         try:
-            odds: Odds | None = _Search(rule, arguments, Explorer(self._solved), self._check_time).odds()
+            odds: Odds | None = _Search(rule, arguments, Explorer(self._solved, self._tabled), self._check_time).odds()
         except _Changeable:
             odds = None
         self._known[key] = odds
@@ -61,10 +87,7 @@ class Solver:
 
     def _check_time(self) -> None:
         if time.thread_time() > self._deadline:
-            raise Unsolvable(
-                f"it is too large, past the limit of {MOST_SECONDS} seconds. A `dice.checkpoint()` at the top of each "
-                "loop, or making a round of rolls a rule of its own, may bring it within reach"
-            )
+            raise TooSlow(f"it is too large, past the limit of {MOST_SECONDS} seconds")
 
 
 class _Search:
@@ -80,18 +103,36 @@ class _Search:
             self.run, self.loops, self.reached = steps.run, steps.loops, REACHED
         self.numbers: dict[Hashable, int] = {UNDECIDED: -1}  # states count up from 0, and outcomes down from -1
         self.outcomes = [UNDECIDED]
+        self.risks: list[float] = []  # for each state, the chance that the step from it meets a cut-off
         self.starts: list[Callable[[], Any]] = [partial(self._from, None)]
 
     def odds(self) -> Odds:
         rows = [self._row(start) for start in self.starts]  # `starts` grows as states are found
-        return Odds.of({self.outcomes[~end]: weight for end, weight in absorb(rows, -1, self.check).items()})
+        beyond = self._beyond(rows) if self.dice.depth else 0.0
+        odds = Odds.of({self.outcomes[~end]: weight for end, weight in absorb(rows, -1, self.check).items()})
+        return odds._replace(beyond=beyond, depth=self.dice.depth) if beyond else odds
+
+    def _beyond(self, rows: list[Row]) -> float:
+        """The chance that a game meets a cut-off: the same chain, with that as one more way to end."""
+        cut, rough = -len(self.outcomes) - 1, []
+        scale = int(_ROUGH_STEPS / max(*self.risks, 1e-200))
+        for row, risk in zip(rows, self.risks):
+            total = sum(row.values())
+            rough.append({target: weight * scale // total + 1 for target, weight in row.items()})
+            if risk:
+                rough[-1][cut] = math.ceil(risk * scale)
+        ends = absorb(rough, -1, self.check)
+        return ends.get(cut, 0) / sum(ends.values())
 
     def _row(self, start: Callable[[], Any]) -> Row:
         by_total: defaultdict[int, Row] = defaultdict(dict)
-        numbers = self.numbers
+        numbers, dice = self.numbers, self.dice
+        self.risks.append(0.0)
         for count, (result, weight, total) in enumerate(self.dice.paths(start)):
             if not count % 128:
                 self.check()
+            if dice.depth:
+                self.risks[-1] += weight / total * dice.beyond()
             try:
                 target = numbers[result]
             except (KeyError, TypeError):
