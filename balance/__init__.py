@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from balance.analysis.equilibrium import equilibrium
     from balance.analysis.matchups import matchups
     from balance.analysis.odds import odds
+    from balance.analysis.price import price
     from balance.analysis.sweep import load, sweep
+    from balance.analysis.tune import tune
     from balance.contract import Contest
     from balance.dice import Dice, rule
     from balance.errors import BadInput
@@ -41,10 +43,12 @@ _HOMES = {
     "rules": "analysis.catalogue",
     "odds": "analysis.odds",
     "plot": "publish.charts",
+    "price": "analysis.price",
     "replay": "publish.replay",
     "rule": "dice",
     "run": "publish.result",
     "sweep": "analysis.sweep",
+    "tune": "analysis.tune",
 }
 __all__ = [
     "BadInput",
@@ -60,11 +64,13 @@ __all__ = [
     "new",
     "odds",
     "plot",
+    "price",
     "replay",
     "rule",
     "rules",
     "run",
     "sweep",
+    "tune",
 ]
 
 

@@ -1,0 +1,96 @@
+"""What each unit and upgrade is worth in points."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.frames import grid_frame
+from balance.analysis.price import stages
+from balance.analysis.price.forces import Arena, Market
+from balance.analysis.price.roster import Roster
+from balance.analysis.price.tariff import Tariff
+from balance.analysis.price.verdict import verdict
+from balance.analysis.scoring import Estimate
+from balance.engine import messages
+from balance.engine.effort import Effort
+from balance.engine.sample import Sampler
+from balance.errors import BadInput
+from balance.subjects import Settings, open_grid
+
+_COLUMNS = ("item", "points", "ci_low", "ci_high", "listed", "flag")
+
+
+def price(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    base: Any = None,
+    upgrade: Settings = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """The points that one figure of each unit is worth, and what each upgrade adds, from games between random forces.
+
+    >>> balance.price("daring_do/skirmish", base="troopers=10", upgrade={"troopers.armour": ["medium", "heavy"]})
+
+    `games` is the number to fit the prices to. `precision` is the half-width that every price must reach, in points.
+    """
+    grid = open_grid(subject, settings, keywords)
+    if len(grid) > 1:
+        raise BadInput(f"{grid.varying[0]}: `price` takes one value for each setting. Ask once for each.")
+    point, ruleset = next(iter(grid)), grid.subject.ruleset
+    play = grid.play(point)
+    if not (play.scenario and ruleset and ruleset.unit):
+        raise BadInput(f"{grid.subject.name} has no units to price. Give a scenario that has some: see `balance list`.")
+    roster = Roster.read(grid.subject, play.scenario, base, upgrade)
+    effort = Effort.read(games, precision, seed, threads, stages.USUAL_GAMES)
+    plan = stages.Plan.of(stages.USUAL_GAMES // 4 if effort.precision else effort.games, len(roster.items))
+    chance = np.random.default_rng(effort.seed)
+
+    with Sampler(effort.seed, effort.threads) as sampler:
+        arena = Arena(roster, ruleset, play, sampler, chance)
+        fit = stages.fitted(arena, plan, lambda fit: Tariff(roster, fit).widest / (effort.precision or math.inf))
+        if effort.precision:
+            plan = stages.Plan.of(min(arena.games, stages.USUAL_GAMES), len(roster.items))
+        tariff = Tariff(roster, fit)
+        market = Market(roster, tariff.figure_points, chance)
+        check, strongest = stages.checked(arena, plan, market), stages.strongest(arena, plan, market)
+    if arena.faults:
+        messages.note(
+            f"Pairs of forces left out, as they could not be set up: {len(arena.faults):,}. {arena.faults[0]}"
+        )
+
+    rows = [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in tariff.lines]
+    return grid_frame(
+        grid,
+        rows,
+        _COLUMNS,
+        "price",
+        seed=effort.seed,
+        games=arena.games,
+        base=roster.items[tariff.base].name,
+        base_points=tariff.base_points,
+        upgrades=[item.name for item in roster.items if item.upgrades is not None],
+        check={
+            "by_points": _plain(check.by_points, "distance"),
+            "by_head_count": _plain(check.by_head_count, "distance"),
+        },
+        strongest=strongest
+        and {
+            "force": tariff.counts(strongest.force),
+            "points": float(strongest.force @ market.prices),
+            "budget": market.budget,
+            **_plain(strongest.score, "score"),
+        },
+        percent=[],
+        verdict=verdict(tariff, check, strongest, market.budget),
+    )
+
+
+def _plain(estimate: Estimate, name: str) -> dict[str, float]:
+    return dict(zip((name, "ci_low", "ci_high", "games"), estimate))

@@ -1,0 +1,125 @@
+"""Random forces, and games between them. A force is an array with the number of figures of each item."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.analysis.price.roster import Roster
+from balance.contract import MOST_FIGURES, Ruleset, Side, Unit
+from balance.engine.play import Play
+from balance.engine.sample import Job, Sampler
+from balance.engine.score import score_of
+from balance.errors import BadInput
+
+_CHEAPEST = 0.1  # of an average figure's price: the least that a figure takes from the budget of a random force
+_LARGEST = 3  # times the scenario's own forces
+_RIVALS = 300  # forces to look through for one of equal points
+
+
+class Market:
+    """Draws forces at these prices, about as large as the scenario's own."""
+
+    def __init__(self, roster: Roster, prices: np.ndarray, chance: np.random.Generator) -> None:
+        fielded = np.array([item.fielded for item in roster.items])
+        fielded *= max(1.0, 3 / fielded.sum())  # fewer figures leave nothing to mix
+        self.prices, self.chance = prices, chance
+        self.costs = np.maximum(prices, _CHEAPEST * (np.abs(prices) @ fielded / fielded.sum() or 1.0))
+        self.budget = float(self.costs @ fielded)
+        self.most_figures = int(min(_LARGEST * fielded.sum(), MOST_FIGURES))
+
+    def draw(self, count: int, spread: float = 0.0) -> np.ndarray:
+        """Each splits a budget, which `spread` varies, among the items at random. Every split is equally likely."""
+        found = np.empty((0, len(self.costs)), int)
+        while len(found) < count:
+            budgets = self.budget * self.chance.uniform(1 - spread, 1 + spread, (count, 1))
+            wanted = self.chance.dirichlet(np.ones(len(self.costs)), count) * budgets / self.costs
+            wanted *= np.minimum(1.0, self.most_figures / wanted.sum(axis=1, keepdims=True))
+            forces = (wanted + self.chance.random(wanted.shape)).astype(int)
+            found = np.concatenate([found, forces[forces.any(axis=1)]])
+        return found[:count]
+
+    def rival(self, force: np.ndarray, handicap: float = 1.0) -> np.ndarray:
+        """Another force, of as nearly `handicap` times the same points as can be found."""
+        rivals = self.draw(_RIVALS, 0.3)
+        misses = np.abs(rivals @ self.prices - handicap * (force @ self.prices))
+        return rivals[np.argmin(np.where((rivals == force).all(axis=1), np.inf, misses))]
+
+    def pairs(self, count: int, spread: float = 0.0) -> np.ndarray:
+        """Pairs whose points differ by up to `spread`, as a share."""
+        handicaps = np.exp(self.chance.uniform(-spread, spread, count))
+        return np.array([(force, self.rival(force, each)) for force, each in zip(self.draw(count), handicaps)])
+
+    def filled(self, shares: np.ndarray) -> np.ndarray:
+        """The force that comes nearest to these shares of the budget, and leaves no room for another figure."""
+        wanted = shares / shares.sum() * self.budget / self.costs
+        wanted *= min(1.0, self.most_figures / wanted.sum())
+        force = (wanted + 1e-9).astype(int)
+        while (
+            force.sum() < self.most_figures
+            and (fits := self.costs <= self.budget * (1 + 1e-9) - force @ self.costs).any()
+        ):
+            force[np.argmax(np.where(fits, wanted - force + 1e-6 * self.costs / self.budget, -np.inf))] += 1
+        return force
+
+
+class Bouts(NamedTuple):
+    """The pairs that could be set up, with the score of each pair's first force in the first seat and the second."""
+
+    pairs: np.ndarray
+    scores: np.ndarray
+    games: int  # in each seat
+
+    def joined(self, other: "Bouts") -> "Bouts":
+        return Bouts(np.concatenate([self.pairs, other.pairs]), np.concatenate([self.scores, other.scores]), self.games)
+
+
+class Arena:
+    """Plays pairs of forces in both seats of the scenario. No two pairs share any dice."""
+
+    def __init__(self, roster: Roster, ruleset: Ruleset, play: Play, sampler: Sampler, chance: np.random.Generator):
+        assert play.scenario
+        self.roster, self.ruleset, self.sampler, self.chance = roster, ruleset, sampler, chance
+        self._play, self._scenario, self._score = play, play.scenario, score_of(play)
+        self.games = 0
+        self.faults: list[str] = []
+
+    def play(self, pairs: np.ndarray, games: int) -> Bouts:
+        scores = np.full((len(pairs), 2), np.nan)
+        for job, tally in self.sampler.tallies(self._jobs(pairs, games)):
+            scores[job.tag] = self._score.moments(tally, 1)[0] / tally.games
+        scores[:, 1] = 1 - scores[:, 1]
+        played = ~np.isnan(scores[:, 0])
+        return Bouts(pairs[played], scores[played], games)
+
+    def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
+        for number, pair in enumerate(pairs):
+            try:
+                plays = [self._set_up(pair), self._set_up(pair[::-1])]
+            except BadInput as error:
+                self.faults.append(str(error))
+                self.sampler.advance(2 * games)
+                continue
+            for seat, play in enumerate(plays):
+                self.games += games
+                yield Job(play, games, self.games - games, (number, seat))
+
+    def _set_up(self, pair: np.ndarray) -> Play:
+        first, second = (self._side(side, force) for side, force in zip(self._scenario.sides, pair))
+        scenario = dataclasses.replace(self._scenario, sides=(first, second))
+        return dataclasses.replace(self._play, arguments=(self.ruleset.setup(scenario),), scenario=scenario)
+
+    def _side(self, side: Side, force: np.ndarray) -> Side:
+        """Figures form units of about the usual size, which take the side's places in a random order.
+
+        A fixed order would give one item the best ground every time, and that would show in its price.
+        """
+        units = []
+        for item, count in zip(self.roster.items, force.tolist()):
+            parts = max(1, int(count / item.unit_size + 0.5)) if count else 0
+            units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]
+        zones = [unit.zone for unit in side.units] or [side.zone]
+        order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))
+        placed = (Unit(*units[each], zones[(start + n) % len(zones)]) for n, each in enumerate(order))
+        return dataclasses.replace(side, units=tuple(placed))

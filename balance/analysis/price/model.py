@@ -1,0 +1,63 @@
+"""Fits what each figure adds to the log-odds of winning, and turns that into points."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.analysis.price.forces import Bouts
+from balance.analysis.scoring import Estimate
+from balance.engine.intervals import Z
+
+_PRIOR = 0.01  # keeps the fit finite where one item wins every game, and is lost in any real amount of play
+
+
+@dataclass(frozen=True)
+class Fit:
+    worth: np.ndarray  # of one figure of each item
+    covariance: np.ndarray
+
+    @property
+    def clarity(self) -> np.ndarray:
+        """How many standard errors each item's worth lies above nothing."""
+        return self.worth / np.sqrt(np.diag(self.covariance))
+
+    def points(self, force: np.ndarray, base: int, base_points: float) -> Estimate:
+        """The price of these figures, where a count may be negative. The base's `clarity` must be above Z.
+
+        The interval is Fieller's for a ratio, so it takes in the doubt about the base too.
+        """
+        worth, unit = float(force @ self.worth), float(self.worth[base])
+        if np.count_nonzero(force) == 1 and force[base]:
+            return Estimate.exactly(base_points * force[base])
+        a = unit * unit - Z * Z * self.covariance[base, base]
+        b = worth * unit - Z * Z * (force @ self.covariance[base])
+        c = worth * worth - Z * Z * (force @ self.covariance @ force)
+        root = math.sqrt(max(0.0, b * b - a * c))
+        return Estimate(*(float(base_points * each) for each in (worth / unit, (b - root) / a, (b + root) / a)))
+
+
+def fit(bouts: Bouts) -> Fit:
+    """A logistic regression on the difference between the two forces, with one more term for the seat.
+
+    The covariance comes from leaving out each pair in turn. It thus counts all that no price can explain, such as
+    one force countering another, and not only the luck of the dice.
+    """
+    lead = (bouts.pairs[:, 0] - bouts.pairs[:, 1]).astype(float)
+    terms = np.stack([np.column_stack([lead, np.full(len(lead), seat)]) for seat in (1.0, -1.0)], axis=1)
+    prior, weights = _PRIOR * np.eye(terms.shape[2]), np.zeros(terms.shape[2])
+    for _ in range(100):
+        expected = 0.5 + 0.5 * np.tanh(terms @ weights / 2)
+        pulls = bouts.games * np.einsum("ps,pst->pt", bouts.scores - expected, terms)
+        bends = bouts.games * expected * (1 - expected)
+        curvature = np.einsum("ps,pst,psu->tu", bends, terms, terms) + prior
+        step = np.linalg.solve(curvature, pulls.sum(axis=0) - prior @ weights)
+        weights += step / max(1.0, np.abs(terms @ step).max() / 4)
+        if np.abs(step).max() < 1e-10:
+            break
+    shifts = np.array(
+        [np.linalg.solve(curvature - (own.T * bend) @ own, pull) for own, bend, pull in zip(terms, bends, pulls)]
+    )
+    inverse = np.linalg.inv(curvature)
+    covariance = shifts.T @ shifts + inverse @ prior @ inverse  # the last, for an item that was never fielded
+    return Fit(weights[:-1], covariance[:-1, :-1])

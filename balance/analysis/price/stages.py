@@ -1,0 +1,136 @@
+"""The three stages of pricing: the fit, its check on fresh forces, and the hunt for the strongest force."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.analysis.price.forces import Arena, Bouts, Market
+from balance.analysis.price.model import Fit, fit
+from balance.analysis.scoring import Estimate
+from balance.engine import messages
+from balance.errors import BadInput
+
+USUAL_GAMES = 40_000
+_SEAT_GAMES = 30  # of one pair in the fit: setting up takes as long as some dozens of games
+_SPREAD = 0.25  # how far apart in points the forces of the fit may be
+_PILOTS = (0.05, 0.1)  # of the fit's pairs
+_HEATS = ((32, 4), (12, 8), (4, 16))  # contenders for the strongest force, and the opponents of each
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How much each stage plays. All follows from the games of the fit."""
+
+    pairs: int
+    seat_games: int
+    scale: float  # of the later stages' pairs, and of their games too
+
+    @classmethod
+    def of(cls, games: int, items: int) -> "Plan":
+        pairs = max(games // (2 * _SEAT_GAMES), 10 * (items + 1))
+        return cls(pairs, max(1, round(games / (2 * pairs))), math.sqrt(games / USUAL_GAMES))
+
+    def scaled(self, usual: int, fewest: int) -> int:
+        return max(fewest, round(usual * self.scale))
+
+
+class Check(NamedTuple):
+    """The mean distance from an even score, over fresh pairs of forces."""
+
+    by_points: Estimate
+    by_head_count: Estimate
+
+
+class Strongest(NamedTuple):
+    force: np.ndarray
+    score: Estimate  # against fresh forces of the same points
+
+
+def fitted(arena: Arena, plan: Plan, shortfall: Callable[[Fit], float]) -> Fit:
+    """Lopsided games say little, so two pilots first find prices by which to draw close ones.
+
+    `shortfall` says how many times too wide the intervals are. Play goes on until it is 1 or less.
+    """
+    items = len(arena.roster.items)
+    market = Market(arena.roster, np.ones(items), arena.chance)
+    pilots = [max(round(share * plan.pairs), 4 * (items + 1)) for share in _PILOTS]
+    with messages.progress(2 * plan.seat_games * (sum(pilots) + plan.pairs), "games to fit") as arena.sampler.advance:
+        for pairs in pilots:
+            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games)).worth
+            market = Market(arena.roster, worth, arena.chance) if worth.max() > 0 else market
+        bouts = _played(arena, market, plan.pairs, _SPREAD, plan.seat_games)
+    while (excess := shortfall(found := fit(bouts))) > 1:
+        more = math.ceil(len(bouts.pairs) * min(max(excess * excess - 1, 0.1), 3))
+        wanted = 2 * plan.seat_games * len(bouts.pairs) * excess * excess
+        messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")
+        with messages.progress(2 * plan.seat_games * more, "games to fit") as arena.sampler.advance:
+            bouts = bouts.joined(_played(arena, market, more, _SPREAD, plan.seat_games))
+    return found
+
+
+def checked(arena: Arena, plan: Plan, market: Market) -> Check:
+    """Head count is given the same trial as the prices: it is a market in which every figure costs one."""
+    pairs, games = plan.scaled(40, 10), plan.scaled(150, 5)
+    by_heads = Market(arena.roster, np.ones(len(market.prices)), arena.chance)
+    with messages.progress(4 * pairs * games, "games to check") as arena.sampler.advance:
+        trials = [_played(arena, each, pairs, 0.0, games) for each in (market, by_heads)]
+    return Check(*(_mean(np.abs(each.scores.mean(axis=1) - 0.5), each).within(0.0, 0.5) for each in trials))
+
+
+def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
+    """Races forces of one item, of two and of many against a field, and then the leaders and their variants."""
+    items, games, chance = len(market.costs), plan.scaled(15, 2), arena.chance
+    heats = [(count, plan.scaled(opponents, 2)) for count, opponents in _HEATS]
+    final_opponents, final_games = plan.scaled(40, 10), plan.scaled(40, 2)
+    total = games * sum(max(count, items) * opponents for count, opponents in heats) + final_opponents * final_games
+
+    def against_field(contenders: list[np.ndarray], opponents: int, games: int) -> list[Bouts]:
+        field = [market.filled(shares) for shares in chance.dirichlet(np.ones(items), opponents)]
+        return [arena.play(np.array([(force, other) for other in field]), games) for force in contenders]
+
+    def distinct(shares: list[np.ndarray], count: int) -> list[np.ndarray]:
+        forces = {tuple(force): force for force in map(market.filled, shares)}
+        return list(forces.values())[:count]
+
+    with messages.progress(2 * total, "games to find the strongest force") as arena.sampler.advance:
+        contenders = distinct(
+            [*np.eye(items), *chance.dirichlet(np.full(items, 0.3), 100) + 1e-9], max(heats[0][0], items)
+        )
+        for heat, (_, opponents) in enumerate(heats, 1):
+            results = [each for each in against_field(contenders, opponents, games) if len(each.pairs)]
+            leaders = [each.pairs[0, 0] for each in sorted(results, key=lambda each: -each.scores.mean())]
+            if not leaders:
+                return None
+            count = heats[heat][0] if heat < len(heats) else 1
+            shares = [force * market.costs / market.budget for force in leaders[: max(4, count * 2 // 3)]]
+            blends = [shares[a] + shares[b] for a in range(min(4, len(shares))) for b in range(a)]
+            contenders = [*leaders[: len(shares)], *distinct(blends, count)]
+            contenders = list({tuple(force): force for force in contenders}.values())[:count]
+        (final,) = against_field(contenders, final_opponents, final_games)
+    if len(final.pairs) < 2:
+        return None
+    return Strongest(contenders[0], _mean(final.scores.mean(axis=1), final).within(0.0, 1.0))
+
+
+def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int) -> Bouts:
+    """Pairs that cannot be set up are replaced."""
+    bouts = arena.play(market.pairs(pairs, spread), games)
+    for _ in range(20):
+        if len(bouts.pairs) == pairs:
+            break
+        bouts = bouts.joined(arena.play(market.pairs(pairs - len(bouts.pairs), spread), games))
+    if len(bouts.pairs) < pairs / 2:
+        raise BadInput(f"Hardly any random force can be set up in this scenario. {arena.faults[-1]}")
+    return bouts
+
+
+def _mean(values: np.ndarray, bouts: Bouts) -> Estimate:
+    """Over pairs of forces, which are few enough to need Student's t. It is never surer than its games allow."""
+    from scipy.special import stdtrit
+
+    mean, games = float(values.mean()), 2 * bouts.games * len(values)
+    half = float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1)) / math.sqrt(len(values))
+    return Estimate(mean, mean - max(half, 3 / games), mean + max(half, 3 / games), games)

@@ -1,0 +1,56 @@
+"""What pricing found, in plain words."""
+
+from balance.analysis.price.stages import Check, Strongest
+from balance.analysis.price.tariff import TOO_CHEAP, TOO_DEAR, Tariff
+from balance.analysis.scoring import Estimate
+from balance.analysis.wording import SCRIPTED, listed, sentences
+
+
+def verdict(tariff: Tariff, check: Check, strongest: Strongest | None, budget: float) -> str:
+    return sentences(_scale(tariff), _check(check), _strongest(tariff, strongest, budget), SCRIPTED, _flags(tariff))
+
+
+def _scale(tariff: Tariff) -> str:
+    items = tariff.roster.items
+    scale = f"Prices are for one figure, with {items[tariff.base].name} at {tariff.base_points:g} points"
+    if tariff.base == tariff.roster.base:
+        return f"{scale}."
+    return f"{scale}, because {items[tariff.roster.base].name} adds too little to measure and cannot be the base."
+
+
+def _percent(share: Estimate) -> str:
+    return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
+
+
+def _check(check: Check) -> str:
+    ours, heads = check
+    worse = " Here the prices do no better than counting heads." * (ours.value >= heads.value)
+    return (
+        f"Fresh forces matched by these points are on average {_percent(ours)} from an even score, "
+        f"and those matched by head count {_percent(heads)}.{worse}"
+    )
+
+
+def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> str:
+    if not strongest:
+        return "None of the contenders for the strongest force could be set up."
+    force = listed((f"{count} × {name}" for name, count in tariff.counts(strongest.force).items()), most=60)
+    return (
+        f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
+        f"which scores {_percent(strongest.score)} against others."
+    )
+
+
+def _flags(tariff: Tariff) -> str:
+    others = [n for n, item in enumerate(tariff.roster.items) if item.listed is not None and n != tariff.base]
+    if not others:
+        return ""
+    flagged = {flag: [line.item for line in tariff.lines if line.flag == flag] for flag in (TOO_DEAR, TOO_CHEAP)}
+    words = {TOO_DEAR: "too much", TOO_CHEAP: "too little"}
+    clauses = [f"{words[flag]} for {listed(names)}" for flag, names in flagged.items() if names]
+    if not clauses:
+        return "None of your own points is clearly off."
+    base = tariff.roster.items[tariff.base].name
+    one_way = len(others) > 1 and any(len(names) == len(others) for names in flagged.values())
+    hint = f", so it may be {base} that has the wrong price" * one_way
+    return f"Beside {base}, your own points ask {', and '.join(clauses)}{hint}."

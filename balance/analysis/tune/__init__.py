@@ -1,0 +1,142 @@
+"""Which values bring the score closest to a goal."""
+
+import dataclasses
+import itertools
+from typing import Any
+
+import pandas as pd
+
+from balance.analysis.frames import grid_frame
+from balance.analysis.tune import racing, solving
+from balance.analysis.tune.finding import Finding
+from balance.analysis.tune.space import Space
+from balance.analysis.tune.verdict import Goal, verdict
+from balance.analysis.wording import place
+from balance.contract.settings import Setting, plain
+from balance.engine import messages
+from balance.engine.effort import DEFAULT_GAMES, Effort, read_seed
+from balance.engine.play import Play
+from balance.engine.score import Score, score_of
+from balance.engine.solve import NoExactOdds
+from balance.errors import BadInput
+from balance.subjects import Grid, Settings, open_grid
+from balance.subjects.grid import Axis
+
+_WHOLE_GAMES = 10_000
+_TOLERANCE = 0.03
+_TOP = Setting("top", int, low=1, high=1_000_000)
+_CANDIDATES = Setting("candidates", int, low=1, high=10**9)
+
+
+def tune(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    over: Settings = None,
+    goal: float | str | None = None,
+    tolerance: float | str | None = None,
+    outcome: Any = None,
+    top: int | None = None,
+    candidates: int | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """The values of the `over` settings that bring the score closest to `goal` at every point of the grid, best first.
+
+    >>> balance.tune("starship.fight", stat=range(1, 7), enemy_stat=range(1, 7), over={"hull_*": "1..3"}, goal=0.5)
+
+    It gives the `top` rows and tries at most `candidates`. A gap wider than `tolerance` counts as missing the goal.
+    Where the score must be sampled, `games` or `precision` is what each finalist gets at each point.
+    """
+    space = Space(open_grid(subject, settings, keywords), over)
+    rows = None if top is None else _TOP.read(top, "--top")
+    most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
+    play = _any_play(space)
+    aim = _read_goal(score_of(play, outcome), goal, tolerance)
+    effort = Effort.read(
+        games, precision, 0 if seed is None else seed, threads, _WHOLE_GAMES if play.scenario else DEFAULT_GAMES
+    )
+
+    if not play.scenario:
+        try:
+            found = solving.search(space, aim.score, aim.value, rows or 10, most or solving.MOST_CANDIDATES)
+        except NoExactOdds as reason:
+            messages.note(f"{str(reason).partition(' Use `balance run')[0]} The candidates are sampled instead.")
+            space.skipped.clear()
+        else:
+            if games is not None or precision is not None:
+                messages.note("This was solved exactly, so no games were played.")
+            return _frame(space, aim, found)
+    effort = dataclasses.replace(effort, seed=read_seed(seed))
+    found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, effort)
+    return _frame(space, aim, found, seed=effort.seed, fresh_seed=racing.fresh_seed(effort.seed))
+
+
+def _any_play(space: Space) -> Play:
+    """A point that can be set up, to tell what kind of score the subject has."""
+    point, faults = space.grid.values(next(iter(space.grid))), []
+    last = tuple(dial.size - 1 for dial in space.dials)
+    for candidate in itertools.chain([space.start, last], itertools.islice(space, 1000)):
+        try:
+            return space.subject.at(point | space.values(candidate))
+        except BadInput as error:
+            faults.append(error)
+    raise BadInput(f"No candidate could be played. With {space.spelt(space.start)}: {faults[0]}")
+
+
+def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
+    def read(given: object, option: str, low: float | None) -> float:
+        if not score.is_share:
+            return Setting(option, float, low=low).read(given, option)
+        if str(given).endswith("%"):
+            return round(Setting(option, float, low=0, high=100).read(str(given)[:-1], option) / 100, 15)
+        if not 0 <= (share := Setting(option, float).read(given, option)) <= 1:
+            raise BadInput(
+                f"{option}: the {score.title} lies between 0 and 1, so {share:g} will not do. Write 0.5 or 50%."
+            )
+        return share
+
+    if goal is None and not score.is_share:
+        raise BadInput(f"--goal: say what the {score.title} should be, as in --goal 3.")
+    value = 0.5 if goal is None else read(goal, "--goal", None)
+    usual = _TOLERANCE * (1 if score.is_share else abs(value) or 1)
+    return Goal(score, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
+
+
+def _frame(space: Space, goal: Goal, found: Finding, **seeds: int) -> pd.DataFrame:
+    space.report_skipped(any_left=bool(found.best))
+    grid, points = space.grid, list(space.grid)
+
+    results = []
+    for candidate, gap in found.best:
+        sampled = {"ci_low": gap.worst.low, "ci_high": gap.worst.high, "games": gap.worst.games} if seeds else {}
+        where = {"worst_at": place(grid, points[gap.point])} if len(points) > 1 else {}
+        steps = float(space.change(candidate)[0])
+        results.append({"worst_gap": gap.worst.value, **sampled, "score": gap.score, **where, "change": steps})
+    values = [tuple(space.values(candidate).values()) for candidate, _ in found.best]
+    tuned = Axis(tuple(dial.column for dial in space.dials), tuple(dial.setting for dial in space.dials), ())
+    shares = ["worst_gap", "ci_low", "ci_high", "score"] if goal.score.is_share else []
+    return grid_frame(
+        Grid(space.subject, (tuned,)),
+        [(*each, *result.values()) for each, result in zip(values, results)],
+        list(results[0]),
+        "tune",
+        **seeds,
+        given=grid.given(),
+        score=goal.score.title,
+        goal=goal.value,
+        tolerance=goal.tolerance,
+        reached=goal.is_met(found.best[0][1]),
+        exact=not seeds,
+        exhaustive=found.tried == space.size,
+        tried=found.tried,
+        skipped=len(space.skipped),
+        present={dial.column: plain(dial.present) for dial in space.dials},
+        present_gap=found.present and found.present.worst.value,
+        present_interval=found.present and [found.present.worst.low, found.present.worst.high],
+        percent=[name for name in shares if name in results[0]],
+        verdict=verdict(space, goal, found),
+    )

@@ -1,0 +1,144 @@
+"""The search where every score can be solved exactly."""
+
+import bisect
+import random
+from fractions import Fraction
+from typing import Any
+
+from balance.analysis.scoring import Estimate, Scored, exact_score
+from balance.analysis.tune.finding import Finding, Gap
+from balance.analysis.tune.space import Candidate, Space
+from balance.engine import messages
+from balance.engine.exact import Solver
+from balance.engine.exact.odds import as_written
+from balance.engine.score import Score
+from balance.engine.solve import solve
+from balance.errors import BadInput
+
+MOST_CANDIDATES = 300_000
+_LEADS = 12  # candidates whose surroundings are being searched
+_MUTANTS = 10  # of each lead, in each round
+_PATIENCE = 60  # rounds without a better lead, after which a search that cannot be exhaustive stops
+_MOST_REMEMBERED = 500_000
+
+
+def search(space: Space, score: Score, goal: float, top: int, most: int) -> Finding:
+    """Raises `NoExactOdds` at the first point that can only be sampled."""
+    ranking = _Ranking(space, score, goal, top)
+    present = ranking.present()
+    if space.size > most:
+        return ranking.finding(present, len(ranking.climb(most, _PATIENCE)))
+    # A short climb finds good candidates first, and then most others fall at their first point.
+    seen = ranking.climb(space.size // 20, patience=1)
+    with messages.progress(space.size, "candidates") as advance:
+        for candidate in space:
+            if candidate not in seen:
+                ranking.consider(candidate)
+            advance(1)
+    return ranking.finding(present, space.size)
+
+
+class _Unplayable(Exception):
+    """Carries the `BadInput` of a point that cannot be set up."""
+
+
+class _Ranking:
+    """The best candidates so far. A candidate is dropped at the first point that shows it cannot join them."""
+
+    def __init__(self, space: Space, score: Score, goal: float, top: int) -> None:
+        self.space, self.score, self.goal, self.top = space, score, as_written(goal), top
+        self.points = [space.grid.values(point) for point in space.grid]
+        self.hardest_first = list(range(len(self.points)))
+        self.best: list[tuple[float, tuple[float, int], Candidate]] = []
+        self._solver = Solver()
+        self._gaps: dict[tuple[Any, ...], float] = {}
+
+    def present(self) -> Gap | None:
+        try:
+            return self._worst({})
+        except _Unplayable:
+            return None
+
+    def finding(self, present: Gap | None, tried: int) -> Finding:
+        return Finding([(each, self._worst(self.space.values(each))) for *_, each in self.best], present, tried)
+
+    def consider(self, candidate: Candidate, also_up_to: float = -1.0) -> list[float] | None:
+        """Rank it. Gives its gaps, unless it is no better than the last of the best and worse than `also_up_to`."""
+        values, order, gaps = self.space.values(candidate), self.hardest_first, []
+        last = self.best[-1] if len(self.best) == self.top else None
+        try:
+            for place, point in enumerate(order):
+                gaps.append(gap := self._gap(self.points[point] | values))
+                if (
+                    last
+                    and gap >= last[0]
+                    and gap > also_up_to
+                    and (gap, self.space.change(candidate), candidate) > last
+                ):
+                    order.insert(0, order.pop(place))
+                    return None
+        except _Unplayable as error:
+            self.space.skipped[candidate] = error.args[0].with_traceback(None)
+            return None
+        bisect.insort(self.best, (max(gaps), self.space.change(candidate), candidate))
+        del self.best[self.top :]
+        return gaps
+
+    def climb(self, most: int, patience: int) -> set[Candidate]:
+        """Search outwards from the present values, around the leading candidates. Gives all that were tried.
+
+        Leads with the same worst gap are told apart by their other gaps. Otherwise a setting that mends one of two
+        equally bad points would look like no progress.
+        """
+        space, chance = self.space, random.Random(0)
+        seen: set[Candidate] = set()
+        expanded: set[Candidate] = set()
+        leads: list[tuple[float, float, tuple[float, int], Candidate]] = []
+        waiting, idle = [space.start], 0
+        with messages.progress(most, "candidates") as advance:
+            while idle < patience and len(seen) < most:
+                before = list(leads)
+                for candidate in waiting:
+                    if candidate in seen or len(seen) == most:
+                        continue
+                    seen.add(candidate)
+                    advance(1)
+                    if gaps := self.consider(candidate, leads[-1][0] if len(leads) == _LEADS else float("inf")):
+                        rest = round(sum(gap * gap for gap in sorted(gaps)), 12)
+                        bisect.insort(leads, (max(gaps), rest, space.change(candidate), candidate))
+                        del leads[_LEADS:]
+                if unexplored := next((each for *_, each in leads if each not in expanded), None):
+                    expanded.add(unexplored)
+                    waiting, idle = list(space.neighbours(unexplored)), 0
+                else:
+                    idle = idle + 1 if leads == before else 0
+                    waiting = [space.mutant(each, chance) for *_, each in leads for _ in range(_MUTANTS)]
+                    waiting += [space.anywhere(chance) for _ in range(4 * _MUTANTS)]
+        return seen
+
+    def _worst(self, values: dict[str, Any]) -> Gap:
+        gaps = [self._gap(point | values) for point in self.points]
+        point = gaps.index(max(gaps))
+        play = self.space.subject.at(self.points[point] | values)
+        return Gap(Estimate.exactly(gaps[point]), float(exact_score(Scored(play, self.score), self._solver)), point)
+
+    def _gap(self, values: dict[str, Any]) -> float:
+        """Rounded only once, from the fraction, so that equal gaps are equal floats."""
+        try:
+            play = self.space.subject.at(values)
+        except BadInput as error:
+            raise _Unplayable(error) from None
+        key = play.rule, play.arguments
+        try:
+            return self._gaps[key]
+        except (KeyError, TypeError):
+            pass
+        odds = solve(play, self._solver)
+        try:
+            value = sum(chance * Fraction(self.score.of(outcome)) for outcome, chance in odds.items())
+        except BadInput as error:  # a mean has no value where some games never end
+            raise _Unplayable(error) from None
+        if len(self._gaps) > _MOST_REMEMBERED:
+            self._gaps.clear()
+        self._gaps[key] = gap = float(abs(value - self.goal))
+        return gap
