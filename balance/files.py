@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from balance.errors import BadInput, quoted, suggestion
+from balance.errors import BadInput, fold, quoted, suggestion
 
 MOST_TOML_BYTES = 1_000_000
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -31,6 +31,19 @@ def read_bytes(path: Path, limit: int, what: str) -> bytes:
     if len(content) > limit:
         raise BadInput(f"{path}: it is past the limit of {limit // 10**6} MB for a {what}. Make it smaller.")
     return content
+
+
+def beside(folder: Path, name: str, place: str) -> Path:
+    """A file that another names, perhaps on Windows: with backslashes, or in other letter case."""
+    path = folder / name.strip().replace("\\", "/")
+    try:
+        if not path.exists() and path.parent.is_dir():
+            path = next((each for each in path.parent.iterdir() if fold(each.name) == fold(path.name)), path)
+        if path.exists() and not path.is_file():  # a pipe or a device would keep its reader waiting
+            raise BadInput(f"{place}: {quoted(name)} is not a file. Give the path of one.")
+    except OSError as error:
+        raise BadInput(f"{place}: {quoted(name)} cannot be read ({error.strerror}). Check the path.") from None
+    return path
 
 
 def decode(content: bytes, path: Path) -> str:

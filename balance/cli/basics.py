@@ -10,6 +10,7 @@ from balance.cli import options
 
 @click.command("odds")
 @options.subject
+@click.option("--cutoff", metavar="P", help="Follow exploding dice until less than P lies beyond.  [default: 1e-9]")
 @options.table
 def odds_command(**given: Any) -> Any:
     """The exact chance of each outcome.

@@ -12,7 +12,7 @@ R = TypeVar("R")
 
 
 class Rule(Generic[P, R]):
-    """A function of dice and settings. Calling it goes through the dice, so exact dice can solve it once and reuse it."""
+    """A function of dice and settings. Calling it goes through the dice, so exact dice can solve it just once."""
 
     __name__: str
     table: Callable[..., Any] | None = None  # gives the exact odds of a rule that is only pools and arithmetic

@@ -14,7 +14,7 @@ from balance.table import Piece, Terrain, Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
 _KIND = Setting("kind", Terrain)
-_UNIT_SETTINGS = {
+UNIT_SETTINGS = {
     "count": Setting(
         "count", int, 1, f"How many figures. The limit is {MOST_FIGURES} a side.", low=0, high=MOST_FIGURES
     ),
@@ -118,7 +118,7 @@ class Blueprint:
             # A weight has no default of its own: it follows the tactic unless it is given.
             known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
         side = self._placed(path, {key: value for key, value in table.items() if key not in units}, known)
-        profile = {**_UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
+        profile = {**UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
         side.units = [self._placed(f"{path}.{key}", unit, profile) for key, unit in units.items()]
         return side
 

@@ -34,7 +34,7 @@ class Subject(ABC):
 
     def setting(self, typed: str) -> Setting:
         """The setting with this name, or with this unambiguous ending."""
-        matches = self._endings.get(fold(str(typed)), [])
+        matches = self.matches(typed)
         if len(matches) == 1:
             return matches[0]
         if matches:
@@ -46,6 +46,10 @@ class Subject(ABC):
         )
         hint = suggestion(str(typed), alike) if alike else "It has no settings."
         raise BadInput(f"{self.name}: unknown setting {quoted(typed)}. {hint}")
+
+    def matches(self, typed: str) -> list[Setting]:
+        """Every setting whose name ends like this."""
+        return self._endings.get(fold(str(typed)), [])
 
     def short_name(self, setting: Setting) -> str:
         """The shortest ending that names this setting alone. A side's setting keeps the side's name."""

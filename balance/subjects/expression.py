@@ -16,6 +16,8 @@ from balance.subjects.base import Subject
 class RollSetting(Setting):
     """A name in an expression. It stands for a whole number, a target such as `4+`, or dice such as `2d6+3`."""
 
+    takes_dice = True
+
     @property
     def allowed(self) -> str:
         return "a whole number, or dice such as 2d6+3"

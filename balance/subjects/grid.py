@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 from balance.contract.settings import Setting, plain, spelled
@@ -93,7 +93,21 @@ def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any]) -> 
     load_plugins(keywords.pop("plugin", None))
     sheet = keywords.pop("rows_from", None)
     opened = open_subject(subject)
-    return Grid(opened, read_axes(opened, settings) + read_axes(opened, keywords))
+    rows = () if sheet is None else (_sheet_axis(opened, sheet),)
+    return Grid(opened, rows + read_axes(opened, settings) + read_axes(opened, keywords))
+
+
+def _sheet_axis(subject: Subject, source: Any) -> Axis:
+    from balance.sheets import Vocabulary, read_sheet
+
+    every = subject.settings.values()
+    names = list(dict.fromkeys(name for each in every for name in (subject.short_name(each), each.name.split(".")[-1])))
+    rules = {each.name.removeprefix("rules."): each.default for each in every}
+    limit = f"{MOST_POINTS:,} points in a grid"
+    sheet = read_sheet(source, Vocabulary(subject.matches, names, rules, MOST_POINTS, limit))
+    defaults = [each and each.default for each in sheet.settings]
+    rows = [tuple(usual if value is None else value for value, usual in zip(row, defaults)) for row in sheet.rows]
+    return Axis(sheet.columns, sheet.settings, rows)
 
 
 def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:
@@ -171,6 +185,8 @@ def _range(setting: Setting, text: str, place: str) -> Sequence[Any]:
     first, last = map(setting.choices.index, ends) if setting.choices else ends
     if setting.kind is str and not setting.choices:
         return [text]
+    if isinstance(first, str) or isinstance(last, str):
+        raise BadInput(f"{place}: a range runs between numbers, not {quoted(text)}. List dice, as in d4,d6,d8.")
     if first > last:
         raise BadInput(f"{place}: the range {quoted(text)} runs backwards. Write {high.strip()}..{low.strip()}.")
     whole = setting.kind is not float or bool(setting.choices)
@@ -190,8 +206,8 @@ def _range(setting: Setting, text: str, place: str) -> Sequence[Any]:
 def _rough_length(low: str, high: str, stride: str) -> int:
     """So that a range past the limit is refused as that, whatever else is wrong with it."""
     try:
-        return int(min((Decimal(high) - Decimal(low)) / Decimal(stride or 1), Decimal(10**30))) + 1
-    except (InvalidOperation, ArithmeticError):
+        return int(max(min((Decimal(high) - Decimal(low)) / Decimal(stride or 1), Decimal(10**30)), Decimal(0))) + 1
+    except ArithmeticError:
         return 1
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.errors import BadInput, fold, quoted, suggestion
-from balance.files import read_toml
 from balance.notation import looks_like_notation
 from balance.registry import find_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
@@ -49,9 +48,10 @@ def open_subject(subject: Any) -> Subject:
 
 
 def _scenario(path: Path, name: str) -> Subject:
+    from balance.scenario.units import read_scenario
     from balance.subjects.scenario import ScenarioSubject  # a mechanic need not wait for pydantic
 
-    return ScenarioSubject(read_toml(path, "scenario file"), name)
+    return ScenarioSubject(read_scenario(path, name), name)
 
 
 def _unknown(typed: str) -> BadInput:

@@ -1,0 +1,102 @@
+"""Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from balance.contract import MOST_FIGURES, Ruleset
+from balance.contract.settings import class_form, plain
+from balance.engine import messages
+from balance.errors import BadInput, fold, quoted
+from balance.files import beside, read_toml
+from balance.registry import find_ruleset
+from balance.scenario.blueprint import UNIT_SETTINGS
+from balance.scenario.schema import FORMAT, ScenarioOutline, check_format, outlined
+from balance.sheets import Sheet, Vocabulary, read_sheet
+from balance.sheets.columns import NAMING
+
+_OTHER_NAMES = {
+    **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
+    **dict.fromkeys(("pts", "cost"), "points"),
+}
+
+
+def read_scenario(path: Path, place: str) -> dict[str, Any]:
+    """The document stands alone, so a saved sweep or another machine needs no sheet."""
+    document = read_toml(path, "scenario file")
+    check_format(document, place, FORMAT)
+    outline = outlined(ScenarioOutline, document, place)
+    for group, tables in document.items():
+        for name, table in tables.items() if fold(group) in ("sides", "forces") else ():
+            for key in [key for key, value in table.items() if fold(key) == "sheet" and not isinstance(value, dict)]:
+                where, source = f"{place}: {group}.{name}.{key}", table.pop(key)
+                ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
+                if not isinstance(source, str):
+                    raise BadInput(f'{where}: {quoted(source)} will not do. Write sheet = "units.csv".')
+                if not ruleset.unit:
+                    raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
+                sheet = read_sheet(beside(path.parent, source, where), _vocabulary(ruleset, outline.rules))
+                tables[name] = table = _with_units(table, _units(sheet, name), where)
+    return document
+
+
+def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
+    assert ruleset.unit
+    settings = {**UNIT_SETTINGS, **class_form(ruleset.unit).settings}
+    known = {other: [settings[name]] for other, name in _OTHER_NAMES.items()}
+    known |= {fold(name): [each] for name, each in settings.items()}
+    declared = class_form(ruleset.rules).settings
+    rules = {name: each.default for name, each in declared.items()}
+    for name, value in changed.items():
+        with suppress(KeyError, BadInput):  # the blueprint reports these
+            rules[fold(name)] = declared[fold(name)].read(value, name)
+    limit = f"{MOST_FIGURES} figures a side"
+    return Vocabulary(lambda name: known.get(name, []), list(settings), rules, 2 * MOST_FIGURES, limit)
+
+
+def _units(sheet: Sheet, side: str) -> dict[str, dict[str, Any]]:
+    labels = {name: n for n, name in enumerate(sheet.columns) if not sheet.settings[n]}
+    naming = next((labels[name] for name in NAMING if name in labels), next(iter(labels.values()), None))
+    rows = list(zip(sheet.lines, sheet.rows))
+    owner = next((labels[name] for name in ("side", "force") if name in labels), None)
+    if owner is not None:
+        rows = _rows_of(side, rows, owner, sheet)
+    units: dict[str, dict[str, Any]] = {}
+    for number, (line, row) in enumerate(rows, 1):
+        place = f"{sheet.place}, {line}"
+        name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
+        if fold(name) in map(fold, units):
+            raise BadInput(f"{place}: an earlier unit is also named {quoted(name)}. Give each its own name.")
+        units[name] = {
+            each.name: plain(value) for each, value in zip(sheet.settings, row) if each and value is not None
+        }
+        if not units[name] and sum(map(bool, sheet.settings)) > 1:
+            raise BadInput(f"{place}: {quoted(name)} has no values. Give it a count, or put # before a heading.")
+    return units
+
+
+def _rows_of(side: str, rows: list[tuple[str, Any]], owner: int, sheet: Sheet) -> list[tuple[str, Any]]:
+    """One sheet may hold several sides, with a column that says whose each row is."""
+    owners = dict.fromkeys(fold(row[owner]) for _, row in rows)
+    if len(owners) == 1:
+        return rows
+    if blank := next((line for line, row in rows if not row[owner]), None):
+        raise BadInput(f"{sheet.place}, {blank}: it has no {sheet.columns[owner]}. Say whose unit it is.")
+    if fold(side) not in owners:
+        raise BadInput(f"{sheet.place}: no row belongs to {quoted(side)}, only to {quoted(', '.join(owners))}.")
+    messages.note(f"{sheet.place}: each side takes the rows that have its name under '{sheet.columns[owner]}'.")
+    return [(line, row) for line, row in rows if fold(row[owner]) == fold(side)]
+
+
+def _with_units(table: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:
+    """A unit's own table in the scenario adds to its row, to place it say, and overrides it."""
+    for name, unit in units.items():
+        key = next((each for each in table if fold("_".join(each.split())) == fold(name)), None)
+        if key is not None:
+            if not isinstance(table[key], dict):
+                raise BadInput(f"{place}: the unit's name {quoted(name)} is taken by a setting. Choose another.")
+            own = table.pop(key)
+            units[name] = {each: value for each, value in unit.items() if fold(each) not in map(fold, own)} | own
+    return units | table

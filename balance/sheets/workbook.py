@@ -1,0 +1,118 @@
+"""The rows of an xlsx workbook, as text. A small file can unpack to anything, so it is measured first."""
+
+import contextlib
+import io
+import re
+import shutil
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from balance.errors import BadInput, quoted
+
+_MOST_UNPACKED, _MOST_PARTS = 100_000_000, 5000
+_ANY_RATIO_BELOW, _MOST_RATIO = 2_000_000, 50
+_MOST_ROWS, _MOST_CELLS = 1_048_576, 30_000_000
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
+
+
+def worksheets(content: bytes, place: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
+    """The numbered rows of each visible worksheet, without the empty ones. They are read as they are asked for."""
+    with _reading(place):
+        unpacked = _unpacked(content, place)
+        import openpyxl
+
+        def opened(values: bool) -> Any:
+            return openpyxl.load_workbook(io.BytesIO(unpacked), read_only=True, data_only=values, keep_links=False)
+
+        formulas = opened(False) if _FORMULA.search(unpacked) else None
+        return {
+            sheet.title: _rows(sheet, formulas and formulas[sheet.title], place)
+            for sheet in opened(True).worksheets
+            if sheet.sheet_state == "visible"
+        }
+
+
+@contextlib.contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and the like, which do not matter here
+            yield
+    except (BadInput, MemoryError):
+        raise
+    except Exception as error:  # a damaged file can fail anywhere in the libraries
+        raise BadInput(
+            f"{place}: it cannot be read as an xlsx workbook ({quoted(error)}). Save it again as .xlsx or as CSV."
+        ) from None
+
+
+def _unpacked(content: bytes, place: str) -> bytes:
+    """The same archive with no compression, copied in pieces so that a part cannot outgrow its stated size."""
+    if content.count(b"PK\1\2") > _MOST_PARTS:
+        raise BadInput(f"{place}: it is past the limit of {_MOST_PARTS:,} parts in a workbook. Save the sheet as CSV.")
+    stored = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as packed, zipfile.ZipFile(stored, "w") as plain:
+        size = sum(part.file_size for part in packed.infolist())
+        if size > min(_MOST_UNPACKED, max(_ANY_RATIO_BELOW, _MOST_RATIO * len(content))):
+            raise BadInput(
+                f"{place}: it unpacks to {size / 1e6:,.0f} MB, past the limit for a stat sheet of 20 MB, which may "
+                f"unpack to {_MOST_RATIO} times its size and {_MOST_UNPACKED // 10**6} MB at most. Save it as CSV."
+            )
+        for part in packed.infolist():
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("unusual compression")
+            with packed.open(part) as source, plain.open(part.filename, "w") as target:
+                shutil.copyfileobj(source, target, 2**20)
+    unpacked = stored.getvalue()
+    if b"<!ENTITY" in unpacked or "<!ENTITY".encode("utf-16-le")[:-1] in unpacked:
+        raise ValueError("it defines XML entities, which can grow without limit")
+    return unpacked
+
+
+def _rows(sheet: Any, formulas: Any, place: str) -> Iterator[tuple[int, list[str]]]:
+    rows = _filled_rows(sheet, formulas, place)
+    while True:
+        with _reading(place):  # not around the yield, which would silence the caller's warnings too
+            row = next(rows, None)
+        if not row:
+            return
+        yield row
+
+
+def _filled_rows(sheet: Any, formulas: Any, place: str) -> Iterator[tuple[int, list[str]]]:
+    merged, seen = _merged_downwards(sheet), 0
+    spreading: dict[int, tuple[str, int]] = {}  # by column: a merged cell's text, and its last row
+    sources = [each for each in (sheet, formulas) if each]
+    for each in sources:
+        each.reset_dimensions()  # the stated ones may be wrong, or vast
+    for number, (cells, *written) in enumerate(zip(*(each.iter_rows() for each in sources)), 1):
+        seen += len(cells)
+        if number > _MOST_ROWS or seen > _MOST_CELLS:
+            raise BadInput(f"{place}: it is past the limit of {_MOST_ROWS:,} rows or {_MOST_CELLS:,} cells. Trim it.")
+        for cell, source in zip(cells, *written) if written else ():
+            if source.data_type == "f" and cell.value is None and cell.data_type != "str":
+                raise BadInput(
+                    f"{place}, cell {source.coordinate}: its formula has never been worked out. "
+                    "Open the workbook in a spreadsheet program and save it, or type the value."
+                )
+        texts = {n: text for n, cell in enumerate(cells) if cell.value is not None and (text := _text(cell.value))}
+        if texts:
+            spreading = {n: each for n, each in spreading.items() if number <= each[1]}
+            spreading |= {n: (text, merged[number, n]) for n, text in texts.items() if (number, n) in merged}
+            texts = {n: text for n, (text, _) in spreading.items()} | texts
+            yield number, [texts.get(n, "") for n in range(max(texts) + 1)]
+
+
+def _merged_downwards(sheet: Any) -> dict[tuple[int, int], int]:
+    """The last row of each merged cell, by its first row and its column. Read-only openpyxl does not give them."""
+    from openpyxl.utils import column_index_from_string
+
+    with sheet._get_source() as source:
+        ranges = _MERGED.findall(source.read())
+    return {(int(top), column_index_from_string(left.decode()) - 1): int(bottom) for left, top, bottom in ranges}
+
+
+def _text(value: Any) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
