@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from balance.dice import Dice, rule
     from balance.errors import BadInput
     from balance.publish.charts import plot
+    from balance.publish.explore import explore
     from balance.publish.replay import replay
     from balance.publish.result import Result, run
+    from balance.publish.show import show
     from balance.starters import new
 
 _HOMES = {
@@ -41,12 +43,14 @@ _HOMES = {
     "load": "analysis.sweep",
     "new": "starters",
     "rules": "analysis.catalogue",
+    "explore": "publish.explore",
     "odds": "analysis.odds",
     "plot": "publish.charts",
     "price": "analysis.price",
     "replay": "publish.replay",
     "rule": "dice",
     "run": "publish.result",
+    "show": "publish.show",
     "sweep": "analysis.sweep",
     "tune": "analysis.tune",
 }
@@ -61,6 +65,7 @@ __all__ = [
     "equilibrium",
     "load",
     "matchups",
+    "explore",
     "new",
     "odds",
     "plot",
@@ -69,6 +74,7 @@ __all__ = [
     "rule",
     "rules",
     "run",
+    "show",
     "sweep",
     "tune",
 ]

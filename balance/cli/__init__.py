@@ -23,6 +23,7 @@ _COMMANDS = {
     "price": "tuning",
     "assumptions": "comparing",
     "replay": "publishing",
+    "show": "publishing",
     "list": "catalogue",
     "rules": "catalogue",
     "new": "catalogue",

@@ -11,7 +11,7 @@ BLUE, RED, GREEN, ORANGE, PINK, SKY, YELLOW = (
 SERIES = (BLUE, ORANGE, GREEN, RED, SKY, PINK, "#3b3b3b", YELLOW)
 FELT, OBJECTIVE = "#faf8f2", YELLOW
 TERRAIN = {Terrain.OBSTACLE: "#b9bcc0", Terrain.COVER: "#d3e6cf", Terrain.BUILDING: "#dccbb0"}
-_NAMED = {"red": RED, "blue": BLUE, "green": GREEN, "orange": ORANGE, "purple": "#a85fb5", "black": "#2b2b2b"}
+_NAMED = {"red": RED, "blue": BLUE, "green": GREEN, "orange": ORANGE, "purple": "#b069bd", "black": "#45484d"}
 
 
 def side_colours(names: Sequence[str]) -> tuple[str, str]:

@@ -1,21 +1,40 @@
-"""One game, told roll by roll."""
+"""One game, told roll by roll and drawn turn by turn."""
 
-from typing import Any
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from balance.contract.settings import Setting
-from balance.engine.effort import read_seed
+from balance.engine import messages
+from balance.engine.effort import Effort, read_seed
 from balance.engine.play import Play
 from balance.engine.story import tell
-from balance.subjects import Settings, open_grid
+from balance.errors import BadInput, choose
+from balance.files import replacing
+from balance.publish.film import Moment, film
+from balance.publish.highlights import KINDS, find_game
+from balance.subjects import Grid, Settings, open_grid
+from balance.version import __version__
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SEARCHED_GAMES = 2000
 _GAME = Setting("game", int, low=0)
+_SEARCHED = Setting("games", int, low=1, high=1_000_000)
+_PICTURES = (".png", ".svg")
 
 
 class Replay:
-    """`str()` gives the narration, and `row` is the game's row in the run with the same seed."""
+    """`str()` gives the narration, and `row` is the game's row in the run with the same seed.
 
-    def __init__(self, play: Play, seed: int, game: int) -> None:
-        self.seed, self.game = seed, _GAME.read(game, "--game")
+    A notebook shows it as a picture with a slider. `reason` says why it was picked, if it was searched for.
+    """
+
+    def __init__(self, play: Play, seed: int, game: int, grid: Grid | None = None, reason: str = "") -> None:
+        self.seed, self.game, self.reason = seed, _GAME.read(game, "--game"), reason
+        self._play, self._grid = play, grid
         self._story = tell(play, self.seed, self.game)
         self.row = self._story.row
 
@@ -24,10 +43,113 @@ class Replay:
 
     __repr__ = __str__
 
+    def fragment(self) -> str:
+        """HTML to put inside a page. It brings its own style and script, and several can share a page."""
+        from balance.publish.replay_page import fragment
+
+        return fragment(self._play, self._film, self._title(), self._caption())
+
+    _repr_html_ = fragment
+
+    def html(self) -> str:
+        """A whole page, which needs no network."""
+        from balance.publish.pages import render
+
+        return render("page.html", title=f"{self._title()}: game {self.game}", body=self.fragment())
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The table at the end of the game, with the ground that each figure covered."""
+        from balance.publish.charts.table import final_table
+
+        _check_table(self._play, "plot")
+        detail = f"{self._title()}. {self._caption()}"
+        return final_table(ax, self._play, self._film, self.row, detail)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
+        path = Path(path)
+        _check_path(path, self._play)
+        if path.suffix.lower() in _PICTURES:
+            from balance.publish.charts import saving, style
+
+            saving.save(self.plot(style.new_axes()), path)
+            return
+        text = f"{self}\n" if path.suffix.lower() == ".txt" else self.html()
+        with replacing(path) as temporary:
+            temporary.write_bytes(text.encode())
+
+    @cached_property
+    def _film(self) -> list[Moment]:
+        return film(self._play, self.seed, self.game)
+
+    def _title(self) -> str:
+        if self._grid:
+            return self._grid.subject.title
+        return self._play.scenario.title if self._play.scenario else self._play.name
+
+    def _caption(self) -> str:
+        from balance.publish.charts.wording import point
+
+        given = self._grid.given() if self._grid else {}
+        settings = f", with {point(given, (values[0] for values in given.values()))}" if given else ""
+        return f"Game {self.game} of seed {self.seed}{settings} (balance {__version__}). {self.reason}".strip()
+
 
 def replay(
-    subject: Any, settings: Settings = None, *, seed: int | None = None, game: int = 0, **keywords: Any
+    subject: Any,
+    settings: Settings = None,
+    *,
+    seed: int | None = None,
+    game: int | None = None,
+    find: str | None = None,
+    games: int | None = None,
+    threads: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **keywords: Any,
 ) -> Replay:
-    """Game number `game` of the run with this seed and these settings."""
+    """Game number `game` of the run with this seed and these settings.
+
+    `find` picks the game instead, from the first `games`: "typical", "longest" or "comeback".
+    `out` saves it as a page (.html), as text (.txt) or as the final table (.png or .svg).
+    """
     grid = open_grid(subject, settings, keywords)
-    return Replay(grid.play(grid.only_point("replay")), read_seed(seed), game)
+    play = grid.play(grid.only_point("replay"))
+    if out is not None:
+        _check_path(Path(out), play)
+    told = pick_replay(grid, play, seed, game, find, games, threads)
+    if out is not None:
+        told.save(out)
+    return told
+
+
+def pick_replay(grid: Grid, play: Play, seed: Any, game: Any, find: Any, games: Any, threads: Any) -> Replay:
+    if find is None:
+        if games is not None:
+            raise BadInput("--games says how many games --find searches. Give --find too, or --game K for one game.")
+        number = _GAME.read(0 if game is None else game, "--game")
+        if seed is None and game is not None:
+            messages.note(
+                f"With no --seed, this is game {number} of a new run. "
+                "To see a game of an earlier run, give that run's seed and settings."
+            )
+        return Replay(play, read_seed(seed), number, grid)
+    if game is not None:
+        raise BadInput("--find and --game both say which game to tell. Give one of them.")
+    kind = choose(find, KINDS, "--find", "kind of game")
+    effort = Effort.read(_SEARCHED.read(SEARCHED_GAMES if games is None else games, "--games"), None, seed, threads)
+    ruleset = grid.subject.ruleset
+    number, reason = find_game(play, kind, effort, ruleset.margin_unit if ruleset else "")
+    messages.note(f"{reason} To see it again, give --seed {effort.seed} --game {number}.")
+    return Replay(play, effort.seed, number, grid, reason)
+
+
+def _check_path(path: Path, play: Play) -> None:
+    if path.suffix.lower() not in (".html", ".htm", ".txt", *_PICTURES):
+        raise BadInput(f"--out {path}: the file's ending gives its format. End it in .html, .txt, .png or .svg.")
+    if path.suffix.lower() in _PICTURES:
+        _check_table(play, f"--out {path}")
+
+
+def _check_table(play: Play, place: str) -> None:
+    if not play.scenario:
+        raise BadInput(f"{place}: {play.name} is not played on a table, so there is none to draw. Use .html or .txt.")

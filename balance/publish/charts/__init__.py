@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from balance.analysis.run import Run
-from balance.publish.charts import games, grids, outcomes, rankings, style
+from balance.publish.charts import games, grids, outcomes, rankings, style, table
 from balance.publish.charts.reading import Reading, read
 from balance.publish.charts.saving import check_picture_path, save, svg
 
@@ -17,6 +17,7 @@ __all__ = ["chart", "plot", "save_chart", "svg"]
 _CHARTS: dict[str, Callable[[Axes, Reading], str]] = {
     "shares": outcomes.shares,
     "games": games.games,
+    "falls": table.falls,
     "compare": rankings.differences,
     "assumptions": rankings.differences,
     "price": rankings.prices,
@@ -40,6 +41,8 @@ def plot(
     with style.drawing(ax, shown=True) as ax:
         headline = _CHARTS[reading.kind](ax, reading)
         style.heading(ax, headline if title is None else title, reading.detail())
+        if reading.kind == "falls":
+            table.to_scale(ax)
     return ax
 
 

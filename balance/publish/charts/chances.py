@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.engine.intervals import wilson
+from balance.engine.intervals import Z, wilson
 from balance.engine.messages import printable
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import choose, fold
 from balance.publish.charts import wording
 from balance.publish.charts.reading import Reading, places
-from balance.publish.charts.style import series_colours
+from balance.publish.charts.style import band_colours, series_colours
 from balance.publish.colours import BLUE, GREY, MUTED, RED, side_colours
-
-_Z = 1.959964
 
 
 @dataclass
@@ -107,6 +105,8 @@ class Chances:
             known |= dict(zip(self.sides, side_colours(self.sides)))
         elif self.yes_or_no:
             known |= {True: BLUE, False: RED}
+        elif "draw" not in self.outcomes:
+            known |= dict(zip(self.decided, band_colours(len(self.decided))))
         spare = iter([each for each in series_colours(len(self.outcomes) + len(known)) if each not in known.values()])
         return [known.get(each) or next(spare) for each in self.outcomes]
 
@@ -127,7 +127,9 @@ class Chances:
     def of(self, outcome: Any) -> Measure:
         shares = self._mean_of([each == outcome for each in self.outcomes])
         name = self.name(outcome)
-        name = f"that {name}" if name.endswith(" wins") else f"of {name}"
+        plain = {"win": "of winning", "loss": "of losing", "draw": "of a draw", UNDECIDED_NAME: "of no end"}
+        quote = f"“{name}”" if isinstance(outcome, str) else name
+        name = plain.get(outcome) or (f"that {name}" if outcome in (self.sides or ()) else f"of {quote}")
         if self.field:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
         return Measure(f"chance {name}", shares, *self.interval(shares))
@@ -150,7 +152,7 @@ class Chances:
             if self.games is None:
                 return Measure(name, means, share=False)
             spread = np.maximum(self._mean_of(np.square(np.array(self.outcomes, float))) - means**2, 0)
-            reach = _Z * np.sqrt(spread / np.maximum(self.games - 1, 1))
+            reach = Z * np.sqrt(spread / np.maximum(self.games - 1, 1))
             return Measure(name, means, means - reach, means + reach, share=False)
         return self.of(self.outcomes[0]) if len(self.outcomes) == 1 else None
 

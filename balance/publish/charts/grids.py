@@ -34,9 +34,16 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
         settings.remove(reading.x)
         settings.insert(1, reading.x)
     _say_precision(reading, score)
-    reading.remarks.insert(0, f"Each cell is the {score.name}")
+    if not score.colours:
+        reading.remarks.insert(0, f"Each cell is the {score.name}")
     kept, values = averaged(reading, points, score.values, settings)
     _heat_map(ax, kept, settings, Measure(score.name, values, share=score.share, colours=score.colours))
+    if opposed and score.colours and len(sizes) == 2:
+        ours, theirs = points
+        means = pd.Series(score.values).groupby(places(points[ours])).mean()
+        best = wording.point([ours], [levels(points[ours])[means.argmax()]])
+        if score.low is None and np.sort(means)[-2] < means.max() - 1e-9:
+            return f"Over every {wording.words(theirs)}, the best mean {score.name} is {score.said(means.max())}, at {best}"
     return headline(points, score)
 
 
@@ -157,7 +164,9 @@ def frame_lines(ax: Axes, reading: Reading, setting: pd.Series, score: Measure, 
     if not is_numeric(setting):
         ax.set_xlim(-0.5, len(levels(setting)) - 0.5)
     style.scale(ax.yaxis, name, score.share)
-    if score.share:
+    if score.colours:
+        ax.margins(y=0.15)
+    elif score.share:
         top = min(1.0, 1.08 * ax.get_ylim()[1])
         ax.set_ylim(-0.02 * top, 1.02 * top)
     if score.low is not None:

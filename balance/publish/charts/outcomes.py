@@ -53,7 +53,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     likeliest = [name for name, each in zip(names, found) if np.isclose(each, found.max())]
     if len(likeliest) > 1:
         return f"{len(likeliest)} outcomes are the likeliest, at {wording.percent(found.max())} each"
-    return f"The likeliest outcome is {likeliest[0]}, at {wording.percent(found.max())}"
+    return f"The likeliest outcome is “{likeliest[0]}”, at {wording.percent(found.max())}"
 
 
 def _contest_headline(chances: Chances, found: dict[object, float]) -> str:
@@ -119,6 +119,9 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         style.name_axis(ax.yaxis, f"Chance of {bar_name} (bars)")
     line = _curve(curve_ax, chances, 0, results, tail, BLUE)
     curve_ax.set_ylim(0, 1.03)
+    if len(results) > 40:  # long tails that are too thin to see would only squeeze the rest
+        first, last = results[np.searchsorted(found.cumsum(), found.sum() * np.array([1e-5, 1 - 1e-5]))]
+        ax.set_xlim(first - step, last + step)
     if curve_ax is ax:
         style.legend(ax, [line, drawn], ["at least this", bar_name])
     if found.sum() == 0 or len(results) == 1:
@@ -127,7 +130,7 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
     ends = results[np.searchsorted(below, [0.1 + 1e-9, 0.9 - 1e-9])]
     inside = wording.percent(found[(results >= ends[0]) & (results <= ends[1])].sum(), 0)
     span = f"{ends[0]:,.0f}" if ends[0] == ends[1] else f"{ends[0]:,.0f} to {ends[1]:,.0f}"
-    return f"The mean {chances.field or 'result'} is {wording.number(mean)}, and it is {span} in {inside} of games"
+    return f"The mean {chances.field or 'result'} is {wording.number(mean)}, and {inside} of the time it is {span}"
 
 
 def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:

@@ -87,7 +87,7 @@ def read(frame: Any, outcome: Any = None, x: str | None = None) -> Reading:
             f"plot: no chart fits a table with the columns {', '.join(map(str, frame.columns[:12]))}. "
             "Keep the result's own columns, such as probability, difference, score, points or worst_gap."
         )
-    if frame.empty:
+    if frame.empty and not (kind == "falls" and frame.attrs.get("games")):
         raise BadInput("plot: the table has no rows. If it was filtered, check the filter's spelling.")
     first = min(map(list(frame.columns).index, _KINDS[kind]))
     leading = [name for name in frame.columns[:first] if not str(name).startswith("Unnamed: ")]

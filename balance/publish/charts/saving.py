@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from balance.errors import BadInput
 from balance.files import replacing
-from balance.publish.charts.style import styled
+from balance.publish.charts.style import Sheet, styled
 
 _DPI = 150
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
@@ -65,5 +65,6 @@ def _svg_file(figure: Figure) -> str:
     buffer = io.StringIO()
     with styled():
         figure.savefig(buffer, format="svg", dpi=_DPI, metadata={"Date": None, "Creator": None})
+    if isinstance(figure, Sheet):
         figure.set_layout_engine("none")  # each further pass would move things by a hair
     return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

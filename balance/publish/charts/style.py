@@ -16,7 +16,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from balance.publish.charts.lettering import FONT, add_fallback_fonts, width, wrapped
-from balance.publish.colours import BLUE, FAINT, INK, MUTED, SERIES
+from balance.publish.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
 
 SIZE = (6.8, 4.3)
 SMALL = 9.0
@@ -123,6 +123,18 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
         text.set_transform(corner + ScaledTranslation(alone * _MARGIN / 72, rise / 72, ax.figure.dpi_scale_trans))
 
 
+def pin(ax: Axes, across: float, up: float) -> None:
+    """Give the plot this size in points, under its heading. Automatic layout would clip beside a fixed shape."""
+    if isinstance(figure := ax.figure, Sheet):
+        left, bottom = (50, 44) if ax.get_xlabel() else (36, 28)
+        top = 27 + 12.5 * len(ax.get_title("left").splitlines()) + 14.5 * len(ax.get_title().splitlines())
+        height = bottom + max(up, 150) + top
+        figure.set_layout_engine("none")
+        figure.set_figheight(height / 72)
+        wide = figure.get_figwidth() * 72
+        ax.set_position((left / wide, 1 - (top + up) / height, across / wide, up / height))
+
+
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
     ax.legend(
         handles,
@@ -199,6 +211,15 @@ def series_colours(count: int, ordered: bool = False) -> list[str]:
     if count <= len(SERIES) and not (ordered and count > 3):
         return list(SERIES[:count])
     return [to_hex(each) for each in mpl.colormaps["viridis"](np.linspace(0.05, 0.88, count))]
+
+
+def band_colours(count: int) -> list[str]:
+    """From warm to cool, for outcomes that are stacked in their order. Neighbours also differ in lightness."""
+    if count > 7:
+        return series_colours(count)
+    ramp = ("#8c3a00", RED, "#f2c48d", "#d9dde1", "#9ccbea", BLUE, "#003f66")
+    picks = ((), (5,), (1, 5), (1, 3, 5), (1, 2, 4, 5), range(1, 6), (0, 1, 2, 4, 5, 6), range(7))
+    return [ramp[n] for n in picks[count]]
 
 
 def shades(high: str = BLUE, low: str | None = None) -> LinearSegmentedColormap:

@@ -1,0 +1,81 @@
+"""A widget for each setting of a subject."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import ipywidgets as widgets
+
+from balance.contract.settings import REQUIRED, Setting, plain, spelled
+from balance.publish.charts import wording
+from balance.subjects import Subject
+
+_WIDEST_RANGE = 100
+_MOST_CHARTED = 12
+
+
+def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) -> Any:
+    """With `live`, a slider reports its value while it is dragged."""
+    look |= {"description": name, "tooltip": setting.doc or name}
+    if start is REQUIRED:
+        start = setting.choices[0] if setting.choices else "" if setting.kind is str else _first_guess(setting)
+    if setting.kind is bool and setting.default is not None:
+        return widgets.Checkbox(start, indent=False, **look)
+    if setting.choices:
+        choices = [*([None] if setting.default is None else []), *setting.choices]
+        options = [(wording.value(plain(each)), plain(each)) for each in choices]
+        return widgets.Dropdown(options=options, value=plain(start), **look)
+    if start is None or setting.kind is str:
+        text = "" if start is None else spelled(start)
+        return widgets.Text(text, placeholder="default", continuous_update=False, **look)
+    low, high = _ends(setting, start)
+    if setting.kind is int:
+        return widgets.IntSlider(start, min=low, max=high, continuous_update=live, **look)
+    step = 10 ** math.floor(math.log10((high - low) / 20 or 1))
+    return widgets.FloatSlider(
+        start, min=low, max=high, step=step, readout_format=".4~g", continuous_update=live, **look
+    )
+
+
+def _first_guess(setting: Setting) -> float:
+    guess = 1 if setting.low is None else max(1, setting.low)
+    return setting.kind(guess if setting.high is None else min(guess, setting.high))
+
+
+def _ends(setting: Setting, start: float) -> tuple[float, float]:
+    """The setting's own limits if a slider can span them, and otherwise a stretch about where it starts."""
+    low = -math.inf if setting.low is None else setting.low
+    high = math.inf if setting.high is None else setting.high
+    if high - low <= _WIDEST_RANGE:
+        return low, high
+    reach = max(2 * abs(start), 10 if setting.kind is int or start == 0 else 0.5)
+    bottom = max(low, -reach + start if start <= 0 or low < 0 and low > -math.inf else 0)
+    return bottom, min(high, 1 if 0 < start < 1 else start + reach)
+
+
+def charted_values(setting: Setting, widget: Any) -> list[Any]:
+    """The values to chart a setting over: all its choices, or a spread along its slider."""
+    if setting.choices:
+        return list(setting.choices)
+    if setting.kind is int:
+        return list(range(widget.min, widget.max + 1, (widget.max - widget.min) // _MOST_CHARTED + 1))
+    return [round(widget.min + (widget.max - widget.min) * n / 10, 10) for n in range(11)]
+
+
+def group_of(subject: Subject, setting: Setting) -> tuple[str, str]:
+    """The heading that a setting is folded under, if any, and its name there."""
+    *path, name = setting.name.split(".")
+    if path[:1] == ["sides"]:
+        return ": ".join(path[1:]), wording.label(name)
+    heading = path[0].capitalize() if path else "Rules" if setting.mark and subject.ruleset else ""
+    return heading, wording.label(name)
+
+
+def panel(groups: Mapping[str, list[Any]]) -> list[Any]:
+    """The widgets with no heading, and then a fold for each heading."""
+    folded = {heading: each for heading, each in groups.items() if heading}
+    order = sorted(folded, key=lambda heading: heading in ("Rules", "Table"))
+    folds = widgets.Accordion([widgets.VBox(folded[heading]) for heading in order], titles=order)
+    if order and "" not in groups:
+        folds.selected_index = 0
+    return [*groups.get("", []), *([folds] if order else [])]

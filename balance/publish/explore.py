@@ -1,0 +1,32 @@
+"""`explore`: sliders and menus with a live chart, for a notebook."""
+
+from typing import Any
+
+from balance.engine.effort import Effort
+from balance.errors import BadInput
+from balance.subjects import Settings, open_grid
+
+
+def explore(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    outcome: Any = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **keywords: Any,
+) -> Any:
+    """A control for each setting, beside a chart that follows them. Make it the last line of a notebook's cell.
+
+    A setting given one value starts there, and one given several goes along the chart. `outcome` is as in `plot`.
+
+    >>> balance.explore("starship.fight", stat=range(1, 7))
+    """
+    try:
+        from balance.publish.explorer import Explorer
+    except ModuleNotFoundError as error:
+        if error.name != "ipywidgets":
+            raise
+        raise BadInput("explore needs ipywidgets. Install it with: pip install 'tabletop-balance[notebooks]'") from None
+    grid = open_grid(subject, settings, keywords)
+    return Explorer(grid, Effort.read(None, None, 1 if seed is None else seed, threads), outcome)

@@ -1,0 +1,71 @@
+"""Picks the game of a run that is worth watching."""
+
+from collections import Counter
+
+import numpy as np
+
+from balance.engine import messages
+from balance.engine.effort import Effort
+from balance.engine.play import Play
+from balance.engine.sample import Job, Sampler
+from balance.engine.story import tell
+from balance.errors import BadInput
+
+KINDS = ("typical", "longest", "comeback")
+
+
+def find_game(play: Play, kind: str, effort: Effort, margin_unit: str) -> tuple[int, str]:
+    """Its number, and why it was picked. Among equals it is the first."""
+    among = f"of {effort.games:,} games"
+    if not play.scenario and kind == "comeback":
+        raise BadInput(f"--find comeback: {play.name} is not a whole game, so nobody leads. Find typical or longest.")
+    if not play.scenario and kind == "longest":
+        return _most_rolls(play, effort, among)
+    numbers, columns = _decided_games(play, effort)
+    if not len(numbers):
+        return 0, "No game came to an end, so this is the first."
+    width = len(play.shape.fields)
+    measures = {field.name: line for field, line in zip(play.measures, columns[width:])}
+    if kind == "longest":
+        row = int(measures["turns"].argmax())
+        return int(numbers[row]), f"The longest {among}: it ends in turn {measures['turns'][row]}."
+    if kind == "comeback":
+        row = int(measures["comeback"].argmax())
+        if not (behind := measures["comeback"][row]):
+            return int(numbers[row]), f"No winner {among} was ever behind, so this is the first."
+        return int(numbers[row]), f"The biggest comeback {among}: the winner was behind by {behind} ({margin_unit})."
+
+    outcomes = list(map(tuple, columns[:width].T.tolist()))
+    commonest = Counter(outcomes).most_common(1)[0][0]
+    alike = np.flatnonzero([each == commonest for each in outcomes])
+    if not play.scenario:
+        return int(numbers[alike[0]]), f"Typical {among}: it has the commonest outcome."
+    shapes = np.array([measures[name][alike] for name in ("turns", "margin", "lead_changes")], float)
+    oddness = (abs(shapes - np.median(shapes, axis=1)[:, None]) / (shapes.std(axis=1)[:, None] + 1e-9)).sum(axis=0)
+    reason = f"Typical {among}: it has the commonest result, and a middling length and margin."
+    return int(numbers[alike[oddness.argmin()]]), reason
+
+
+def _decided_games(play: Play, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
+    """Their numbers, and their outcomes and common measures."""
+    names = [field.name for field in play.measures]
+    lines = len(play.shape.fields) + (names.index("comeback") + 1 if names else 0)
+    numbers, columns = [], []
+    with messages.progress(effort.games) as advance, Sampler(effort.seed, effort.threads, advance) as sampler:
+        for _, batch in sampler.batches([Job(play, effort.games)]):
+            numbers.append(np.delete(batch.first + np.arange(batch.games), batch.undecided))
+            columns.append(np.delete(batch.columns[:lines], batch.undecided, axis=1))
+    return np.concatenate(numbers), np.concatenate(columns, axis=1)
+
+
+def _most_rolls(play: Play, effort: Effort, among: str) -> tuple[int, str]:
+    """A mechanic has no turns, and only its narration counts its rolls."""
+    numbers, _ = _decided_games(play, effort)
+    if len(numbers) < effort.games:
+        return min(set(range(len(numbers) + 1)) - set(numbers.tolist())), f"The longest {among}: it never ends."
+    rolls = []
+    with messages.progress(effort.games) as advance:
+        for game in range(effort.games):
+            rolls.append(sum(len(line.rolls) for line in tell(play, effort.seed, game).lines))
+            advance(1)
+    return int(np.argmax(rolls)), f"The longest {among}: it takes {max(rolls):,} roll{'s' * (max(rolls) != 1)}."

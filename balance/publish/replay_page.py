@@ -1,0 +1,79 @@
+"""A replay as HTML. The table and the narration are written here, and a small script moves the figures."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+from balance.contract import Scenario
+from balance.engine.play import Play
+from balance.publish import colours
+from balance.publish.film import Moment
+from balance.publish.labels import terrain_labels
+from balance.publish.pages import render
+from balance.table import State
+
+_SIZE = 600  # the longer side of the picture, in its own units
+_LETTERS = 12
+_SMALLEST_BASE = 4.5
+
+
+def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str:
+    turns = {0: []} | {turn: list(told) for turn, told in groupby(moments, lambda moment: moment.turn)}
+    narration = [
+        {
+            "name": f"Turn {turn}" if turn else "Deployment",
+            "lines": [(each.line.text, _rolls(each)) for each in told],
+        }
+        for turn, told in turns.items()
+    ]
+    table = _table(play, play.scenario, moments) if play.scenario else None
+    return render("replay.html", title=title, caption=caption, turns=narration, table=table, colours=colours)
+
+
+def _rolls(moment: Moment) -> str:
+    return str(moment.line).removeprefix(moment.line.text).strip()
+
+
+def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, Any]:
+    scale = _SIZE / max(scenario.width, scenario.depth)
+
+    def length(amount: float) -> float:
+        return round(amount * scale, 1)
+
+    def at(x: float, y: float) -> tuple[float, float]:
+        return length(x), length(scenario.depth - y)
+
+    figures = play.arguments[0].figures
+    states = {int(each.state) for each in figures} | {now.state for each in moments for now in each.changes.values()}
+    script = [
+        [
+            [[number, *at(now.x, now.y), now.state] for number, now in moment.changes.items()],
+            [[m.kind, m.side, length(m.radius), *(v for xy in m.points for v in at(*xy))] for m in moment.marks],
+        ]
+        for moment in moments
+    ]
+    names = [side.name for side in scenario.sides]
+    return {
+        "size": (length(scenario.width), length(scenario.depth)),
+        "letters": _LETTERS,
+        "sides": list(zip(names, colours.side_colours(names))),
+        "terrain": [
+            (piece, *at(piece.x - piece.width / 2, piece.y + piece.depth / 2), length(piece.width), length(piece.depth))
+            for piece in sorted(scenario.terrain, key=lambda piece: -piece.width * piece.depth)
+        ],
+        "kinds": sorted({piece.kind for piece in scenario.terrain}),
+        "labels": [(each.text, *at(each.x, each.y)) for each in terrain_labels(scenario, _LETTERS / scale, [])],
+        "figures": [
+            (each, *at(each.x, each.y), max(_SMALLEST_BASE, length(each.radius)), _badge(each.name)) for each in figures
+        ],
+        "objectives": list(dict.fromkeys(each.name for each in figures if each.side < 0))[:3],
+        "states": [State(each).name for each in sorted(states)],
+        "marks": {mark.kind for moment in moments for mark in moment.marks},
+        "script": script,
+    }
+
+
+def _badge(name: str) -> str:
+    """The number that tells a figure from the rest of its unit."""
+    found = re.search(r"(?<!\d)\d{1,2}$", name)
+    return found[0] if found else ""

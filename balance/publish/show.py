@@ -1,0 +1,43 @@
+"""`show`: the table before play."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from balance.engine.messages import printable
+from balance.errors import BadInput
+from balance.publish.charts import saving, style, wording
+from balance.publish.charts.table import deployment
+from balance.subjects import Settings, open_grid
+
+
+def show(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    ax: Axes | None = None,
+    **keywords: Any,
+) -> Axes:
+    """Draw a scenario's table, terrain and deployment. `out` saves it as .png or .svg instead of displaying it.
+
+    >>> balance.show("duel/treasure", {"black.fighters": 5})
+    """
+    if out is not None:
+        saving.check_picture_path(Path(out), "--out")
+    grid = open_grid(subject, settings, keywords)
+    point, ruleset = grid.only_point("show"), grid.subject.ruleset
+    play = grid.play(point)
+    if not (play.scenario and ruleset):
+        raise BadInput(
+            f"{play.name} is not played on a table, so there is none to show. Give a scenario; `balance list` has some."
+        )
+    given = f" ({wording.point(grid.columns, point)})" if point else ""
+    size = f"{play.scenario.width:g} × {play.scenario.depth:g} {ruleset.length_unit}"
+    detail = f"{printable(grid.subject.title)}{given}, on a table of {size}."
+    ax = deployment(ax or (style.new_axes() if out is not None else None), play, ruleset.length_unit, detail)
+    if out is not None:
+        saving.save(ax, Path(out))
+    return ax
