@@ -1,15 +1,17 @@
 """Which of the rules that the author did not write down move the result most."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import NormalDist
 from typing import Any
 
 import pandas as pd
 
 from balance.analysis import wording
 from balance.analysis.compare import difference_frame
-from balance.analysis.scoring import Difference, Scored, Scorer
+from balance.analysis.scoring import Difference, Estimate, Scored, Scorer
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
 from balance.engine import messages
+from balance.engine.intervals import Z
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid
 
@@ -57,12 +59,18 @@ def assumptions(
     frame = frame.rename(columns={name: f"setting.{name}" for name in ("present", "mark")})
     frame["present"] = pd.Series([plain(present) for (_, present, _), _ in ranked], dtype=object)
     frame["mark"] = [setting.mark for (setting, _, _), _ in ranked]
-    labels = [_label(grid, point, *name) for point, name in zip(rows, names)]
+    if "turns_difference" in frame:
+        by_point = frame["turns_difference"].abs().groupby(pd.Series(rows, dtype=object), sort=False)
+        frame["turns_rank"] = by_point.rank(method="min", ascending=False).astype(int)
+    findings = [
+        (_label(grid, point, *name), setting.name.startswith("sides."), difference)
+        for point, name, ((setting, _, _), difference) in zip(rows, names, ranked)
+    ]
     left_out = f"Not tried: {wording.listed(skipped, 4)}." if skipped else ""
     frame.attrs |= {
         "settings": list(frame.columns[: len(grid.columns)]),
         "skipped": skipped,
-        "verdict": wording.sentences(_verdict(labels, found, base), left_out),
+        "verdict": wording.sentences(_verdict(findings, base), left_out),
     }
     return frame
 
@@ -137,29 +145,53 @@ def _label(grid: Grid, point: tuple[Any, ...], name: str, value: Any) -> str:
     return f"{name}={spelled(value)}" + (f" at {where}" if where else "")
 
 
-def _verdict(labels: Sequence[str], found: Sequence[Difference], base: Scored) -> str:
-    title, is_share = base.score.title, base.score.is_share
-    if not found:
+def _verdict(findings: Sequence[tuple[str, bool, Difference]], base: Scored) -> str:
+    """Each finding is a label, whether it changes one side alone, and its difference."""
+    if not findings:
         return f"{base.play.name} has no alternative to try. Only settings marked as inferred or assumed have them."
-    tried = f"Of {wording.counted(len(found), 'alternative')}"
-    clear = [(label, each.change) for label, each in zip(labels, found) if each.change.sign]
-    widest = max((each.change for each in found), key=lambda each: abs(each.value) + each.margin)
-    if clear:
-        label, change = max(clear, key=lambda each: abs(each[1].value))
-        way = "raises" if change.sign > 0 else "lowers"
-        said = (
-            f"{tried}, {len(clear):,} {'clearly ' if change.games else ''}move{'s' if len(clear) == 1 else ''} "
-            f"the {title}. Settle {label.partition('=')[0]} first: {label} {way} it most, "
-            f"by {wording.shift(change, is_share)}."
+    # A change to one side's force would outweigh any rule, and says nothing about the rules.
+    rules = [(label, found) for label, one_sided, found in findings if not one_sided]
+    rules = rules or [(label, found) for label, _, found in findings]
+    aside = len(findings) - len(rules)
+    return wording.sentences(
+        _on_score(rules, base),
+        _on_length([(label, found.turns.change) for label, found in rules if found.turns]),
+        f"The table also has {wording.counted(aside, 'change')} to one side alone." if aside else "",
+    )
+
+
+def _clear(changes: Sequence[tuple[str, Estimate]]) -> list[tuple[str, Estimate]]:
+    """The changes that luck would rarely give even in this many tries (Bonferroni's bound), largest first."""
+    stretch = NormalDist().inv_cdf(1 - 0.025 / len(changes)) / Z
+    clear = [(label, change) for label, change in changes if abs(change.value) > stretch * change.margin]
+    return sorted(clear, key=lambda each: -abs(each[1].value))
+
+
+def _on_score(rules: Sequence[tuple[str, Difference]], base: Scored) -> str:
+    title, is_share = base.score.title, base.score.is_share
+    tried = f"Of {wording.counted(len(rules), 'alternative')} to the rules"
+    if clear := _clear([(label, found.change) for label, found in rules]):
+        label, change = clear[0]
+        moves = ("clearly " if change.games else "") + ("moves" if len(clear) == 1 else "move")
+        return (
+            f"{tried}, {len(clear):,} {moves} the {title}. Settle {label.partition('=')[0]} first: {label} "
+            f"{'raises' if change.sign > 0 else 'lowers'} it most, by {wording.shift(change, is_share)}."
         )
-    elif widest.games:
-        most = wording.gap(abs(widest.value) + widest.margin, is_share, wording.decimals(widest, is_share))
-        said = f"{tried}, none clearly moves the {title}, and none is likely to move it by more than {most}."
-    else:
-        said = f"{tried}, none moves the {title} at all."
-    lengths = [(label, each.turns.change) for label, each in zip(labels, found) if each.turns]
-    if not any(change.sign for _, change in lengths):
-        return wording.sentences(said, "None clearly changes the game's length." if lengths else "")
-    label, change = max((each for each in lengths if each[1].sign), key=lambda each: abs(each[1].value))
-    way = "more" if change.sign > 0 else "fewer"
-    return f"{said} The game's length depends most on {label}, with {wording.shift(change, False)} {way} turns."
+    widest = max((found.change for _, found in rules), key=lambda each: abs(each.value) + each.margin)
+    most = wording.gap(abs(widest.value) + widest.margin, is_share, wording.decimals(widest, is_share))
+    said = f"clearly moves the {title}, and none is likely to move it by more than {most}"
+    is_even = title.startswith("score") and all(abs(found.base - 0.5) <= widest.margin for _, found in rules)
+    return wording.sentences(
+        f"{tried}, none {said if widest.games else f'moves the {title} at all'}.",
+        "If the sides are alike, a rule helps both alike, so try uneven ones too." if is_even else "",
+    )
+
+
+def _on_length(changes: Sequence[tuple[str, Estimate]]) -> str:
+    if not changes:
+        return ""
+    if not (clear := _clear(changes)):
+        return "None clearly changes the game's length."
+    label, change = clear[0]
+    way = "longer" if change.sign > 0 else "shorter"
+    return f"The length moves most with {label}, which makes games {way} by {wording.shift(change, False, ' turns')}."

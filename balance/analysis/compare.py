@@ -118,7 +118,8 @@ def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
     """The settings, and whatever among them names a subject."""
     if given is None or isinstance(given, Mapping):
         return given, []
-    words, subjects = [], []
+    words: list[Any] = []
+    subjects = []
     for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
         if isinstance(each, Mapping):
             words += list(each.items())
@@ -193,7 +194,7 @@ def _verdict(found: Difference, base: Scored, change: str) -> str:
         way = "rises" if moved.sign > 0 else "falls"
         said = (
             f"{call(moved).capitalize()}: with {change}, the {title} {way} from {before} to {after}, "
-            f"by {'' if moved.games else 'an exact '}{wording.shift(moved, is_share)}."
+            f"by {wording.shift(moved, is_share)}."
         )
     elif not moved.games:
         said = f"No change: the {title} is the same, {before}, with {change} and without."
@@ -214,9 +215,9 @@ def _verdict(found: Difference, base: Scored, change: str) -> str:
 def _length(turns: Difference) -> str:
     if not turns.change.sign:
         most = wording.gap(abs(turns.change.value) + turns.change.margin, False, wording.decimals(turns.change, False))
-        return f"Games last {turns.base:.1f} turns, and that changes by at most about {most}."
+        return f"Games last {turns.base:.1f} turns, and that is unlikely to change by more than {most}."
     way = "longer" if turns.change.sign > 0 else "shorter"
-    return f"Games last {turns.changed:.1f} turns, which is {wording.shift(turns.change, False)} {way}."
+    return f"Games last {turns.changed:.1f} turns, {way} by {wording.shift(turns.change, False)}."
 
 
 def _overview(found: Sequence[Difference], largest: Difference, where: str, base: Scored) -> str:

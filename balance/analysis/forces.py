@@ -4,7 +4,8 @@ import dataclasses
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any
+from enum import Enum
+from typing import Any, NamedTuple
 
 from balance.analysis.scoring import Scored
 from balance.contract.settings import plain
@@ -22,7 +23,7 @@ _ENEMY = "enemy_"
 Table = dict[str, Any]
 
 
-def read_forces(given: Any) -> dict[str, Table | None]:
+def read_forces(given: Any, place: str = "--force") -> dict[str, Table | None]:
     """Forces from a dict, or from words like `horde: fighters=6`. A bare name, None here, is one of the scenario's."""
     if isinstance(given, Mapping):
         pairs = list(given.items())
@@ -30,12 +31,14 @@ def read_forces(given: Any) -> dict[str, Table | None]:
         pairs = [_named_force(str(word)) for word in ([given] if isinstance(given, str) else given or ())]
     else:
         raise BadInput(f"forces: {quoted(given)} will not do. Give a dict of names, each with a dict of settings.")
+    if len(pairs) > MOST_FORCES:
+        raise BadInput(f"{place}: {len(pairs):,} forces are past the limit of {MOST_FORCES}. Name fewer.")
     forces: dict[str, Table | None] = {}
     for name, settings in pairs:
         if not str(name).strip():
-            raise BadInput('--force: a force needs a name. Write --force "horde: name=value name=value".')
+            raise BadInput(f'{place}: a force needs a name, as in "horde: name=value name=value".')
         if fold(str(name)) in map(fold, forces):
-            raise BadInput(f"--force: the name {quoted(name)} is given twice. Choose another.")
+            raise BadInput(f"{place}: the name {quoted(name)} is given twice. Choose another.")
         words = _words(settings) if isinstance(settings, str) else settings
         forces[str(name).strip()] = None if settings is None else dict(named(words))
     return forces
@@ -69,13 +72,6 @@ def field_of(subject: Subject, values: Mapping[str, Any], forces: Mapping[str, T
     return (_Sides if hasattr(subject, "blueprint") else _Fighters)(subject, values, forces)
 
 
-def _check_count(subject: Subject, count: int, example: str) -> None:
-    if count > MOST_FORCES:
-        raise BadInput(f"{subject.name}: {count:,} forces are past the limit of {MOST_FORCES}. Name fewer.")
-    if count < 2:
-        raise BadInput(f'{subject.name}: matchups needs two forces or more. Add --force "name: {example}" for each.')
-
-
 class _Fighters(Field):
     """In a mechanic, a force sets `name` from the first seat and `enemy_name` from the second."""
 
@@ -87,7 +83,8 @@ class _Fighters(Field):
                 f"{subject.name} has no two sides to swap. Give a scenario, "
                 "or a rule whose settings come in pairs, such as lives and enemy_lives."
             )
-        _check_count(subject, len(forces), f"{own[0]}=VALUE")
+        if len(forces) < 2:
+            raise BadInput(f'{subject.name}: matchups needs two forces or more. Add --force "name: {own[0]}=VALUE".')
         self._forces = {}
         for name, table in forces.items():
             chosen = {choose(key, own, f"force {name}", "setting"): value for key, value in (table or {}).items()}
@@ -96,7 +93,7 @@ class _Fighters(Field):
             self._forces[name] = {
                 key: subject.settings[key].read(value, f"force {name}: {key}") for key, value in chosen.items()
             }
-        # What one force sets belongs to the force and not the seat, so the others take the first seat's value with them.
+        # What one force sets no longer belongs to a seat, so the others take the first seat's value to both.
         usual = {key: values.get(key, subject.settings[key].default) for each in self._forces.values() for key in each}
         self._usual = {key: value for key, value in usual.items() if isinstance(value, subject.settings[key].kind)}
 
@@ -108,6 +105,12 @@ class _Fighters(Field):
         return self._subject.at(self._values | self._forces[first] | enemy)
 
 
+class _Force(NamedTuple):
+    table: Table
+    seat: int = 0  # for which its units' places were written
+    side: str = ""  # the one that it was made from
+
+
 class _Sides(Field):
     """In a scenario, a force is a side's table. The seat keeps its name and its deployment zone."""
 
@@ -116,27 +119,27 @@ class _Sides(Field):
         self._values = {name: value for name, value in values.items() if not name.startswith("sides.")}
         self._scenario = subject.blueprint.scenario(values)
         self._seats = {name: _copied(table) for name, table in outline.sides.items()}
-        for name, value in values.items():
-            if name.startswith("sides."):
-                _, side, path = name.split(".", 2)
-                _put(self._seats[side], path, value, name)
-        # Each force, with the seat for which its units' places were written.
-        self._forces = {name: (_unplaced(table), seat) for seat, (name, table) in enumerate(self._seats.items())}
+        of_sides = [(*name.split(".", 2)[1:], value) for name, value in values.items() if name not in self._values]
+        for side, path, value in of_sides:
+            _put(self._seats[side], path, value, side)
+
+        self._forces = {name: _Force(_unplaced(own), n, name) for n, (name, own) in enumerate(self._seats.items())}
         self._usual = next(iter(self._forces.values()))
-        _check_count(subject, max(2, len(outline.forces), len(forces)), "")
-        for name, table in read_forces(outline.forces).items():
-            self._define(name, table or {}, f"{subject.name}: forces.{name}")
-        for name, table in forces.items():
-            if table is not None:
-                self._define(name, table, f"force {name}")
-        asked = [choose(name, [*forces_named(forces), *self._forces], "--force", "force") for name in forces]
-        listed = [name.strip() for name in outline.forces]
-        if len(asked) < 2:  # a lone force meets the scenario's own
-            asked += [name for name in listed or self._seats if fold(name) not in map(fold, asked)]
-        if len(asked) < 2:
-            asked += [name for name in self._seats if fold(name) not in map(fold, asked)]
-        _check_count(subject, len(asked), "name=value")
-        self.names = asked
+        listed = read_forces(outline.forces, f"{subject.name}: forces")
+        for place, tables in ((f"{subject.name}: forces.", listed), ("force ", forces)):
+            for name, table in tables.items():
+                if table is not None:
+                    self._define(name, table, place + name)
+
+        self.names = [
+            name if name in self._forces else choose(name, self._forces, "--force", "force") for name in forces
+        ]
+        for others in (listed, self._seats):  # a lone force meets the scenario's own
+            if len(self.names) < 2:
+                self.names += [name for name in others if name not in self.names]
+        for side, path, _ in of_sides:
+            if all(self._forces[name].side != side for name in self.names):
+                messages.note(f"{side}.{path} has no effect, since none of these forces is made from {side}.")
 
     def play(self, first: str, second: str) -> Play:
         try:
@@ -148,16 +151,16 @@ class _Sides(Field):
         """A force starts from the one that it is `like`, or else from the first side, unless it lists its own units."""
         like = next((key for key in table if fold(key) == "like"), None)
         if like:
-            base, seat = self._forces[choose(table[like], self._forces, f"{place}: like", "force")]
+            base = self._forces[choose(table[like], self._forces, f"{place}: like", "force")]
         else:
-            base, seat = ({}, 0) if any(isinstance(each, Mapping) for each in table.values()) else self._usual
-        force = _copied(base)
+            base = _Force({}) if any(isinstance(each, Mapping) for each in table.values()) else self._usual
+        force = _copied(base.table)
         for key, value in table.items():
             if fold(key) in _PLACEMENT:
                 messages.note(f"{place}: `{key}` is not used, since a force deploys where its seat does.")
             elif key != like:
                 _put(force, key, value, place)
-        self._forces[name] = force, seat
+        self._forces[name] = base._replace(table=force)
         try:
             self._seated(name, name).blueprint.scenario(self._values)
         except BadInput as error:
@@ -167,7 +170,7 @@ class _Sides(Field):
     def _seated(self, *names: str) -> Any:
         sides = {}
         for seat, ((side, own), name) in enumerate(zip(self._seats.items(), names)):
-            force, home = self._forces[name]
+            force, home, _ = self._forces[name]
             zone = {key: value for key, value in own.items() if fold(key) in _PLACEMENT}
             moved = {key: self._moved(unit) for key, unit in force.items() if seat != home and isinstance(unit, dict)}
             sides[side] = force | moved | zone
@@ -176,16 +179,12 @@ class _Sides(Field):
         return type(self._subject)(rest | {"sides": sides}, self._subject.name)
 
     def _moved(self, unit: Table) -> Table:
-        """A placed unit in the other seat: turned with the table if the seats are opposite, or else in the seat's zone."""
+        """A placed unit in the other seat: turned with the table if the seats are opposite, or else in its zone."""
         width, depth = self._scenario.width, self._scenario.depth
         one, other = (side.zone for side in self._scenario.sides)
         if abs(one.x + other.x - width) + abs(one.y + other.y - depth) > 1e-9:
             return _unplaced(unit)
         return {key: [width - at[0], depth - at[1]] if fold(key) == "at" else at for key, at in unit.items()}
-
-
-def forces_named(forces: Mapping[str, Table | None]) -> list[str]:
-    return [name for name, table in forces.items() if table is not None]
 
 
 def _copied(table: Mapping[str, Any]) -> Table:
@@ -214,7 +213,7 @@ def _put(table: Table, path: str, value: Any, place: str) -> None:
 def seat_scores(play: Play, outcome: Any) -> tuple[Scored, Scored]:
     """How the force in the first seat is scored, and how the same is measured for the force in the second."""
     field = play.shape.fields[0]
-    members = {fold(each.name): enum_word(each) for each in field.kind} if field.kind not in (int, bool) else {}
+    members = {fold(each.name): enum_word(each) for each in field.kind} if issubclass(field.kind, Enum) else {}
     if play.shape.is_tuple or not (field.kind is bool or {"win", "loss"} <= members.keys()):
         raise BadInput(f"{play.name} does not say who wins. matchups needs a rule that returns a bool or a Contest.")
     win, loss = members.get("win", 1), members.get("loss", 0)

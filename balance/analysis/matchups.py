@@ -128,7 +128,7 @@ def _beats(results: Results, force: str, enemy: str) -> bool:
 
 
 def _circles(names: Sequence[str], results: Results) -> list[list[str]]:
-    """The shortest circle of clear wins through each force that lies on one. Each beats the next, and the last the first."""
+    """The shortest circle of clear wins through each force on one. Each beats the next, and the last the first."""
     beaten = {force: [enemy for enemy in names if _beats(results, force, enemy)] for force in names}
     circles: dict[frozenset[str], list[str]] = {}
     for start in names:
@@ -164,11 +164,9 @@ def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, 
     else:
         others = wording.listed(enemy for enemy in rest if enemy not in beaten)
         said = (
-            f"No force beats all the others, and {best} ranks first with a mean score of {told(ranking[best])}, "
-            f"though it does not {'clearly ' if sampled else ''}beat {others}."
+            f"Over both seats, {best} ranks first with a mean score of {told(ranking[best])}, "
+            f"but does not {'clearly ' if sampled else ''}beat {others}."
         )
-        if any(all(_beats(results, force, enemy) for enemy in ranking if enemy != force) for force in rest):
-            said = "Over both seats, " + said.partition(", and ")[2]
     return f"{said} Last is {rest[-1]}, with {told(ranking[rest[-1]])}."
 
 
@@ -177,5 +175,5 @@ def _told(circles: Sequence[tuple[list[str], str]]) -> str:
         return "No forces beat each other in a circle."
     circle, where = circles[0]
     wins = wording.listed((f"{a} beats {b}" for a, b in zip(circle, [*circle[1:], circle[0]])), len(circle))
-    more = f", and {wording.counted(len(circles) - 1, 'more circle')} like it" if len(circles) > 1 else ""
-    return f"There is a circle{f' at {where}' if where else ''}{more}: {wins}."
+    more = f" That is the first of {len(circles):,} found." if len(circles) > 1 else ""
+    return f"There is a circle{f' at {where}' if where else ''}: {wins}.{more}"

@@ -21,14 +21,16 @@ class Payoffs:
     fractions: list[list[Fraction]] | None = None  # the same, if they are exact
     games: np.ndarray | None = None
     luck: np.ndarray | None = None  # what each group of games added to each cell's error
-    unseen: np.ndarray | None = None  # the error that rare outcomes could add without having come up
 
     def redrawn(self, seed: int) -> Iterator[np.ndarray]:
         """Tables that other dice might have given. Cells share their dice, so they share each group's weight."""
+        if self.games is None or self.luck is None:
+            return
         random = np.random.default_rng(seed)
-        for _ in range(_REDRAWS if self.luck is not None else 0):
+        unseen = Z / 2 / self.games  # the error that outcomes too rare to have come up could add
+        for _ in range(_REDRAWS):
             shared = self.luck @ random.standard_normal(_GROUPS)
-            yield self.scores + shared + self.unseen * random.standard_normal(self.scores.shape)
+            yield self.scores + shared + unseen * random.standard_normal(self.scores.shape)
 
 
 def payoffs_of(cell: Callable[[int, int], Scored], shape: tuple[int, int], scorer: Scorer) -> Payoffs:
@@ -58,4 +60,4 @@ def _sampled(cell: Callable[[int, int], Scored], shape: tuple[int, int], scorer:
                 break
         scores[place], games[place], luck[place] = found.value, found.games, (sums - sizes * found.value) / found.games
         scorer.done()
-    return Payoffs(scores, None, games, luck, Z / 2 / games)
+    return Payoffs(scores, None, games, luck)

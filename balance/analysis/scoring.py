@@ -248,9 +248,10 @@ class Scorer(contextlib.ExitStack):
             return None
         try:
             return exact_score(point, self._solver)
-        except NoExactOdds:
+        except NoExactOdds as error:
             if self._exact:
-                raise
+                cause = str(error).rpartition(" Use `")[0] or error
+                raise NoExactOdds(f"{cause} Leave out --exact to sample it.") from None
             self._exact = False
             return None
 

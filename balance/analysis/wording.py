@@ -28,11 +28,11 @@ def gap(value: float, is_share: bool, places: int) -> str:
     return f"{abs(value) * 100:.{places}f} points" if is_share else f"{abs(value):,.{places}f}"
 
 
-def shift(change: Estimate, is_share: bool) -> str:
+def shift(change: Estimate, is_share: bool, unit: str = "") -> str:
     """Such as `3.1 points (give or take 0.4)`."""
     places = decimals(change, is_share)
     doubt = gap(change.margin, is_share, places).removesuffix(" points")
-    return gap(change.value, is_share, places) + (f" (give or take {doubt})" if change.games else "")
+    return gap(change.value, is_share, places) + unit + (f" (give or take {doubt})" if change.games else "")
 
 
 def listed(words: Iterable[Any], most: int = 8) -> str:

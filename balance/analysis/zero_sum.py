@@ -37,8 +37,12 @@ def share_ranges(payoffs: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> n
     scaled = _scaled(payoffs)
     earned = scaled @ theirs
     replies = np.flatnonzero((earned >= earned.max() - TOLERANCE) | (ours > 0))  # no equilibrium plays any other
-    floor = np.full(payoffs.shape[1], (ours @ scaled).min())
     ranges = np.column_stack([ours, ours])
+    # Each column that is played holds every equilibrium to the value, and enough such equations leave one point.
+    equations = np.column_stack([scaled[replies][:, theirs > 0], np.ones(len(replies))])
+    if np.linalg.matrix_rank(equations, 10 * TOLERANCE) == len(replies):
+        return ranges
+    floor = np.full(payoffs.shape[1], (ours @ scaled).min())
     for row, aim in zip(replies, np.eye(len(replies))):
         for end, way in enumerate((1, -1)):
             share = _minimise(way * aim, -scaled[replies].T, -floor, np.ones(len(replies))).x @ aim
@@ -54,9 +58,9 @@ def dominating_mix(payoffs: np.ndarray, row: int) -> np.ndarray | None:
     never_worse = (gains.min(axis=1) >= 0) & (gains.max(axis=1) > TOLERANCE)
     if never_worse.any():
         return np.eye(len(gains))[np.where(never_worse, gains.min(axis=1), -1).argmax()]
-    if len(gains) == 1:
-        return None
     others = np.delete(gains, row, axis=0)
+    if (others < 0).all(axis=0).any():  # it is the one best reply to some column
+        return None
     widest = solve(others)
     if widest.value > TOLERANCE:
         return np.insert(widest.mixes[0], row, 0)

@@ -43,7 +43,7 @@ def assumptions_command(**given: Any) -> Any:
     balance assumptions duel/treasure black.fighters=5
     """
     frame = balance.assumptions(**given)
-    return _differences(frame, ["verdict", "games_to_settle", "present"]) if _for_people() else frame
+    return _differences(frame, ["verdict", "games_to_settle", "present", "turns_rank"]) if _for_people() else frame
 
 
 @click.command("equilibrium")
@@ -102,7 +102,7 @@ def _without(frame: Any, hidden: Iterable[str]) -> Any:
 def _differences(frame: Any, hidden: list[str]) -> Any:
     if "turns_difference" in frame:
         ends = zip(frame["turns_difference"], frame["turns_ci_high"])
-        frame["turns"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
+        frame["turns change"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
     if "seed" not in frame.attrs:
         hidden = [*hidden, "ci_low", "ci_high", "games"]
     frame["games_to_settle"] = [f"{games:,.0f}" if games > 0 else "" for games in frame["games_to_settle"]]

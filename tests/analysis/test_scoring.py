@@ -1,0 +1,95 @@
+"""Intervals for scores, and for differences on common dice."""
+
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import binom, binomtest
+
+import balance
+from balance.analysis import scoring
+from balance.analysis.scoring import Scored, Scorer, estimate
+from balance.engine.records import Tally
+from balance.engine.score import Score
+from balance.subjects import open_subject
+
+YES = Score("chance of yes", 0, {1: 1.0})
+CONTEST = Score("score", 0, {1: 1.0, 0: 0.0}, 0.5)
+
+
+def tally(*counts):
+    return Tally(Counter({(word,): count for word, count in enumerate(counts)}))
+
+
+def scored(subject, outcome=None, **values):
+    return Scored.of(open_subject(subject).play(values), outcome)
+
+
+@balance.rule
+def hit(dice, target: int = 4) -> bool:
+    return dice.roll(6) >= target
+
+
+@pytest.mark.parametrize(("hits", "low", "high"), [(0, 0, 0.018845), (100, 0.43136, 0.56864), (200, 0.981155, 1)])
+def test_a_share_has_a_width_even_at_the_ends(hits, low, high):
+    assert estimate(YES, tally(200 - hits, hits), 1)[1:3] == pytest.approx((low, high), abs=5e-6)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.integers(0, 500), st.integers(1, 500))
+def test_a_share_gets_the_wilson_interval(hits, misses):
+    expected = binomtest(hits, hits + misses).proportion_ci(method="wilson")
+    assert estimate(YES, tally(misses, hits), 1)[1:3] == pytest.approx(tuple(expected), abs=1e-12)
+
+
+def test_draws_narrow_a_contest_but_never_to_nothing():
+    assert estimate(CONTEST, tally(1000, 1000, 6000), 1).margin == pytest.approx(1.96 * 0.25 / math.sqrt(8000), 0.01)
+    assert estimate(CONTEST, tally(0, 0, 200), 1).margin > 1.5 / 200  # three unseen wins are plausible
+
+
+@pytest.mark.parametrize("chances", [(0.3, 0.3, 0.4), (0.001, 0.01, 0.989), (0.02, 0.9, 0.08)])
+def test_intervals_of_contests_and_means_cover(chances):
+    draws = np.random.default_rng(1).multinomial(300, chances, 2000).tolist()
+    for score, truth in ((CONTEST, chances[1] + chances[2] / 2), (Score("mean", 0), chances[1] + 2 * chances[2])):
+        found = [estimate(score, tally(*counts), 1) for counts in draws]
+        assert np.mean([each.low <= truth <= each.high for each in found]) > 0.95 - 4 * math.sqrt(0.05 * 0.95 / 2000)
+
+
+@pytest.mark.parametrize("rate", [0.0005, 0.003, 0.01, 0.05, 0.3])
+def test_the_paired_interval_covers_however_rarely_games_differ(rate):
+    games, covered = 1000, 0.0
+    for differing in range(400):
+        pairs = scoring._Pairs(is_share=True)
+        pairs.add(np.zeros(games), (np.arange(games) < differing).astype(float))
+        change = pairs.result().change
+        covered += binom.pmf(differing, games, rate) * (change.low <= rate <= change.high)
+    assert covered > 0.94
+
+
+def test_blocks_do_not_change_a_difference(monkeypatch):
+    def difference():
+        with Scorer(5000, None, 3, 1, exact=False) as scorer:
+            return next(scorer.differences(scored(hit), [scored(hit, target=6)]))
+
+    whole = difference()
+    monkeypatch.setattr(scoring, "_BLOCK", 777)
+    assert difference().change == pytest.approx(whole.change, abs=1e-12)
+
+
+def test_scores_are_exact_where_they_can_be_and_no_seed_is_drawn(capsys):
+    with Scorer(None, None, None, 1) as scorer:
+        found = list(scorer.scores(scored(hit, target=target) for target in (2, 5)))
+    assert found == [(5 / 6, 5 / 6, 5 / 6, 0), (1 / 3, 1 / 3, 1 / 3, 0)]
+    assert not scorer.facts
+    assert "Seed" not in capsys.readouterr().err
+
+
+def test_each_sampled_score_stops_at_its_own_precision():
+    with Scorer(None, 0.01, 1, 1, exact=False) as scorer:
+        even, rare = scorer.scores(scored(hit, target=target) for target in (4, 6))
+    assert max(even.margin, rare.margin) <= 0.01
+    assert (even.games, rare.games) == (10_000, 6000)  # the first thousands past 1.96² p(1-p) / 0.01²
+    assert abs(rare.value - 1 / 6) < 2.3 * rare.margin
