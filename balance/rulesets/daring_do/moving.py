@@ -19,10 +19,10 @@ from balance.table import (
 )
 
 WORST = -1e18
-PULL = 0.01  # for each inch
+PULL = 0.007  # for each inch
 UNARMED_PULL = 8.0  # times as strong, for a figure that must get closer to do any harm
 CHARGE_RISK = 0.3  # an enemy that could charge has other victims too
-CROWDING = 0.02  # for each friend that one blast would catch as well
+CROWDING = 0.005  # for each friend that one blast would catch as well
 ALONG, ACROSS = COMPASS[3]  # a swerve, wide enough to clear a base that is straight ahead
 
 
@@ -52,7 +52,7 @@ def plan_move(dice: Dice, battle: Battle, figure: Fighter, army: Army, enemies: 
     if weigh(battle, figure, army, enemies, plan.ahead_x, plan.ahead_y):
         if not can_go_straight(figure, plan.x, plan.y):
             plan.x, plan.y = contact_x, contact_y  # so that the figure walks the same route
-    elif not is_free(battle.figures, figure, plan.ahead_x, plan.ahead_y) or figure.shelter == Shelter.OPEN:
+    elif figure.shelter == Shelter.OPEN or apart - touch <= move:
         across = ACROSS if figure.luck < 0.5 else -ACROSS
         aside_x, aside_y = dx * ALONG - dy * across, dy * ALONG + dx * across
         x, y = figure.x + move * aside_x, figure.y + move * aside_y
@@ -84,7 +84,7 @@ def watch(battle: Battle, figure: Fighter, enemies: Army) -> bool:
 def set_mood(battle: Battle, army: Army, hunting: bool, in_range: bool) -> None:
     """Players press harder as the game wears on."""
     plan, tactic, turns = battle.plan, army.tactic, battle.record.turns
-    urgency = 1.0 + tactic.impatience * turns * turns / 16.0
+    urgency = 1.0 + tactic.impatience * turns * turns / 32.0
     plan.caution = tactic.caution / urgency
     plan.pull = tactic.advance * PULL * urgency * (1.0 if in_range else UNARMED_PULL) if hunting else 0.0
 
@@ -141,7 +141,7 @@ def weigh(battle: Battle, figure: Fighter, army: Army, enemies: Army, x: float, 
     score -= plan.pull * distance(x, y, plan.ahead_x, plan.ahead_y)
     if score > plan.score and enemies.has_blasts:
         score -= tactic.spacing * CROWDING * friends_near(figure, army, x, y, rules.grenade_radius)
-    if score > plan.score and is_free(battle.figures, figure, x, y):
+    if score > plan.score and ((x == figure.x and y == figure.y) or is_free(battle.figures, figure, x, y)):
         plan.x, plan.y, plan.score = x, y, score
         return True
     return False
