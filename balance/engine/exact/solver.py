@@ -37,6 +37,7 @@ class Solver:
 
     def __init__(self, cutoff: float = CUTOFF) -> None:
         self.cutoff = cutoff
+        self.seconds: float = MOST_SECONDS  # for each call of `solve`
         self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
         self._known: dict[tuple[Any, ...], Odds | None] = {}
         self._deadline = 0.0
@@ -46,7 +47,7 @@ class Solver:
         """Raises `Unsolvable`, or whatever the rule raises."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        self._deadline = time.thread_time() + MOST_SECONDS
+        self._deadline = time.thread_time() + self.seconds
         # A rule may throw many exploding dice in one game, so each throw is allowed only a part of the cut-off.
         odds = self._within(self.cutoff if rule.table else self.cutoff / 100, rule, arguments)
         while self.cutoff <= odds.beyond < 0.5:  # any more, and it is a loop that has no other way out
