@@ -1,6 +1,7 @@
 """Moving, and the nine things that a squad may do instead."""
 
 from balance.dice import Dice
+from balance.rulesets.crunchzap.settings import Rules
 from balance.rulesets.crunchzap.squads import dismount, living_member, muster, vehicle_to_board
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Plan, Squad
 from balance.table import Figure, walk
@@ -42,7 +43,9 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> None:
     _tell(dice, squad, action, gone)
 
 
-def ends_activation(action: Action) -> bool:
+def ends_activation(rules: Rules, action: Action) -> bool:
+    if action == Action.TELEPORT_DOWN:
+        return not rules.shoot_after_landing
     return action == Action.TELEPORT_UP or action == Action.RALLY
 
 

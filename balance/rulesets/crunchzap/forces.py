@@ -21,9 +21,7 @@ from balance.rulesets.crunchzap.state import (
     Vehicle,
     WeaponTally,
 )
-from balance.table import Figure, Zone, deploy, make_ground
-
-COVER_REACH = 1.0  # how far behind cover the edge of a base may be
+from balance.table import COMPASS, Figure, Zone, deploy, is_clear, is_free, make_ground
 
 
 class Start(IntEnum):
@@ -48,13 +46,13 @@ class Support:
 
 def setup(scenario: Scenario) -> Battle:
     rules = scenario.rules
-    radius = rules.squad_radius
+    radius, reach = rules.squad_radius, rules.squad_radius + rules.cover_reach
     figures: list[Figure] = []
     game = Battle(
         record=Record(),
         figures=figures,
         rules=rules,
-        ground=make_ground(scenario.width, scenario.depth, scenario.terrain, radius, cover_reach=radius + COVER_REACH),
+        ground=make_ground(scenario.width, scenario.depth, scenario.terrain, radius, cover_reach=reach),
         armies=[],
         squads=[],
         vehicles=[],
@@ -137,7 +135,7 @@ def _field(game: Battle, side: int, unit: Unit) -> None:
     muster(game.rules, squad)
     riding = profile.starts == Start.IN_VEHICLE
     if profile.vehicle or riding:
-        x, y = (x, y) if riding else _room(game, Zone(x, y), f"{place}.vehicle")
+        x, y = (x, y) if riding else _beside(game, squad, f"{place}.vehicle")
         vehicle = Vehicle(name=f"{name} vehicle", side=side, x=x, y=y, radius=radius, occupied=riding)
         game.vehicles.append(vehicle)
         game.bases.append(vehicle)
@@ -147,6 +145,16 @@ def _field(game: Battle, side: int, unit: Unit) -> None:
 
 def _room(game: Battle, zone: Zone, place: str) -> tuple[float, float]:
     return deploy(game.ground, zone, 1, game.rules.squad_radius, game.bases, place)[0]
+
+
+def _beside(game: Battle, squad: Squad, place: str) -> tuple[float, float]:
+    """Touching the squad's base if there is room, so that the squad can board at once."""
+    reach = 2 * squad.radius * (-1 if squad.side else 1)
+    for east, north in COMPASS:
+        x, y = squad.x + east * reach, squad.y + north * reach
+        if is_clear(game.ground, x, y, squad.radius) and is_free(game.bases, squad, x, y):
+            return x, y
+    return _room(game, Zone(squad.x, squad.y), place)
 
 
 def _members(name: str, side: int, count: int, base: float, shields: bool) -> list[Member]:

@@ -62,7 +62,7 @@ def _activate(dice: Dice, game: Battle, squad: Squad) -> Squad | None:
     choose_action(dice, game, squad)
     action = game.plan.action
     carry_out(dice, game, squad, game.plan)
-    if ends_activation(action) or squad.place != Place.TABLE or squad.shooters == 0:
+    if ends_activation(game.rules, action) or squad.place != Place.TABLE or squad.shooters == 0:
         return None
     target = choose_target(dice, game, squad)
     if target is not None:

@@ -2,9 +2,9 @@
 
 from balance.rulesets.crunchzap.rules import Training, shot_modifier
 from balance.rulesets.crunchzap.settings import Rules
-from balance.rulesets.crunchzap.squads import casualties, is_enemy, leader_down, range_from
+from balance.rulesets.crunchzap.squads import casualties, has_cover, is_enemy, leader_down, range_from
 from balance.rulesets.crunchzap.state import Battle, Place, Squad
-from balance.table import in_cover, in_sight
+from balance.table import in_sight
 
 
 def chance_of(rules: Rules, total: int) -> float:
@@ -36,12 +36,18 @@ def size_up(game: Battle, squad: Squad) -> None:
         squad.frailty = min(0.2 * casualties(squad), 1.0) + 0.4 * leader_down(squad) + 1.0 * squad.pinned
 
 
+def grenade_worth(squad: Squad, target: Squad) -> float:
+    """A volley forces one check at most, so a grenade adds less the likelier the other shots are to wound."""
+    other_wounds = max(squad.shooters - 1, 0) * accuracy(squad, False, False) * target.softness
+    return squad.army.tactic.grenade / (1.0 + other_wounds)
+
+
 def hit_worth(game: Battle, squad: Squad, target: Squad, away: float) -> float:
     """What each of the squad's hits on the target is worth, with a grenade in place of a shot where that pays."""
     tactic = squad.army.tactic
     worth = target.softness if away <= game.rules.weapon_range else 0.0
     if squad.has_grenades and away <= game.rules.grenade_range and game.rules.grenades_per_volley > 0:
-        worth += max(tactic.grenade - worth, 0.0) / max(squad.shooters, 1)
+        worth += max(grenade_worth(squad, target) - worth, 0.0) / max(squad.shooters, 1)
     return worth * (1.0 + tactic.focus * target.frailty)
 
 
@@ -54,10 +60,10 @@ def outlook(game: Battle, squad: Squad, x: float, y: float) -> tuple[float, floa
             away = range_from(x, y, squad, enemy)
             if away <= reach and in_sight(ground, x, y, enemy.x, enemy.y):
                 worth = hit_worth(game, squad, enemy, away)
-                cover = in_cover(ground, enemy.x, enemy.y, x, y)
+                cover = has_cover(game, enemy, enemy.x, enemy.y, x, y)
                 shot = max(shot, worth * accuracy(squad, False, cover))
                 aimed = max(aimed, worth * accuracy(squad, True, cover))
-                hits += enemy.shooters * accuracy(enemy, True, in_cover(ground, x, y, enemy.x, enemy.y))
+                hits += enemy.shooters * accuracy(enemy, True, has_cover(game, squad, x, y, enemy.x, enemy.y))
     return shot, aimed, hits * squad.softness
 
 

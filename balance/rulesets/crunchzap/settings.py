@@ -49,6 +49,9 @@ class Rules:
     teleport_clearance: Annotated[float, written("A squad teleports down this far from every enemy model.", 0)] = 6.0
     board_range: Annotated[float, written("A squad may board a vehicle this close to its leader.", 0)] = 3.0
     leave_move: Annotated[float, written("How far a squad moves as it leaves its vehicle.", 0)] = 3.0
+    shoot_after_landing: Annotated[
+        bool, inferred("A squad shoots after teleporting down, as only teleporting up and rallying end an activation.")
+    ] = True
     pinned_teleport: Annotated[
         bool, assumed("A pinned squad may teleport up. Pinning stops its move, and this is done instead of moving.")
     ] = True
@@ -69,6 +72,10 @@ class Rules:
     cover_penalty: Annotated[
         int, assumed("Taken from shots at a squad in cover: the author's usual step.", alternatives=(1, 4))
     ] = 2
+    cover_reach: Annotated[
+        float, assumed("A base this close behind cover has cover, as one that hugs a wall would.", 0, None, (0, 2))
+    ] = 1.0
+    vehicle_cover: Annotated[bool, assumed("A squad in a vehicle gains from cover, like any other target.")] = True
     shooting_pinned_penalty: Annotated[
         int, assumed("Taken from a pinned squad's shots, as from its other rolls.", alternatives=(0, 4))
     ] = 2

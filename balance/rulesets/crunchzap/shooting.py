@@ -12,9 +12,17 @@ from balance.rulesets.crunchzap.rules import (
     shot_modifier,
 )
 from balance.rulesets.crunchzap.settings import Rules
-from balance.rulesets.crunchzap.squads import casualties, dismount, leader_down, living_member, muster, shoots
+from balance.rulesets.crunchzap.squads import (
+    casualties,
+    dismount,
+    has_cover,
+    leader_down,
+    living_member,
+    muster,
+    shoots,
+)
 from balance.rulesets.crunchzap.state import Battle, Place, Squad, Trigger, Vehicle, WeaponTally
-from balance.table import HAIR, State, gap, in_cover
+from balance.table import HAIR, State, gap
 
 
 def volley(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, throw: bool) -> None:
@@ -44,7 +52,7 @@ def volley(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, t
 def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, throw: bool) -> tuple[int, int]:
     """Roll to hit, and return the hits of the guns and of the grenades."""
     rules, army = game.rules, squad.army
-    cover = in_cover(game.ground, target.x, target.y, squad.x, squad.y)
+    cover = has_cover(game, target, target.x, target.y, squad.x, squad.y)
     modifier = shot_modifier(rules, squad.training, aimed, cover, squad.pinned)
     away = gap(squad, target)
     grenades = rules.grenades_per_volley if throw and squad.has_grenades and away <= rules.grenade_range + HAIR else 0

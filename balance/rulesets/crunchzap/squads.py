@@ -2,7 +2,7 @@
 
 from balance.rulesets.crunchzap.settings import Rules
 from balance.rulesets.crunchzap.state import Battle, Member, Place, Squad, Vehicle
-from balance.table import HAIR, Figure, State, distance, gap, in_sight
+from balance.table import HAIR, Figure, State, distance, gap, in_cover, in_sight
 
 
 def shoots(rules: Rules, member: Member) -> bool:
@@ -77,6 +77,11 @@ def can_shoot(game: Battle, squad: Squad, other: Squad) -> bool:
     if not is_enemy(squad, other) or gap(squad, other) > reach + HAIR:
         return False
     return in_sight(game.ground, squad.x, squad.y, other.x, other.y)
+
+
+def has_cover(game: Battle, squad: Squad, x: float, y: float, from_x: float, from_y: float) -> bool:
+    """Whether the squad, standing at (x, y), has cover from the other point."""
+    return (squad.vehicle is None or game.rules.vehicle_cover) and in_cover(game.ground, x, y, from_x, from_y)
 
 
 def can_swap(rules: Rules, squad: Squad, other: Squad) -> bool:

@@ -1,11 +1,12 @@
 """The players' choices. Each lawful option is scored with the tactic's weights, and the best is taken."""
 
 from balance.dice import Dice
-from balance.rulesets.crunchzap.judgement import accuracy, hit_worth, nearest_enemy, outlook, size_up
+from balance.rulesets.crunchzap.judgement import accuracy, grenade_worth, hit_worth, nearest_enemy, outlook, size_up
 from balance.rulesets.crunchzap.squads import (
     can_shoot,
     can_teleport_up,
     clear_of_enemies,
+    has_cover,
     is_enemy,
     range_from,
     speed,
@@ -13,7 +14,7 @@ from balance.rulesets.crunchzap.squads import (
     vehicle_to_board,
 )
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
-from balance.table import COMPASS, HAIR, distance, gap, in_cover, is_clear, is_free, path_is_clear, toward
+from balance.table import COMPASS, HAIR, distance, gap, is_clear, is_free, path_is_clear, toward
 
 UNTHINKABLE = -1e300
 VITAL = 1000.0
@@ -78,7 +79,7 @@ def choose_target(dice: Dice, game: Battle, squad: Squad) -> Squad | None:
     most = UNTHINKABLE
     for enemy in game.squads:
         if can_shoot(game, squad, enemy):
-            chance = accuracy(squad, False, in_cover(game.ground, enemy.x, enemy.y, squad.x, squad.y))
+            chance = accuracy(squad, False, has_cover(game, enemy, enemy.x, enemy.y, squad.x, squad.y))
             score = tactic.fire * squad.shooters * chance * hit_worth(game, squad, enemy, gap(squad, enemy))
             score += (tactic.whim + HAIR) * dice.whim()
             if score > most:
@@ -91,7 +92,7 @@ def wants_grenade(dice: Dice, game: Battle, squad: Squad, target: Squad) -> bool
     if not squad.has_grenades or gap(squad, target) > game.rules.weapon_range + HAIR:
         return squad.has_grenades
     tactic = squad.army.tactic
-    return tactic.grenade - tactic.fire * target.softness + tactic.whim * (dice.whim() - 0.5) > 0.0
+    return grenade_worth(squad, target) - tactic.fire * target.softness + tactic.whim * (dice.whim() - 0.5) > 0.0
 
 
 def wants_swap(dice: Dice, game: Battle, early: Squad, late: Squad) -> bool:
@@ -131,8 +132,12 @@ def _standing(game: Battle, squad: Squad, quarry: Squad, x: float, y: float, ris
 def _lift_worth(game: Battle, squad: Squad, quarry: Squad, shot: float, risk: float) -> float:
     """The starship saves a long march, or a squad that is about to break."""
     tactic = squad.army.tactic
-    if squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 1:
-        return -VITAL * max(tactic.drop, 0.0)
+    if squads_at(game, squad.side, Place.TABLE) == 1:
+        grace = game.rules.absent_turns - squad.army.absent - 1  # turns that it could end aboard
+        if grace < 1:
+            return -VITAL * max(tactic.drop, 0.0)
+        if grace < 2 and tactic.drop > 0.0:
+            risk = 0.0  # it would have to come down again before it could recover
     saved = _marches(game, squad, quarry, squad.x, squad.y) - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
     return tactic.relay * saved + tactic.retreat * squad.frailty * risk - 0.1 * tactic.fire
 

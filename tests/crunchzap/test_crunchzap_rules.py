@@ -331,6 +331,13 @@ def test_armour_stops_a_hit_on_eight_and_a_failure_forces_a_check():
     assert (table.blue.vehicle.failures, table.blue.wounded, table.blue.pinned) == (1, 0, True)
 
 
+@pytest.mark.parametrize("vehicle_cover", [True, False])
+def test_a_vehicle_has_cover_unless_the_rule_is_read_otherwise(vehicle_cover):
+    crater = Piece("Crater", Terrain.COVER, 24, 30, 4, 4)
+    table = Table(blue=[squad(y=30, starts=Start.IN_VEHICLE)], terrain=[crater], vehicle_cover=vehicle_cover)
+    assert table.play(RED_FIRST, [6, 5], [] if vehicle_cover else HIT).count("red.weapon.gun.hits") != vehicle_cover
+
+
 def test_three_failures_wreck_a_vehicle_and_later_hits_fall_on_its_squad():
     table = Table([squad(count=4)], [squad(y=30, starts=Start.IN_VEHICLE)], blue_tactic={"ride": 9.0})
     table.play(RED_FIRST, HIT * 4, MISS * 3, [2], FINE)
@@ -368,6 +375,11 @@ def test_teleporting_can_be_denied(settings):
     table = Table(blue=[squad(y=15, count=1)], tactic={"retreat": 99.0}, armed=True, **settings)
     table.red.pinned = True
     assert table.play(RED_FIRST, MISS, MISS).red.place == Place.TABLE
+
+
+def test_landing_can_be_read_as_ending_the_activation():
+    table = Table([squad(starts=Start.ABOARD)], tactic={"drop": 1.0}, shoot_after_landing=False).play(RED_FIRST)
+    assert (table.red.place, table.count("red.weapon.gun.uses")) == (Place.TABLE, 0)
 
 
 def test_only_one_squad_may_start_aboard():
