@@ -49,7 +49,7 @@ def tune_command(**given: Any) -> Any:
     metavar="UNIT.FIELD=VALUES",
     help="An upgrade to price, or 'none'. Repeat it.  [default: up to two for the base unit]",
 )
-@click.option("--games", metavar="N", help="The games to fit prices to; other stages add as many.  [default: 40000]")
+@click.option("--games", metavar="N", help="The games to fit prices to; other stages add as many.  [default: 60000]")
 @click.option("--precision", metavar="P", help="Play until each price is within ±P points.")
 @options.seed
 @click.option("--threads", metavar="T", help="How many cores to use.  [default: all]")

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from balance.errors import BadInput
 
 _CHEAPEST = 0.1  # of an average figure's price: the least that a figure takes from the budget of a random force
 _LARGEST = 3  # times the scenario's own forces
+_STRETCH = 0.2  # how far a random unit's size may be from the scenario's, as a share
 _RIVALS = 300  # forces to look through for one of equal points
 
 
@@ -26,19 +27,34 @@ class Market:
         fielded *= max(1.0, 3 / fielded.sum())  # fewer figures leave nothing to mix
         self.prices, self.chance = prices, chance
         self.costs = np.maximum(prices, _CHEAPEST * (np.abs(prices) @ fielded / fielded.sum() or 1.0))
+        self.unit_sizes = np.array([item.unit_size for item in roster.items])
         self.budget = float(self.costs @ fielded)
         self.most_figures = int(min(_LARGEST * fielded.sum(), MOST_FIGURES))
 
     def draw(self, count: int, spread: float = 0.0) -> np.ndarray:
-        """Each splits a budget, which `spread` varies, among the items at random. Every split is equally likely."""
+        """Each splits a budget, which `spread` varies, among the items at random, and buys whole units with it.
+
+        Units are then made a little larger or smaller, to come nearer the budget. Half the forces, those that are
+        still furthest from it, are put aside.
+        """
         found = np.empty((0, len(self.costs)), int)
         while len(found) < count:
-            budgets = self.budget * self.chance.uniform(1 - spread, 1 + spread, (count, 1))
-            wanted = self.chance.dirichlet(np.ones(len(self.costs)), count) * budgets / self.costs
+            budgets = self.budget * self.chance.uniform(1 - spread, 1 + spread, 2 * count)
+            wanted = self.chance.dirichlet(np.ones(len(self.costs)), 2 * count) * budgets[:, None] / self.costs
             wanted *= np.minimum(1.0, self.most_figures / wanted.sum(axis=1, keepdims=True))
-            forces = (wanted + self.chance.random(wanted.shape)).astype(int)
+            whole = self._rounded(wanted / self.unit_sizes) * self.unit_sizes
+            stretch = (wanted @ self.costs / np.maximum(whole @ self.costs, 1e-9))[:, None]
+            stretch = np.clip(
+                stretch + self.chance.uniform(-_STRETCH, _STRETCH, whole.shape), 1 - _STRETCH, 1 + _STRETCH
+            )
+            forces = self._rounded(whole * stretch)
+            forces = forces[np.sort(np.argsort(np.abs(forces @ self.costs - budgets), kind="stable")[:count])]
             found = np.concatenate([found, forces[forces.any(axis=1)]])
         return found[:count]
+
+    def _rounded(self, amounts: np.ndarray) -> np.ndarray:
+        """Up or down at random, so that the average stays."""
+        return (amounts + self.chance.random(amounts.shape)).astype(int)
 
     def rival(self, force: np.ndarray, handicap: float = 1.0) -> np.ndarray:
         """Another force, of as nearly `handicap` times the same points as can be found."""
@@ -115,7 +131,7 @@ class Arena:
 
         A fixed order would give one item the best ground every time, and that would show in its price.
         """
-        units = []
+        units: list[tuple[str, int, Any]] = []
         for item, count in zip(self.roster.items, force.tolist()):
             parts = max(1, int(count / item.unit_size + 0.5)) if count else 0
             units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]

@@ -34,7 +34,8 @@ class Fit:
         b = worth * unit - Z * Z * (force @ self.covariance[base])
         c = worth * worth - Z * Z * (force @ self.covariance @ force)
         root = math.sqrt(max(0.0, b * b - a * c))
-        return Estimate(*(float(base_points * each) for each in (worth / unit, (b - root) / a, (b + root) / a)))
+        value, low, high = (float(base_points * each) for each in (worth / unit, (b - root) / a, (b + root) / a))
+        return Estimate(value, low, high)
 
 
 def fit(bouts: Bouts) -> Fit:

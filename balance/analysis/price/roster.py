@@ -111,6 +111,11 @@ def _base(units: list[Item], given: object) -> tuple[int, float]:
     return number, points or units[number].listed or _USUAL_POINTS
 
 
+def _fields(unit: Item) -> Mapping[str, Setting]:
+    profile: type = type(unit.profile)
+    return class_form(profile).settings
+
+
 def _upgraded(units: list[Item], number: int, field: str, value: Any) -> Item:
     unit = units[number]
     profile = build(type(unit.profile), values_of(unit.profile) | {field: value})
@@ -119,7 +124,7 @@ def _upgraded(units: list[Item], number: int, field: str, value: Any) -> Item:
 
 
 def _named_upgrades(subject: Subject, units: list[Item], given: Settings) -> Iterator[Item]:
-    fields = class_form(type(units[0].profile)).settings
+    fields = _fields(units[0])
     for typed, values in named(given):
         owner, _, ending = typed.rpartition(".")
         if not owner:
@@ -135,7 +140,7 @@ def _named_upgrades(subject: Subject, units: list[Item], given: Settings) -> Ite
 def _usual_upgrades(units: list[Item], base: int) -> Iterator[Item]:
     """In the fields where units most often differ from the base, the next higher value that another unit has."""
     own, others = values_of(units[base].profile), [values_of(each.profile) for each in units]
-    fields, found = class_form(type(units[base].profile)).settings, 0
+    fields, found = _fields(units[base]), 0
     for field in sorted(own, key=lambda name: -sum(each[name] != own[name] for each in others)):
         rank = fields[field].choices.index if fields[field].choices else lambda value: value
         values = [each[field] for each in others if each[field] is not None and own[field] is not None]

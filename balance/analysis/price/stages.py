@@ -13,11 +13,11 @@ from balance.analysis.scoring import Estimate
 from balance.engine import messages
 from balance.errors import BadInput
 
-USUAL_GAMES = 40_000
-_SEAT_GAMES = 30  # of one pair in the fit: setting up takes as long as some dozens of games
+USUAL_GAMES = 60_000
+_SEAT_GAMES = 75  # of one pair in the fit: setting a game up takes about as long as playing this many
 _SPREAD = 0.25  # how far apart in points the forces of the fit may be
 _PILOTS = (0.05, 0.1)  # of the fit's pairs
-_HEATS = ((32, 4), (12, 8), (4, 16))  # contenders for the strongest force, and the opponents of each
+_HEATS = ((24, 4), (9, 7), (3, 12))  # contenders for the strongest force, and the opponents of each
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def fitted(arena: Arena, plan: Plan, shortfall: Callable[[Fit], float]) -> Fit:
 
 def checked(arena: Arena, plan: Plan, market: Market) -> Check:
     """Head count is given the same trial as the prices: it is a market in which every figure costs one."""
-    pairs, games = plan.scaled(40, 10), plan.scaled(150, 5)
+    pairs, games = plan.scaled(40, 10), plan.scaled(250, 5)
     by_heads = Market(arena.roster, np.ones(len(market.prices)), arena.chance)
     with messages.progress(4 * pairs * games, "games to check") as arena.sampler.advance:
         trials = [_played(arena, each, pairs, 0.0, games) for each in (market, by_heads)]
@@ -82,13 +82,13 @@ def checked(arena: Arena, plan: Plan, market: Market) -> Check:
 
 def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
     """Races forces of one item, of two and of many against a field, and then the leaders and their variants."""
-    items, games, chance = len(market.costs), plan.scaled(15, 2), arena.chance
+    items, games, chance = len(market.costs), plan.scaled(40, 2), arena.chance
     heats = [(count, plan.scaled(opponents, 2)) for count, opponents in _HEATS]
-    final_opponents, final_games = plan.scaled(40, 10), plan.scaled(40, 2)
+    final_opponents, final_games = plan.scaled(30, 10), plan.scaled(60, 2)
     total = games * sum(max(count, items) * opponents for count, opponents in heats) + final_opponents * final_games
 
     def against_field(contenders: list[np.ndarray], opponents: int, games: int) -> list[Bouts]:
-        field = [market.filled(shares) for shares in chance.dirichlet(np.ones(items), opponents)]
+        field = [market.filled(force * market.costs) for force in market.draw(opponents)]
         return [arena.play(np.array([(force, other) for other in field]), games) for force in contenders]
 
     def distinct(shares: list[np.ndarray], count: int) -> list[np.ndarray]:

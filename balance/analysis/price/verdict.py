@@ -34,7 +34,14 @@ def _check(check: Check) -> str:
 def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> str:
     if not strongest:
         return "None of the contenders for the strongest force could be set up."
-    force = listed((f"{count} × {name}" for name, count in tariff.counts(strongest.force).items()), most=60)
+    items = tariff.roster.items
+    names = {
+        item.name: item.name.replace(f"{items[item.upgrades].name}.", f"{items[item.upgrades].name} with ", 1)
+        for item in items
+        if item.upgrades is not None
+    }
+    counts = tariff.counts(strongest.force)
+    force = listed((f"{count} × {names.get(name, name)}" for name, count in counts.items()), most=len(counts))
     return (
         f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
         f"which scores {_percent(strongest.score)} against others."

@@ -69,10 +69,10 @@ def tune(
         else:
             if games is not None or precision is not None:
                 messages.note("This was solved exactly, so no games were played.")
-            return _frame(space, aim, found)
+            return _frame(space, aim, found, play)
     effort = dataclasses.replace(effort, seed=read_seed(seed))
     found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, effort)
-    return _frame(space, aim, found, seed=effort.seed, fresh_seed=racing.fresh_seed(effort.seed))
+    return _frame(space, aim, found, play, seed=effort.seed, fresh_seed=racing.fresh_seed(effort.seed))
 
 
 def _any_play(space: Space) -> Play:
@@ -106,7 +106,7 @@ def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
     return Goal(score, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
 
 
-def _frame(space: Space, goal: Goal, found: Finding, **seeds: int) -> pd.DataFrame:
+def _frame(space: Space, goal: Goal, found: Finding, play: Play, **seeds: int) -> pd.DataFrame:
     space.report_skipped(any_left=bool(found.best))
     grid, points = space.grid, list(space.grid)
 
@@ -138,5 +138,5 @@ def _frame(space: Space, goal: Goal, found: Finding, **seeds: int) -> pd.DataFra
         present_gap=found.present and found.present.worst.value,
         present_interval=found.present and [found.present.worst.low, found.present.worst.high],
         percent=[name for name in shares if name in results[0]],
-        verdict=verdict(space, goal, found),
+        verdict=verdict(space, goal, found, whole_game=bool(play.scenario)),
     )

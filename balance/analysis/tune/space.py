@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from balance.analysis.wording import counted
 from balance.contract.settings import REQUIRED, Setting, spelled
 from balance.engine import messages
 from balance.errors import BadInput, fold, quoted
@@ -19,17 +20,20 @@ Candidate = tuple[int, ...]  # a position on each dial
 
 
 class Dial:
-    """One tuned setting, with its values in rising order."""
+    """One tuned setting, with its values in rising order if they have one."""
 
     def __init__(self, axis: Axis) -> None:
         assert axis.settings[0]
         self.column, self.setting, self.size = axis.columns[0], axis.settings[0], len(axis.rows)
         if (None,) in axis.rows:
             raise BadInput(f"--over {self.column}: None is not a value to try. Give {self.setting.allowed}.")
-        self.values = sorted((row[0] for row in axis.rows), key=self._level)
+        self.values = [row[0] for row in axis.rows]
+        self._is_number = not self.setting.choices and not any(isinstance(value, str) for value in self.values)
+        if self._is_number or self.setting.choices:
+            self.values.sort(key=self._level)
         self.present = None if self.setting.default is REQUIRED else self.setting.default
         self._step = 1.0
-        if self.setting.kind is float and not self.setting.choices:
+        if self._is_number and self.setting.kind is float:
             self._step = min((high - low for low, high in itertools.pairwise(self.values)), default=1.0)
 
     def _level(self, value: Any) -> Any:
@@ -40,20 +44,22 @@ class Dial:
         """How many steps each value lies from the present one. Named options, such as tactics, are all a step apart."""
         if self.present is None:
             return [0] * self.size
-        if self.setting.kind is str:
+        if self.setting.kind is str or not (self._is_number or self.setting.choices):
             return [int(value != self.present) for value in self.values]
         return [round(abs(self._level(value) - self._level(self.present)) / self._step, 6) for value in self.values]
 
     @property
     def nearest(self) -> int:
         """The position of the value most like the present one."""
-        if self.present is None:
+        if self.present in self.values:
+            return self.values.index(self.present)
+        if self.present is None or not (self._is_number or self.setting.choices):
             return self.size // 2
         return min(bisect.bisect_left(self.values, self._level(self.present), key=self._level), self.size - 1)
 
     def could_go_on(self, position: int) -> bool:
         """Whether this is an end of a range of numbers that the setting would allow to be wider."""
-        if self.setting.choices or self.setting.kind is str or self.size < 2:
+        if not self._is_number or self.size < 2:
             return False
         value = self.values[position]
         at_low, at_high = position == 0, position == self.size - 1
@@ -111,7 +117,7 @@ class Space:
         candidate, error = next(iter(self.skipped.items()))
         if not any_left:
             raise BadInput(f"No candidate could be played. With {self.spelt(candidate)}: {error}")
-        count = f"{len(self.skipped):,} candidate{'s' * (len(self.skipped) > 1)}"
+        count = counted(len(self.skipped), "candidate")
         messages.note(f"Skipped {count} that could not be played. With {self.spelt(candidate)}: {error}")
 
 
@@ -121,7 +127,7 @@ def _axes(grid: Grid, over: Settings) -> list[Axis]:
     if not pairs:
         raise BadInput("--over: say which settings may change, as in --over name=1..6. `balance rules` lists them.")
     singled_out = {grid.subject.setting(typed).name for typed, _ in pairs if not _is_pattern(typed)}
-    axes = []
+    axes: list[Axis] = []
     for typed, values in pairs:
         for column in _matches(grid, typed, {*given, *singled_out}) if _is_pattern(typed) else [typed]:
             name = grid.subject.setting(column).name

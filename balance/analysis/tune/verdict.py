@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Space
+from balance.analysis.wording import SCRIPTED, counted
 from balance.engine.score import Score
 
 
@@ -26,9 +27,9 @@ class Goal:
         return True if gap.worst.high <= self.tolerance else False if gap.worst.low > self.tolerance else None
 
 
-def verdict(space: Space, goal: Goal, found: Finding) -> str:
-    sentences = [_search(space, found), *_result(space, goal, found), *_comparisons(space, goal, found)]
-    return " ".join(sentences)
+def verdict(space: Space, goal: Goal, found: Finding, whole_game: bool) -> str:
+    opening = [_search(space, found), *[SCRIPTED] * whole_game]
+    return " ".join([*opening, *_result(space, goal, found), *_comparisons(space, goal, found)])
 
 
 def _search(space: Space, found: Finding) -> str:
@@ -38,7 +39,7 @@ def _search(space: Space, found: Finding) -> str:
         size = f"{space.size:,}" if space.size < 10**15 else f"over 10^{int(space.size.bit_length() * 0.30103) - 1}"
         return f"The search was not exhaustive: {found.tried:,} of {size} candidates, {how}."
     skipped = f" ({len(space.skipped):,} could not be played)" if space.skipped else ""
-    return f"The search was exhaustive: {space.size:,} candidate{'s' * (space.size > 1)}{skipped}, {how}."
+    return f"The search was exhaustive: {counted(space.size, 'candidate')}{skipped}, {how}."
 
 
 def _result(space: Space, goal: Goal, found: Finding) -> list[str]:
