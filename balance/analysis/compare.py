@@ -197,7 +197,7 @@ def _verdict(found: Difference, base: Scored, change: str) -> str:
             f"by {wording.shift(moved, is_share)}."
         )
     elif not moved.games:
-        said = f"No change: the {title} is the same, {before}, with {change} and without."
+        said = f"No change: with {change}, the {title} stays at {before}."
     elif not moved.value:
         seen = "the scores came out level" if found.differing else "no score differed"
         said = (

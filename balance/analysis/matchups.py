@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -52,7 +53,7 @@ def matchups(
     >>> balance.matchups("duel/treasure", forces={"horde": {"fighters": 6}, "wary": {"tactic": "cautious"}})
     """
     grid, given = open_grid(subject, settings, keywords), read_forces(forces)
-    rows, leaders, circles = [], [], []
+    rows, leaders, circles = [], Counter[str](), []
     with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
         # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
         half, width = -(-scorer.effort.games // 2), scorer.effort.precision
@@ -72,7 +73,8 @@ def matchups(
                 rows.append((*point, force, enemy, *result.score, *result[1:], overall, rank))
             found = _circles(list(ranking), results) if outcome is None else []
             circles += [(circle, wording.place(grid, point)) for circle in found]
-            leaders.append(next(iter(ranking)))
+            (best, top), (_, second), *_ = ranking.items()
+            leaders[best if top.low > second.high + 1e-12 else "no clear leader"] += 1
 
     percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if base.score.is_share else []
     frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=base.score.title, percent=percent)
@@ -83,8 +85,8 @@ def matchups(
             for name, each in ranking.items()
         ]
     else:
-        counts = [f"{name} at {leaders.count(name):,}" for name in sorted(dict.fromkeys(leaders), key=leaders.count)]
-        said = f"Of {len(grid):,} points, the highest {base.score.title} goes to {wording.listed(reversed(counts))}."
+        counts = wording.listed(f"{name} at {wording.counted(count, 'point')}" for name, count in leaders.most_common())
+        said = f"The highest {base.score.title} over both seats: {counts}."
     loops = _told(circles) if outcome is None and len(field.names) > 2 else ""
     frame.attrs |= scorer.facts | {
         "circles": [circle for circle, _ in circles[:_MOST_CIRCLES]],

@@ -138,6 +138,8 @@ def _plan(advice: Advice, shaky: bool) -> str:
     only = spelled(played[0][0])
     if len(advice.status) > 1 and all(each in _NEVER for each in advice.status if each != "play"):
         return f"always pick {only}, which beats all the others"
+    if others := [label for label, status in zip(advice.player.labels, advice.status) if status == "optional"]:
+        return f"pick {only}, though {wording.listed(others)} can also be played"
     return f"the best guess is {only}" if shaky else f"always pick {only}"
 
 
@@ -149,9 +151,11 @@ def _never(advice: Advice) -> str:
 def overview(answers: Sequence[tuple[Estimate, bool, str]], base: Scored) -> str:
     ends = [pick(answers, key=lambda each: each[0].value) for pick in (min, max)]
     low, high = (f"{wording.amount(value.value, base.score.is_share)} (at {where})" for value, _, where in ends)
+    same = len({wording.amount(value.value, base.score.is_share) for value, _, _ in ends}) == 1
+    span = f"is {low.partition(' ')[0]} at every point" if same else f"runs from {low} to {high}"
     several = [where for _, unique, where in answers if not unique]
     return wording.sentences(
-        f"With good play the {base.score.title} runs from {low} to {high}.",
+        f"With good play the {base.score.title} {span}.",
         f"The equilibrium is not unique at {wording.listed(several, 3)}." if several else "",
         "" if several or ends[0][0].games else "Each equilibrium is unique.",
         wording.SCRIPTED if base.play.scenario else "",

@@ -29,6 +29,8 @@ def solve(payoffs: np.ndarray) -> Solution:
     floor = np.hstack([-_scaled(payoffs).T, np.ones((columns, 1))])  # no column holds the mix under the value
     found = _minimise([0] * rows + [-1], floor, np.zeros(columns), [1] * rows + [0])
     ours, theirs = _tidied(found.x[:rows]), _tidied(-found.ineqlin.marginals)
+    if rows == columns and np.ptp(_scaled(payoffs) + _scaled(payoffs).T) < 1e-12:
+        theirs = ours  # the seats are alike, so of several equilibria both are told the same one
     return Solution(float(ours @ payoffs @ theirs), (ours, theirs))
 
 

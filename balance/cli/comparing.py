@@ -63,7 +63,11 @@ def equilibrium_command(**given: Any) -> Any:
     frame = balance.equilibrium(**given)
     if not _for_people():
         return frame
-    said = ["unique", "value_low", "value_high", "games"] if frame.attrs.get("payoffs") else []
+    said = (
+        ["unique", "value_low", "value_high", "games"]
+        if frame["unique"].nunique() == frame["value"].nunique() == 1
+        else []
+    )
     return _without(frame, said + (["least", "most"] if frame.attrs["unique"] else []))
 
 
@@ -86,7 +90,9 @@ def matchups_command(**given: Any) -> Any:
     balance matchups duel/treasure --force "horde: fighters=6" --force "wary: tactic=cautious"
     """
     frame = balance.matchups(**given)
-    return _matrix(frame) if _for_people() and "ranking" in frame.attrs else frame
+    if not _for_people():
+        return frame
+    return _matrix(frame) if "ranking" in frame.attrs else _without(frame, [])
 
 
 def _for_people() -> bool:
@@ -95,16 +101,16 @@ def _for_people() -> bool:
 
 
 def _without(frame: Any, hidden: Iterable[str]) -> Any:
+    """Also drops the columns that say nothing: empty ones, and the intervals of exact results."""
     blank = [name for name in ("beaten_by", "fraction", "games_to_settle") if name in frame and not frame[name].any()]
-    return frame.drop(columns=[*hidden, *blank], errors="ignore")
+    exact = [] if "seed" in frame.attrs else ["ci_low", "ci_high", "games"]
+    return frame.drop(columns=[*hidden, *blank, *exact], errors="ignore")
 
 
 def _differences(frame: Any, hidden: list[str]) -> Any:
     if "turns_difference" in frame:
         ends = zip(frame["turns_difference"], frame["turns_ci_high"])
         frame["turns change"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
-    if "seed" not in frame.attrs:
-        hidden = [*hidden, "ci_low", "ci_high", "games"]
     frame["games_to_settle"] = [f"{games:,.0f}" if games > 0 else "" for games in frame["games_to_settle"]]
     return _without(
         frame, [*hidden, "base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high"]
