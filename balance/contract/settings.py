@@ -151,6 +151,8 @@ def form(source: Callable[..., Any], skip: int = 0) -> Form:
     for parameter in list(inspect.signature(source).parameters.values())[skip:]:
         hint = annotation(source, parameter.name)
         group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) else None
+        if group and not hint.__dataclass_params__.frozen:
+            raise BadInput(f"{owner}: {group.__name__} holds settings, so write @dataclass(frozen=True) above it.")
         if group:
             inherited |= class_form(group).settings
         else:

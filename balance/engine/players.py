@@ -2,18 +2,18 @@
 
 import threading
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
-from balance.dice import Dice
-from balance.dice.stream import BITS, OutOfDraws, seed_key
+from balance.dice.stream import OutOfDraws, seed_key
 from balance.engine.compiler.kernel import Kernel, table_drawer
 from balance.engine.compiler.layout import Image
 from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, OUT_OF_DRAWS, STOP, success_masks
 from balance.engine.faults import rule_failed
 from balance.engine.play import Play
 from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
-from balance.engine.tables import Table
+from balance.engine.tables import SubTables, Table, TableDice
 from balance.errors import BadInput
 
 _MOST_WORDS = 2**17  # in the columns of one chunk
@@ -23,8 +23,8 @@ _scratch = threading.local()
 class Player:
     """Plays in Python. Every method may run on any thread, and returns early once `control[STOP]` is set."""
 
-    def __init__(self, play: Play) -> None:
-        self.play = play
+    def __init__(self, play: Play, tables: SubTables) -> None:
+        self.play, self._tables = play, tables
         self.width = len(play.shape.fields)
         self.lines = self.width + len(play.recorded(play.arguments))
         self.most_games = max(GIVE_UP_AFTER, _MOST_WORDS // self.lines)  # in one call to `tally`
@@ -63,9 +63,10 @@ class Player:
         return None
 
     def _in_python(self, seed: int, game: int) -> np.ndarray | None:
+        dice = TableDice(seed, game, self.play.budget)
+        dice.tables = self._tables
         try:
-            words = self.play.in_python(Dice(seed, game, self.play.budget), self.play.fresh_arguments())
-            return np.array(words, np.int64)
+            return np.array(self.play.in_python(dice, self.play.fresh_arguments()), np.int64)
         except OutOfDraws:
             return None
         except Exception as error:
@@ -73,14 +74,20 @@ class Player:
 
 
 class CompiledPlayer(Player):
-    def __init__(self, play: Play, kernel: Kernel) -> None:
-        super().__init__(play)
+    def __init__(self, play: Play, tables: SubTables, kernel: Kernel, slots: tuple[dict[Any, int], int]) -> None:
+        super().__init__(play, tables)
         self._kernel, self._image, self._masks = kernel, Image(play.arguments), success_masks()
         self._watched = np.array([self._image.place(*place) for place in play.recorded(play.arguments)], np.int64)
+        free, self._slots = dict(slots[0]), np.zeros(slots[1], np.int64)
+        for (function, key), table in tables.items():
+            at = free[function]
+            free[function] = end = at + len(key) + 1
+            self._slots[at : end - 1].view(float)[:] = [self._image.address(int(each)) or each + 0.0 for each in key]
+            self._slots[end - 1] = table.words.ctypes.data
 
     def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
         state, fresh = self._image.copy()
-        arrays = (state, fresh, self._watched, columns, self._masks, control)
+        arrays = (state, fresh, self._watched, columns, self._masks, control, self._slots)
         sizes = (len(state), len(self._watched), columns.shape[1])
         control[OUT_OF_DRAWS] = 0
         if self._kernel(*(each.ctypes.data for each in arrays), *sizes, seed_key(seed), first, start, self.play.budget):
@@ -97,13 +104,9 @@ class CompiledPlayer(Player):
 
 class TablePlayer(Player):
     def __init__(self, play: Play, table: Table) -> None:
-        super().__init__(play)
+        super().__init__(play, {})
         self.most_games *= 64
-        last_bounds = dict(zip(table.outcomes, table.bounds))
-        self._outcomes, self._bounds = list(last_bounds), np.array(list(last_bounds.values()), np.int64)
-        edges = np.arange(2**BIN_BITS + 1, dtype=np.int64) << (BITS - BIN_BITS)
-        lowest, highest = (np.searchsorted(self._bounds, ends, "right") for ends in (edges[:-1], edges[1:] - 1))
-        self._guide = np.where(lowest == highest, lowest, ~lowest).astype(np.int64)
+        self._outcomes, self._bounds, self._guide = table.guide(BIN_BITS)
         self._kernel = table_drawer()
 
     def tally(self, seed: int, first: int, count: int, control: np.ndarray) -> Tally:

@@ -11,12 +11,12 @@ import numpy as np
 from balance.engine import messages
 from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
-from balance.engine.compiler.protocol import CONTROL_WORDS, STOP
+from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
 from balance.engine.faults import not_compiled
 from balance.engine.play import Play
 from balance.engine.players import CompiledPlayer, Player, TablePlayer
 from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
-from balance.engine.tables import table_of
+from balance.engine.tables import SubTables, Tables
 from balance.engine.vetting import is_own
 
 _CHUNK_SECONDS = 0.03
@@ -68,9 +68,10 @@ class Sampler:
     def __init__(
         self, seed: int, threads: int, advance: Callable[[float], None] = lambda games: None, tables: bool = True
     ) -> None:
-        self.seed, self.threads, self.advance, self._tables = seed, threads, advance, tables
+        self.seed, self.threads, self.advance = seed, threads, advance
+        self._tables = Tables() if tables else None
         self._pool = ThreadPoolExecutor(threads, "balance")
-        self._kernels: dict[tuple[Any, ...], kernel.Kernel | None] = {}
+        self._kernels: dict[tuple[Any, ...], tuple[kernel.Kernel, tuple[dict[Any, int], int]] | None] = {}
         self._pace: dict[type, float] = {}  # games a second on one thread, lately
         self._windows: list[deque[_Chunk]] = []
 
@@ -104,18 +105,20 @@ class Sampler:
 
     def player(self, play: Play) -> Player:
         """The quickest way to play this point. It compiles the rule if need be."""
-        table = table_of(play) if self._tables else None
+        table = self._tables and self._tables.whole(play)
+        tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
-        compiled = self._compiled(play, bool(table)) if not table or is_own(play.rule.function) else None
-        return TablePlayer(play, table) if table else compiled or Player(play)
+        compiled = self._compiled(play, tables, bool(table)) if not table or is_own(play.rule.function) else None
+        return TablePlayer(play, table) if table else compiled or Player(play, tables)
 
-    def _compiled(self, play: Play, tabled: bool) -> CompiledPlayer | None:
-        key = (play.rule, len(play.shape.fields), *map(type, play.arguments))
+    def _compiled(self, play: Play, tables: SubTables, tabled: bool) -> CompiledPlayer | None:
+        key: tuple[Any, ...] = (play.rule, len(play.shape.fields), *map(type, play.arguments))
         try:
             if key not in self._kernels:
-                self._kernels[key] = kernel.player(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
+                code = kernel.player(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
+                self._kernels[key] = code, ({}, 0) if play.scenario else first_slots(play.rule)
             if compiled := self._kernels[key]:
-                return CompiledPlayer(play, compiled)
+                return CompiledPlayer(play, tables, *compiled)
         except Unsupported as error:
             self._kernels[key] = None
             messages.note(not_compiled(play, error, tabled))

@@ -10,7 +10,8 @@ from balance.dice.stream import OutOfDraws
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
-from balance.engine.tables import TableNarrator, table_of
+from balance.engine.table_narrator import TableNarrator
+from balance.engine.tables import Tables, call_key
 
 _LINES_OF_AN_ENDLESS_GAME = 40
 
@@ -24,8 +25,9 @@ class Story:
 
 def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any, ...]], None] | None = None) -> Story:
     """`listen` is given the dice and the game's arguments before play, to attach listeners."""
-    table = table_of(play)
-    dice = TableNarrator(table, seed, game) if table else Narrator(seed, game, play.budget)
+    whole = Tables().whole(play)
+    tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Tables().within(play)
+    dice = TableNarrator(tables, seed, game, play.budget)
     arguments = play.fresh_arguments()
     if listen:
         listen(dice, arguments)

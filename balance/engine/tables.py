@@ -1,34 +1,154 @@
 """A small rule with a fixed number of rolls is drawn in one step, from the table of its paths.
 
-Whether a point has a table depends on the point alone, so a short run is still the start of a longer one. A replay
-finds the path that the game's draw picked, and shows faces that fit it.
+That goes for a whole subject, and for the sub-rules that a loop calls again and again. Which calls have a table
+depends on the point alone, so a short run is still the start of a longer one.
 """
 
 from bisect import bisect_right
-from collections import deque
 from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
 from itertools import accumulate
 from math import lcm
 from typing import Any
 
-from balance.dice import Dice
-from balance.dice.narrator import Narrator
-from balance.dice.stream import ONE
+import numpy as np
+
+from balance.dice import Dice, Rule
+from balance.dice.stream import BITS, ONE, OutOfDraws
+from balance.engine.compiler.layout import enum_word
+from balance.engine.compiler.protocol import GUIDE_BITS, MOST_ARGUMENTS, SLOTS
 from balance.engine.exact.explorer import Explorer
-from balance.engine.exact.odds import Odds, Unsolvable, success_odds, total_odds
+from balance.engine.exact.odds import Odds, Unsolvable
 from balance.engine.play import Play
 
 MOST_PATHS = 400
 _MOST_DICE = 40  # in one pool
+_MOST_KEPT = 4000
+_TRIAL_GAMES, _TRIAL_CALLS, _TRIAL_DRAWS = 3, 8, 60
 
 
 @dataclass(frozen=True)
 class Table:
     """Paths in the order of their outcomes, so that two variants on one seed differ as little as can be."""
 
-    outcomes: list[tuple[int, ...]]
+    results: list[Any]  # what the rule returns
+    outcomes: list[tuple[int, ...]]  # the same, as words
     scripts: list[list[Any]]  # what each roll of the path gave
     bounds: list[int]  # a draw picks the first path whose bound lies above it
+
+    def path(self, draw: int) -> int:
+        return bisect_right(self.bounds, draw)
+
+    def guide(self, bits: int) -> tuple[list[tuple[int, ...]], np.ndarray, np.ndarray]:
+        """The distinct outcomes, their bounds, and which one the leading bits of a draw pick.
+
+        Where those bits do not settle it, the guide has the complement of the first outcome to try.
+        """
+        last_bounds = dict(zip(self.outcomes, self.bounds))
+        bounds = np.array(list(last_bounds.values()), np.int64)
+        edges = np.arange(2**bits + 1, dtype=np.int64) << (BITS - bits)
+        lowest, highest = (np.searchsorted(bounds, ends, "right") for ends in (edges[:-1], edges[1:] - 1))
+        return list(last_bounds), bounds, np.where(lowest == highest, lowest, ~lowest).astype(np.int64)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """For `compiler.shortcuts`: a guide of twice the outcome, or of twice the place of its bound plus one."""
+        outcomes, bounds, guide = self.guide(GUIDE_BITS)
+        values = np.array(outcomes, np.int64)[:, 0]
+        entries = np.where(guide >= 0, 2 * values[np.maximum(guide, 0)], 2 * (len(guide) + 2 * ~guide) + 1)
+        return np.concatenate([entries, np.column_stack([bounds, values]).ravel()])
+
+
+# By a rule's function and `call_key`.
+SubTables = dict[tuple[Any, tuple[float, ...]], Table]
+
+
+class Tables:
+    """Remembers the tables that it has made, for the other points of a grid."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[Any, ...], Table | None] = {}
+
+    def whole(self, play: Play) -> Table | None:
+        return None if play.scenario else self._table(play.rule, play.arguments, play.shape.outcome)
+
+    def within(self, play: Play) -> SubTables:
+        """The tables of the first sub-rule calls in some trial games. Any other call is played die by die."""
+        trial = _Trial(self)
+        for game in range(0 if play.scenario else _TRIAL_GAMES):
+            Dice.__init__(trial, 0, game, _TRIAL_DRAWS)
+            try:
+                play.rule.function(trial, *play.arguments)
+            except (OutOfDraws, Exception):  # playing it for real will explain any error
+                break
+            if not trial.calls:
+                break
+        return trial.tables
+
+    def _table(self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Table | None:
+        key = rule, arguments, words is _one_word
+        try:
+            if key not in self._made:
+                if len(self._made) > _MOST_KEPT:
+                    self._made.clear()
+                self._made[key] = _tabulate(rule, arguments, words)
+            return self._made[key]
+        except TypeError:  # an argument that cannot be hashed
+            return None
+
+
+class TableDice(Dice):
+    """Python dice that draw from `tables` just where compiled dice do."""
+
+    tables: SubTables
+
+    def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+        table = self.tables.get((rule.function, call_key(arguments))) if self.tables else None
+        return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
+
+    def drawn(self, table: Table, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+        return table.results[table.path(self._draw())]
+
+
+def call_key(arguments: tuple[Any, ...]) -> tuple[float, ...]:
+    """Arguments as compiled code compares them: numbers as floats, so that 2 is 2.0, and anything else by identity."""
+    return tuple(
+        [
+            enum_word(each) if isinstance(each, Enum) else each if isinstance(each, int | float) else id(each)
+            for each in arguments
+        ]
+    )
+
+
+class _Trial(TableDice):
+    def __init__(self, source: Tables) -> None:
+        self.source, self.tables, self.calls = source, {}, 0
+
+    def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+        self.calls += 1
+        if self.calls > _TRIAL_CALLS:
+            raise OutOfDraws
+        key = rule.function, call_key(arguments)
+        if key not in self.tables and len(arguments) <= MOST_ARGUMENTS and all(map(_comparable, arguments)):
+            has_room = sum(function is rule.function for function, _ in self.tables) < SLOTS
+            table = has_room and self.source._table(rule, arguments, _one_word)
+            if table and table.scripts[0]:
+                self.tables[key] = table
+        table = self.tables.get(key)
+        return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
+
+
+def _comparable(argument: Any) -> bool:
+    if isinstance(argument, int | float):
+        return abs(argument) < ONE
+    return isinstance(argument, Enum) or getattr(getattr(argument, "__dataclass_params__", None), "frozen", False)
+
+
+def _one_word(result: Any) -> tuple[int]:
+    if not isinstance(result, int | Enum):
+        raise Unsolvable
+    return (enum_word(result) if isinstance(result, Enum) else int(result),)
 
 
 class _SmallTree(Explorer):
@@ -59,59 +179,18 @@ class _SmallTree(Explorer):
         return super().fork(odds)
 
 
-def table_of(play: Play) -> Table | None:
-    if play.scenario:
-        return None
+def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Table | None:
     dice = _SmallTree()
     try:
         paths = [
-            (play.shape.outcome(result), list(dice.values), weight, total)
-            for result, weight, total in dice.paths(lambda: play.rule.function(dice, *play.arguments))
+            (words(result), result, list(dice.values), weight, total)
+            for result, weight, total in dice.paths(lambda: rule.function(dice, *arguments))
         ]
     except (Unsolvable, Exception):  # a rule that raises is played, which finds a game to show it in
         return None
-    if any(abs(word) >= 2**63 for path in paths for word in path[0]):
+    if any(abs(word) >= ONE for path in paths for word in path[0]):
         return None
-    paths.sort(key=lambda path: path[0])
-    common = lcm(*{total for *_, total in paths})
-    reached = accumulate(weight * (common // total) for *_, weight, total in paths)
-    return Table([path[0] for path in paths], [path[1] for path in paths], [each * ONE // common for each in reached])
-
-
-class TableNarrator(Narrator):
-    """Tells the game that a draw from the table gave."""
-
-    def __init__(self, table: Table, seed: int, game: int) -> None:
-        super().__init__(seed, game)
-        self._script = deque(table.scripts[bisect_right(table.bounds, self._draw())])
-        self._fitting: list[int] = []
-
-    def roll(self, sides: int) -> int:
-        return self.total(1, sides)
-
-    def total(self, count: int, sides: int) -> int:
-        self._fit(count, {face: face for face in range(1, sides + 1)}, lambda left: total_odds(left, sides))
-        return super().total(count, sides)
-
-    def successes(self, count: int, sides: int, target: int) -> int:
-        worth = {face: int(face >= target) for face in range(1, sides + 1)}
-        self._fit(count, worth, lambda left: success_odds(left, sides, target))
-        return super().successes(count, sides, target)
-
-    def pick(self, count: int) -> int:
-        return self._script.popleft() - 1
-
-    def _happens(self, probability: float) -> bool:
-        return self._script.popleft()
-
-    def _throw(self, count: int, sides: int) -> list[int]:
-        return self._fitting
-
-    def _fit(self, count: int, worth: dict[int, int], odds_of: Any) -> None:
-        """Draw each face by the number of ways in which the other dice can then make up the scripted result."""
-        wanted, self._fitting = self._script.popleft(), []
-        for left in reversed(range(count)):
-            ways = dict(zip(*odds_of(left)[:2]))
-            reach = list(accumulate(ways.get(wanted - each, 0) for each in worth.values()))
-            self._fitting.append(1 + bisect_right(reach, Dice.pick(self, reach[-1])))
-            wanted -= worth[self._fitting[-1]]
+    outcomes, results, scripts, weights, totals = map(list, zip(*sorted(paths, key=lambda path: path[0])))
+    common = lcm(*set(totals))
+    reached = accumulate(weight * (common // total) for weight, total in zip(weights, totals))
+    return Table(results, outcomes, scripts, [each * ONE // common for each in reached])

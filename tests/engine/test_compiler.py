@@ -1,6 +1,7 @@
 """Compiled state, and a cache that is never stale."""
 
 import enum
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -95,8 +96,7 @@ def test_every_kind_of_setting_and_outcome_compiles(capsys):
     def mixed(dice, kit: Kit, stance: Stance = Stance.LOW, *, grip: Literal["one", "龍"] = "one"):
         dice.checkpoint()
         hand = [dice.roll(6) for _ in range(3)]
-        hand.sort()
-        harm = scaled(DAMAGE[hand[-1] - 1] + kit.edge) + 100 * (grip == "龍")
+        harm = scaled(DAMAGE[max(hand) - 1] + kit.edge) + 100 * (grip == "龍")
         return harm, Stance.HIGH if stance is Stance.LOW and hand[0] > 1 else Stance.LOW, kit.sharp
 
     rows = balance.run(mixed, edge=1.5, grip="龍", games=50, seed=2).games
@@ -104,3 +104,24 @@ def test_every_kind_of_setting_and_outcome_compiles(capsys):
     for game, *row in rows.itertuples(index=False):
         harm, stance, sharp = mixed(Dice(2, game), Kit(1.5), grip="龍")
         assert row == [harm, stance.value, sharp]
+
+
+@balance.rule
+def lean(dice, chance: float, steps: int) -> Stance:
+    return Stance.HIGH if dice.chance(chance) and dice.total(steps, 4) > 2 else Stance.LOW
+
+
+def test_sub_rules_drawn_from_tables_replay_and_keep_their_odds():
+    @balance.rule
+    def climb(dice) -> int:
+        height = 0
+        for step in range(7):  # more distinct calls than there are tables, so some are played die by die
+            dice.checkpoint()
+            height += lean(dice, 1 if step % 2 else 0.5, step + 1) == Stance.HIGH
+        return height
+
+    result = balance.run(climb, games=50_000, seed=3)
+    assert [result.replay(game).row["outcome"] for game in range(200)] == result.games["outcome"][:200].tolist()
+    chances = [0.5 * 2 / 4, 15 / 16, 0.5, 1, 0.5, 1, 0.5]
+    error = math.sqrt(sum(chance * (1 - chance) for chance in chances) / 50_000)
+    assert result.games["outcome"].mean() == pytest.approx(sum(chances), abs=4 * error)

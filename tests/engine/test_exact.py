@@ -44,7 +44,7 @@ def test_loops_over_repeated_values_are_not_merged():
                 total += (dice.roll(sides) == 1) + bonus
         return total
 
-    assert exact(repeated) == chances(4 @ (icepool.d4 == 1).map(int) + 2 @ (icepool.d6 == 1).map(int))
+    assert exact(repeated) == chances(4 @ icepool.Die([1, 0, 0, 0]) + 2 @ icepool.Die([1] + [0] * 5))
 
 
 def test_dead_locals_do_not_multiply_states(monkeypatch):

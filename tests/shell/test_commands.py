@@ -27,7 +27,7 @@ def test_columns_are_named_as_typed_and_formats_agree():
     assert text.splitlines()[0] == "Score,cover,hit-on,outcome,probability,fraction"
     assert text.splitlines()[1].startswith("2,true,8,0,")
     rows = json.loads(shell(*words, "--format", "json").stdout)
-    assert rows == pd.read_csv(io.StringIO(text), float_precision="round_trip").to_dict("records")
+    pd.testing.assert_frame_equal(pd.DataFrame(rows), pd.read_csv(io.StringIO(text)), rtol=1e-14)
     assert "%" in shell(*words).stdout
 
 

@@ -17,7 +17,7 @@ from balance.engine.compiler.protocol import MASK_SIDES, MASKS_PER_TARGET, OUT_O
 from balance.engine.compiler.structs import POINTER, WORD, PointerModel
 
 _WIDE = ir.IntType(128)
-_STATE, _LAST_STATE, _MASKS, _CONTROL = range(4)
+_STATE, _LAST_STATE, _MASKS, _CONTROL, _SLOTS = range(5)
 _IGNORED = ("note", "trace", "checkpoint")
 INT = types.int64
 
@@ -48,7 +48,7 @@ def instruction(returns: Any) -> Callable[[Callable[..., Any]], Any]:
     return define
 
 
-def _slot(builder: Any, dice: Any, index: int) -> Any:
+def _word_of(builder: Any, dice: Any, index: int) -> Any:
     return builder.gep(dice, [WORD(index)], inbounds=True)
 
 
@@ -75,27 +75,41 @@ def first_draw(_context: Any, builder: Any, key: Any, game: Any) -> Any:
 
 
 @instruction(DICE)
-def new_dice(_context: Any, builder: Any, key: Any, game: Any, budget: Any, masks: Any, control: Any) -> Any:
-    dice, state = cgutils.alloca_once(builder, WORD, size=4), _start(builder, key, game)
-    last = builder.add(state, builder.mul(budget, WORD(STEP)))
-    for index, word in enumerate((state, last, builder.ptrtoint(masks, WORD), builder.ptrtoint(control, WORD))):
-        builder.store(word, _slot(builder, dice, index))
+def new_dice(_context: Any, builder: Any, masks: Any, control: Any, slots: Any) -> Any:
+    carried = [builder.load(builder.gep(slots, [WORD(at)])) for at in range(current_build().slot_words)]
+    dice = cgutils.alloca_once(builder, WORD, size=_SLOTS + len(carried))
+    for index, word in enumerate((builder.ptrtoint(masks, WORD), builder.ptrtoint(control, WORD), *carried), _MASKS):
+        builder.store(word, _word_of(builder, dice, index))
     return dice
 
 
-@instruction(INT)
-def _draw(context: Any, builder: Any, dice: Any) -> Any:
-    state = builder.load(_slot(builder, dice, _STATE))
+@instruction(DICE)
+def for_game(_context: Any, builder: Any, dice: Any, key: Any, game: Any, budget: Any) -> Any:
+    state = _start(builder, key, game)
+    builder.store(state, _word_of(builder, dice, _STATE))
+    builder.store(builder.add(state, builder.mul(budget, WORD(STEP))), _word_of(builder, dice, _LAST_STATE))
+    return dice
+
+
+def slot_word(builder: Any, dice: Any, index: int) -> Any:
+    return builder.load(_word_of(builder, dice, _SLOTS + index))
+
+
+def emit_draw(context: Any, builder: Any, dice: Any) -> Any:
+    state = builder.load(_word_of(builder, dice, _STATE))
     # The state only ever steps, so it counts the draws too.
     with cgutils.if_unlikely(
-        builder, builder.icmp_unsigned("==", state, builder.load(_slot(builder, dice, _LAST_STATE)))
+        builder, builder.icmp_unsigned("==", state, builder.load(_word_of(builder, dice, _LAST_STATE)))
     ):
-        control = builder.inttoptr(builder.load(_slot(builder, dice, _CONTROL)), POINTER)
-        builder.store(WORD(1), _slot(builder, control, OUT_OF_DRAWS))
+        control = builder.inttoptr(builder.load(_word_of(builder, dice, _CONTROL)), POINTER)
+        builder.store(WORD(1), _word_of(builder, control, OUT_OF_DRAWS))
         context.call_conv.return_exc(builder)
     state = builder.add(state, WORD(STEP))
-    builder.store(state, _slot(builder, dice, _STATE))
+    builder.store(state, _word_of(builder, dice, _STATE))
     return _fraction(builder, state)
+
+
+_draw = instruction(INT)(emit_draw)
 
 
 @instruction(INT)
@@ -111,7 +125,7 @@ def _wide_whole_part(_context: Any, builder: Any, fraction: Any, factor: Any) ->
 
 @instruction(INT)
 def _count_mask(_context: Any, builder: Any, dice: Any, index: Any, wanted: Any) -> Any:
-    masks = builder.inttoptr(builder.load(_slot(builder, dice, _MASKS)), cgutils.voidptr_t)
+    masks = builder.inttoptr(builder.load(_word_of(builder, dice, _MASKS)), cgutils.voidptr_t)
     return builder.ctpop(builder.and_(builder.zext(builder.load(builder.gep(masks, [index])), WORD), wanted))
 
 

@@ -1,6 +1,7 @@
 """The compiled loops over games. They take only pointers and numbers, and run without the GIL."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from numba import types
@@ -9,10 +10,11 @@ from numba.extending import intrinsic
 
 from balance.dice import Rule
 from balance.dice.stream import BITS
-from balance.engine.compiler.dice import first_draw, new_dice
+from balance.engine.compiler.dice import first_draw, for_game, new_dice
 from balance.engine.compiler.functions import Build
 from balance.engine.compiler.layout import Kind, Unsupported
-from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, STOP
+from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, STOP, first_slots
+from balance.engine.compiler.shortcuts import call_or_draw
 from balance.engine.compiler.structs import WORD, as_word, load, type_of
 
 _WORDS, _INT = types.CPointer(types.int64), types.int64
@@ -24,10 +26,10 @@ def build_player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tup
     unpack, store = _unpacker(kinds), _storer(width)
 
     def play(
-        state: Any, fresh: Any, watched: Any, columns: Any, masks: Any, control: Any,
+        state: Any, fresh: Any, watched: Any, columns: Any, masks: Any, control: Any, slots: Any,
         state_words: int, watched_words: int, height: int, key: int, first: int, start: int, budget: int,
     ) -> None:  # fmt: skip
-        arguments = unpack(state)
+        arguments, dice = unpack(state), new_dice(masks, control, slots)
         for row in range(start, height):
             if control[STOP]:
                 return
@@ -35,16 +37,18 @@ def build_player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tup
             if stateful:
                 for word in range(state_words):
                     state[word] = fresh[word]
-            store(columns, row, height, rule(new_dice(key, first + row, budget, masks, control), *arguments))
+            store(columns, row, height, rule(for_game(dice, key, first + row, budget), *arguments))
             if stateful:
                 for column in range(watched_words):
                     columns[(width + column) * height + row] = state[watched[column]]
 
-    parameters = [_WORDS] * 6 + [_INT] * 7
+    parameters = [_WORDS] * 7 + [_INT] * 7
+    starts, slot_words = ({}, 0) if stateful else first_slots(rule)
+    shortcuts = {function: partial(call_or_draw, first_slot=start) for function, start in starts.items()}
     try:
-        return Build(allocates=False, inline_rules=not stateful).link(play, parameters)
-    except Unsupported:
-        return Build(allocates=True, inline_rules=False).link(play, parameters)
+        return Build(False, not stateful, shortcuts, slot_words).link(play, parameters)
+    except Unsupported:  # perhaps only because it makes lists or arrays
+        return Build(True, False, shortcuts, slot_words).link(play, parameters)
 
 
 def build_table_drawer() -> tuple[bytes, bool, bool]:

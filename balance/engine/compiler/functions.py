@@ -6,10 +6,12 @@ Nothing is remembered between builds, so a rule that was defined again is never 
 """
 
 import dis
+import gc
 import inspect
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -57,9 +59,15 @@ class _WholeProgram(AOTCodeLibrary):
 
 
 class Build:
-    """One program being compiled. Without `allocates`, it runs with no memory management at all."""
+    """One program being compiled. Without `allocates`, it runs with no memory management at all.
 
-    def __init__(self, allocates: bool, inline_rules: bool) -> None:
+    `shortcuts` emit the calls of some rules' functions in their own way, and need `slot_words` in the dice for it.
+    """
+
+    def __init__(
+        self, allocates: bool, inline_rules: bool, shortcuts: Mapping[Any, Any] | None = None, slot_words: int = 0
+    ) -> None:
+        self.shortcuts, self.slot_words = shortcuts or {}, slot_words
         self.allocates, self.inline_rules = allocates, inline_rules
         self.context = cpu_target.target_context
         self.library = _WholeProgram(self.context.codegen(), "rule")
@@ -75,13 +83,16 @@ class Build:
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
         """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
         with global_compiler_lock:
-            _current.build = self
+            _current.build, collecting = self, gc.isenabled()
+            gc.disable()  # it would scan numba's many small objects again and again
             try:
                 self.library.entry = self.function(entry).compiled(tuple(parameters)).fndesc.mangled_name
             except Exception as error:
                 raise self.failure or Unsupported(str(error)) from error
             finally:
                 _current.build = None
+                if collecting:
+                    gc.enable()
             code = self.library.emit_native_object()
         outside = {each.name for each in self.library._final_module.functions if each.is_declaration}
         return code, not all(name.startswith("llvm.") for name in outside), not self.library.has_dynamic_globals
@@ -96,8 +107,8 @@ class Function(types.Callable):
 
     def __init__(self, build: Build, source: Any, receiver: Any) -> None:
         self.build, self.receiver = build, receiver
-        self.inline = receiver is not None or (isinstance(source, Rule) and build.inline_rules)
         self.source = source.function if isinstance(source, Rule) else source
+        self.shortcut = build.shortcuts.get(self.source) if isinstance(source, Rule) else None
         self.versions: dict[tuple[Any, ...], Any] = {}
         build.context.insert_func_defn([(self._call, self.versions.get, (types.VarArg(types.Any),))])
         super().__init__(f"{self.source.__name__}()")
@@ -153,7 +164,10 @@ class Function(types.Callable):
     def _translate(self, parameters: tuple[Any, ...]) -> Any:
         source, flags = self.source, compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.boundscheck = True
-        flags.nrt, flags.forceinline = self.build.allocates, self.inline
+        # Dice stay in registers only if no call is left that takes them.
+        takes_dice = any(each.name == "Dice" for each in parameters)
+        is_primitive = source.__module__ == "balance.engine.compiler.dice"
+        flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
         for step in dis.get_instructions(source):
             if step.opname == "LOAD_GLOBAL" and step.argval == "print":
                 line = step.positions.lineno if step.positions else None
@@ -164,7 +178,7 @@ class Function(types.Callable):
         twin = FunctionType(source.__code__, scope, None, source.__defaults__, source.__closure__)
         # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
         twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
-        context, pipeline = self.build.context, compiler.Compiler if self.receiver else GuardedCompiler
+        context, pipeline = self.build.context, compiler.Compiler if is_primitive else GuardedCompiler
         return compiler.compile_extra(
             context.typing_context, context, twin, parameters, None, flags, {}, self.build.library, pipeline
         )
@@ -179,7 +193,8 @@ class Function(types.Callable):
 
     def _call(self, context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
         version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
-        return context.call_internal(builder, version.fndesc, version.signature, arguments)
+        play = partial(context.call_internal, builder, version.fndesc, version.signature, arguments)
+        return self.shortcut(context, builder, call, arguments, play=play) if self.shortcut else play()
 
 
 def _as_tuple(table: Any) -> Any:

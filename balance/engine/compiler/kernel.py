@@ -62,7 +62,7 @@ def player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) 
 
         return build_player(rule, kinds, width)
 
-    return _kernel(fingerprint(rule, tuple(kinds), width), build, 13, title)
+    return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title)
 
 
 @cache

@@ -7,6 +7,7 @@ from numba import types
 from numba.core import cgutils, compiler, ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
@@ -49,6 +50,7 @@ class _CountLaps(FunctionPass):
 class GuardedCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [each for each in passes.passes if each[0] is not NopythonRewrites]  # only fuses array sums
         passes.add_pass_after(_CountLaps, InlineClosureLikes)
         passes.finalize()
         return [passes]

@@ -102,6 +102,10 @@ class Image:
         group: type = type(holder)
         return self._places[id(holder), None] + list(fields_of(group)).index(field)
 
+    def address(self, identity: int) -> int | None:
+        """Where the frozen dataclass with this `id` lies, if it is here."""
+        return self._places.get((identity, None))
+
     def copy(self) -> np.ndarray:
         """Two rows: the words to play on, and the words that reset them."""
         memory = np.array([self.words, self.words])

@@ -1,10 +1,13 @@
 """What Python and the compiled drivers agree on."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
+from balance.dice import Rule
 from balance.dice.stream import dice_per_draw
+from balance.engine.fingerprint import reachable
 
 # Words of the control block, which a driver and Python both read while it runs. They lie in the middle of the block
 # so that no two threads write to one cache line.
@@ -13,7 +16,20 @@ CONTROL_WORDS = 24
 
 MASK_SIDES = 20
 MASKS_PER_TARGET = 2048
-BIN_BITS = 11  # a draw from a table is counted by this many of its leading bits
+BIN_BITS = 11  # a draw from a subject's table is counted by this many of its leading bits
+GUIDE_BITS = 9  # and one from a sub-rule's table is looked up by this many
+SLOTS = 4  # how many tables one sub-rule may have at a point
+MOST_ARGUMENTS = 10
+
+
+def first_slots(rule: Rule[..., Any]) -> tuple[dict[Any, int], int]:
+    """Where the slots of each sub-rule's function begin among the words that the dice carry, and how many there are."""
+    starts, words = {}, 0
+    for function in dict.fromkeys(each.function for each in reachable(rule) if isinstance(each, Rule)):
+        if function is not rule.function and function.__code__.co_argcount <= MOST_ARGUMENTS + 1:
+            starts[function] = words
+            words += SLOTS * function.__code__.co_argcount
+    return starts, words
 
 
 @cache
