@@ -31,9 +31,9 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
     low, high = _ends(setting, start)
     if setting.kind is int:
         return widgets.IntSlider(start, min=low, max=high, continuous_update=live, **look)
-    step = 10 ** math.floor(math.log10((high - low) / 20 or 1))
+    power = math.floor(math.log10((high - low) / 20 or 1))
     return widgets.FloatSlider(
-        start, min=low, max=high, step=step, readout_format=".4~g", continuous_update=live, **look
+        start, min=low, max=high, step=10**power, readout_format=f".{max(2, -power)}f", continuous_update=live, **look
     )
 
 
@@ -49,7 +49,7 @@ def _ends(setting: Setting, start: float) -> tuple[float, float]:
     if high - low <= _WIDEST_RANGE:
         return low, high
     reach = max(2 * abs(start), 10 if setting.kind is int or start == 0 else 0.5)
-    bottom = max(low, -reach + start if start <= 0 or low < 0 and low > -math.inf else 0)
+    bottom = max(low, start - reach if start <= 0 or -math.inf < low < 0 else 0)
     return bottom, min(high, 1 if 0 < start < 1 else start + reach)
 
 

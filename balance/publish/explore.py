@@ -19,6 +19,7 @@ def explore(
     """A control for each setting, beside a chart that follows them. Make it the last line of a notebook's cell.
 
     A setting given one value starts there, and one given several goes along the chart. `outcome` is as in `plot`.
+    Sampled charts use seed 1 unless `seed` gives another.
 
     >>> balance.explore("starship.fight", stat=range(1, 7))
     """

@@ -22,7 +22,7 @@ from balance.errors import BadInput
 from balance.publish import controls
 from balance.publish.charts import chart, svg, wording
 from balance.publish.colours import RED
-from balance.subjects import Grid, read_axes
+from balance.subjects.grid import Grid, read_axes
 
 # Seconds of a redraw that go to solving, and to sampling a mechanic or a whole game. Drawing takes the rest.
 _SOLVING, _SAMPLING, _PLAYING = 0.15, 0.04, 0.4
@@ -145,7 +145,7 @@ class Explorer(widgets.HBox):
         began, played, goal = time.perf_counter(), 0, max(_FIRST_GAMES, least)
         while goal > played:
             jobs = (Job(play, goal - played, played, point) for point, play in plays.items())
-            for job, tally in self._sampler.tallies(job for job in jobs if not tallies[job.tag].counts[None]):
+            for job, tally in self._sampler.tallies(jobs):
                 tallies[job.tag].add(tally)
             played, spent = goal, time.perf_counter() - began
             affordable = int(min(played * seconds / max(spent, 1e-6), 10 * played, _MOST_GAMES))

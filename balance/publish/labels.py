@@ -32,7 +32,7 @@ def terrain_labels(scenario: Ground | Scenario, size: float, taken: list[Box]) -
     """`size` is the height of the letters, in the table's units. `taken` grows by the room that they take."""
     pieces = scenario.terrain
     boxes = [(p.x - p.width / 2, p.y - p.depth / 2, p.x + p.width / 2, p.y + p.depth / 2) for p in pieces]
-    return _placed(scenario, ((piece.name, box, -1) for piece, box in zip(pieces, boxes)), size, taken)
+    return _placed(scenario, ((piece.name, box, -1) for piece, box in zip(pieces, boxes)), size, taken, boxes)
 
 
 def unit_labels(scenario: Scenario, figures: Iterable[Figure], size: float, taken: list[Box]) -> list[Label]:
@@ -44,16 +44,26 @@ def unit_labels(scenario: Scenario, figures: Iterable[Figure], size: float, take
         owner = f"{scenario.sides[figure.side].name} " if figure.side >= 0 else "the "
         name = re.sub(r" #?\d+$", "", figure.name).removeprefix(owner)
         units.setdefault((name, figure.side), []).append(box)
-    around = (
+    around = [
         (name, (min(left), min(bottom), max(right), max(top)), side)
         for (name, side), boxes in units.items()
         for left, bottom, right, top in [zip(*boxes)]
-    )
-    return _placed(scenario, around, size, taken)
+    ]
+    # A leader who stands amid the unit needs no label of its own.
+    outer = (each for each in around if not any(_is_part_of(each, other) for other in around))
+    return _placed(scenario, outer, size, taken, [])
+
+
+def _is_part_of(part: tuple[str, Box, int], unit: tuple[str, Box, int]) -> bool:
+    return part[0].startswith(f"{unit[0]} ") and _overlap(part[1], unit[1])
 
 
 def _placed(
-    scenario: Ground | Scenario, wanted: Iterable[tuple[str, Box, int]], size: float, taken: list[Box]
+    scenario: Ground | Scenario,
+    wanted: Iterable[tuple[str, Box, int]],
+    size: float,
+    taken: list[Box],
+    terrain: list[Box],
 ) -> list[Label]:
     """Each name goes inside its box or next to it. One with no free place is left out."""
     labels = []
@@ -63,10 +73,11 @@ def _placed(
         x, y = min(max((left + right) / 2, across), scenario.width - across), (bottom + top) / 2
         inside = [(x, y)] if 2 * across <= right - left + size / 2 and 2 * up <= top - bottom else []
         near = [(x, bottom - 1.05 * up), (x, top + 1.05 * up), (right + across, y), (left - across, y)]
-        for x, y in [*inside, *near, (x, bottom - 3.1 * up), (x, top + 3.1 * up)]:
+        others = [each for each in terrain if not _overlap(each, (left, bottom, right, top))]
+        for x, y in [*inside, *near]:
             box = (x - across, y - up, x + across, y + up)
             on_table = min(box) > -1e-9 and box[2] <= scenario.width + 1e-9 and box[3] <= scenario.depth
-            if on_table and not any(_overlap(box, other) for other in taken):
+            if on_table and not any(_overlap(box, other) for other in (*taken, *others)):
                 taken.append(box)
                 labels.append(Label(text, x, y, side))
                 break

@@ -15,6 +15,7 @@ from balance.table import State
 _SIZE = 600  # the longer side of the picture, in its own units
 _LETTERS = 12
 _SMALLEST_BASE = 4.5
+_MOST_SPOTS = 2000  # of those where figures stand, which the names of terrain keep clear of
 
 
 def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str:
@@ -52,6 +53,9 @@ def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, A
         ]
         for moment in moments
     ]
+    spots = {(each.x, each.y, each.radius) for each in figures}
+    spots |= {(now.x, now.y, figures[n].radius) for each in moments for n, now in each.changes.items()}
+    stood = [(x - radius, y - radius, x + radius, y + radius) for x, y, radius in sorted(spots)[:_MOST_SPOTS]]
     names = [side.name for side in scenario.sides]
     return {
         "size": (length(scenario.width), length(scenario.depth)),
@@ -62,7 +66,7 @@ def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, A
             for piece in sorted(scenario.terrain, key=lambda piece: -piece.width * piece.depth)
         ],
         "kinds": sorted({piece.kind for piece in scenario.terrain}),
-        "labels": [(each.text, *at(each.x, each.y)) for each in terrain_labels(scenario, _LETTERS / scale, [])],
+        "labels": [(each.text, *at(each.x, each.y)) for each in terrain_labels(scenario, _LETTERS / scale, stood)],
         "figures": [
             (each, *at(each.x, each.y), max(_SMALLEST_BASE, length(each.radius)), _badge(each.name)) for each in figures
         ],
@@ -74,6 +78,6 @@ def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, A
 
 
 def _badge(name: str) -> str:
-    """The number that tells a figure from the rest of its unit."""
+    """The number that tells a figure from the rest of its unit, or else its initial."""
     found = re.search(r"(?<!\d)\d{1,2}$", name)
-    return found[0] if found else ""
+    return found[0] if found else name.rpartition(" ")[2][:1].upper()

@@ -22,7 +22,6 @@ def games(ax: Axes, reading: Reading) -> str:
     column = "turns" if "turns" in columns else columns[0]
     if reading.outcome is not None:
         column = choose(reading.outcome, columns, "plot: outcome", "column")
-    reading.remarks.append(wording.counted(len(frame), "game"))
     if column == "turns" and "outcome" in frame:
         return _length(ax, frame)
     counts = frame[column].value_counts(sort=False)

@@ -142,9 +142,9 @@ def grouped_columns(ax: Axes, points: pd.DataFrame, settings: Sequence[str], spa
 
 
 def line(ax: Axes, setting: pd.Series, rows: np.ndarray, score: Measure, colour: str, shift: float = 0) -> Any:
-    """Numbers are joined and get a band. Choices have no order, so they get dots with whiskers."""
+    """Numbers are joined and get a band. Choices have no order, so they get dots, moved aside by `shift`."""
     joined = is_numeric(setting)
-    x = setting.to_numpy(float) if joined else places(setting) + shift
+    x = setting.to_numpy(float) if joined else places(setting) + 0.12 * shift
     rows = rows[np.argsort(x[rows], kind="stable")]
     marker = "o" if len(rows) <= 30 or not joined else ""
     (drawn,) = ax.plot(
@@ -185,7 +185,7 @@ def _lines(ax: Axes, reading: Reading, points: pd.DataFrame, settings: list[str]
         second = points[settings[1]]
         names, group = [wording.value(each) for each in levels(second)], places(second)
         drawn = [
-            line(ax, setting, np.flatnonzero(group == n), score, colour, 0.12 * (n - (len(names) - 1) / 2))
+            line(ax, setting, np.flatnonzero(group == n), score, colour, n - (len(names) - 1) / 2)
             for n, colour in enumerate(style.series_colours(len(names), is_numeric(second)))
         ]
         style.legend(ax, drawn, names, wording.label(second.name))

@@ -15,6 +15,7 @@ _MOST_BARS = 120
 _MOST_CURVES = 6
 _MOST_BANDS = 10
 _MOST_STACKS = 40
+_THIN = 1e-5
 
 
 def shares(ax: Axes, reading: Reading) -> str:
@@ -91,23 +92,31 @@ def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np
     return line
 
 
+def _binned(results: np.ndarray, found: np.ndarray) -> tuple[np.ndarray, np.ndarray, int, bool]:
+    """The middles, heights and width of the bars, and whether a bar holds several results."""
+    step = max(1, int(np.gcd.reduce((results - results[0]).astype(np.int64))))
+    needed = (np.ptp(results) / step + 1) / _MOST_BARS
+    if needed <= 1:
+        return results, found, step, False
+    step *= next(each * 10**power for power in range(19) for each in (1, 2, 5) if each * 10**power >= needed)
+    slots = ((results - results[0]) // step).astype(int)
+    return results[0] + step * np.arange(slots.max() + 1) + (step - 1) / 2, np.bincount(slots, found), step, True
+
+
 def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
     results, (found,), (tail,) = _at_least(chances, reading)
-    step = max(1, int(np.gcd.reduce(np.diff(results).astype(np.int64)))) if len(results) > 1 else 1
-    per_bar = int(np.ceil((np.ptp(results) / step + 1) / _MOST_BARS))
-    heights, middles = found, results
-    if per_bar > 1:
-        step *= per_bar
-        heights = np.bincount(((results - results[0]) // step).astype(int), found)
-        middles = results[0] + step * np.arange(len(heights)) + (step - 1) / 2
+    seen = np.ones(len(results), bool)
+    if len(results) > 40:  # long tails that are too thin to see would only squeeze the rest
+        seen = (found.cumsum() >= _THIN * found.sum()) & (tail >= _THIN * found.sum())
+    middles, heights, step, joined = _binned(results[seen], found[seen])
     drawn = ax.bar(middles, heights, 0.85 * step, color=SKY)
     low, high = chances.interval(heights)
     if low is not None:
         ax.vlines(middles, low, high, color=INK, linewidth=1)
         reading.remarks.append("Lines and shading show 95% intervals")
-    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results)
+    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results[seen])
     style.scale(ax.yaxis, "Chance", share=True)
-    bar_name = "exactly this" if per_bar == 1 else f"this span of {step:,}"
+    bar_name = f"this span of {step:,}" if joined else "exactly this"
     if not chances.whole:
         return f"The likeliest of these results is {results[found.argmax()]:,.0f}, at {wording.percent(found.max())}"
     # Flat bars would vanish under a curve that starts at 100%, so they then get a scale of their own.
@@ -117,11 +126,8 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         style.scale(curve_ax.yaxis, "Chance of at least this (line)", share=True)
         curve_ax.grid(False)
         style.name_axis(ax.yaxis, f"Chance of {bar_name} (bars)")
-    line = _curve(curve_ax, chances, 0, results, tail, BLUE)
+    line = _curve(curve_ax, chances, 0, results[seen], tail[seen], BLUE)
     curve_ax.set_ylim(0, 1.03)
-    if len(results) > 40:  # long tails that are too thin to see would only squeeze the rest
-        first, last = results[np.searchsorted(found.cumsum(), found.sum() * np.array([1e-5, 1 - 1e-5]))]
-        ax.set_xlim(first - step, last + step)
     if curve_ax is ax:
         style.legend(ax, [line, drawn], ["at least this", bar_name])
     if found.sum() == 0 or len(results) == 1:
@@ -142,6 +148,8 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
     style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results)
     style.scale(ax.yaxis, "Chance of at least this", share=True)
     ax.set_ylim(0, 1.03)
+    if len(results) > 40:
+        ax.set_xlim(right=results[tails.max(axis=0) >= _THIN].max(initial=results[1]) + 1, left=results[0] - 1)
     if chances.games is not None:
         reading.remarks.append("Shading shows 95% intervals")
     score = chances.score() or chances.of(UNDECIDED_NAME)
@@ -155,7 +163,8 @@ def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
         for outcome, colour in zip(chances.outcomes, chances.colours())
         if (rate := chances.of(outcome)).values.any() or outcome in sides
     ]
-    lines = [grids.line(ax, setting, np.arange(len(setting)), rate, colour) for _, rate, colour in drawn]
+    rows, middle = np.arange(len(setting)), (len(drawn) - 1) / 2
+    lines = [grids.line(ax, setting, rows, rate, colour, n - middle) for n, (_, rate, colour) in enumerate(drawn)]
     style.legend(ax, lines, [name for name, _, _ in drawn])
     grids.frame_lines(ax, reading, setting, drawn[0][1], "Chance" if chances.games is None else "Share of games")
     grids.mark_even(ax)

@@ -85,7 +85,11 @@ def differences(ax: Axes, reading: Reading) -> str:
     texts = [
         f"{'+' * bool(each > 0)}{wording.number(float(f'{each:.2g}') if abs(each) < 1 else each)}" for each in change
     ]
-    bars(ax, reading, [name or "the change" for name in names], change, texts, colours, low, high)
+    changes = frame.attrs.get("changes") or {}
+    changed = wording.point(changes, (each[0] for each in changes.values()))
+    if changed and any(names) and all(len(each) == 1 for each in changes.values()):
+        reading.remarks.insert(0, f"The change is to {changed}")
+    bars(ax, reading, [name or changed or "the change" for name in names], change, texts, colours, low, high)
     if not clear.all() and (high > low).any():
         reading.remarks.append("Grey is too close to call")
     style.scale(ax.xaxis, f"Change in the {score}" + (", in percentage points" if share else ""))
@@ -94,8 +98,9 @@ def differences(ax: Axes, reading: Reading) -> str:
     row = int(clear.argmax())
     moves = f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {wording.number(abs(change[row]))}{unit}"
     if reading.kind == "assumptions":
-        return f"The rule that matters most is “{names[row]}”, which {moves}"
-    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else "")
+        return f"The largest clear effect is that of “{names[row]}”, which {moves}"
+    before, after = map(wording.percent if share else wording.number, frame[["base_score", "changed_score"]].iloc[row])
+    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else f", from {before} to {after}")
 
 
 def prices(ax: Axes, reading: Reading) -> str:
@@ -116,16 +121,20 @@ def candidates(ax: Axes, reading: Reading) -> str:
     names = [", ".join(map(wording.value, row)) for row in rows]
     share = reading.is_share("worst_gap")
     gaps = frame["worst_gap"].to_numpy(float) * (100 if share else 1)
+    ends = [None if end is None else end * (100 if share else 1) for end in _ends(frame)]
     colours = [BLUE, *[SKY] * (len(frame) - 1)]
-    bars(ax, reading, names, gaps, [wording.number(each) for each in gaps], colours)
+    bars(ax, reading, names, gaps, [wording.number(each) for each in gaps], colours, *ends)
+    if (present := frame.attrs.get("present_gap")) is not None:
+        gap = wording.number(present * (100 if share else 1))
+        reading.remarks.append(f"The present values leave a gap of {gap}{' points' * share}")
     order = ", ".join(map(wording.words, tuned))
     if len(tuned) > 1:
         reading.remarks.insert(0, f"Each row gives {order}")
     else:
         style.name_axis(ax.yaxis, wording.label(tuned[0]) if tuned else "")
     style.scale(ax.xaxis, "Worst gap from the goal" + (", in percentage points" if share else ""))
-    best = wording.point(tuned, rows[0]) if len(tuned) <= 2 else f"({names[0]})"
-    return f"Closest to the goal is {best}, off by at most {wording.number(gaps[0])}{' points' * share}"
+    best = wording.point(tuned, rows[0]) if len(tuned) == 1 else f"({names[0]})"
+    return f"Closest to the goal is {best}, with a worst gap of {wording.number(gaps[0])}{' points' * share}"
 
 
 def mixes(ax: Axes, reading: Reading) -> str:
@@ -140,34 +149,52 @@ def mixes(ax: Axes, reading: Reading) -> str:
     table = table.reindex(index=list(dict.fromkeys(zip(frame["point"], frame["player"]))), columns=picks)
     unused = [pick for pick in picks if not table[pick].max() > 1e-9]
     used = table.drop(columns=unused).fillna(0)
+    # Another equilibrium, or the noise of sampling, may have room for a choice that this mix leaves out.
+    possible = frame.filter(["probability", "most", "ci_high"]).max(axis=1).groupby(frame["pick"]).max()
+    unused = [pick for pick in unused if possible[pick] <= 1e-9]
+    if "unique" in frame and not frame["unique"].all():
+        reading.remarks.append("Other mixes do as well")
+        lead = "One best mix"
+    else:
+        lead = "Good play"
     if reading.varying or len(picks) > 12:
         _stacked_mixes(ax, reading, used)
-        return f"Good play never picks {wording.listed(unused)}" if 0 < len(unused) <= 6 else _favourite(used)
+        return (
+            f"Good play never picks {wording.listed(unused, 'or')}" if 0 < len(unused) <= 6 else _favourite(used, lead)
+        )
     colours, step = [BLUE, ORANGE], 0.8 / len(table)
-    for n, (_, mix) in enumerate(table.iterrows()):
+    for n, ((_, player), mix) in enumerate(table.iterrows()):
         drawn = ax.bar(
             np.arange(len(picks)) + step * (n - (len(table) - 1) / 2), mix.fillna(0), step, color=colours[n % 2]
         )
         texts = [wording.percent(each, 0) if each > 1e-9 else "" for each in mix]
-        ax.bar_label(drawn, texts, padding=2, size=8 if len(picks) <= 6 else 6.5)
+        middles, tops = [bar.get_center()[0] for bar in drawn], mix.fillna(0).to_numpy()
+        if {"ci_low", "ci_high"} <= set(frame):
+            ends = frame[frame["player"] == player].set_index("pick")[["ci_low", "ci_high"]].reindex(picks)
+            ax.vlines(middles, ends["ci_low"], ends["ci_high"], color=INK, linewidth=1)
+            tops = np.fmax(tops, ends["ci_high"].to_numpy(float))
+        for text, *top in zip(texts, middles, tops):
+            ax.annotate(text, tuple(top), (0, 3), textcoords="offset points", ha="center", size=min(8, 50 / len(picks)))
+    if "ci_low" in frame:
+        reading.remarks.append("Lines show how far the noise of sampling could move each share")
     style.legend(ax, ax.containers, [player for _, player in table.index])
     style.name_columns(ax, range(len(picks)), picks, 0.66 * style.room(ax))
     style.name_axis(ax.xaxis, "Choice")
     style.scale(ax.yaxis, "How often to pick it", share=True)
-    ax.set_ylim(0, 1.1 * used.max().max())
+    ax.set_ylim(0, 1.1 * frame.filter(["probability", "ci_high"]).max().max())
     if "value" in frame:
         worth = frame["value"].iloc[0]
         said = wording.percent(worth) if reading.is_share("value") else wording.number(worth)
         reading.remarks.append(f"The first side then scores {said}")
-    return _favourite(used) + (f", and never {wording.listed(unused)}" if 0 < len(unused) <= 4 else "")
+    return _favourite(used, lead) + (f", and never {wording.listed(unused, 'or')}" if 0 < len(unused) <= 4 else "")
 
 
-def _favourite(table: pd.DataFrame) -> str:
+def _favourite(table: pd.DataFrame, lead: str) -> str:
     favourites = list(dict.fromkeys(table.idxmax(axis=1)))
     if len(favourites) > 3:
         return "The best choice changes with the settings"
     always = bool((table.max(axis=1) > 1 - 1e-9).all())
-    return f"Good play {'always' if always else 'most often'} picks {' or '.join(favourites)}"
+    return f"{lead} {'always' if always else 'most often'} picks {' or '.join(favourites)}"
 
 
 def _stacked_mixes(ax: Axes, reading: Reading, table: pd.DataFrame) -> None:

@@ -70,9 +70,12 @@ class Reading:
             fewest, most = int(frame["games"].min()), int(frame["games"].max())
             method.append(("" if fewest == most else f"{fewest:,} to ") + wording.counted(most, "game"))
             method[0] += " each" if self.varying or self.kind in ("matchups", "assumptions") else ""
+        elif about.get("games") or self.kind == "games":
+            method.append(wording.counted(len(frame) if self.kind == "games" else about["games"], "game"))
         if about.get("seed") is not None:
             method.append(f"seed {about['seed']}")
-        how = "Exact odds" if "fraction" in frame else wording.capital(", ".join(method))
+        exact = not method and ("fraction" in frame or "command" in about)
+        how = "Exact odds" if exact else wording.capital(", ".join(method))
         return " ".join(f"{part.rstrip('.')}." for part in (asked, *self.remarks, how) if part)
 
 

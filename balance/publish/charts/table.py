@@ -19,7 +19,7 @@ from balance.publish import colours
 from balance.publish.charts import style, wording
 from balance.publish.charts.reading import Reading
 from balance.publish.film import Moment
-from balance.publish.labels import Box, Label, Ground, terrain_labels, unit_labels
+from balance.publish.labels import Box, Ground, Label, terrain_labels, unit_labels
 from balance.table import Figure, Piece, State, Terrain
 
 _LETTERS = 7.5
@@ -109,7 +109,7 @@ def falls(ax: Axes, reading: Reading) -> str:
     _write(ax, terrain_labels(ground, size, taken))
     each_game = [f"{printable(side)}: {len(each) / games:.1f} a game" for side, each in zip(sides, fallen)]
     style.legend(ax, *zip(*[*((_dot(tint), text) for tint, text in zip(tints, each_game)), *key]))
-    reading.remarks += ["A dot's area shows how many fall there", wording.counted(games, "game")]
+    reading.remarks.append("A dot's area shows how many fall there")
     if frame.empty:
         return "No figure ever falls"
     total = counts.sum(axis=0)

@@ -50,9 +50,9 @@ def _pair(column: str, given: Any) -> str:
     return f"{name}: {shown}" if name[-1:].isdigit() or isinstance(given, bool | np.bool_) else f"{name} {shown}"
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], joint: str = "and") -> str:
     *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -66,7 +66,9 @@ def percent(share: float, digits: int = 1) -> str:
 
 
 def number(amount: float) -> str:
-    return (f"{amount:,.0f}" if abs(amount) >= 1000 else f"{amount:.3g}").replace("-", "−")
+    return (f"{amount:,.0f}" if abs(amount) >= 1000 else f"{amount:.{3 if abs(amount) < 100 else 4}g}").replace(
+        "-", "−"
+    )
 
 
 def counted(count: int, noun: str) -> str:
