@@ -1,0 +1,45 @@
+# Each target sets up .venv first. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test lab bench reports notebooks golden constraints
+
+demo: $(VENV)/base.installed
+	$(BIN)/balance run duel/treasure --games 100000 --seed 1
+	$(BIN)/balance report duel/treasure --games 100000 --seed 1 --out duel-report.html
+
+test: $(VENV)/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lab: $(VENV)/notebooks.installed
+	$(BIN)/jupyter lab notebooks
+
+bench: $(VENV)/dev.installed
+	$(BIN)/python benchmarks/run.py
+
+reports: $(VENV)/base.installed
+	$(BIN)/python reports/build.py
+
+notebooks: $(VENV)/dev.installed
+	$(BIN)/python notebooks/refresh.py
+
+golden: $(VENV)/dev.installed
+	REWRITE_GOLDEN=1 $(BIN)/pytest -q tests/rulesets -k golden
+
+# Versions only: a lock file would also record where this machine gets its packages.
+constraints: $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade --no-header --no-annotate \
+		--output-file constraints.txt pyproject.toml
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/%.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	@echo "Installing into $(VENV). The first time takes a minute or two."
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".$(if $(filter base,$*),,[$*])"
+	@echo installed > $@
