@@ -53,8 +53,9 @@ def sweep(
     measured = has_measures(read_layout(layout_text(grid.play(next(iter(grid))))))
     if measures and not measured:
         raise BadInput(f"--measures: {grid.subject.name} has only its outcome, and no number to average. Leave it out.")
-    home = Path(out).expanduser() if out else study and study.out
-    for source in filter(None, (study, home and folder.read_manifest(home))):
+    home = Path(out).expanduser() if out else study.out if study else None
+    stored = folder.read_manifest(home) if home else None
+    for source in [each for each in (study, stored) if each]:
         seed = source.seed if seed is None else seed
         if games is None and precision is None:
             games, precision = source.games, source.precision

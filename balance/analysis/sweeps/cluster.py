@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 
 from balance.analysis.sweeps import worker
-from balance.analysis.sweeps.joining import within
+from balance.analysis.sweeps.joining import ANSWER_SECONDS, within
 from balance.analysis.sweeps.playing import Point, Stretch
 from balance.contract.settings import plain
 from balance.engine import messages
@@ -90,7 +90,7 @@ class Cluster:
         """Workers may come and go."""
         if time.monotonic() > self._counted + 2:
             with _reporting():
-                self.threads = sum(within(NO_WORKER_SECONDS, self._client.nthreads).values())
+                self.threads = sum(within(ANSWER_SECONDS, self._client.nthreads).values())
             self._counted = time.monotonic()
         return self.threads
 
@@ -107,7 +107,7 @@ class Cluster:
                     f"the cluster has given no result for {STALL_SECONDS:g} s. See its workers' logs."
                 )
         with _reporting():
-            return within(STALL_SECONDS, future.result)
+            return within(ANSWER_SECONDS, future.result)
 
 
 def _packed(unsent: deque[_Piece], pieces: Iterator[_Piece], games: int) -> list[_Piece]:

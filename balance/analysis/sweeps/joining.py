@@ -16,7 +16,7 @@ from balance.version import __version__
 
 T = TypeVar("T")
 CONNECT_SECONDS = 5.0
-_ANSWER_SECONDS = 30.0
+ANSWER_SECONDS = 30.0
 _START_SECONDS = 120.0
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.\-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5})/?", re.IGNORECASE)
 
@@ -47,13 +47,13 @@ def joined(cluster: Any, workers: int) -> Iterator[Any]:
     with contextlib.ExitStack() as stack:
         address = cluster.strip()
         if fold(address) == "local":
-            options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+            options: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
             options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
             local = within(_START_SECONDS, lambda: LocalCluster(n_workers=workers, threads_per_worker=1, **options))
             stack.callback(_close, local)
             address = local.scheduler_address
         try:
-            patience = _ANSWER_SECONDS if fold(cluster) == "local" else CONNECT_SECONDS
+            patience = ANSWER_SECONDS if fold(cluster) == "local" else CONNECT_SECONDS
             client = within(3 * patience, lambda: Client(address, timeout=patience, set_as_default=False))
         except Exception as error:
             raise ConnectionError(
@@ -88,7 +88,7 @@ def _check_workers(client: Any) -> None:
     """Asked through Dask's own report, which also works where balance is missing. Each task checks again."""
     if getattr(client, "status", "running") != "running":
         raise BadInput(f"cluster: this Client is {client.status}. Make a new one.")
-    versions = within(_ANSWER_SECONDS, lambda: client.get_versions(check=False, packages=["balance"]))
+    versions = within(ANSWER_SECONDS, lambda: client.get_versions(check=False, packages=["balance"]))
     python = list(platform.python_version_tuple()[:2])
     for address, found in versions["workers"].items():
         theirs, their_python = found["packages"].get("balance"), found["packages"]["python"].split(".")[:2]

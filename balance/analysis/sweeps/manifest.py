@@ -52,7 +52,7 @@ class Manifest:
     def of(cls, grid: Grid, effort: Effort, title: str = "") -> "Manifest":
         values = iter(grid.given().values())
         axes = [
-            [Column(name, setting and setting.name, next(values)) for name, setting in zip(axis.columns, axis.settings)]
+            [Column(name, each.name if each else None, next(values)) for name, each in zip(axis.columns, axis.settings)]
             for axis in grid.axes
         ]
         subject = grid.subject

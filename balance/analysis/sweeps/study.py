@@ -108,7 +108,9 @@ def _study(document: dict[str, Any], place: str, home: Path) -> Study:
         given.get("description", ""),
         _subject(given.get("subject"), place, home),
         grid,
-        *(given.get(name) for name in ("games", "precision", "seed")),  # type: ignore[arg-type]
+        games=given.get("games"),
+        precision=given.get("precision"),
+        seed=given.get("seed"),
         out=out,
         rows_from=sheet,
     )
