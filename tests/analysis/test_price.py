@@ -130,10 +130,10 @@ def test_intervals_hold_when_forces_counter_each_other():
     """Each pair has an edge of its own that no price explains, so binomial intervals would be far too narrow."""
     chance, worth, hits = np.random.default_rng(1), np.array([0.1, 0.25, 0.4]), 0
     for _ in range(200):
-        pairs = chance.integers(0, 6, (80, 2, 3))
-        edge = (pairs[:, 0] - pairs[:, 1]) @ worth + chance.normal(0, 0.5, 80)
+        pairs = chance.integers(2, 6, (80, 2, 3))
+        edge = 8 * (pairs[:, 0] - pairs[:, 1]) @ worth / (pairs.sum(axis=1) @ worth) + chance.normal(0, 0.5, 80)
         scores = chance.binomial(100, 1 / (1 + np.exp(-edge[:, None] - [0.3, -0.3]))) / 100
-        points = fit(Bouts(pairs, scores, 100)).points(np.array([0, 0, 1]), 1, 10)
+        points = fit(Bouts(pairs, scores, 100), worth).points(np.array([0, 0, 1]), 1, 10)
         hits += points.low <= 16 <= points.high
     assert hits / 200 == pytest.approx(0.95, abs=3 * (0.95 * 0.05 / 200) ** 0.5)
 

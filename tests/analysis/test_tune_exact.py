@@ -137,8 +137,8 @@ def test_a_setting_with_no_default_can_be_tuned():
 
 
 def test_a_name_in_a_dice_expression_can_be_tuned_over_numbers_and_dice():
-    assert balance.tune("2d10 >= {target}", over="target=2..20", goal=0.45)["target"][0] == 12
-    assert balance.tune("d6 + {bonus}", over="bonus=1,d4,3,2d6", goal=6)["bonus"][0] == "d4"
+    assert balance.tune("2d10 >= target", over="target=2..20", goal=0.45)["target"][0] == 12
+    assert balance.tune("d6 + bonus", over="bonus=1,d4,3,2d6", goal=6)["bonus"][0] == "d4"
 
 
 def test_a_pattern_leaves_out_the_settings_given_by_name():

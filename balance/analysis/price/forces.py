@@ -15,6 +15,7 @@ from balance.errors import BadInput
 
 _CHEAPEST = 0.1  # of an average figure's price: the least that a figure takes from the budget of a random force
 _LARGEST = 3  # times the scenario's own forces
+_DEAREST_UNIT = 0.45  # of the budget; a dearer unit is bought in smaller lots, so that forces can be mixed
 _STRETCH = 0.2  # how far a random unit's size may be from the scenario's, as a share
 _RIVALS = 300  # forces to look through for one of equal points
 
@@ -27,8 +28,9 @@ class Market:
         fielded *= max(1.0, 3 / fielded.sum())  # fewer figures leave nothing to mix
         self.prices, self.chance = prices, chance
         self.costs = np.maximum(prices, _CHEAPEST * (np.abs(prices) @ fielded / fielded.sum() or 1.0))
-        self.unit_sizes = np.array([item.unit_size for item in roster.items])
-        self.budget = float(self.costs @ fielded)
+        self.budget = float(max(self.costs @ fielded, 1.5 * self.costs.max()))  # so that every item can be fielded
+        affordable = np.maximum(1, (_DEAREST_UNIT * self.budget / self.costs).astype(int))
+        self.unit_sizes = np.minimum([item.unit_size for item in roster.items], affordable)
         self.most_figures = int(min(_LARGEST * fielded.sum(), MOST_FIGURES))
 
     def draw(self, count: int, spread: float = 0.0) -> np.ndarray:

@@ -38,13 +38,15 @@ class Fit:
         return Estimate(value, low, high)
 
 
-def fit(bouts: Bouts) -> Fit:
+def fit(bouts: Bouts, costs: np.ndarray) -> Fit:
     """A logistic regression on the difference between the two forces, with one more term for the seat.
 
+    One more figure counts for more in a small game, so the difference is divided by the game's size at rough `costs`.
     The covariance comes from leaving out each pair in turn. It thus counts all that no price can explain, such as
     one force countering another, and not only the luck of the dice.
     """
-    lead = (bouts.pairs[:, 0] - bouts.pairs[:, 1]).astype(float)
+    sizes = bouts.pairs.sum(axis=1) @ costs
+    lead = (bouts.pairs[:, 0] - bouts.pairs[:, 1]) * (sizes.mean() / sizes)[:, None]
     terms = np.stack([np.column_stack([lead, np.full(len(lead), seat)]) for seat in (1.0, -1.0)], axis=1)
     prior, weights = _PRIOR * np.eye(terms.shape[2]), np.zeros(terms.shape[2])
     for _ in range(100):

@@ -59,10 +59,10 @@ def fitted(arena: Arena, plan: Plan, shortfall: Callable[[Fit], float]) -> Fit:
     pilots = [max(round(share * plan.pairs), 4 * (items + 1)) for share in _PILOTS]
     with messages.progress(2 * plan.seat_games * (sum(pilots) + plan.pairs), "games to fit") as arena.sampler.advance:
         for pairs in pilots:
-            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games)).worth
+            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games), market.costs).worth
             market = Market(arena.roster, worth, arena.chance) if worth.max() > 0 else market
         bouts = _played(arena, market, plan.pairs, _SPREAD, plan.seat_games)
-    while (excess := shortfall(found := fit(bouts))) > 1:
+    while (excess := shortfall(found := fit(bouts, market.costs))) > 1:
         more = math.ceil(len(bouts.pairs) * min(max(excess * excess - 1, 0.1), 3))
         wanted = 2 * plan.seat_games * len(bouts.pairs) * excess * excess
         messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")
