@@ -277,6 +277,19 @@ def test_parts_stay_few_and_a_reader_misses_nothing_while_they_merge(monkeypatch
     assert len(records) <= 232
 
 
+def test_a_sheet_may_gain_rows_and_an_expression_is_a_subject_like_any_other(played):
+    options = {"rows_from": "units.csv", "bonus": [0, 1], "games": 500, "seed": 1}
+    for rows in ("Scout,8\n", "=Ogre,12\nScout,8\nTwin,8\n"):
+        Path("units.csv").write_text("name,needs\n" + rows)
+        played.clear()
+        table = balance.sweep("2d10 + bonus >= needs", out="saved", **options)
+        assert len(played) == 2
+        assert_frame_equal(table, balance.sweep("2d10 + bonus >= needs", **options))
+        assert_frame_equal(table, balance.load("saved"))
+    with pytest.raises(balance.BadInput, match="its subject is"):
+        balance.sweep("2d12 + bonus >= needs", out="saved", **options)
+
+
 def test_text_that_looks_like_a_formula_stays_text():
     Path("rule.py").write_text(RULE)
     balance.sweep("rule.py:hits", label=["=1+1", "@x"], games=100, seed=1, out="saved")

@@ -5,6 +5,7 @@ import importlib.util
 import logging
 import platform
 import re
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -61,7 +62,14 @@ def joined(cluster: Any, workers: int) -> Iterator[Any]:
             ) from error
         stack.callback(_close, client)
         _check_workers(client)
+        if fold(cluster) == "local":
+            within(ANSWER_SECONDS, lambda: client.run(_ignore_ctrl_c))
         yield client
+
+
+def _ignore_ctrl_c() -> None:
+    """A terminal sends it to the workers too. They are closed in good order instead."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def within(seconds: float, call: Callable[[], T]) -> T:
@@ -85,19 +93,28 @@ def within(seconds: float, call: Callable[[], T]) -> T:
 
 
 def _check_workers(client: Any) -> None:
-    """Asked through Dask's own report, which also works where balance is missing. Each task checks again."""
+    """Each task checks again, for workers that join later."""
     if getattr(client, "status", "running") != "running":
         raise BadInput(f"cluster: this Client is {client.status}. Make a new one.")
-    versions = within(ANSWER_SECONDS, lambda: client.get_versions(check=False, packages=["balance"]))
-    python = list(platform.python_version_tuple()[:2])
-    for address, found in versions["workers"].items():
-        theirs, their_python = found["packages"].get("balance"), found["packages"]["python"].split(".")[:2]
-        if theirs != __version__ or their_python != python:
-            has = f"balance {theirs}" if theirs else "no balance"
-            raise ConnectionError(
-                f"the worker at {address} has {has} on Python {'.'.join(their_python)}, and this machine has "
-                f"balance {__version__} on Python {'.'.join(python)}. Install the same version on each."
-            )
+
+    def installed() -> str:  # nested, so that it is sent whole and runs where balance is missing
+        try:
+            return "balance " + __import__("balance").__version__
+        except (ImportError, AttributeError):
+            return "no balance"
+
+    def pythons() -> dict[str, str]:
+        workers = client.get_versions(check=False)["workers"]
+        return {at: "Python " + ".".join(each["host"]["python"].split(".")[:2]) for at, each in workers.items()}
+
+    python = "Python " + ".".join(platform.python_version_tuple()[:2])
+    # Python comes first, because one version cannot run a function sent by another.
+    for ours, ask in ((python, pythons), (f"balance {__version__}", lambda: client.run(installed, on_error="ignore"))):
+        for address, theirs in within(ANSWER_SECONDS, ask).items():
+            if theirs != ours:
+                raise ConnectionError(
+                    f"the worker at {address} has {theirs}, and this machine has {ours}. Install the same on each."
+                )
 
 
 def _close(part: Any) -> None:

@@ -1,8 +1,8 @@
 """Gathers finished points, in any order, into a sweep's tables. It keeps numbers only, so it is no larger than they."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from balance.analysis.frames import SHARE_COLUMNS, outcome_names, typed_column
 from balance.analysis.sweeps.layout import Layout, read_layout
 from balance.analysis.sweeps.manifest import Manifest
 from balance.engine.intervals import whole_mean, wilson
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, Outcome, Shape
 from balance.engine.records import Tally
 
 MEASURE_COLUMNS = ("measure", "mean", "ci_low", "ci_high", "games")
@@ -43,17 +43,14 @@ class Tables:
         self._manifest, self._measured = manifest, measured
         self._shares, self._means = _Rows(1), _Rows(3)
         self._outcomes = ["outcome"]
-        self.points = 0
 
     def add(self, index: int, layout_text: str, tally: Tally) -> None:
-        layout, games = read_layout(layout_text), tally.games
-        shape = layout.shape
-        self.points += 1
-        self._outcomes = outcome_names(shape, SHARE_COLUMNS)
-        for outcome in shape.in_order([*shape.named_outcomes(), *tally.counts]):
-            self._shares.add(index, shape.labels(outcome), games, tally.counts[outcome])
+        games = tally.games
+        self._outcomes, rows = _labelled(layout_text, frozenset(tally.counts))
+        for outcome, labels in rows:
+            self._shares.add(index, labels, games, tally.counts[outcome])
         if self._measured and (decided := games - tally.counts[None]):
-            for name, *numbers in _means(layout, tally, decided):
+            for name, *numbers in _means(read_layout(layout_text), tally, decided):
                 self._means.add(index, (name,), decided, *numbers)
 
     def shares(self) -> pd.DataFrame:
@@ -76,8 +73,16 @@ class Tables:
                 settings[name] = _spread(column.values, points // stride % size)
         frame = pd.DataFrame(settings | results, copy=False)
         about = {"command": command, "subject": manifest.subject, "title": manifest.title, "version": manifest.version}
-        frame.attrs = about | {"settings": list(settings), "outcomes": outcomes, "seed": manifest.seed}
+        frame.attrs = about | {"settings": list(settings), "outcomes": list(outcomes), "seed": manifest.seed}
         return frame
+
+
+@lru_cache(16)
+def _labelled(layout_text: str, seen: frozenset[Outcome]) -> tuple[list[str], list[tuple[Outcome, tuple[Any, ...]]]]:
+    """The outcome's columns, and a point's rows. Most points of a grid have the same."""
+    shape = read_layout(layout_text).shape
+    outcomes = shape.in_order([*shape.named_outcomes(), *seen])
+    return outcome_names(shape, SHARE_COLUMNS), [(each, shape.labels(each)) for each in outcomes]
 
 
 def has_measures(layout: Layout) -> bool:
@@ -92,12 +97,11 @@ def _numbers(shape: Shape) -> list[tuple[int, Field]]:
 
 
 def _means(layout: Layout, tally: Tally, games: int) -> Iterator[tuple[str, float, float, float]]:
-    moments = list(zip(layout.measures, tally.sums, tally.squares))
-    for line, field in reversed(_numbers(layout.shape)):
-        counts = Counter[int]()
-        for outcome, count in tally.counts.items():
-            counts[outcome[line] if outcome else 0] += count
-        moments.insert(0, (field, *(sum(word**power * n for word, n in counts.items()) for power in (1, 2))))  # type: ignore[arg-type]
+    moments = []
+    for line, field in _numbers(layout.shape):
+        words = [(outcome[line], count) for outcome, count in tally.counts.items() if outcome]
+        moments.append((field, sum(word * n for word, n in words), sum(word * word * n for word, n in words)))
+    moments += zip(layout.measures, tally.sums, tally.squares)
     for field, total, squares in moments:
         if field.kind is bool:
             yield field.name, total / games, *wilson(total, games)

@@ -1,0 +1,119 @@
+"""Real schedulers and workers, on loopback."""
+
+import json
+import socket
+import subprocess
+from enum import Enum
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+from support import shell
+
+import balance
+from balance import registry
+from balance.analysis.sweeps import cluster, joining, worker
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """One worker in a process of its own, which has none of the tests' files."""
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=2, **options) as local,
+        Client(local, set_as_default=False) as made,
+    ):
+        yield made
+
+
+def same_on_both(client, subject, **options):
+    table = balance.sweep(subject, seed=1, cluster=client, **options)
+    assert_frame_equal(table, balance.sweep(subject, seed=1, **options), check_exact=True)
+    return table
+
+
+def test_a_worker_killed_midway_changes_nothing(long_sweep, start, wait_until):
+    def dask(*words):
+        words = (*words, "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        return start("dask", *words, "--scheduler-file", "scheduler.json", stderr=subprocess.DEVNULL)
+
+    dask("scheduler", "--port", "0")
+    workers = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+    with Client(scheduler_file="scheduler.json", set_as_default=False, timeout=60) as watcher:
+        watcher.wait_for_workers(2, timeout=60)
+    address = json.loads(Path("scheduler.json").read_text())["address"]
+    process = start("balance", *long_sweep.words, "--cluster", address)
+    wait_until(lambda: Path("saved/parts").exists() and len(balance.load("saved")), process)
+    workers[0].kill()
+    assert len(balance.load("saved")) < len(long_sweep.table)
+    assert process.wait(120) == 0, process.stderr.read()
+    assert_frame_equal(pd.read_parquet("saved/results.parquet"), long_sweep.table, check_exact=True)
+
+
+def test_a_precision_stops_at_the_same_games(client):
+    assert same_on_both(client, "starship.fight", stat="1..6", hull="1,4", precision=0.004)["games"].nunique() > 3
+
+
+def test_a_notebook_rule_with_an_enum_that_may_never_end(client, capsys):
+    class Die(Enum):
+        BLANK = 1
+        PLAIN = 6
+
+    @balance.rule
+    def wait_for_a_two(dice, die: Die = Die.PLAIN) -> int:
+        rolls = 1
+        while dice.roll(die.value) != 2:
+            rolls += 1
+        return rolls
+
+    table = same_on_both(client, wait_for_a_two, die="plain,blank", games=5000)
+    assert table.iloc[-1][["die", "outcome", "games"]].tolist() == ["blank", "undecided", 100]
+    assert capsys.readouterr().err.count("no more were played") == 2
+
+
+def test_a_rule_file_and_its_faults_travel(client):
+    Path("own.py").write_text("def ratio(dice, less: int = 0) -> int:\n    return 6 // (dice.roll(6) - less)\n")
+    same_on_both(client, "own.py:ratio", less=[0, -1], games=1000)
+    with pytest.raises(balance.BadInput, match=r"own\.py, line 2.*ZeroDivisionError"):
+        balance.sweep("own.py:ratio", less=1, seed=1, cluster=client)
+
+
+def test_a_plugin_travels(client, monkeypatch):
+    monkeypatch.setattr(registry, "_plugins", {})
+    balance.new("ruleset")
+    same_on_both(client, "my_game.toml", plugin="my_game.py", games=300, measures=True)
+
+
+def test_a_dice_expression_travels(client):
+    same_on_both(client, "2d10 + bonus >= 11", bonus="-1..1", games=1000)
+
+
+def test_workers_of_another_version_are_refused(client, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(joining, "__version__", "9.9")
+        with pytest.raises(ConnectionError, match=f"has balance {balance.__version__}, .* has balance 9.9"):
+            balance.sweep("starship.fight", seed=1, cluster=client)
+    monkeypatch.setattr(worker, "STREAM_VERSION", 0)  # as for a worker that joins later, which only a task can find out
+    with pytest.raises(ConnectionError, match=r"this machine has balance .* \(dice 0"):
+        balance.sweep("starship.fight", seed=1, cluster=client)
+
+
+def test_no_scheduler_and_no_workers_are_errors(monkeypatch):
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.5)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=0, **options) as empty:
+        result = shell("sweep", "starship.fight", "--cluster", empty.scheduler_address)
+    assert (result.exit_code, "has no workers" in result.stderr) == (1, True)
+    monkeypatch.setattr(joining, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = shell("sweep", "starship.fight", "--cluster", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    assert (result.exit_code, "no scheduler answers" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("typed", ["lokal", "tcp://127.0.0.1", "tcp://127.0.0.1:99999", ""])
+def test_a_bad_address_is_refused_before_anything_is_made(typed):
+    result = shell("sweep", "starship.fight", "--cluster", typed, "--out", "saved")
+    assert (result.exit_code, "tcp://HOST:PORT" in result.stderr, Path("saved").exists()) == (2, True, False)
