@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from balance.errors import BadInput, fold, quoted, suggestion
 
 MOST_TOML_BYTES = 1_000_000
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_PIECE = re.compile(r".{1,100}[^\0-\x7f]{0,30}", re.DOTALL)
 _DEEPEST_KEY = re.compile(r"^[ \t\[]*(?:(?:[\w-]+|\"[^\"\n]*\"|'[^'\n]*')[ \t]*\.[ \t]*){32}", re.MULTILINE)
 
 
@@ -53,12 +55,17 @@ def decode(content: bytes, path: Path) -> str:
         with contextlib.suppress(UnicodeDecodeError):
             text = content.decode(encoding)
             if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
+                return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
     raise BadInput(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
 
 
+def composed(text: str) -> str:
+    """Each accent joined to its letter, as it is typed. In pieces, since a long run of accents takes quadratic time."""
+    return text if text.isascii() else _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
+
+
 def read_toml(path: Path, what: str) -> dict[str, Any]:
-    text = decode(read_bytes(path, MOST_TOML_BYTES, what), path)
+    text = decode(read_bytes(path, MOST_TOML_BYTES, what), path).replace("\xa0", " ")  # as pasted from a web page
     try:
         if _DEEPEST_KEY.search(text):  # the parser's time grows with the square of a key's parts
             raise RecursionError

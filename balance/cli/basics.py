@@ -24,7 +24,7 @@ def odds_command(**given: Any) -> Any:
 @click.command("run")
 @options.subject
 @options.sampling
-@click.option("--rows", metavar="FILE", help="Also write one row for each game, as .csv or .parquet.")
+@click.option("--rows", metavar="FILE", help="Also write one row for each game, as .csv, .parquet or .xlsx.")
 @options.table
 def run_command(**given: Any) -> Any:
     """What happens over many games at one point.
@@ -32,4 +32,6 @@ def run_command(**given: Any) -> Any:
     \b
     balance run duel/treasure black.fighters=5 --games 100000
     """
+    if given["rows_from"] and not given["rows"]:  # each row of a sheet is a point of its own
+        return balance.sweep(**{name: value for name, value in given.items() if name != "rows"})
     return balance.run(**given).summary

@@ -202,7 +202,7 @@ class _Reader:
         return inner._replace(written=f"({inner.written})", reading=f"[{inner.reading}]")
 
     def pool(self, *parts: Any) -> Expression:
-        count, token = parts if len(parts) == 2 else (_ONE, *parts)
+        count, token = parts[0] if len(parts) == 2 else _ONE, parts[-1]
         self._counts_of[token.start_pos] = count
         return _pool(count, read_term(self.source, token.start_pos, token.end_pos))
 

@@ -78,7 +78,7 @@ def check_format(document: dict[str, Any], place: str, newest: int) -> None:
     version = next((value for key, value in document.items() if fold(key) == "format"), None)
     if version is None:
         raise BadInput(f"{place}: it does not say its format. Add `format = {newest}` as the first line.")
-    if isinstance(version, bool) or version not in range(1, newest + 1):
+    if str(version).removesuffix(".0") not in map(str, range(1, newest + 1)):
         raise BadInput(
             f"{place}: it has format {quoted(version)}, and this version of balance reads up to format {newest}. "
             f"Upgrade balance, or write `format = {newest}`."

@@ -64,11 +64,14 @@ def _units(sheet: Sheet, side: str) -> dict[str, dict[str, Any]]:
     if owner is not None:
         rows = _rows_of(side, rows, owner, sheet)
     units: dict[str, dict[str, Any]] = {}
+    taken: dict[str, str] = {}
     for number, (line, row) in enumerate(rows, 1):
         place = f"{sheet.place}, {line}"
         name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
-        if fold(name) in map(fold, units):
-            raise BadInput(f"{place}: an earlier unit is also named {quoted(name)}. Give each its own name.")
+        if taken.setdefault(fold(name), line) != line:
+            raise BadInput(
+                f"{place}: the unit on {taken[fold(name)]} is also named {quoted(name)}. Give each its own name."
+            )
         units[name] = {
             each.name: plain(value) for each, value in zip(sheet.settings, row) if each and value is not None
         }

@@ -12,10 +12,12 @@ from balance.dice.stream import MOST_SIDES
 from balance.engine import messages
 from balance.errors import BadInput, fold, quoted
 
+_LONGEST_SPELLING = 500
 _NONE = {"-", "--", "—", "n/a", "na", "n.a.", "none"}
 _TICKS = {**dict.fromkeys(("y", "x", "✓", "✔"), True), **dict.fromkeys(("n", "✗", "✘"), False)}
 _NUMBER = re.compile(
-    r"([+-]?) ?([\d.,]+(?: \d{3})*(?:e[+-]?\d{1,3})?) ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?)?"
+    r"([+-]?) ?((?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]+)(?:e[+-]?\d{1,3})?)"  # sign and digits
+    r" ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?)?"
 )
 _TARGET = re.compile(r"\d+ ?\+\+?")
 _ONE_DIE = re.compile(r"1?d(\d{1,9})")
@@ -40,6 +42,8 @@ class Column:
 
     def _value(self, cell: str, place: str) -> Any:
         setting = self._setting
+        if len(cell) > _LONGEST_SPELLING:
+            return setting.read(cell, place)
         text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").casefold().removeprefix("'")
         choices = {_word(spelled(choice)): choice for choice in setting.choices}
         if _word(text) in choices and text not in ("-", "--"):
@@ -54,7 +58,7 @@ class Column:
         if _DICE.match(text):
             return self._dice(cell, text, place)
         number = _NUMBER.fullmatch(text)
-        return setting.read(self._number(cell, *number.groups(), place) if number else cell, place)
+        return setting.read(self._number(cell, number, place) if number else cell, place)
 
     def _nothing(self, marked: bool, choices: Mapping[str, Any], place: str) -> Any:
         """An empty cell leaves the default. A dash does too, unless the setting has a value that means none."""
@@ -74,14 +78,14 @@ class Column:
         self._say(f"a cell with no value is read as {value:g}{'+, a roll out of reach' * self._holds_targets}")
         return setting.read(value, place)
 
-    def _number(self, cell: str, sign: str, digits: str, unit: str | None, place: str) -> str:
-        digits = digits.replace(" ", "")
+    def _number(self, cell: str, number: re.Match[str], place: str) -> str:
+        sign, digits, unit = number[1], number[2].replace(" ", ""), number[3]
         grouped = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*([.,]\d+)?", digits)
         if grouped and digits.count(".") + digits.count(",") > 1:
             digits = digits.replace(grouped[1], "")
         elif grouped and grouped[1] == self._separator:  # a sheet with commas between cells has no decimal commas
             digits = digits.replace(",", "")
-        elif grouped and (grouped[1] == "," or self._separator == ";"):
+        elif grouped and (grouped[1] == "," or self._separator in (";", "")):
             whole, decimal = digits.replace(grouped[1], ""), Decimal(digits.replace(",", ".")).normalize()
             raise BadInput(
                 f"{place}: {quoted(cell)} could mean {whole} or {decimal:f}. "

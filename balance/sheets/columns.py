@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from balance.contract.settings import Setting
@@ -13,7 +14,19 @@ from balance.sheets.cells import Column
 from balance.sheets.rows import Rows, read_rows
 
 NAMING = ("name", "unit", "unit_name", "model", "figure", "label", "id")
-_LABELS = {*NAMING, "side", "force", "faction", "army", "note", "notes", "comment", "comments", "description"}
+_LABELS = {
+    *NAMING,
+    "side",
+    "force",
+    "faction",
+    "army",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "remarks",
+    "description",
+}
 _UNIT_OF_MEASURE = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]$")
 _NEAR = 0.7  # a column this like a setting's name is taken for a slip
 
@@ -52,6 +65,13 @@ def read_sheet(source: Any, known: Vocabulary) -> Sheet:
     cells = _by_column(found, [row for _, row in body])
     settings = _settings(found, list(cells), known)
     lines = [f"{found.noun} {number}" for number, _ in body]
+    telling = [
+        texts for n, ((name, texts), each) in enumerate(zip(cells.items(), settings)) if each or name in NAMING or not n
+    ]
+    kept = list(map(any, zip(*telling)))
+    if any(kept) and not all(kept):
+        messages.note(f"{found.place}: rows with no name and no values are left out, from {lines[kept.index(False)]}.")
+        lines, cells = list(compress(lines, kept)), {name: list(compress(each, kept)) for name, each in cells.items()}
     values: list[Sequence[Any]] = []
     for (name, texts), setting in zip(cells.items(), settings):
         if setting:

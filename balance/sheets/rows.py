@@ -137,7 +137,7 @@ def _strict(lines: Iterable[str], separator: str, before: int, place: str) -> It
         )
     except csv.Error as error:
         number, cause = error.args
-        cause = "a cell is far too long" if "limit" in cause else "a cell opens with a quote and does not end with one"
+        cause = "a cell opens with a quote and does not end with one" + ", or is far too long" * ("limit" in cause)
         raise BadInput(f'{place}, line {number}: {cause}. Inside "quotes", write a quote twice: "6""".') from None
 
 

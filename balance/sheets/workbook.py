@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.errors import BadInput, quoted
+from balance.files import composed
 
 _MOST_UNPACKED, _MOST_PARTS = 100_000_000, 5000
 _ANY_RATIO_BELOW, _MOST_RATIO = 2_000_000, 50
@@ -115,4 +116,7 @@ def _merged_downwards(sheet: Any) -> dict[tuple[int, int], int]:
 
 
 def _text(value: Any) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+    if not isinstance(value, float):
+        return composed(str(value).strip())
+    text = f"{value:.15g}"
+    return text + "0" * (text[-4:-3] == ".")  # 1.125 stored as a number is never 1,125, as the same text might be

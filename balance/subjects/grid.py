@@ -111,7 +111,7 @@ def _sheet_axis(subject: Subject, source: Any) -> Axis:
 
 
 def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:
-    axes, points = [], 1
+    axes, points = list[Axis](), 1
     for typed, given in named(settings):
         setting = subject.setting(typed)
         values = _spread(setting, given, typed)

@@ -36,7 +36,8 @@ def is_constant(value: Any) -> bool:
 def rest_of_loop(iterator: Iterator[Any]) -> Any:
     """What a `for` loop has still to visit. It must not be able to change behind the loop's back."""
     if isinstance(iterator, _RANGE_ITERATOR):
-        _, (whole,), *position = iterator.__reduce__()  # type: ignore[misc]
+        reduced: Any = iterator.__reduce__()
+        _, (whole,), *position = reduced
         return whole[(position and position[0]) or 0 :]
     if hasattr(iterator, "gi_frame"):
         raise Unsolvable("a checkpoint lies in a loop over a generator; loop over a range or a tuple")

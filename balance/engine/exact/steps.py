@@ -52,7 +52,8 @@ def _cut(original: CodeType) -> tuple[CodeType, tuple[int, ...]]:
     saved = {at: [*(f".loop{n}" for n in range(depths[at])), *sorted(live[at] - shared), *cells] for at in sites}
     # A local that only some paths have set by a checkpoint must still have a value to save.
     unset = [each for at in sites for each in saved[at] if getattr(each, "name", each) not in code.argnames]
-    entry = [step for each in unset for step in (Instr("LOAD_CONST", None), _store(each))]
+    nothing: Any = None
+    entry: list[Any] = [step for each in unset for step in (Instr("LOAD_CONST", nothing), _store(each))]
     for site, at in reversed(list(enumerate(sites))):
         onward, other = Label(), Label()
         loops = saved[at][: depths[at]]
