@@ -18,11 +18,15 @@ class Mechanic:
     Its settings are the rule's parameters, and a parameter that is a frozen dataclass stands for all its fields.
     With `arguments`, the settings are that function's parameters instead, and it returns the rule's arguments. Exact
     solutions are shared between points with equal arguments, so pass the rule no more than it needs.
+
+    `questions` are what a report asks of it, each with the grid that answers it, as in "armour range=1..{reach}".
+    A bare name stands for all its values, and braces for the value of another setting.
     """
 
     name: str
     rule: Rule[..., Any]
     arguments: Callable[..., tuple[Any, ...]] | None = None
+    questions: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)

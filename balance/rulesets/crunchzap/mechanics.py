@@ -100,8 +100,17 @@ def attrition(
 
 
 MECHANICS = (
-    Mechanic("crunchzap.initiative", initiative),
-    Mechanic("crunchzap.acts_first", acts_first),
-    Mechanic("crunchzap.morale", morale),
-    Mechanic("crunchzap.attrition", attrition),
+    Mechanic("crunchzap.initiative", initiative, questions={"What does training add to initiative?": "training"}),
+    Mechanic("crunchzap.acts_first", acts_first, questions={"Which squad acts first?": "training enemy_training"}),
+    Mechanic(
+        "crunchzap.morale",
+        morale,
+        questions={
+            "How does a squad take a morale check?": "training casualties=0..4",
+            "What does being pinned do to morale?": "casualties=0..4 pinned",
+        },
+    ),
+    Mechanic(
+        "crunchzap.attrition", attrition, questions={"How many morale checks can a squad stand?": "checks=1..5 rally"}
+    ),
 )

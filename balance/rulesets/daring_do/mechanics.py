@@ -136,9 +136,25 @@ def melee(
 
 
 MECHANICS = (
-    Mechanic("daring_do.shot", shot),
-    Mechanic("daring_do.repeater", repeater),
-    Mechanic("daring_do.grenade", grenade),
-    Mechanic("daring_do.building", building),
-    Mechanic("daring_do.melee", melee),
+    Mechanic(
+        "daring_do.shot",
+        shot,
+        questions={
+            "What does armour do against a direct hit?": "weapon armour",
+            "What does cover do for the target?": "training target_cover",
+        },
+    ),
+    Mechanic(
+        "daring_do.repeater", repeater, questions={"How wide a burst can a repeater fire?": "radius=0..5 training"}
+    ),
+    Mechanic("daring_do.grenade", grenade, questions={"What does a grenade do to a crowd?": "figures=1..6 armour"}),
+    Mechanic("daring_do.building", building, questions={"How safe is a building from a destroyer?": "armour"}),
+    Mechanic(
+        "daring_do.melee",
+        melee,
+        questions={
+            "Who wins a melee?": "training enemy_training",
+            "Can infantry fight beasts and monsters?": "training enemy_kind",
+        },
+    ),
 )

@@ -12,10 +12,18 @@ RULESET = Ruleset(
     credit="Kai of CatZeyeS",
     rules=Rules,
     mechanics=(
-        Mechanic("duel.shot", shot),
-        Mechanic("duel.exchange", exchange),
-        Mechanic("duel.showdown", showdown),
-        Mechanic("duel.recovery", recovery),
+        Mechanic("duel.shot", shot, questions={"How many hits does a shot score?": "score=1..{highest_score} cover"}),
+        Mechanic(
+            "duel.exchange", exchange, questions={"What comes of one exchange of fire?": "score=1..{highest_score}"}
+        ),
+        Mechanic(
+            "duel.showdown",
+            showdown,
+            questions={
+                "Which duel score is best, one against one?": "score=1..{highest_score} enemy_score=1..{highest_score}"
+            },
+        ),
+        Mechanic("duel.recovery", recovery, questions={"Does a downed fighter get up?": "shot_at"}),
     ),
     table=(30.0, 30.0),
     length_unit="cm",

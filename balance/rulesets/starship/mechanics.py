@@ -57,6 +57,20 @@ def _fight_arguments(
 
 
 MECHANICS = (
-    Mechanic("starship.attack", attack, _attack_arguments),
-    Mechanic("starship.fight", fight, _fight_arguments),
+    Mechanic(
+        "starship.attack",
+        attack,
+        _attack_arguments,
+        questions={"How much damage does an attack do?": "stat band", "Can the best gunner miss?": "stat system"},
+    ),
+    Mechanic(
+        "starship.fight",
+        fight,
+        _fight_arguments,
+        questions={
+            "Which ship wins, one against one?": "stat enemy_stat",
+            "What is firing first worth?": "order",
+            "What is a hull point worth?": "hull=1..5",
+        },
+    ),
 )
