@@ -23,7 +23,8 @@ class Matchup:
 
     firepower: tuple[float, ...]  # its kills if every shot hit: add 1 to the index in gun range, 2 in grenade range
     melee: float  # roughly the chance that it kills the other in melee
-    appeal: float  # the better of the two, at close quarters
+    threat: float  # the better of the two, at close quarters
+    appeal: float  # as a quarry. Armour plays no part, or a frail figure could lure the enemy out of cover
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _matchup(rules: Rules, profile: Profile, enemy: Profile, frailty: tuple[floa
         die, enemy_die = skill_die(rules, profile.training), skill_die(rules, enemy.training)
         edge = (die - enemy_die) / 2 + melee_bonus(rules, profile.kind) - melee_bonus(rules, enemy.kind)
         melee = min(max(0.5 + 2 * edge / (die + enemy_die), 0.02), 0.98)
-    return Matchup(tuple(firepower), melee, max(firepower[-1], 0.5 * melee))
+    return Matchup(tuple(firepower), melee, max(firepower[-1], 0.5 * melee), 1.0 if firepower[-1] else 0.5 * melee)
 
 
 def _menace(rules: Rules, profile: Profile) -> float:

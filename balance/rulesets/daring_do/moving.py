@@ -71,7 +71,7 @@ def watch(battle: Battle, figure: Fighter, enemies: Army) -> bool:
         dx, dy = enemy.x - figure.x, enemy.y - figure.y
         nearness = (enemy.state == State.STANDING) / (dx * dx + dy * dy + figure.move * figure.move + 1.0)
         tempting = judged.versus[enemy.judged.number].appeal * enemy.worth * nearness
-        feared = (enemy.judged.versus[judged.number].appeal + 0.01) * nearness
+        feared = (enemy.judged.versus[judged.number].threat + 0.01) * nearness
         quarry, most_tempting = index if tempting > most_tempting else quarry, max(tempting, most_tempting)
         threat, most_feared = index if feared > most_feared else threat, max(feared, most_feared)
     watched[0] = threat if quarry == NONE else quarry

@@ -1,0 +1,101 @@
+"""What the bundled scenarios must show, on the compiled path."""
+
+import math
+from functools import cache
+from itertools import combinations, pairwise
+
+import pytest
+
+import balance
+from balance.rulesets.daring_do import RULESET
+from balance.rulesets.daring_do.rules import Kind, Weapon, can_harm
+from balance.subjects import open_subject
+
+GAMES = 1000
+NOISE = 4 * math.sqrt(0.25 / GAMES)  # four standard errors of a score, at most
+SKIRMISH, COMBINED = "daring_do/skirmish", "daring_do/combined-arms"
+both = pytest.mark.parametrize("name", [SKIRMISH, COMBINED])
+
+
+@cache
+def played(name, *settings, games=GAMES):
+    return balance.run(name, dict(settings), games=games, seed=1, threads=1).games
+
+
+def score(games):
+    return ((games.outcome == "red") + (games.outcome == "draw") / 2).mean()
+
+
+def set_up(name):
+    return open_subject(name).play({}).arguments[0]
+
+
+def test_the_skirmish_is_an_even_mirror_of_ten_infantry_a_side():
+    red, blue = (army.figures for army in set_up(SKIRMISH).armies)
+    assert [(each.profile, each.x, each.y) for each in red] == [(it.profile, 48 - it.x, 48 - it.y) for it in blue]
+    assert [each.profile.kind for each in red] == [Kind.INFANTRY] * 10
+    assert abs(score(played(SKIRMISH, games=9 * GAMES)) - 0.5) < NOISE / 3
+
+
+def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
+    battle = set_up(COMBINED)
+    assert {figure.profile.kind for figure in battle.figures} == set(Kind)
+    for army, enemies in (battle.armies, battle.armies[::-1]):
+        weapons = {Weapon.GRENADE if figure.profile.grenades else figure.profile.weapon for figure in army.figures}
+        for enemy in enemies.figures:
+            assert any(can_harm(battle.rules, weapon, enemy.profile.kind) for weapon in weapons)
+    assert 0.35 + NOISE / 2 < score(played(COMBINED, games=4 * GAMES)) < 0.65 - NOISE / 2
+    assert (played(COMBINED).filter(regex=r"^(red|blue)\.").sum() > 0).all()
+
+
+@both
+def test_few_games_reach_the_limit_and_the_default_tactic_beats_random(name):
+    battle = set_up(name)
+    assert battle.rules.turn_limit == 12 and len(battle.figures[0].ground.shapes) >= 6
+    assert played(name).timed_out.mean() < 0.1
+    assert score(played(name, ("blue.tactic", "random"))) > 0.65 + NOISE
+
+
+@both
+def test_casualties_by_unit_equal_kills_by_unit_and_by_weapon(name):
+    games = played(name)
+    for side, enemy in (("red", "blue"), ("blue", "red")):
+        lost = games.filter(regex=rf"^{enemy}\..*\.casualties").sum(axis=1)
+        assert (lost == games.filter(regex=rf"^{side}\..*\.kills").sum(axis=1)).all()
+        assert (lost == games.filter(regex=rf"^{side}\.\w+_kills").sum(axis=1)).all()
+
+
+def test_the_tactics_play_differently():
+    habits = ["turns", "red.charges", "red.grenade_shots", "red.buildings_entered"]
+    runs = [played(SKIRMISH, ("red.tactic", tactic))[habits] for tactic in RULESET.tactics]
+    for one, other in combinations(runs, 2):
+        assert (abs(one.mean() - other.mean()) > 4 * (one.sem() ** 2 + other.sem() ** 2) ** 0.5).any()
+
+
+@both
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        ("training", ("basic", "regular", "veteran", "elite")),
+        ("armour", ("none", "light", "medium", "heavy", "very_heavy")),
+        ("count", (0, 5, 8)),
+    ],
+)
+def test_better_training_armour_or_numbers_score_more(name, field, values):
+    scores = [score(played(name, (f"red.troopers.{field}", value))) for value in values]
+    assert all(better > worse - NOISE / 2 for worse, better in pairwise(scores))
+    assert scores[-1] > scores[0] + 2 * NOISE
+
+
+def test_an_unarmoured_figure_does_not_lure_the_enemy_to_defeat():
+    bare, armoured = (score(played(COMBINED, ("red.gunner.armour", it), games=4 * GAMES)) for it in ("none", "medium"))
+    assert armoured > bare
+
+
+@both
+def test_ten_times_the_figures_deploy_and_play(name):
+    counts = {}
+    for figure in set_up(name).figures:
+        setting = figure.casualties.name.replace("casualties", "count")
+        counts[setting] = counts.get(setting, 0) + 10
+    assert played(name, *counts.items(), games=4).filter(like="casualties").sum(axis=1).min() > 50
