@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from balance.publish.charts import plot
     from balance.publish.explore import explore
     from balance.publish.replay import replay
+    from balance.publish.report import report
     from balance.publish.result import Result, run
     from balance.publish.show import show
     from balance.starters import new
@@ -48,6 +49,7 @@ _HOMES = {
     "plot": "publish.charts",
     "price": "analysis.price",
     "replay": "publish.replay",
+    "report": "publish.report",
     "rule": "dice",
     "run": "publish.result",
     "show": "publish.show",
@@ -71,6 +73,7 @@ __all__ = [
     "plot",
     "price",
     "replay",
+    "report",
     "rule",
     "rules",
     "run",

@@ -24,6 +24,7 @@ _COMMANDS = {
     "assumptions": "comparing",
     "replay": "publishing",
     "show": "publishing",
+    "report": "reporting",
     "list": "catalogue",
     "rules": "catalogue",
     "new": "catalogue",

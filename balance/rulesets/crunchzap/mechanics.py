@@ -107,7 +107,7 @@ MECHANICS = (
         morale,
         questions={
             "How does a squad take a morale check?": "training casualties=0..4",
-            "What does being pinned do to morale?": "casualties=0..4 pinned",
+            "What does losing the leader do to morale?": "leader_down",
         },
     ),
     Mechanic(

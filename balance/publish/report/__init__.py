@@ -1,0 +1,51 @@
+"""`report`: a page to publish, which opens with its findings."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from balance.analysis.sweeps.study import read_study
+from balance.publish.report import occasions
+from balance.publish.report.asking import Request
+from balance.publish.report.writing import Report, check_report_path
+from balance.registry import load_plugins
+from balance.subjects import Settings
+from balance.subjects.grid import named
+
+__all__ = ["Report", "report"]
+
+
+def report(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **keywords: Any,
+) -> Report:
+    """Findings, charts and tables about any subject or grid, a study, a sweep's folder or a whole ruleset.
+
+    `out` saves it as one offline page (.html) or as Markdown with images (.md). A notebook shows it in place.
+
+    >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
+    """
+    if out is not None:
+        check_report_path(Path(out))
+    plugin, sheet = keywords.pop("plugin", None), keywords.pop("rows_from", None)
+    load_plugins(plugin)
+    request = Request(subject, [*named(settings), *keywords.items()], sheet, plugin, games, precision, seed, threads)
+    if ruleset := occasions.named_ruleset(subject):
+        document = occasions.of_ruleset(request, ruleset)
+    elif study := read_study(subject):
+        document = occasions.of_study(request, study)
+    elif occasions.is_folder(subject):
+        document = occasions.of_folder(request)
+    else:
+        document = occasions.of_subject(request)
+    made = Report(document)
+    if out is not None:
+        made.save(out)
+    return made

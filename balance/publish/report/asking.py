@@ -1,0 +1,77 @@
+"""What the user asked for, and the command that asks it again."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from balance.contract.settings import plain, spelled
+from balance.engine.effort import Effort
+from balance.subjects import Grid, Subject, open_grid
+from balance.subjects.grid import read_axes
+
+USUAL_GAMES = 20_000
+
+
+@dataclass
+class Request:
+    subject: Any
+    settings: list[tuple[str, Any]]
+    sheet: Any
+    plugin: Any
+    games: Any
+    precision: Any
+    seed: Any
+    threads: Any
+
+    def __post_init__(self) -> None:
+        self.settings = [(name, list(given) if hasattr(given, "__next__") else given) for name, given in self.settings]
+
+    @cached_property
+    def effort(self) -> Effort:
+        return Effort.read(self.games, self.precision, self.seed, self.threads, USUAL_GAMES)
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        """The options to hand to `sweep`."""
+        effort = self.effort
+        amount = {"precision": effort.precision} if effort.precision else {"games": effort.games}
+        return amount | {"seed": effort.seed, "threads": effort.threads}
+
+    def grid(self, subject: Subject) -> Grid:
+        rows = open_grid(subject, None, {"rows_from": self.sheet}).axes
+        return Grid(subject, rows + tuple(axis for pair in self.settings for axis in read_axes(subject, dict([pair]))))
+
+    def command(self, sampled: bool = True) -> str:
+        """For the shell or, if the subject exists only in Python, for Python."""
+        options = {name: value for name, value in self.sampling.items() if name == "seed" or sampled}
+        options.pop("threads", None)
+        if not isinstance(self.subject, str | os.PathLike):
+            name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
+            given = [repr({name: _typed(values) for name, values in self.settings})] if self.settings else []
+            options |= {"rows_from": os.fspath(self.sheet)} if _is_path(self.sheet) else {}
+            return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
+        plugins = self.plugin if isinstance(self.plugin, list | tuple) else [self.plugin]
+        files = [("--rows-from", self.sheet), *(("--plugin", each) for each in plugins)]
+        subject = os.fspath(self.subject).strip()
+        words = [f" {subject}" if subject.startswith("-") else subject]
+        words += [f"{name}={_typed(values)}" for name, values in self.settings]
+        words += [word for option, file in files if _is_path(file) for word in (option, os.fspath(file))]
+        words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
+        return shlex.join(["balance", "report", *words])
+
+
+def _is_path(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def _typed(values: Any) -> str:
+    if isinstance(values, range) and len(values) > 2 and values.step > 0:
+        return f"{values[0]}..{values[-1]}" + (f":{values.step}" if values.step > 1 else "")
+    if isinstance(values, set | frozenset):
+        values = sorted(values, key=spelled)
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return spelled(values)
+    return ",".join(spelled(plain(each)) for each in values)

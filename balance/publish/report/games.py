@@ -1,0 +1,148 @@
+"""The section about a whole game at one point."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.frames import game_frames, share_frame
+from balance.analysis.scoring import Estimate, estimate
+from balance.analysis.sweeps.playing import Goal
+from balance.engine import messages
+from balance.engine.effort import Effort
+from balance.engine.intervals import Z, whole_mean, wilson
+from balance.engine.play import Play
+from balance.engine.records import Tally
+from balance.engine.sample import Job, Sampler
+from balance.engine.score import score_of
+from balance.publish.charts import wording
+from balance.publish.falls import falls
+from balance.publish.replay import Replay, pick_replay
+from balance.publish.report import grids, phrases, trends
+from balance.publish.report.certainties import certainties
+from balance.publish.report.lattice import Lattice
+from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Drawing, Finding, Section, Table, chart_of
+from balance.publish.show import show
+from balance.subjects import Grid
+
+_KEPT = ["game", "outcome", "turns", "first", "comeback", "timed_out"]
+_MOST_KEPT_GAMES = 1_000_000
+_WATCHED_GAMES = 2000
+_SEARCHED_GAMES = 500
+_FEWEST_STARTS = 30
+_MOST_COUNTERS = 120
+
+
+def section(title: str, intro: str, grid: Grid, effort: Effort) -> Section:
+    point = grid.only_point("report")
+    play = grid.play(point)
+    assert play.scenario
+    sides = (play.scenario.sides[0].name, play.scenario.sides[1].name)
+    tally, rows = _played(play, effort)
+    summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=effort.seed)
+    lattice = Lattice(summary)
+    rows.attrs = summary.attrs | {"command": "games", "settings": [], "sides": list(sides)}
+    made = Section(title, intro, charts=[chart_of(summary)], tables=[grids.table(lattice)], data=summary)
+
+    made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides)]
+    if tally.counts[None]:
+        made.findings += certainties(lattice)[:1]
+    decided = rows[rows["outcome"].isin([*sides, "draw"])]
+    if len(decided):
+        made.findings += [*_first_move(decided, sides, made), grids.stalemates(_share(decided["timed_out"]))]
+        made.findings += [*trends.draws(lattice), _length(decided), *_comebacks(decided)]
+        made.charts.append(chart_of(decided))
+        made.tables.append(_averages(play, tally))
+    fallen = falls(play, effort.seed, min(tally.games, _WATCHED_GAMES), effort.threads)
+    made.charts += [table_before_play(grid), chart_of(fallen)]
+    made.story = typical_game(grid, effort.seed, min(tally.games, _SEARCHED_GAMES), effort.threads)
+    return made
+
+
+def table_before_play(grid: Grid) -> Drawing:
+    return lambda ax: show(grid.subject, grid.given(), ax=ax)
+
+
+def typical_game(grid: Grid, seed: int, games: int, threads: int) -> Replay:
+    with messages.collected([]):
+        return pick_replay(grid, grid.play(next(iter(grid))), seed, None, "typical", games, threads)
+
+
+def _played(play: Play, effort: Effort) -> tuple[Tally, pd.DataFrame]:
+    """The same games as `run` plays, with a few columns of their rows."""
+    tally, goal, frames = Tally(), Goal(effort), []
+    with (
+        messages.progress(0 if effort.precision else effort.games) as advance,
+        Sampler(effort.seed, effort.threads, advance) as sampler,
+    ):
+        while (total := goal.next_total(tally)) is not None:
+            for _, batch in sampler.batches([Job(play, total - tally.games, tally.games)]):
+                tally.add(batch.tally(1))
+                if batch.first < _MOST_KEPT_GAMES:
+                    frames += [each[_KEPT] for each in game_frames(play, [batch], bool(batch.undecided))]
+    return tally, pd.concat(frames, ignore_index=True).head(_MOST_KEPT_GAMES)
+
+
+def _share(happened: pd.Series) -> Estimate:
+    return Estimate(happened.mean(), *wilson(happened.sum(), len(happened)), len(happened))
+
+
+def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> Iterator[Finding]:
+    """Each side's starts count alike, so that a stronger side which starts more often does not pass for an edge."""
+    scores, lines = [], []
+    for side in sides:
+        outcomes = rows["outcome"][rows["first"] == side]
+        if len(outcomes):
+            scores.append((outcomes == side) + 0.5 * (outcomes == "draw"))
+            shares = [phrases.share(_share(outcomes == each)) for each in (*sides, "draw")]
+            lines.append([side, f"{len(outcomes):,}", *shares])
+    if not lines:
+        return
+    made.tables.append(Table("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides), "draw"], lines))
+    if len(scores) < 2 or min(map(len, scores)) < _FEWEST_STARTS:
+        cause = f"In every game {lines[0][0]} moved first" if len(scores) < 2 else "One side moved first too seldom"
+        yield Finding("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)
+        return
+    mean = float(np.mean([each.mean() for each in scores]))
+    half = Z * math.sqrt(sum((each.var() + 1 / len(each)) / len(each) for each in scores)) / 2
+    found = Estimate(mean, mean - half, mean + half, len(rows)).within(0, 1)
+    evidence = f"The side that moves first scores {phrases.share(found)}."
+    if found.low <= 0.5 <= found.high:
+        yield Finding("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
+        return
+    size = "a slight" if abs(mean - 0.5) < 0.03 else "a large" if abs(mean - 0.5) > 0.1 else "a"
+    claim = f"There is {size} first-mover {'advantage' if mean > 0.5 else 'disadvantage'}."
+    yield Finding(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25))
+
+
+def _length(rows: pd.DataFrame) -> Finding:
+    turns = rows["turns"].to_numpy(int)
+    short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
+    inside = phrases.share(_share(rows["turns"].between(short, long)))
+    lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
+    return Finding(
+        f"A typical game lasts {wording.counted(middle, 'turn')}.", f"{inside} last {lasts}.", USEFUL - 2, "length"
+    )
+
+
+def _comebacks(rows: pd.DataFrame) -> Iterator[Finding]:
+    won = rows[rows["outcome"] != "draw"]
+    if len(won) >= _FEWEST_STARTS and (behind := _share(won["comeback"] > 0)).value:
+        how = "rare" if behind.value < 0.1 else "common" if behind.value > 0.25 else "possible"
+        yield Finding(f"Comebacks are {how}.", f"{phrases.share(behind)} of winners had been behind.", ROUTINE + 10)
+
+
+def _averages(play: Play, tally: Tally) -> Table:
+    games, rows = tally.games - tally.counts[None], []
+    for field, total, squares in zip(play.measures, tally.sums, tally.squares):
+        if not field.labels:
+            mean, low, high = map(_number, whole_mean(total, squares, games))
+            rows.append([wording.label(field.name), mean, f"{low} to {high}"])
+    note = f"These are the first {_MOST_COUNTERS} of {len(rows):,}." if len(rows) > _MOST_COUNTERS else ""
+    return Table("The average game", ["Count", "Mean", "95% interval"], rows[:_MOST_COUNTERS], folded=True, note=note)
+
+
+def _number(amount: Any) -> str:
+    return "?" if math.isnan(amount) else f"{round(amount, 2) + 0.0:,.2f}".replace("-", "−")

@@ -1,0 +1,146 @@
+"""The section about a table of chances: a mechanic at one point, or any subject over a grid."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from balance.analysis.equilibrium import equilibrium
+from balance.analysis.odds import odds
+from balance.analysis.scoring import Estimate
+from balance.analysis.sweep import sweep
+from balance.engine.solve import NoExactOdds
+from balance.publish.charts import grids, style, wording
+from balance.publish.charts.chances import Measure
+from balance.publish.charts.reading import read
+from balance.publish.report import phrases, trends
+from balance.publish.report.asking import Request
+from balance.publish.report.certainties import certainties
+from balance.publish.report.lattice import Lattice
+from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Finding, Section, Table, chart_of
+from balance.subjects import Subject
+
+_MOST_ROWS = 150
+_MOST_COLUMNS = 6
+_SHORT_TABLE = 12
+_MOST_CHOICES = 20
+_OFTEN_TIMED_OUT = 0.1
+
+
+def chances(request: Request, subject: Subject, settings: Mapping[str, Any], sheet: Any = None) -> pd.DataFrame:
+    """Exact where that can be had, and otherwise sampled."""
+    try:
+        return odds(subject, settings, rows_from=sheet)
+    except NoExactOdds:
+        return sweep(subject, settings, rows_from=sheet, **request.sampling)
+
+
+def section(title: str, intro: str, lattice: Lattice, measures: pd.DataFrame | None = None) -> Section:
+    """`measures` are those of a whole game."""
+    made = Section(title, intro, charts=[chart_of(lattice.frame)], tables=[table(lattice)], data=lattice.frame)
+    if not lattice.names:
+        made.findings = [*trends.at_one_point(lattice), *certainties(lattice), *trends.draws(lattice)]
+    elif measures is None:
+        mixes = _secret_choices(lattice, made)
+        notable = [*trends.choices(lattice, bool(mixes)), *mixes, *certainties(lattice)]
+        made.findings = [*notable, *trends.overall(lattice), *trends.draws(lattice)]
+        made.findings.sort(key=lambda finding: -finding.weight)
+    else:
+        made.findings = [*trends.fairest(lattice), *trends.overall(lattice), *trends.draws(lattice)]
+        made.charts.append(chart_of(lattice.frame, outcome="draw"))
+    if measures is not None:
+        _add_length(made, lattice, measures)
+    return made
+
+
+def _secret_choices(lattice: Lattice, made: Section) -> list[Finding]:
+    """If the grid is one player's choice against the other's, how to mix them. Its chart goes into the section."""
+    ours = next((axis for axis in range(len(lattice.names)) if lattice.rival(axis) is not None), None)
+    if ours is None or not (lattice.exact and lattice.subject and lattice.chances.sides):
+        return []
+    varied = [name for name in lattice.reading.settings if lattice.frame[name].nunique(dropna=False) > 1]
+    row, column = (lattice.setting(lattice.names[axis]) for axis in (ours, ours - 1))
+    if len(varied) != 2 or max(lattice.shape) > _MOST_CHOICES or not (row and column):
+        return []
+    fixed = {name: [value] for name, value in lattice.values(0).items() if name not in (row.name, column.name)}
+    choices = {"row": {row.name: lattice.levels[ours]}, "column": {column.name: lattice.levels[ours - 1]}}
+    frame = equilibrium(lattice.subject, fixed, **choices)  # type: ignore[arg-type]
+    if not (found := trends.mix(frame)):
+        return []
+    made.charts.append(chart_of(frame))
+    return [found]
+
+
+def _add_length(made: Section, lattice: Lattice, measures: pd.DataFrame) -> None:
+    turns, late = (
+        _measure(lattice, measures, *each) for each in (("turns", "mean number of turns"), ("timed_out", ""))
+    )
+    if not (turns and late):
+        return
+    if lattice.names:
+        made.findings.append(trends.extremes(lattice, turns, ROUTINE))
+        made.charts.insert(1, partial(_draw, lattice, turns))
+    worst = int(late.values.argmax())
+    made.findings.append(stalemates(lattice.estimate(late, worst), lattice.place(worst) if lattice.names else ""))
+
+
+def stalemates(share: Estimate, place: str = "") -> Finding:
+    """`place` is the point of a grid at which the share is largest."""
+    evidence = f"{phrases.share(share)} of games reach the turn limit" + (f" with {place}" if place else "")
+    if share.value >= _OFTEN_TIMED_OUT:
+        claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
+        return Finding(claim, f"{evidence}.", NOTABLE + 20 * share.value, "stalemates")
+    if not share.value:
+        played = wording.counted(share.games, "game") + " at each point" * bool(place)
+        return Finding("No stalemate came up.", f"In {played}, none reached the turn limit.", USEFUL - 5, "stalemates")
+    return Finding("Stalemates are rare.", f"{'At worst, ' * bool(place)}{evidence}.", USEFUL - 5, "stalemates")
+
+
+def _measure(lattice: Lattice, measures: pd.DataFrame, name: str, title: str) -> Measure | None:
+    rows = measures[measures["measure"] == name]
+    firsts = np.unique(lattice.chances.point, return_index=True)[1]
+    if len(rows) != len(firsts):  # at some point no game ever ended
+        return None
+    order = firsts.argsort().argsort()
+    return Measure(title, *(rows[each].to_numpy(float)[order] for each in ("mean", "ci_low", "ci_high")), not title)
+
+
+def _draw(lattice: Lattice, measure: Measure, given: Axes) -> None:
+    reading = read(lattice.frame)
+    with style.drawing(given, shown=False) as ax:
+        style.heading(ax, grids.measure(ax, reading, lattice.chances.points, measure), reading.detail())
+
+
+def table(lattice: Lattice) -> Table:
+    """A row for each point if the outcomes are few, and otherwise for each outcome."""
+    chances, frame = lattice.chances, lattice.frame
+    if lattice.names and len(chances.outcomes) <= _MOST_COLUMNS:
+        shares = [chances.of(each) for each in chances.outcomes]
+        total, labels = len(chances.points), len(chances.points.columns)
+        header = [*map(wording.label, chances.points), *map(chances.name, chances.outcomes)]
+        rows = [
+            [*map(wording.value, point), *(phrases.share(lattice.estimate(each, n)) for each in shares)]
+            for n, point in enumerate(chances.points.head(_MOST_ROWS).itertuples(index=False))
+        ]
+    else:
+        names = [*chances.points, *lattice.reading.outcomes]
+        total, labels = len(frame), len(names)
+        header = [*map(wording.label, names), "Chance", "Exactly" if lattice.exact else "95% interval"]
+        rows = [
+            [*(wording.value(row[name]) for name in names), wording.percent(row["probability"], 2), _doubt(row)]
+            for row in frame.head(_MOST_ROWS).to_dict("records")
+        ]
+        if chances.sides and chances.sides[0] != "win" and not lattice.names:
+            for row, outcome in zip(rows, frame["outcome"]):
+                row[0] = chances.name(outcome)
+    note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
+    return Table("The numbers", header, rows, labels, bool(lattice.names) or total > _SHORT_TABLE, note)
+
+
+def _doubt(row: dict[str, Any]) -> str:
+    if "fraction" in row:
+        return row["fraction"] if len(row["fraction"]) <= 21 else "…"
+    return f"{wording.percent(row['ci_low'], 2)} to {wording.percent(row['ci_high'], 2)}"

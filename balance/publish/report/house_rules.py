@@ -1,0 +1,64 @@
+"""The rules behind a report that are not simply the author's."""
+
+import inspect
+import types
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from balance.contract.settings import REQUIRED, class_form
+from balance.dice import Rule
+from balance.publish.charts import wording
+from balance.subjects import Subject
+from balance.subjects.mechanic import MechanicSubject
+
+_MARKS = ("changed", "assumed", "inferred")
+_MOST_VALUES = 6
+
+
+def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]]) -> list[list[str]]:
+    """Name, value, mark and reason. `given` has the values that the user set, by full name."""
+    found: dict[tuple[str, str], tuple[Any, Any, list[Any]]] = {}
+    for subject in subjects:
+        rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
+        used = (
+            _words_in(subject.mechanic.rule, subject.mechanic.arguments)
+            if isinstance(subject, MechanicSubject)
+            else None
+        )
+        for full, setting in subject.settings.items():
+            name = full.rpartition(".")[2]
+            is_rule = name in rules and full in (name, f"rules.{name}")
+            values = given.get(full) or (is_rule and given.get(name)) or [setting.default]
+            unused = is_rule and used is not None and name not in used and f"{name.rpartition('_')[0]}_" not in used
+            if setting.mark and not unused:
+                usual = rules[name].default if is_rule else setting.default if not subject.ruleset else REQUIRED
+                found.setdefault((name, setting.doc), (setting, usual, []))[2].extend(values)
+
+    rows = []
+    for (name, reason), (setting, usual, values) in found.items():
+        values = [each for each in dict.fromkeys(values) if each is not None and each is not REQUIRED]
+        said = ", ".join(map(wording.value, values[:_MOST_VALUES])) + ", …" * (len(values) > _MOST_VALUES)
+        if usual is not REQUIRED and usual not in values and values:
+            rows.append([wording.label(name), said, "changed", f"{reason} As {setting.mark}: {wording.value(usual)}."])
+        elif setting.mark in _MARKS:
+            rows.append([wording.label(name), said, setting.mark, reason])
+    return sorted(rows, key=lambda row: _MARKS.index(row[2]))
+
+
+def _words_in(*functions: Any) -> set[str]:
+    """Every name and text in these functions and in those they call. A rule that is not among them goes unread."""
+    words, waiting, seen = set[str](), list(functions), set()
+    while waiting:
+        function = waiting.pop()
+        function = function.function if isinstance(function, Rule) else function
+        if not inspect.isfunction(function) or function in seen:
+            continue
+        seen.add(function)
+        codes = [function.__code__]
+        for code in codes:
+            codes += [each for each in code.co_consts if isinstance(each, types.CodeType)]
+            words |= {*code.co_names, *(each for each in code.co_consts if isinstance(each, str))}
+            named = [function.__globals__.get(name) for name in code.co_names]
+            modules = [vars(each) for each in named if inspect.ismodule(each)]
+            waiting += [*named, *(module.get(name) for module in modules for name in code.co_names)]
+    return words

@@ -1,0 +1,87 @@
+"""A table of chances, laid out with one dimension for each setting that varies."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.scoring import Estimate
+from balance.contract.settings import REQUIRED, Setting, class_form, plain
+from balance.publish.charts import wording
+from balance.publish.charts.chances import Chances, Measure
+from balance.publish.charts.reading import levels, places, read
+from balance.publish.report import phrases
+from balance.subjects import Subject
+
+Cell = tuple[int, ...]
+
+
+class Lattice:
+    """`subject` is what was played, if it is at hand. A cell that the table lacks holds NaN."""
+
+    def __init__(self, frame: pd.DataFrame, subject: Subject | None = None) -> None:
+        self.frame, self.subject, self.exact = frame, subject, "fraction" in frame
+        self.reading = read(frame)
+        self.chances = Chances(self.reading)
+        points = self.chances.points
+        if math.prod(points[name].nunique(dropna=False) for name in points) > 50 * len(points):  # a sheet's rows
+            points = pd.DataFrame({"row": [f"#{n + 1}" for n in range(len(points))]})
+        self.names: list[str] = list(points)
+        self.levels = [levels(points[name]) for name in points]
+        self.shape = tuple(map(len, self.levels))
+        self._cells = np.ravel_multi_index([places(points[name]) for name in points], self.shape) if self.names else 0
+        self.points = self.spread(np.arange(len(points)))
+
+    def spread(self, values: Any) -> np.ndarray:
+        """One value for each point, put in its cell."""
+        cells = np.full(math.prod(self.shape), np.nan)
+        cells[np.atleast_1d(self._cells)] = values
+        return cells.reshape(self.shape)
+
+    @cached_property
+    def score(self) -> Measure | None:
+        return self.chances.score()
+
+    def estimate(self, measure: Measure, point: int) -> Estimate:
+        if measure.low is None or measure.high is None or self.chances.games is None:
+            return Estimate.exactly(measure.values[point])
+        return Estimate(measure.values[point], measure.low[point], measure.high[point], int(self.chances.games[point]))
+
+    def setting(self, column: str) -> Setting | None:
+        found = self.subject.matches(column.removeprefix("setting.")) if self.subject else []
+        return found[0] if len(found) == 1 else None
+
+    def values(self, point: int) -> dict[str, Any]:
+        """The checked settings of a point, by full name."""
+        row = self.frame.iloc[[int(np.argmax(self.chances.point == point))]].to_dict("records")[0]
+        given = [(self.setting(name), row[name]) for name in self.reading.settings if not pd.isna(row[name])]
+        return {setting.name: setting.read(value, setting.name) for setting, value in given if setting}
+
+    def place(self, point: int) -> str:
+        """What sets a point apart from the others."""
+        return phrases.circumstances(self.chances.points.iloc[[point]].to_dict("records")[0])
+
+    def usual(self, axis: int) -> Any:
+        setting = self.setting(self.names[axis])
+        return plain(setting.default) if setting else None
+
+    def unvaried(self) -> list[tuple[Setting, Any]]:
+        """The subject's own settings that are the same at every point, with their values. Rules are not among them."""
+        if not self.subject:
+            return []
+        rules = class_form(self.subject.ruleset.rules).settings if self.subject.ruleset else {}
+        varied = [self.setting(name) for name in self.reading.settings if self.frame[name].nunique(dropna=False) > 1]
+        given = self.values(0)
+        return [
+            (each, given.get(name, each.default))
+            for name, each in self.subject.settings.items()
+            if name not in rules and each not in varied and given.get(name, each.default) is not REQUIRED
+        ]
+
+    def rival(self, axis: int) -> int | None:
+        """The axis that is the other player's side of this one."""
+        twin = f"enemy {wording.words(self.names[axis])}".casefold().replace("-", " ")
+        spelt = [wording.words(name).casefold().replace("-", " ") for name in self.names]
+        return spelt.index(twin) if twin in spelt else None

@@ -1,0 +1,83 @@
+"""What a report is made of, whichever way it is then written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from balance.publish.charts import plot
+from balance.publish.replay import Replay
+
+Drawing = Callable[[Axes], object]
+_MOST_FINDINGS = 7
+_FEWEST_FINDINGS = 4
+# How much a designer would want to know it.
+ROUTINE, USEFUL, NOTABLE, STRIKING = 20, 40, 60, 80
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: str
+    evidence: str = ""
+    weight: float = USEFUL
+    kind: str = ""  # a report opens with only one of each kind, if it has several sections
+
+    def __str__(self) -> str:
+        return f"{self.claim} {self.evidence}".strip()
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    labels: int = 1  # the columns of words, before those of numbers
+    folded: bool = False
+    note: str = ""
+
+
+@dataclass
+class Section:
+    title: str
+    intro: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    charts: list[Drawing] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    story: Replay | None = None
+    data: pd.DataFrame | None = None
+
+
+@dataclass
+class Document:
+    name: str  # of its subject, as typed
+    title: str
+    intro: str
+    sections: list[Section]
+    house_rules: list[list[str]]  # name, value, mark and reason
+    command: str
+    seed: int
+    credit: str = ""
+    caveat: str = ""
+    answers_first: bool = True  # the first finding of the first section is what was asked, so it leads
+
+    def headlines(self) -> list[tuple[Finding, int]]:
+        """The findings to open with, each with its section's number. A section's later ones count for less."""
+        ranked = [
+            (finding.weight - 4 * place + 100 * (self.answers_first and number == place == 0), finding, number)
+            for number, section in enumerate(self.sections)
+            for place, finding in enumerate(section.findings)
+        ]
+        ranked.sort(key=lambda each: -each[0])
+        opening: list[tuple[Finding, int]] = []
+        for _, finding, number in ranked:
+            repeats = finding.kind and any(finding.kind == each.kind and at != number for each, at in opening)
+            is_filler = self.sections[1:] and len(opening) >= _FEWEST_FINDINGS and finding.weight < USEFUL
+            if not (repeats or is_filler):
+                opening.append((finding, number))
+        return opening[:_MOST_FINDINGS]
+
+
+def chart_of(frame: pd.DataFrame, **options: object) -> Drawing:
+    return partial(plot, frame, **options)  # type: ignore[arg-type]

@@ -1,0 +1,219 @@
+"""Finds who is favoured, how the score moves over a grid, and which choices are best or never worth making."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.scoring import Estimate
+from balance.contract.settings import plain
+from balance.publish.charts import grids, wording
+from balance.publish.charts.chances import Measure
+from balance.publish.report import phrases
+from balance.publish.report.lattice import Lattice
+from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Finding
+
+_TIE = 1e-9
+_SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
+_MANY_DRAWS = 0.25
+_MOST_CHOICES = 30
+
+
+def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
+    """`score` is the first side's. An edge counts only if the whole interval is on one side of 50%."""
+    even = score.low - _TIE <= 0.5 <= score.high + _TIE
+    leader = int(score.value < 0.5 and not even)
+    lead = Estimate(1 - score.value, 1 - score.high, 1 - score.low, score.games) if leader else score
+    evidence = f"Over {wording.counted(score.games, 'game')}, " if score.games else "In the long run, "
+    evidence += f"{sides[leader]} scores {phrases.share(lead)}."
+    if even:
+        reach = max(0.5 - score.low, score.high - 0.5)
+        if reach > 0.05:
+            return Finding("It is too close to call with so few games.", evidence, USEFUL, "even")
+        bound = f" Any edge is probably under {np.ceil(reach * 1000) / 10:g} points." if score.games else ""
+        return Finding("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
+    edge = lead.value - 0.5
+    how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
+    sure = "Luck is very unlikely to explain that." if edge > 1.7 * score.margin else "Luck could just explain that."
+    claim = f"The game {how}favours {sides[leader]}."
+    return Finding(claim, f"{evidence} {sure}" if score.games else evidence, NOTABLE - 10 + min(100 * edge, 30))
+
+
+def at_one_point(lattice: Lattice) -> Iterator[Finding]:
+    chances, score = lattice.chances, lattice.score
+
+    def chance(outcome: Any) -> str:
+        return phrases.share(lattice.estimate(chances.of(outcome), 0))
+
+    if chances.sides and score:
+        sides = ("the first side", "the second side") if chances.sides[0] == "win" else chances.sides
+        yield favourite(lattice.estimate(score, 0), sides)
+    elif chances.yes_or_no and len(chances.decided) == 2 and not chances.field:
+        yield Finding(f"It succeeds {chance(True)} of the time.")
+    elif len(chances.outcomes) > 1:
+        shares = chances.table()[0]
+        likeliest = [each for each, share in zip(chances.outcomes, shares) if share > shares.max() - 1e-15]
+        names = [f"“{chances.name(each)}”" if isinstance(each, str) else chances.name(each) for each in likeliest]
+        noun = chances.field or "result"
+        common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {chance(likeliest[0])}"
+        common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
+        if score and not score.share:
+            yield Finding(f"The {score.name} is {_said(lattice, score, 0)}.", f"{common}.")
+        else:
+            yield Finding(f"{common}.")
+
+
+def overall(lattice: Lattice) -> Iterator[Finding]:
+    """The two ends of the grid."""
+    chances, score = lattice.chances, lattice.score
+    if score is None:
+        score = max((chances.of(each) for each in chances.outcomes[:_MOST_CHOICES]), key=lambda m: np.ptp(m.values))
+    yield extremes(lattice, score, USEFUL - 5 + 15 * np.ptp(score.values) * score.share)
+
+
+def extremes(lattice: Lattice, score: Measure, weight: float) -> Finding:
+    least, most = int(score.values.argmin()), int(score.values.argmax())
+    low, high = lattice.estimate(score, least), lattice.estimate(score, most)
+    varied = wording.listed(map(wording.words, lattice.names))
+    if high.low <= low.high + _TIE:
+        verb = "does not clearly change" if low.games else "does not change"
+        return Finding(f"The {score.name} {verb} with the {varied}.", f"It is {_said(lattice, score, most)}.", ROUTINE)
+    lowest, highest = (
+        lattice.place(point) + (f" ({_interval(score, found)})" if found.games else "")
+        for point, found in ((least, low), (most, high))
+    )
+    said = f"It is lowest with {lowest}, and highest with {highest}."
+    if len(lattice.names) > 1 and all(lattice.rival(axis) is None for axis in range(len(lattice.names))):
+        strongest = grids.by_influence(lattice.chances.points, score.values)[0]
+        said += f" The setting that matters most is “{wording.words(strongest)}”."
+    claim = f"The {score.name} runs from {score.said(low.value)} to {score.said(high.value)}."
+    return Finding(claim, said, weight, "range")
+
+
+def fairest(lattice: Lattice) -> Iterator[Finding]:
+    """Where a whole game is even, and who is favoured elsewhere."""
+    score, sides = lattice.score, lattice.chances.sides
+    if not (score and sides and score.low is not None and score.high is not None):
+        return
+    point = int(abs(score.values - 0.5).argmin())
+    counts = [int((score.low > 0.5).sum()), int((score.high < 0.5).sum())]
+    tally = [f"{side} at {count:,}" for side, count in zip(sides, counts) if count]
+    where = f"Of the {len(score.values):,} points, the game clearly favours {' and '.join(tally) or 'a side at none'}."
+    claim = (
+        "The fairest game is" if abs(score.values[point] - 0.5) <= _SLIGHT else "No game here is fair. The nearest is"
+    )
+    evidence = f"There the {score.name} is {_said(lattice, score, point)}. {where}"
+    yield Finding(f"{claim} with {lattice.place(point)}.", evidence, NOTABLE)
+
+
+def draws(lattice: Lattice) -> Iterator[Finding]:
+    if lattice.chances.sides and "draw" in lattice.chances.outcomes:
+        drawn = lattice.chances.of("draw")
+        point = int(drawn.values.argmax())
+        if drawn.values[point] >= _MANY_DRAWS:
+            where = f" with {lattice.place(point)}" if lattice.names else ""
+            yield Finding(
+                f"Draws are common{where}.", f"They are {_said(lattice, drawn, point)} of games.", USEFUL - 1, "draws"
+            )
+
+
+def choices(lattice: Lattice, mixed: bool) -> Iterator[Finding]:
+    """For each setting of the first side in a contest, unless more of it is simply better, or simply worse.
+
+    Where good play is `mixed`, the choice with the best mean would be poor advice.
+    """
+    score = lattice.score
+    if not (score and lattice.chances.sides == ("win", "loss")) or np.isnan(lattice.points).any():
+        return
+    ends = [score.values if each is None else each for each in (score.values, score.low, score.high)]
+    for axis, (name, values) in enumerate(zip(lattice.names, lattice.levels)):
+        opposed = lattice.rival(axis) is not None
+        ordered = phrases.is_number(values[0])
+        if name.casefold().startswith("enemy") or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
+            continue
+        scores, low, high = (np.moveaxis(lattice.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
+        rises, falls = (low[1:] > high[:-1] + _TIE).any(), (high[1:] < low[:-1] - _TIE).any()
+        if rises and falls:
+            if ordered and not mixed:
+                yield from _peak(lattice, axis, scores.mean(axis=1), low.mean(axis=1), high.mean(axis=1))
+            if opposed:
+                yield from _beaten(lattice, axis, low, high)
+
+
+def _peak(lattice: Lattice, axis: int, means: np.ndarray, low: np.ndarray, high: np.ndarray) -> Iterator[Finding]:
+    best, name, values = int(means.argmax()), lattice.names[axis], lattice.levels[axis]
+    if low[best] <= high[-1] + _TIE:
+        return
+    level = [each for each, reach in zip(values, high) if reach >= low[best] - _TIE]
+    winner, top = (
+        wording.point([name], [wording.listed(map(wording.value, level), "or")]),
+        wording.point([name], values[-1:]),
+    )
+    others = [wording.words(each) for each in lattice.names if each != name]
+    averaged = f"Averaged over every {wording.listed(others)}, it" if others else "It"
+    said = [phrases.share(Estimate(means[n], low[n], high[n], not lattice.exact)) for n in (best, -1)]
+    evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(lattice)}"
+    yield Finding(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING)
+
+
+def _beaten(lattice: Lattice, axis: int, low: np.ndarray, high: np.ndarray) -> Iterator[Finding]:
+    """A choice is never worth making if another is never worse, and is sometimes better."""
+    name, values = lattice.names[axis], lattice.levels[axis]
+    gains = low[:, None] - high[None]
+    beats = (gains.min(axis=2) > -_TIE) & (gains.max(axis=2) > _TIE)
+    beaten = np.flatnonzero(beats.any(axis=0))
+    if not len(beaten):
+        return
+    losers = wording.point([name], [wording.listed(wording.value(values[n]) for n in beaten)])
+    champions = np.flatnonzero(beats[:, beaten].all(axis=1))
+    better = wording.point([name], [values[champions[0]]]) if len(champions) else "some other choice"
+    evidence = f"Whatever the enemy picks, {better} does at least as well.{_setting(lattice)}"
+    if 1 < len(beaten) == len(values) - 1:
+        claim = f"No {wording.words(name)} but {wording.value(values[champions[0]])} is worth picking."
+        yield Finding(claim, f"Whatever the enemy picks, {better} does at least as well as any other.", NOTABLE)
+    else:
+        claim = f"{wording.capital(losers)} {'are' if len(beaten) > 1 else 'is'} never worth picking."
+        yield Finding(claim, evidence, STRIKING + 5)
+
+
+def mix(frame: pd.DataFrame) -> Finding | None:
+    """From a table of `equilibrium`, if no one choice is best."""
+    ours = frame[frame["setting"] == frame.attrs["row"]]
+    played = ours[ours["probability"] > 0]
+    if len(played) < 2:
+        return None
+    shares = [f"{wording.value(row.choice)} ({wording.percent(row.probability, 0)})" for row in played.itertuples()]
+    unused = [wording.value(each) for each in ours["choice"][ours["status"].isin(["unused", "dominated"])]]
+    rest = f" Good play leaves out {wording.listed(unused)}." if unused else ""
+    claim = f"If both pick in secret, no one {wording.words(frame.attrs['row'])} is best."
+    return Finding(
+        claim,
+        f"{'The' if frame.attrs['unique'] else 'One'} mix that cannot be exploited is {wording.listed(shares)}.{rest}",
+        NOTABLE + 10,
+    )
+
+
+def _setting(lattice: Lattice) -> str:
+    """The circumstances of a contest. A setting that is worked out from others is read from the rule's arguments."""
+    if not (subject := lattice.subject):
+        return ""
+    fixed = {setting.name: value for setting, value in lattice.unvaried()}
+    if None in fixed.values():
+        plays = [subject.at(lattice.values(point)) for point in range(min(len(lattice.chances.points), 200))]
+        parameters = list(inspect.signature(plays[0].rule.function).parameters)[1:]
+        for name in [name for name in parameters if fixed.get(name, ...) is None]:
+            seen = {play.arguments[parameters.index(name)] for play in plays}
+            fixed[name] = seen.pop() if len(seen) == 1 else None
+    said = phrases.circumstances({name: plain(value) for name, value in fixed.items() if value is not None})
+    return f" That is with {said}." if said else ""
+
+
+def _interval(score: Measure, found: Estimate) -> str:
+    return f"{score.said(found.low)} to {score.said(found.high)}"
+
+
+def _said(lattice: Lattice, score: Measure, point: int) -> str:
+    found = lattice.estimate(score, point)
+    return score.said(found.value) + (f" ({_interval(score, found)})" if found.games else "")

@@ -1,0 +1,163 @@
+"""A finished report, written as a page or as Markdown."""
+
+import base64
+import gzip
+import os
+import re
+import zlib
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from balance.analysis.export import csv_text
+from balance.engine.messages import printable
+from balance.errors import BadInput
+from balance.files import replacing
+from balance.publish.charts import saving, style
+from balance.publish.pages import render
+from balance.publish.replay import Replay
+from balance.publish.report.parts import Document, Drawing
+from balance.version import __version__
+
+_CHART_INCHES = 5.2  # narrow enough to be read on a phone
+# What each part may take of a page's 2 MB.
+_DATA_BYTES, _STORY_BYTES = 600_000, 500_000
+_MOST_LINES = 300
+_MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
+
+
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm", ".md"):
+        raise BadInput(f"--out {path}: the file's ending gives its format. End it in .html or .md.")
+    if path.is_dir():
+        raise BadInput(f"--out {path}: this is a folder. Give the name of a file.")
+
+
+class Report:
+    """`findings` are its opening sentences, and `tables` its data by section. A notebook shows the whole page."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._headlines = document, document.headlines()
+        self.title, self.seed = document.title, document.seed
+        self.findings = [str(finding) for finding, _ in self._headlines]
+        self.tables = {each.title: each.data for each in document.sections if each.data is not None}
+
+    def __str__(self) -> str:
+        sections = self._document.sections
+        topics = [f"  [{sections[number].title}]" if sections[1:] else "" for _, number in self._headlines]
+        return printable("\n".join([self.title, *(f"- {each}{topic}" for each, topic in zip(self.findings, topics))]))
+
+    __repr__ = __str__
+
+    def html(self) -> str:
+        """A whole page, which needs no network."""
+        return render("page.html", title=f"{self.title}: balance report", body=self._fragment)
+
+    def _repr_html_(self) -> str:
+        return self._fragment
+
+    def save(self, path: str | os.PathLike[str] | None = None) -> Path:
+        """As a page (.html), or as Markdown (.md) with its images and data in the folder `NAME-files` beside it."""
+        path = Path(path or f"{self._stem}-report.html")
+        check_report_path(path)
+        _write(path, self._markdown(path) if path.suffix.lower() == ".md" else self.html())
+        return path
+
+    @property
+    def _stem(self) -> str:
+        name = self._document.name
+        if file := re.search(r"([^/\\]*?)(?:\.study)?(?:\.toml|\.py(:.*)?)$", name, re.IGNORECASE):
+            name = file[1] + (file[2] or "")
+        return re.sub(r"\W+", "-", name)[:60].strip("-") or "balance"
+
+    def _values(self, sections: list[dict[str, Any]]) -> dict[str, Any]:
+        opening = [finding for finding, _ in self._headlines]
+        for shown, section in zip(sections, self._document.sections):
+            shown |= {"title": section.title, "intro": section.intro, "tables": section.tables}
+            shown["findings"] = [each for each in section.findings if not any(each is other for other in opening)]
+        return {"report": self._document, "headlines": self._headlines, "sections": sections, "version": __version__}
+
+    @cached_property
+    def _fragment(self) -> str:
+        document, sections = self._document, []
+        key = f"r{zlib.crc32(document.command.encode(errors='replace')):x}"  # several reports may share a notebook
+        stories = sum(each.story is not None for each in document.sections)
+        for number, section in enumerate(document.sections):
+            name = self._stem + (f"-{number + 1}" if document.sections[1:] else "")
+            charts = [_drawn(draw, _CHART_INCHES) for draw in section.charts]
+            story = section.story.fragment() if section.story else ""
+            fits = len(story.encode()) <= _STORY_BYTES / max(stories, 1)
+            sections.append(
+                {
+                    "charts": [saving.svg(ax, f"{key}-{number}-{n}") for n, ax in enumerate(charts)],
+                    "story": story if fits else "",
+                    "narration": _narration(section.story) if section.story and not fits else "",
+                    "download": section.data is not None
+                    and _download(section.data, name, _DATA_BYTES // len(document.sections)),
+                }
+            )
+        return render("report.html", key=key, **self._values(sections))
+
+    def _markdown(self, path: Path) -> str:
+        folder, sections = path.with_name(f"{path.stem}-files"), []
+        for number, section in enumerate(self._document.sections, 1):
+            charts = []
+            for n, draw in enumerate(section.charts, 1):
+                ax, file = _drawn(draw, style.SIZE[0]), folder / f"chart-{number}-{n}.png"
+                saving.save(ax, file)
+                charts.append((ax.get_title(), quote(f"{folder.name}/{file.name}")))
+            if section.data is not None:
+                _write(folder / f"data-{number}.csv", csv_text(section.data))
+            link = section.data is not None and quote(f"{folder.name}/data-{number}.csv")
+            told = _narration(section.story) if section.story else ""
+            sections.append({"charts": charts, "narration": told, "download": link})
+        text = render("report.md", text=_markdown_text, fenced=_fenced, **self._values(sections))
+        return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(text.encode(errors="replace"))
+
+
+def _drawn(draw: Drawing, inches: float) -> Axes:
+    ax = style.new_axes()
+    ax.figure.set_figwidth(inches)  # type: ignore[union-attr]
+    draw(ax)
+    return ax
+
+
+def _narration(story: Replay) -> str:
+    lines = [line[:500] for line in str(story).splitlines()]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 20 : -20] = [f"… {len(lines) - _MOST_LINES:,} lines are left out …"]
+    return printable("\n".join([f"Game {story.game} of seed {story.seed}. {story.reason}", "", *lines]))
+
+
+def _download(frame: pd.DataFrame, name: str, room: int) -> dict[str, str]:
+    """A table that is too large for the page is compressed and, if need be, cut short."""
+    content, kind, ending, rows = csv_text(frame).encode(), "text/csv;charset=utf-8", "csv", len(frame)
+    if len(content) > room:
+        content, kind, ending = gzip.compress(content, 6, mtime=0), "application/gzip", "csv.gz"
+    while len(content) > room:
+        rows = int(0.9 * rows * room / len(content))
+        content = gzip.compress(csv_text(frame.head(rows)).encode(), 6, mtime=0)
+    return {
+        "name": f"{name}.{ending}",
+        "address": f"data:{kind};base64,{base64.b64encode(content).decode()}",
+        "note": f"Only the first {rows:,} of {len(frame):,} rows fit in this page." if rows < len(frame) else "",
+    }
+
+
+def _markdown_text(text: object) -> str:
+    plain = " ".join(printable(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _MARKUP.sub(r"\\\g<0>", plain)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
