@@ -25,16 +25,34 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
         choices = [*([None] if setting.default is None else []), *setting.choices]
         options = [(wording.value(plain(each)), plain(each)) for each in choices]
         return widgets.Dropdown(options=options, value=plain(start), **look)
+    if setting.default is None and setting.kind is int:
+        low, high = map(int, _ends(setting, _first_guess(setting) if start is None else start))
+        numbers = sorted({*range(low, high + 1, (high - low) // _WIDEST_RANGE + 1), low if start is None else start})
+        options = [("default", ""), *((str(each), each) for each in numbers)]
+        value = "" if start is None else start
+        return widgets.SelectionSlider(options=options, value=value, continuous_update=live, **look)
     if start is None or setting.kind is str:
         text = "" if start is None else spelled(start)
         return widgets.Text(text, placeholder="default", continuous_update=False, **look)
     low, high = _ends(setting, start)
     if setting.kind is int:
-        return widgets.IntSlider(start, min=low, max=high, continuous_update=live, **look)
-    power = math.floor(math.log10((high - low) / 20 or 1))
-    return widgets.FloatSlider(
-        start, min=low, max=high, step=10**power, readout_format=f".{max(2, -power)}f", continuous_update=live, **look
-    )
+        return widgets.IntSlider(start, min=int(low), max=int(high), continuous_update=live, **look)
+    # The browser moves a slider to the nearest step from its low end, so the start must lie on one.
+    digits = -math.floor(math.log10((high - low) / 50 or 1))
+    digits = next((each for each in range(digits, digits + 3) if round(start, each) == start), digits + 2)
+    step = 10.0**-digits
+    low, high = min(start, math.ceil(low / step - 1e-12) * step), max(start, math.floor(high / step + 1e-12) * step)
+    look |= {"min": low, "max": high, "step": step, "readout_format": f".{max(0, digits)}f"}
+    return widgets.FloatSlider(start, continuous_update=live, **look)
+
+
+def value_of(widget: Any, start: Any) -> Any:
+    """Without the rounding errors that a decimal slider picks up in the browser."""
+    if not isinstance(widget, widgets.FloatSlider):
+        return widget.value
+    nearest_step = round(start / widget.step) * widget.step
+    unmoved = any(math.isclose(widget.value, each, abs_tol=1e-12) for each in (start, nearest_step))
+    return start if unmoved else float(f"{round(widget.value, 12):.10g}")
 
 
 def _first_guess(setting: Setting) -> float:
@@ -57,6 +75,8 @@ def charted_values(setting: Setting, widget: Any) -> list[Any]:
     """The values to chart a setting over: all its choices, or a spread along its slider."""
     if setting.choices:
         return list(setting.choices)
+    if isinstance(widget, widgets.SelectionSlider):
+        return [value for _, value in widget.options[1 :: len(widget.options) // (_MOST_CHARTED + 1) + 1]]
     if setting.kind is int:
         return list(range(widget.min, widget.max + 1, (widget.max - widget.min) // _MOST_CHARTED + 1))
     return [round(widget.min + (widget.max - widget.min) * n / 10, 10) for n in range(11)]

@@ -52,9 +52,10 @@ class Explorer(widgets.HBox):
             self.controls[subject.short_name(setting)] = made
             groups[heading].append(made)
 
+        self._starts = {name: each.value for name, each in self.controls.items()}
         ranged = [name for name, each in self.controls.items() if not isinstance(each, widgets.Text)]
         given = [column for axis in self._spread for column in axis.columns]
-        options = [(wording.listed(map(wording.words, given)), self._spread)] if given else []
+        options: list[tuple[str, Any]] = [(wording.listed(map(wording.words, given)), self._spread)] if given else []
         options += [("nothing", ()), *((wording.words(name), name) for name in ranged)]
         self.against = widgets.Dropdown(options=options, description="Chart against", **look)
         self.typed = widgets.Text(
@@ -74,9 +75,13 @@ class Explorer(widgets.HBox):
         )
         self.add_class("mathjax_ignore").add_class("tex2jax_ignore")
         for each in (*self.controls.values(), self.against, self.typed):
-            each.observe(lambda _: self.redraw(), "value")
+            each.observe(self._changed, "value")
         self.refine.on_click(lambda _: self.redraw(_REFINING, 2 * self._games()))
         self.redraw(solving=2.0)
+
+    def _changed(self, change: Any) -> None:
+        if controls.value_of(change.owner, change.old) is not change.old:
+            self.redraw()
 
     def redraw(self, patience: float = 1, least_games: int = 0, solving: float = _SOLVING) -> None:
         """A bad value leaves the last chart in place, dimmed, under its message."""
@@ -110,10 +115,10 @@ class Explorer(widgets.HBox):
         taken = {setting for axis in axes for setting in axis.settings if setting}
         changed = {}
         for name, widget in self.controls.items():
-            setting = subject.setting(name)
+            setting, value = subject.setting(name), controls.value_of(widget, self._starts[name])
             widget.disabled = setting in taken
-            if not widget.disabled and widget.value not in ("", plain(setting.default)):
-                changed[name] = [widget.value]
+            if not widget.disabled and value not in ("", plain(setting.default)):
+                changed[name] = [value]
         grid = Grid(subject, axes + read_axes(subject, changed))
         if len(grid) > _MOST_POINTS:
             raise BadInput(f"{len(grid):,} points are past the limit of {_MOST_POINTS} in a live chart. Use `sweep`.")

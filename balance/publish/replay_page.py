@@ -19,7 +19,8 @@ _MOST_SPOTS = 2000  # of those where figures stand, which the names of terrain k
 
 
 def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str:
-    turns = {0: []} | {turn: list(told) for turn, told in groupby(moments, lambda moment: moment.turn)}
+    turns: dict[int, list[Moment]] = {0: []}
+    turns |= {turn: list(told) for turn, told in groupby(moments, lambda moment: moment.turn)}
     narration = [
         {
             "name": f"Turn {turn}" if turn else "Deployment",

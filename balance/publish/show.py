@@ -21,7 +21,7 @@ def show(
     ax: Axes | None = None,
     **keywords: Any,
 ) -> Axes:
-    """Draw a scenario's table, terrain and deployment. `out` saves it as .png or .svg instead of displaying it.
+    """Draw a scenario's table, terrain and deployment. `out` saves it as .png or .svg.
 
     >>> balance.show("duel/treasure", {"black.fighters": 5})
     """

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from balance.analysis.run import Run
-from balance.publish.charts import games, grids, outcomes, rankings, style, table
+from balance.publish.charts import games, grids, margins, outcomes, rankings, style, table
 from balance.publish.charts.reading import Reading, read
 from balance.publish.charts.saving import check_picture_path, save, svg
 
@@ -47,8 +47,10 @@ def plot(
 
 
 def chart(frame: Any, **options: Any) -> Axes:
-    """As `plot`, on a figure that no notebook or window shows."""
-    return plot(frame, style.new_axes(), **options)
+    """As `plot`, on a figure that pyplot does not hold. It is quicker, and is laid out once and for all."""
+    ax = plot(frame, style.new_axes(), **options)
+    margins.fit(ax)
+    return ax
 
 
 def save_chart(frame: Any, path: str | os.PathLike[str], **options: Any) -> None:

@@ -43,7 +43,8 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
         means = pd.Series(score.values).groupby(places(points[ours])).mean()
         best = wording.point([ours], [levels(points[ours])[means.argmax()]])
         if score.low is None and np.sort(means)[-2] < means.max() - 1e-9:
-            return f"Over every {wording.words(theirs)}, the best mean {score.name} is {score.said(means.max())}, at {best}"
+            field, mean = wording.words(theirs), score.said(means.max())
+            return f"Against every {field} in turn, {best} does best, with a mean {score.name} of {mean}"
     return headline(points, score)
 
 
@@ -134,8 +135,9 @@ def grouped_columns(ax: Axes, points: pd.DataFrame, settings: Sequence[str], spa
     style.name_axis(ax.xaxis, ", for each ".join([wording.label(settings[0]), *map(wording.words, settings[1:])]))
     if not settings[1:]:
         return places(points[settings[0]])
-    ax.xaxis.remove_overlapping_locs = False  # type: ignore[attr-defined]
-    names = [wrapped(wording.value(each), span / len(outer) - 4, 9.5) for each in outer]
+    ax.xaxis.remove_overlapping_locs = False
+    prefix = f"{wording.words(settings[1])} " if is_numeric(points[settings[1]]) and len(outer) <= 4 else ""
+    names = [wrapped(prefix + wording.value(each), span / len(outer) - 4, 9.5) for each in outer]
     ax.set_xticks(np.arange(len(outer)) * stride + (len(inner) - 1) / 2, names, minor=True)
     ax.tick_params(axis="x", which="minor", pad=height + 9)
     return places(points[settings[0]]) + stride * places(points[settings[1]])
@@ -224,7 +226,7 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
         reach = max(0.1, float(np.nanmax(abs(cells - 0.5))))
         shades, norm = style.shades(*score.colours), Normalize(0.5 - reach, 0.5 + reach)
     else:
-        shades, norm = style.shades(), Normalize(0 if score.share else np.nanmin(cells), np.nanmax(cells) or 1)
+        shades, norm = style.shades(), Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9)
     written = rows <= 24 and span / columns >= 17
     mesh = ax.pcolormesh(
         np.arange(columns + 1) - 0.5,

@@ -58,7 +58,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
 
 
 def _contest_headline(chances: Chances, found: dict[object, float]) -> str:
-    first, second = chances.sides or ()
+    first, second = chances.sides or ("win", "loss")
     ours, theirs = found[first], found[second]
     names = ("the first side", "the second") if first == "win" else (printable(first), printable(second))
     noise = 1e-12 if chances.games is None else 1.96 * np.sqrt((ours + theirs) / chances.games[0])
@@ -157,7 +157,7 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
 
 
 def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
-    setting, sides = chances.points.iloc[:, 0], chances.sides or ()
+    setting, sides = chances.points.iloc[:, 0], chances.sides or ("win", "loss")
     drawn = [
         (chances.name(outcome), rate, colour)
         for outcome, colour in zip(chances.outcomes, chances.colours())
@@ -200,7 +200,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
         span = 0.66 * style.room(ax)
         along = grids.grouped_columns(ax, points, settings, span)
         handles = [ax.bar(along, table[:, n], 0.88, floors[:, n], color=colours[n]) for n in range(len(names))]  # type: ignore[misc]
-        for row, n in np.argwhere(table >= 0.07) if span / (along.max() + 1) >= 27 else ():
+        for row, n in np.argwhere(table >= 0.07) if span / (along.max() + 1) >= 30 else ():
             text, ink = wording.percent(table[row, n], 0), style.ink_on(colours[n])
             ax.text(along[row], floors[row, n] + table[row, n] / 2, text, ha="center", va="center", size=8, color=ink)
         ax.set_xlim(-0.6, along.max() + 0.6)

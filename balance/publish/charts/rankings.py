@@ -152,7 +152,9 @@ def mixes(ax: Axes, reading: Reading) -> str:
     # Another equilibrium, or the noise of sampling, may have room for a choice that this mix leaves out.
     possible = frame.filter(["probability", "most", "ci_high"]).max(axis=1).groupby(frame["pick"]).max()
     unused = [pick for pick in unused if possible[pick] <= 1e-9]
-    if "unique" in frame and not frame["unique"].all():
+    if "ci_low" in frame:
+        lead = "The best mix in these games"
+    elif "unique" in frame and not frame["unique"].all():
         reading.remarks.append("Other mixes do as well")
         lead = "One best mix"
     else:
@@ -194,6 +196,8 @@ def _favourite(table: pd.DataFrame, lead: str) -> str:
     if len(favourites) > 3:
         return "The best choice changes with the settings"
     always = bool((table.max(axis=1) > 1 - 1e-9).all())
+    if len(table) == len(favourites) == 2:
+        favourites = [" against ".join(favourites)]
     return f"{lead} {'always' if always else 'most often'} picks {' or '.join(favourites)}"
 
 

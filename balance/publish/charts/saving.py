@@ -3,7 +3,6 @@
 import html
 import io
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,8 @@ from matplotlib.figure import Figure
 
 from balance.errors import BadInput
 from balance.files import replacing
-from balance.publish.charts.style import Sheet, styled
+from balance.publish.charts.style import DPI, Sheet, release, styled
 
-_DPI = 150
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
 _TAG = re.compile(r"<[^<>]+>")
 _REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
@@ -31,7 +29,7 @@ def save(chart: Axes | Figure, path: Path) -> None:
         if path.suffix.lower() == ".svg":
             temporary.write_bytes(_svg_file(figure).encode())
         else:
-            figure.savefig(temporary, format="png", dpi=_DPI, metadata={"Software": None})
+            figure.savefig(temporary, format="png", dpi=DPI, metadata={"Software": None})
 
 
 def svg(chart: Axes | Figure, id_prefix: str) -> str:
@@ -41,8 +39,7 @@ def svg(chart: Axes | Figure, id_prefix: str) -> str:
     """
     figure, prefix = _figure(chart), re.sub(r"[^\w-]", "-", id_prefix)
     text = _svg_file(figure)
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close(figure)
+    release(figure)
     text = text[text.index("<svg") :]
     # The rule that matplotlib writes for `*` would restyle the whole page.
     text = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", text, count=2, flags=re.DOTALL)
@@ -64,7 +61,7 @@ def _svg_file(figure: Figure) -> str:
     """Its words stay text, so that a browser can draw any script and a reader can search them."""
     buffer = io.StringIO()
     with styled():
-        figure.savefig(buffer, format="svg", dpi=_DPI, metadata={"Date": None, "Creator": None})
-    if isinstance(figure, Sheet):
-        figure.set_layout_engine("none")  # each further pass would move things by a hair
+        figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
+        if isinstance(figure, Sheet):
+            figure.set_layout_engine(None)  # each further pass would move things by a hair
     return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

@@ -1,10 +1,11 @@
 """The one look of every chart. It is set on each chart, and never on matplotlib's own defaults."""
 
 import contextlib
+import io
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
 import numpy as np
@@ -19,11 +20,14 @@ from balance.publish.charts.lettering import FONT, add_fallback_fonts, width, wr
 from balance.publish.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
 
 SIZE = (6.8, 4.3)
+DPI = 150
 SMALL = 9.0
 _MARGIN = 8.0  # points
 _RC: Any = {
     "font.family": [FONT],
     "font.size": 10,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "text.color": INK,
     "text.parse_math": False,
     "text.usetex": False,
@@ -62,6 +66,22 @@ class Sheet(Figure):
             return super().get_tightbbox(*arguments, **options)
 
 
+class _SheetAxes(Axes):
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """At the end of a cell a notebook shows the chart itself, and not a description and then the chart."""
+        figure, picture = cast(Figure, self.figure), io.BytesIO()
+        with styled():
+            figure.savefig(picture, format="png", dpi=DPI, metadata={"Software": None})
+        release(figure)
+        return picture.getvalue(), {"width": round(100 * figure.get_figwidth())}
+
+
+def release(figure: Figure) -> None:
+    """Keep pyplot from showing this figure."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)
+
+
 def new_axes(shown: bool = False) -> Axes:
     """With `shown` the figure is pyplot's, so that a notebook or `plt.show()` displays it."""
     if shown:
@@ -72,7 +92,7 @@ def new_axes(shown: bool = False) -> Axes:
         figure = Sheet(figsize=SIZE, facecolor="white")
     figure.set_layout_engine("constrained", w_pad=_MARGIN / 72, h_pad=_MARGIN / 72)
     with styled():
-        return figure.add_subplot()
+        return figure.add_subplot(axes_class=_SheetAxes)
 
 
 @contextlib.contextmanager
@@ -86,7 +106,7 @@ def drawing(given: Axes | None, shown: bool) -> Iterator[Axes]:
             add_fallback_fonts(ax)
     except BaseException:
         if shown and given is None:
-            sys.modules["matplotlib.pyplot"].close(ax.figure)
+            release(cast(Figure, ax.figure))
         raise
 
 
@@ -121,18 +141,6 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
     for text, rise in ((below, 12), (above, 17 + 12.5 * len(detail.splitlines()))):
         text.set(fontfamily=FONT, parse_math=False)
         text.set_transform(corner + ScaledTranslation(alone * _MARGIN / 72, rise / 72, ax.figure.dpi_scale_trans))
-
-
-def pin(ax: Axes, across: float, up: float) -> None:
-    """Give the plot this size in points, under its heading. Automatic layout would clip beside a fixed shape."""
-    if isinstance(figure := ax.figure, Sheet):
-        left, bottom = (50, 44) if ax.get_xlabel() else (36, 28)
-        top = 27 + 12.5 * len(ax.get_title("left").splitlines()) + 14.5 * len(ax.get_title().splitlines())
-        height = bottom + max(up, 150) + top
-        figure.set_layout_engine("none")
-        figure.set_figheight(height / 72)
-        wide = figure.get_figwidth() * 72
-        ax.set_position((left / wide, 1 - (top + up) / height, across / wide, up / height))
 
 
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:

@@ -16,7 +16,7 @@ from balance.contract import Scenario
 from balance.engine.messages import printable
 from balance.engine.play import Play
 from balance.publish import colours
-from balance.publish.charts import style, wording
+from balance.publish.charts import margins, style, wording
 from balance.publish.charts.reading import Reading
 from balance.publish.film import Moment
 from balance.publish.labels import Box, Ground, Label, terrain_labels, unit_labels
@@ -43,7 +43,7 @@ def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
         present = [each for each in figures if each.state != State.AWAY]
         _write(ax, unit_labels(scenario, present, size, taken), colours.side_colours(names))
         _write(ax, terrain_labels(scenario, size, taken))
-        style.legend(ax, *zip(*key))
+        _legend(ax, key)
         counts = [sum(each.side == side for each in figures) for side in (0, 1)]
         away = sum(each.side >= 0 and each.state == State.AWAY for each in figures)
         forces = f"{wording.counted(counts[0], 'figure')} for {printable(names[0])} against {counts[1]:,}"
@@ -71,7 +71,7 @@ def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[st
         key = [*_figures(ax, scenario, figures, size), (Line2D([], [], color=colours.GREY, lw=1), "moves"), *key]
         bases = [(f.x - f.radius, f.y - f.radius, f.x + f.radius, f.y + f.radius) for f in figures]
         _write(ax, terrain_labels(scenario, size, bases))
-        style.legend(ax, *zip(*key))
+        _legend(ax, key)
         outcome = row.get("outcome")
         ending = (
             f"A win for {printable(outcome)}" if outcome in names else "A draw" if outcome == "draw" else "No result"
@@ -108,7 +108,7 @@ def falls(ax: Axes, reading: Reading) -> str:
         taken += [(a - pitch / 3, b - pitch / 3, a + pitch / 3, b + pitch / 3) for a, b in zip(x[large], y[large])]
     _write(ax, terrain_labels(ground, size, taken))
     each_game = [f"{printable(side)}: {len(each) / games:.1f} a game" for side, each in zip(sides, fallen)]
-    style.legend(ax, *zip(*[*((_dot(tint), text) for tint, text in zip(tints, each_game)), *key]))
+    _legend(ax, [*zip(map(_dot, tints), each_game), *key])
     reading.remarks.append("A dot's area shows how many fall there")
     if frame.empty:
         return "No figure ever falls"
@@ -123,7 +123,7 @@ def _scale(ax: Axes) -> float:
 
 
 def to_scale(ax: Axes) -> None:
-    style.pin(ax, _scale(ax) * ax.get_xlim()[1], _scale(ax) * ax.get_ylim()[1])
+    margins.pin(ax, _scale(ax) * ax.get_xlim()[1], _scale(ax) * ax.get_ylim()[1])
 
 
 def _scenario(play: Play) -> Scenario:
@@ -164,11 +164,11 @@ def _figures(ax: Axes, scenario: Scenario, figures: Sequence[Figure], size: floa
             State.FLED: {"fc": "none", "ec": tint, "lw": 0.8, "ls": ":"},
         }
         if figure.state in looks:
-            bases.append(Circle((figure.x, figure.y), max(figure.radius, size / 3.5), **looks[figure.state]))  # type: ignore[arg-type]
+            bases.append(Circle((figure.x, figure.y), max(figure.radius, size / 3.5), **looks[figure.state]))
     ax.add_collection(PatchCollection(bases, match_original=True, zorder=3))
     if out := [each for each in figures if each.state == State.OUT]:
-        x, y, tint = zip(*((each.x, each.y, tints[each.side]) for each in out))
-        ax.scatter(x, y, 22, list(tint), marker="x", linewidths=1.4, zorder=2.5)
+        x, y, crosses = zip(*((each.x, each.y, tints[each.side]) for each in out))
+        ax.scatter(x, y, 22, list(crosses), marker="x", linewidths=1.4, zorder=2.5)
     key = [(_dot(tint), printable(name)) for tint, name in zip(tints, names)]
     if any(each.side < 0 for each in figures):
         key.append((_dot(colours.OBJECTIVE, markeredgecolor=colours.INK), "objective"))
@@ -180,8 +180,12 @@ def _figures(ax: Axes, scenario: Scenario, figures: Sequence[Figure], size: floa
     return key + [entry for state, entry in others.items() if any(each.state == state for each in figures)]
 
 
-def _dot(colour: str, **look: Any) -> Line2D:
-    return Line2D([], [], color=colour, linestyle="", **{"marker": "o", "markersize": 7} | look)
+def _legend(ax: Axes, key: Key) -> None:
+    style.legend(ax, [handle for handle, _ in key], [name for _, name in key])
+
+
+def _dot(colour: str, marker: str = "o", **look: Any) -> Line2D:
+    return Line2D([], [], color=colour, linestyle="", marker=marker, markersize=7, **look)
 
 
 def _write(ax: Axes, labels: list[Label], tints: Sequence[str] = ()) -> None:
