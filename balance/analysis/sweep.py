@@ -74,7 +74,7 @@ def sweep(
         work = _Work(grid, effort, manifest, folder.starting_points(writer.parts.records(mend=True), manifest))
         if work.saved:
             messages.note(
-                f"Resuming {home}, with seed {effort.seed}: {work.left:,} of {len(grid):,} points are left to play."
+                f"Resuming {home}, with seed {effort.seed}: {work.left:,} of {len(grid):,} points need more games."
             )
         _play(work, tables, cluster, writer)
         writer.close()
@@ -102,7 +102,7 @@ def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFram
             tables.add(index, record.layout, record.tally())
         left += not (record and folder.answers(record, manifest))
     if left:
-        messages.note(f"{home}: {left:,} of {manifest.points:,} points are left to play.")
+        messages.note(f"{home}: {left:,} of {manifest.points:,} points are not finished yet.")
     return tables.means() if measures else tables.shares()
 
 

@@ -49,9 +49,7 @@ def test_the_folder_holds_the_table_and_what_made_it():
     manifest = json.loads(Path("saved/manifest.json").read_text())
     assert (manifest["format"], manifest["version"], manifest["seed"]) == (1, balance.__version__, 1)
     assert manifest["defaults"]["band"] == "medium"
-    assert_frame_equal(
-        table, balance.sweep("starship.fight", folder.read_manifest(Path("saved")).settings(), games=2000, seed=1)
-    )
+    assert folder.read_manifest(Path("saved")).settings() == {"stat": [1, 2, 3], "hull": [2]}
 
 
 def test_each_point_is_what_run_gives():

@@ -51,7 +51,7 @@ def joined(cluster: Any, workers: int) -> Iterator[Any]:
             options: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
             options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
             local = within(_START_SECONDS, lambda: LocalCluster(n_workers=workers, threads_per_worker=1, **options))
-            stack.callback(_close, local)
+            stack.callback(_close_local, local)
             address = local.scheduler_address
         try:
             patience = ANSWER_SECONDS if fold(cluster) == "local" else CONNECT_SECONDS
@@ -117,6 +117,19 @@ def _check_workers(client: Any) -> None:
                 )
 
 
-def _close(part: Any) -> None:
+def _close(part: Any, seconds: float = 0.5) -> None:
+    """Closing goes on in the background if it takes longer."""
     with contextlib.suppress(Exception):
-        within(5, part.close)
+        within(seconds, part.close)
+
+
+def _close_local(local: Any) -> None:
+    """Its workers hold nothing worth the wait for the tasks that they have begun."""
+    processes = [nanny.process.process for nanny in local.workers.values() if nanny.process]
+    _close(local, 0.1)
+    for process in filter(None, processes):
+        with contextlib.suppress(Exception):  # it has ended already
+            process.kill()
+    due = time.monotonic() + 1
+    while local.status.name != "closed" and time.monotonic() < due:
+        time.sleep(0.02)
