@@ -26,6 +26,7 @@ from balance.subjects.grid import Grid, read_axes
 
 # Seconds of a redraw that go to solving, and to sampling a mechanic or a whole game. Drawing takes the rest.
 _SOLVING, _SAMPLING, _PLAYING = 0.15, 0.04, 0.4
+_FIRST_SOLVING = 2.0
 _REFINING = 10  # times as long
 _MOST_POINTS = 500
 _FIRST_GAMES, _MOST_GAMES = 10, 10**7
@@ -77,17 +78,17 @@ class Explorer(widgets.HBox):
         for each in (*self.controls.values(), self.against, self.typed):
             each.observe(self._changed, "value")
         self.refine.on_click(lambda _: self.redraw(_REFINING, 2 * self._games()))
-        self.redraw(solving=2.0)
+        self.redraw()
 
     def _changed(self, change: Any) -> None:
         if controls.value_of(change.owner, change.old) is not change.old:
             self.redraw()
 
-    def redraw(self, patience: float = 1, least_games: int = 0, solving: float = _SOLVING) -> None:
+    def redraw(self, patience: float = 1, least_games: int = 0) -> None:
         """A bad value leaves the last chart in place, dimmed, under its message."""
         try:
             with messages.quiet(self.frame is not None):
-                self.frame = self._answer(self._grid(), patience, least_games, solving)
+                self.frame = self._answer(self._grid(), patience, least_games)
                 picture = svg(chart(self.frame, outcome=self._outcome), f"explore-{self.chart.model_id}")
         except BadInput as error:
             look = f"border-left: 4px solid {RED}; padding: 0.3em 0.7em; line-height: 1.4; white-space: pre-wrap"
@@ -124,12 +125,12 @@ class Explorer(widgets.HBox):
             raise BadInput(f"{len(grid):,} points are past the limit of {_MOST_POINTS} in a live chart. Use `sweep`.")
         return grid
 
-    def _answer(self, grid: Grid, patience: float, least_games: int, solving: float) -> pd.DataFrame:
+    def _answer(self, grid: Grid, patience: float, least_games: int) -> pd.DataFrame:
         plays = {point: grid.play(point) for point in grid}
         first = next(iter(plays.values()))
         if not first.scenario:
             try:
-                return self._exact(grid, plays, patience * solving)
+                return self._exact(grid, plays, _FIRST_SOLVING if self.frame is None else patience * _SOLVING)
             except NoExactOdds:
                 pass
         return self._sampled(grid, plays, patience * (_PLAYING if first.scenario else _SAMPLING), least_games)
