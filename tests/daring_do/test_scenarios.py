@@ -18,12 +18,17 @@ both = pytest.mark.parametrize("name", [SKIRMISH, COMBINED])
 
 
 @cache
+def result(name, *settings, games=GAMES):
+    return balance.run(name, dict(settings), games=games, seed=1, threads=1)
+
+
 def played(name, *settings, games=GAMES):
-    return balance.run(name, dict(settings), games=games, seed=1, threads=1).games
+    return result(name, *settings, games=games).games
 
 
-def score(games):
-    return ((games.outcome == "red") + (games.outcome == "draw") / 2).mean()
+def score(name, *settings, games=GAMES):
+    shares = result(name, *settings, games=games).summary.set_index("outcome").probability
+    return shares.get("red", 0) + shares.get("draw", 0) / 2
 
 
 def set_up(name):
@@ -34,7 +39,7 @@ def test_the_skirmish_is_an_even_mirror_of_ten_infantry_a_side():
     red, blue = (army.figures for army in set_up(SKIRMISH).armies)
     assert [(each.profile, each.x, each.y) for each in red] == [(it.profile, 48 - it.x, 48 - it.y) for it in blue]
     assert [each.profile.kind for each in red] == [Kind.INFANTRY] * 10
-    assert abs(score(played(SKIRMISH, games=9 * GAMES)) - 0.5) < NOISE / 3
+    assert abs(score(SKIRMISH, games=9 * GAMES) - 0.5) < NOISE / 3
 
 
 def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
@@ -44,7 +49,7 @@ def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
         weapons = {Weapon.GRENADE if figure.profile.grenades else figure.profile.weapon for figure in army.figures}
         for enemy in enemies.figures:
             assert any(can_harm(battle.rules, weapon, enemy.profile.kind) for weapon in weapons)
-    assert 0.35 + NOISE / 2 < score(played(COMBINED, games=4 * GAMES)) < 0.65 - NOISE / 2
+    assert 0.35 + NOISE / 2 < score(COMBINED, games=4 * GAMES) < 0.65 - NOISE / 2
     assert (played(COMBINED).filter(regex=r"^(red|blue)\.").sum() > 0).all()
 
 
@@ -53,7 +58,7 @@ def test_few_games_reach_the_limit_and_the_default_tactic_beats_random(name):
     battle = set_up(name)
     assert battle.rules.turn_limit == 12 and len(battle.figures[0].ground.shapes) >= 6
     assert played(name).timed_out.mean() < 0.1
-    assert score(played(name, ("blue.tactic", "random"))) > 0.65 + NOISE
+    assert score(name, ("blue.tactic", "random")) > 0.65 + NOISE
 
 
 @both
@@ -82,13 +87,13 @@ def test_the_tactics_play_differently():
     ],
 )
 def test_better_training_armour_or_numbers_score_more(name, field, values):
-    scores = [score(played(name, (f"red.troopers.{field}", value))) for value in values]
+    scores = [score(name, (f"red.troopers.{field}", value)) for value in values]
     assert all(better > worse - NOISE / 2 for worse, better in pairwise(scores))
     assert scores[-1] > scores[0] + 2 * NOISE
 
 
 def test_an_unarmoured_figure_does_not_lure_the_enemy_to_defeat():
-    bare, armoured = (score(played(COMBINED, ("red.gunner.armour", it), games=4 * GAMES)) for it in ("none", "medium"))
+    bare, armoured = (score(COMBINED, ("red.gunner.armour", it), games=4 * GAMES) for it in ("none", "medium"))
     assert armoured > bare
 
 

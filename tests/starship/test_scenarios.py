@@ -17,12 +17,17 @@ both = pytest.mark.parametrize("name", ["starship/carnage", "starship/pickup"])
 
 
 @cache
+def result(name, *settings, games=GAMES):
+    return balance.run(name, dict(settings), games=games, seed=1, threads=1)
+
+
 def played(name, *settings, games=GAMES):
-    return balance.run(name, dict(settings), games=games, seed=1, threads=1).games
+    return result(name, *settings, games=games).games
 
 
-def score(games):
-    return ((games.outcome == "red") + (games.outcome == "draw") / 2).mean()
+def score(name, *settings, games=GAMES):
+    shares = result(name, *settings, games=games).summary.set_index("outcome").probability
+    return shares.get("red", 0) + shares.get("draw", 0) / 2
 
 
 @both
@@ -34,14 +39,13 @@ def test_a_fleet_is_one_ship_of_each_stat_among_six_asteroids(name):
 
 @both
 def test_the_sides_are_even_and_few_games_reach_the_limit(name):
-    games = played(name, games=9 * GAMES)
-    assert abs(score(games) - 0.5) < NOISE / 3
-    assert games.timed_out.mean() < 0.1
+    assert abs(score(name, games=9 * GAMES) - 0.5) < NOISE / 3
+    assert played(name).timed_out.mean() < 0.1
 
 
 @both
 def test_the_default_tactic_beats_random(name):
-    assert score(played(name, ("blue.tactic", "random"))) > 0.65 + NOISE
+    assert score(name, ("blue.tactic", "random")) > 0.65 + NOISE
 
 
 def test_everything_that_is_counted_happens():
@@ -74,7 +78,7 @@ def test_the_tactics_play_differently():
     [("red.barge.count", (0, 1, 3)), ("red.interceptor.count", (0, 1, 2)), ("red.cruiser.hull", (1, 2, 4))],
 )
 def test_more_ships_or_more_hull_score_more(name, setting, values):
-    scores = [score(played(name, (setting, value))) for value in values]
+    scores = [score(name, (setting, value)) for value in values]
     assert all(better > worse - NOISE for worse, better in pairwise(scores))
     assert scores[-1] > scores[0] + NOISE
 
