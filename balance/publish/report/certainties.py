@@ -1,6 +1,7 @@
 """Finds rolls that cannot fail or cannot succeed, outcomes that cannot occur, and contests that never end."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,8 @@ class _Search:
             worst = self.lattice.estimate(chance, int(chance.values.argmax()))
             claim = "it can end in a stalemate that nothing breaks"
             found = self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100)
-            size = f"The chance of no end is {'up to ' * (stuck.sum() > 1)}{phrases.share(worst)}."
-            yield Finding(found.claim, f"{size} {found.evidence}".strip(), found.weight)
+            size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{phrases.share(worst)}."
+            yield replace(found, evidence=f"{size} {found.evidence}".strip())
 
     def certain(self) -> Iterator[Finding]:
         for outcome in self.chances.decided[:_MOST_OUTCOMES]:
@@ -73,7 +74,9 @@ class _Search:
                     claim = f"the roll cannot {verb}" if self.proven else f"the roll was never seen to {verb}"
                 else:
                     claim = f"the {self.noun} {'is' if self.proven else 'was'} always {self._said(outcome)}"
-                yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4)
+                found = self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4)
+                idle = "The dice make no difference. " if self.proven else ""
+                yield replace(found, evidence=f"{idle}{found.evidence}".strip())
 
     def impossible(self) -> Iterator[Finding]:
         chances = self.chances
@@ -108,12 +111,19 @@ class _Search:
             box = self._grown(true, tuple(map(int, start)))
             news[np.ix_(*box)] = False
             said.append(self._conditions(box, test, reached))
-        evidence = [f"The same goes with {said[1]}."] if said[1:] and said[1] else []
+        evidence = []
+        if said[1:] and said[1]:
+            free = [
+                wording.words(name)
+                for name, size, places in zip(self.lattice.names, true.shape, box)
+                if len(places) == size
+            ]
+            evidence.append(f"The same goes with {said[1]}{f', whatever the {wording.listed(free)}' if free else ''}.")
         if reached:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")
         if not self.lattice.exact:
             games = int(self.chances.games.min())  # type: ignore[union-attr]
-            evidence.append(f"That is in {wording.counted(games, 'game')}, so it is rare but may be possible.")
+            evidence.append(f"That is from {wording.counted(games, 'game')}, which is not proof.")
         elif not self.proven:
             evidence.append("That leaves out dice that explode for longer than was followed.")
         text = f"With {said[0]}, {claim}." if said[0] else f"{wording.capital(claim)}."
@@ -143,7 +153,7 @@ class _Search:
         return box
 
     def _conditions(self, box: Box, test: Test, reached: list[str]) -> str:
-        lattice, said = self.lattice, self._hidden_conditions(box, test)
+        lattice, said = self.lattice, []
         for axis, (name, values, places) in enumerate(zip(lattice.names, lattice.levels, box)):
             if len(places) == len(values) and lattice.usual(axis) in values:
                 continue
@@ -155,6 +165,7 @@ class _Search:
             if len(taken) > 5 and not phrases.is_number(taken[0]):
                 taken[4:] = [f"{len(taken) - 4:,} others"]
             said.append(phrases.condition(name, taken, goes_on))
+        said += self._hidden_conditions(box, test)
         return " and ".join(said) if len(said) < 3 else f"{', '.join(said[:-1])}, and {said[-1]}"
 
     def _hidden_conditions(self, box: Box, test: Test) -> list[str]:

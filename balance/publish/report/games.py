@@ -114,7 +114,7 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
         return
     size = "a slight" if abs(mean - 0.5) < 0.03 else "a large" if abs(mean - 0.5) > 0.1 else "a"
     claim = f"There is {size} first-mover {'advantage' if mean > 0.5 else 'disadvantage'}."
-    yield Finding(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25))
+    yield Finding(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25), claim)
 
 
 def _length(rows: pd.DataFrame) -> Finding:

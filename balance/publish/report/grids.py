@@ -27,6 +27,7 @@ _MOST_ROWS = 150
 _MOST_COLUMNS = 6
 _SHORT_TABLE = 12
 _MOST_CHOICES = 20
+_LONGEST_TITLE = 110
 _OFTEN_TIMED_OUT = 0.1
 
 
@@ -44,10 +45,11 @@ def section(title: str, intro: str, lattice: Lattice, measures: pd.DataFrame | N
     if not lattice.names:
         made.findings = [*trends.at_one_point(lattice), *certainties(lattice), *trends.draws(lattice)]
     elif measures is None:
-        mixes = _secret_choices(lattice, made)
-        notable = [*trends.choices(lattice, bool(mixes)), *mixes, *certainties(lattice)]
+        notable = [*trends.choices(lattice), *_secret_choices(lattice, made), *certainties(lattice)]
         made.findings = [*notable, *trends.overall(lattice), *trends.draws(lattice)]
         made.findings.sort(key=lambda finding: -finding.weight)
+        if made.findings[0].weight >= NOTABLE and len(made.findings[0].claim) <= _LONGEST_TITLE:
+            made.charts[0] = chart_of(lattice.frame, title=made.findings[0].claim.removesuffix("."))
     else:
         made.findings = [*trends.fairest(lattice), *trends.overall(lattice), *trends.draws(lattice)]
         made.charts.append(chart_of(lattice.frame, outcome="draw"))
@@ -70,7 +72,9 @@ def _secret_choices(lattice: Lattice, made: Section) -> list[Finding]:
     frame = equilibrium(lattice.subject, fixed, **choices)  # type: ignore[arg-type]
     if not (found := trends.mix(frame)):
         return []
-    made.charts.append(chart_of(frame))
+    row_mix, column_mix = (each for _, each in frame.groupby("setting", sort=False))
+    alike = row_mix["probability"].tolist() == column_mix["probability"].tolist()
+    made.charts.append(chart_of(row_mix if alike else frame))
     return [found]
 
 
@@ -137,7 +141,8 @@ def table(lattice: Lattice) -> Table:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = chances.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
-    return Table("The numbers", header, rows, labels, bool(lattice.names) or total > _SHORT_TABLE, note)
+    title = "Who wins" if chances.sides and not lattice.names else "The numbers"
+    return Table(title, header, rows, labels, total > _SHORT_TABLE, note)
 
 
 def _doubt(row: dict[str, Any]) -> str:

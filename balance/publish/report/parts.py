@@ -15,6 +15,7 @@ _MOST_FINDINGS = 7
 _FEWEST_FINDINGS = 4
 # How much a designer would want to know it.
 ROUTINE, USEFUL, NOTABLE, STRIKING = 20, 40, 60, 80
+CHARTED = "charted"  # the kind of finding that a chart's own title repeats
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from balance.publish.charts import grids, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.report import phrases
 from balance.publish.report.lattice import Lattice
-from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Finding
+from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Finding
 
 _TIE = 1e-9
 _SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
+_SURELY = 1.7  # times the half-width of a 95% interval, which luck reaches once in a thousand tries
 _MANY_DRAWS = 0.25
 _MOST_CHOICES = 30
 
@@ -36,7 +37,9 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
         return Finding("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
-    sure = "Luck is very unlikely to explain that." if edge > 1.7 * score.margin else "Luck could just explain that."
+    sure = (
+        "Luck is very unlikely to explain that." if edge > _SURELY * score.margin else "Luck could just explain that."
+    )
     claim = f"The game {how}favours {sides[leader]}."
     return Finding(claim, f"{evidence} {sure}" if score.games else evidence, NOTABLE - 10 + min(100 * edge, 30))
 
@@ -70,7 +73,7 @@ def overall(lattice: Lattice) -> Iterator[Finding]:
     chances, score = lattice.chances, lattice.score
     if score is None:
         score = max((chances.of(each) for each in chances.outcomes[:_MOST_CHOICES]), key=lambda m: np.ptp(m.values))
-    yield extremes(lattice, score, USEFUL - 5 + 15 * np.ptp(score.values) * score.share)
+    yield extremes(lattice, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
 
 
 def extremes(lattice: Lattice, score: Measure, weight: float) -> Finding:
@@ -89,7 +92,7 @@ def extremes(lattice: Lattice, score: Measure, weight: float) -> Finding:
         strongest = grids.by_influence(lattice.chances.points, score.values)[0]
         said += f" The setting that matters most is “{wording.words(strongest)}”."
     claim = f"The {score.name} runs from {score.said(low.value)} to {score.said(high.value)}."
-    return Finding(claim, said, weight, "range")
+    return Finding(claim, said, weight, CHARTED)
 
 
 def fairest(lattice: Lattice) -> Iterator[Finding]:
@@ -98,12 +101,12 @@ def fairest(lattice: Lattice) -> Iterator[Finding]:
     if not (score and sides and score.low is not None and score.high is not None):
         return
     point = int(abs(score.values - 0.5).argmin())
-    counts = [int((score.low > 0.5).sum()), int((score.high < 0.5).sum())]
+    doubt = _SURELY * (score.high - score.low) / 2
+    counts = [int((way * (score.values - 0.5) > doubt).sum()) for way in (1, -1)]
     tally = [f"{side} at {count:,}" for side, count in zip(sides, counts) if count]
     where = f"Of the {len(score.values):,} points, the game clearly favours {' and '.join(tally) or 'a side at none'}."
-    claim = (
-        "The fairest game is" if abs(score.values[point] - 0.5) <= _SLIGHT else "No game here is fair. The nearest is"
-    )
+    unfair = score.low[point] > 0.5 + _SLIGHT or score.high[point] < 0.5 - _SLIGHT
+    claim = "No game here is fair. The nearest is" if unfair else "The fairest game is"
     evidence = f"There the {score.name} is {_said(lattice, score, point)}. {where}"
     yield Finding(f"{claim} with {lattice.place(point)}.", evidence, NOTABLE)
 
@@ -112,18 +115,15 @@ def draws(lattice: Lattice) -> Iterator[Finding]:
     if lattice.chances.sides and "draw" in lattice.chances.outcomes:
         drawn = lattice.chances.of("draw")
         point = int(drawn.values.argmax())
-        if drawn.values[point] >= _MANY_DRAWS:
+        if _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
             where = f" with {lattice.place(point)}" if lattice.names else ""
             yield Finding(
                 f"Draws are common{where}.", f"They are {_said(lattice, drawn, point)} of games.", USEFUL - 1, "draws"
             )
 
 
-def choices(lattice: Lattice, mixed: bool) -> Iterator[Finding]:
-    """For each setting of the first side in a contest, unless more of it is simply better, or simply worse.
-
-    Where good play is `mixed`, the choice with the best mean would be poor advice.
-    """
+def choices(lattice: Lattice) -> Iterator[Finding]:
+    """For each setting of the first side in a contest, unless more of it is simply better, or simply worse."""
     score = lattice.score
     if not (score and lattice.chances.sides == ("win", "loss")) or np.isnan(lattice.points).any():
         return
@@ -136,7 +136,9 @@ def choices(lattice: Lattice, mixed: bool) -> Iterator[Finding]:
         scores, low, high = (np.moveaxis(lattice.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
         rises, falls = (low[1:] > high[:-1] + _TIE).any(), (high[1:] < low[:-1] - _TIE).any()
         if rises and falls:
-            if ordered and not mixed:
+            # Where every choice has an answer, the one with the best mean would be poor advice.
+            circular = opposed and len(lattice.names) == 2 and high.min(axis=1).max() < low.max(axis=0).min() - _TIE
+            if ordered and not circular:
                 yield from _peak(lattice, axis, scores.mean(axis=1), low.mean(axis=1), high.mean(axis=1))
             if opposed:
                 yield from _beaten(lattice, axis, low, high)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -20,13 +21,14 @@ from balance.files import replacing
 from balance.publish.charts import saving, style
 from balance.publish.pages import render
 from balance.publish.replay import Replay
-from balance.publish.report.parts import Document, Drawing
+from balance.publish.report.parts import CHARTED, Document, Drawing, Finding
 from balance.version import __version__
 
-_CHART_INCHES = 5.2  # narrow enough to be read on a phone
+_CHART_INCHES = 5.7  # narrow enough to be read on a phone
 # What each part may take of a page's 2 MB.
 _DATA_BYTES, _STORY_BYTES = 600_000, 500_000
 _MOST_LINES = 300
+_MOST_DOTS = 100  # more are drawn as one picture, which takes far less room
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
 
 
@@ -75,10 +77,10 @@ class Report:
         return re.sub(r"\W+", "-", name)[:60].strip("-") or "balance"
 
     def _values(self, sections: list[dict[str, Any]]) -> dict[str, Any]:
-        opening = [finding for finding, _ in self._headlines]
+        said = {_gist(finding) for finding, _ in self._headlines}
         for shown, section in zip(sections, self._document.sections):
-            shown |= {"title": section.title, "intro": section.intro, "tables": section.tables}
-            shown["findings"] = [each for each in section.findings if not any(each is other for other in opening)]
+            news = [each for each in section.findings if each.kind != CHARTED and _gist(each) not in said]
+            shown |= {"title": section.title, "intro": section.intro, "tables": section.tables, "findings": news}
         return {"report": self._document, "headlines": self._headlines, "sections": sections, "version": __version__}
 
     @cached_property
@@ -119,6 +121,11 @@ class Report:
         return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
+def _gist(finding: Finding) -> tuple[str, ...]:
+    """Two grids may lead to the same finding, with its conditions in another order."""
+    return tuple(sorted(re.findall(r"\w+", str(finding))))
+
+
 def _write(path: Path, text: str) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(text.encode(errors="replace"))
@@ -128,6 +135,9 @@ def _drawn(draw: Drawing, inches: float) -> Axes:
     ax = style.new_axes()
     ax.figure.set_figwidth(inches)  # type: ignore[union-attr]
     draw(ax)
+    for layer in ax.collections:
+        if np.size(layer.get_offsets(), 0) > _MOST_DOTS:
+            layer.set_rasterized(True)
     return ax
 
 
