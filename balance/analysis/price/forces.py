@@ -16,8 +16,9 @@ from balance.errors import BadInput
 _CHEAPEST = 0.1  # of an average figure's price: the least that a figure takes from the budget of a random force
 _LARGEST = 3  # times the scenario's own forces
 _DEAREST_UNIT = 0.45  # of the budget; a dearer unit is bought in smaller lots, so that forces can be mixed
-_STRETCH = 0.2  # how far a random unit's size may be from the scenario's, as a share
-_RIVALS = 300  # forces to look through for one of equal points
+_GIVE = 0.25  # how far a unit's size may be from the scenario's, as a share, to make up the points
+_EQUAL = 0.015  # points that differ by less than this share are equal
+_RIVALS = 200  # forces of each sort to look through for one of equal points
 
 
 class Market:
@@ -33,11 +34,11 @@ class Market:
         self.unit_sizes = np.minimum([item.unit_size for item in roster.items], affordable)
         self.most_figures = int(min(_LARGEST * fielded.sum(), MOST_FIGURES))
 
-    def draw(self, count: int, spread: float = 0.0) -> np.ndarray:
+    def draw(self, count: int, spread: float = 0.0, give: float = 0.0) -> np.ndarray:
         """Each splits a budget, which `spread` varies, among the items at random, and buys whole units with it.
 
-        Units are then made a little larger or smaller, to come nearer the budget. Half the forces, those that are
-        still furthest from it, are put aside.
+        Units may be larger or smaller than usual by the share `give`. Half the forces, those furthest from their
+        budget, are put aside.
         """
         found = np.empty((0, len(self.costs)), int)
         while len(found) < count:
@@ -45,11 +46,7 @@ class Market:
             wanted = self.chance.dirichlet(np.ones(len(self.costs)), 2 * count) * budgets[:, None] / self.costs
             wanted *= np.minimum(1.0, self.most_figures / wanted.sum(axis=1, keepdims=True))
             whole = self._rounded(wanted / self.unit_sizes) * self.unit_sizes
-            stretch = (wanted @ self.costs / np.maximum(whole @ self.costs, 1e-9))[:, None]
-            stretch = np.clip(
-                stretch + self.chance.uniform(-_STRETCH, _STRETCH, whole.shape), 1 - _STRETCH, 1 + _STRETCH
-            )
-            forces = self._rounded(whole * stretch)
+            forces = self._rounded(whole * self.chance.uniform(1 - give, 1 + give, whole.shape))
             forces = forces[np.sort(np.argsort(np.abs(forces @ self.costs - budgets), kind="stable")[:count])]
             found = np.concatenate([found, forces[forces.any(axis=1)]])
         return found[:count]
@@ -58,16 +55,15 @@ class Market:
         """Up or down at random, so that the average stays."""
         return (amounts + self.chance.random(amounts.shape)).astype(int)
 
-    def rival(self, force: np.ndarray, handicap: float = 1.0) -> np.ndarray:
-        """Another force, of as nearly `handicap` times the same points as can be found."""
-        rivals = self.draw(_RIVALS, 0.3)
-        misses = np.abs(rivals @ self.prices - handicap * (force @ self.prices))
+    def rival(self, force: np.ndarray, spread: float) -> np.ndarray:
+        """Another force of the same points, give or take `spread`. It has units of odd sizes only if it must."""
+        wanted = (force @ self.prices) * np.exp(self.chance.uniform(-spread, spread))
+        rivals = np.concatenate([self.draw(_RIVALS, 0.4), self.draw(_RIVALS, 0.4, _GIVE)])
+        misses = np.maximum(np.abs(rivals @ self.prices - wanted), max(_EQUAL, spread / 3) * abs(wanted))
         return rivals[np.argmin(np.where((rivals == force).all(axis=1), np.inf, misses))]
 
     def pairs(self, count: int, spread: float = 0.0) -> np.ndarray:
-        """Pairs whose points differ by up to `spread`, as a share."""
-        handicaps = np.exp(self.chance.uniform(-spread, spread, count))
-        return np.array([(force, self.rival(force, each)) for force, each in zip(self.draw(count), handicaps)])
+        return np.array([(force, self.rival(force, spread)) for force in self.draw(count)])
 
     def filled(self, shares: np.ndarray) -> np.ndarray:
         """The force that comes nearest to these shares of the budget, and leaves no room for another figure."""
@@ -135,7 +131,7 @@ class Arena:
         """
         units: list[tuple[str, int, Any]] = []
         for item, count in zip(self.roster.items, force.tolist()):
-            parts = max(1, int(count / item.unit_size + 0.5)) if count else 0
+            parts = item.units(count)
             units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]
         zones = [unit.zone for unit in side.units] or [side.zone]
         order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))

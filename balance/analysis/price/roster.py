@@ -31,6 +31,10 @@ class Item:
     path: str = ""  # of its unit's settings
     upgrades: int | None = None  # the number of the item that it upgrades
 
+    def units(self, figures: int) -> int:
+        """How many units these figures form, each as near the usual size as can be."""
+        return max(min(figures, 1), int(figures / self.unit_size + 0.5))
+
 
 @dataclass(frozen=True)
 class Roster:

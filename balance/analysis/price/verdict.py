@@ -34,14 +34,13 @@ def _check(check: Check) -> str:
 def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> str:
     if not strongest:
         return "None of the contenders for the strongest force could be set up."
-    items = tariff.roster.items
-    names = {
-        item.name: item.name.replace(f"{items[item.upgrades].name}.", f"{items[item.upgrades].name} with ", 1)
-        for item in items
-        if item.upgrades is not None
-    }
-    counts = tariff.counts(strongest.force)
-    force = listed((f"{count} × {names.get(name, name)}" for name, count in counts.items()), most=len(counts))
+    items, parts = tariff.roster.items, []
+    for name, count in tariff.counts(strongest.force).items():
+        item = next(each for each in items if each.name == name)
+        unit = name if item.upgrades is None else items[item.upgrades].name
+        split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
+        parts.append(f"{count} × {name.replace(f'{unit}.', f'{unit} with ', 1)}{split}")
+    force = listed(parts, most=len(parts))
     return (
         f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
         f"which scores {_percent(strongest.score)} against others."
