@@ -26,8 +26,10 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
         options = [(wording.value(plain(each)), plain(each)) for each in choices]
         return widgets.Dropdown(options=options, value=plain(start), **look)
     if setting.default is None and setting.kind is int:
-        low, high = map(int, _ends(setting, _first_guess(setting) if start is None else start))
-        numbers = sorted({*range(low, high + 1, (high - low) // _WIDEST_RANGE + 1), low if start is None else start})
+        least, most = map(int, _ends(setting, _first_guess(setting) if start is None else start))
+        numbers = sorted(
+            {*range(least, most + 1, (most - least) // _WIDEST_RANGE + 1), least if start is None else start}
+        )
         options = [("default", ""), *((str(each), each) for each in numbers)]
         value = "" if start is None else start
         return widgets.SelectionSlider(options=options, value=value, continuous_update=live, **look)

@@ -136,7 +136,8 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
     ends = results[np.searchsorted(below, [0.1 + 1e-9, 0.9 - 1e-9])]
     inside = wording.percent(found[(results >= ends[0]) & (results <= ends[1])].sum(), 0)
     span = f"{ends[0]:,.0f}" if ends[0] == ends[1] else f"{ends[0]:,.0f} to {ends[1]:,.0f}"
-    return f"The mean {chances.field or 'result'} is {wording.number(mean)}, and {inside} of the time it is {span}"
+    usually = "" if inside == "100%" else f", and {inside} of the time it is {span}"
+    return f"The mean {chances.field or 'result'} is {wording.number(mean)}{usually}"
 
 
 def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:

@@ -47,6 +47,8 @@ def point(columns: Iterable[str], values: Iterable[Any]) -> str:
 
 def _pair(column: str, given: Any) -> str:
     name, shown = words(column), value(given)
+    if name.casefold() == "name":  # a sheet's labels
+        return shown
     return f"{name}: {shown}" if name[-1:].isdigit() or isinstance(given, bool | np.bool_) else f"{name} {shown}"
 
 
