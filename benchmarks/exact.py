@@ -1,16 +1,38 @@
-"""Exact odds of dice expressions against icepool: the first call in a fresh process, imports excluded."""
+"""Exact odds against icepool: the first call in a fresh process, imports excluded, since both remember answers."""
 
 import subprocess
 import sys
 from collections.abc import Iterator
 
-TARGET = 1 / 1.5  # of icepool's speed
+from figures import Figure
+
 TRIES = 3
-JOBS = {
+EXPRESSIONS = {
     "100d6": "100 @ icepool.d6",
     "10d10kh3": "icepool.d10.highest(10, 3)",
     "6d10!kh3": "icepool.d10.explode(depth=9).highest(6, 3)",  # the depth at which both leave under 1e-9 beyond
 }
+ICEPOOL_FIGHTS = """
+success = icepool.Die([0, 0, 0, 0, 1, 1])
+for stat in range(1, 7):
+    for enemy in range(1, 7):
+        dealt, taken = stat @ success > (7 - enemy) @ success, enemy @ success > (7 - stat) @ success
+        def round(hulls, dealt, taken):
+            return hulls if min(hulls) == 0 else (hulls[0] - taken, hulls[1] - dealt)
+        ends = icepool.map(round, icepool.Die([(3, 3)]), dealt, taken, star=False, repeat="inf")
+        ends.map(lambda ours, theirs: (ours > 0) - (theirs > 0), star=True)
+"""
+ARMIES = """
+from balance import odds, rule
+
+@rule
+def battle(dice, army: int = 30, enemy: int = 30) -> bool:
+    while army > 0 and enemy > 0:
+        dice.checkpoint()
+        dealt, taken = dice.successes(army, 6, 5), dice.successes(enemy, 6, 5)
+        army, enemy = army - taken, enemy - dealt
+    return army > 0
+"""
 
 
 def first_call(imports: str, call: str) -> float:
@@ -20,17 +42,16 @@ def first_call(imports: str, call: str) -> float:
     return max(min(float(run.stdout) for run in runs), 1e-6)
 
 
-def ours(expression: str) -> float:
-    return first_call("from balance import odds", f"odds({expression!r})")
+def ours(arguments: str) -> float:
+    return first_call("from balance import odds", f"odds({arguments})")
 
 
-def measure() -> Iterator[tuple[str, float, float]]:
-    """Each job, our speed as a multiple of the yardstick's, and the least that it must be."""
-    for expression, theirs in JOBS.items():
-        yield f"exact {expression} against icepool", first_call("import icepool", theirs) / ours(expression), TARGET
-    yield "exact 1000d6 against five seconds", 5 / ours("1000d6"), 1.0
-
-
-if __name__ == "__main__":
-    for job, ratio, target in measure():
-        print(f"{job}: {ratio:.2f}×, must reach {target:.2f}×")
+def measure() -> Iterator[Figure]:
+    fights = ours("'starship.fight', stat='1..6', enemy_stat='1..6', hull=3, enemy_hull=3")
+    yield Figure("all 36 fights at hull 3 against icepool", first_call("import icepool", ICEPOOL_FIGHTS) / fights, 1, 3)
+    for expression, theirs in EXPRESSIONS.items():
+        yield Figure(
+            f"{expression} against icepool", first_call("import icepool", theirs) / ours(repr(expression)), 2 / 3
+        )
+    yield Figure("1000d6", ours("'1000d6'"), 5, None, True, " s")
+    yield Figure("armies of 30, every figure firing at once", first_call(ARMIES, "odds(battle)"), 2, None, True, " s")

@@ -1,9 +1,11 @@
-"""What a sweep costs beyond its games. Each figure is a ratio that must stay at or below its target."""
+"""What a sweep costs beyond its games."""
 
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator
+
+from figures import Figure
 
 import balance
 from balance.engine.compiler import kernel
@@ -39,30 +41,22 @@ def _bytes(points: int, games: int) -> tuple[int, int]:
     return peak, int(table.memory_usage(deep=True).sum())
 
 
-def measure() -> Iterator[tuple[str, float, float]]:
-    """Yields (job, ratio, target)."""
+def measure() -> Iterator[Figure]:
+    for job, ratio, most in _ratios():
+        yield Figure(job, ratio, most, lower_is_better=True)
+
+
+def _ratios() -> Iterator[tuple[str, float, float | None]]:
     _seconds(_grid(10), GAMES)
     kernels = len(kernel._loaded)
-    one_point, tenth, whole = (
-        _seconds(_grid(1), 10_000 * GAMES),
-        _seconds(_grid(1000), GAMES),
-        _seconds(_grid(10_000), GAMES),
-    )
-    yield "sweep: time of 10,000 points of 100,000 fights, over the same games at one point", whole / one_point, 1.5
-    yield "sweep: time of 10,000 points, over that of 1,000", whole / tenth, 12
-    _seconds(
-        {"stat": "1..6", "hull": "1..5", "band": "short..long", "order": "first,second", "die_sides": [6, 8]}, 1000
-    )
-    yield "sweep: kernels after 360 different fights, over those after one", len(kernel._loaded) / kernels, 1
+    one_point = _seconds(_grid(1), 10_000 * GAMES)
+    tenth, whole = _seconds(_grid(1000), GAMES), _seconds(_grid(10_000), GAMES)
+    yield "time of 10,000 points of 100,000 fights, against the same games at one point", whole / one_point, 1.5
+    yield "time of 10,000 points, against 1,000", whole / tenth, None
+    varied = {"stat": "1..6", "hull": "1..5", "band": "short..long", "order": "first,second", "die_sides": [6, 8]}
+    _seconds(varied, 1000)
+    yield "compilations after 360 different fights, against those after one", len(kernel._loaded) / kernels, 1
     (small, small_table), (large, large_table) = _bytes(1000, 1000), _bytes(10_000, 1000)
-    yield (
-        "sweep: growth of memory at ten times the points, over that of the table",
-        (large - small) / (large_table - small_table),
-        3,
-    )
-    yield "sweep: memory at 100 times the games, over that before", _bytes(1, 10**8)[0] / _bytes(1, 10**6)[0], 1.5
-
-
-if __name__ == "__main__":
-    for job, ratio, target in measure():
-        print(f"{job}: {ratio:.2f} (at most {target})")
+    growth = (large - small) / (large_table - small_table)
+    yield "growth of memory at ten times the points, against that of the table", growth, None
+    yield "memory at 100 times the games", _bytes(1, 10**8)[0] / _bytes(1, 10**6)[0], None

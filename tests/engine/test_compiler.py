@@ -81,7 +81,7 @@ class Stance(enum.Enum):
 @dataclass(frozen=True)
 class Kit:
     edge: float = 0.5
-    sharp: bool = True
+    sharp: Literal["yes", "no"] = "yes"
 
 
 DAMAGE = [0, 1, 1, 2, 3, 5]
@@ -96,8 +96,8 @@ def test_every_kind_of_setting_and_outcome_compiles(capsys):
     def mixed(dice, kit: Kit, stance: Stance = Stance.LOW, *, grip: Literal["one", "龍"] = "one"):
         dice.checkpoint()
         hand = [dice.roll(6) for _ in range(3)]
-        harm = scaled(DAMAGE[max(hand) - 1] + kit.edge) + 100 * (grip == "龍")
-        return harm, Stance.HIGH if stance is Stance.LOW and hand[0] > 1 else Stance.LOW, kit.sharp
+        harm = scaled(DAMAGE[max(hand) - 1] + kit.edge) + int(balance.Contest.LOSS) + 100 * (grip == "龍")
+        return harm, Stance.HIGH if stance is Stance.LOW and hand[0] > 1 else Stance.LOW, kit.sharp == "yes"
 
     rows = balance.run(mixed, edge=1.5, grip="龍", games=50, seed=2).games
     assert "Python" not in capsys.readouterr().err

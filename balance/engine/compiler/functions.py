@@ -6,7 +6,6 @@ Nothing is remembered between builds, so a rule that was defined again is never 
 """
 
 import dis
-import gc
 import inspect
 import re
 import threading
@@ -16,10 +15,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import llvmlite.binding as llvm
 from numba import types
 from numba.core import compiler, errors
-from numba.core.codegen import AOTCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -29,33 +26,12 @@ from numba.extending import lower_builtin, models, register_model
 
 from balance.contract.settings import annotation
 from balance.dice import Rule
-from balance.engine.compiler.laps import GuardedCompiler
 from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.pipeline import Pipeline, WholeProgram, in_a_hurry
 from balance.engine.compiler.structs import Struct, type_of
 from balance.engine.fingerprint import is_library_code
 
-ENTRY = "entry"
 _current = threading.local()
-
-
-class _WholeProgram(AOTCodeLibrary):
-    entry = ""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.name == self.entry:
-                function.name = ENTRY
-            elif not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
-        manager, passes = self._codegen._module_pass_manager(loop_vectorize=False)
-        manager.run(self._final_module, passes)
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
 
 
 class Build:
@@ -70,7 +46,7 @@ class Build:
         self.shortcuts, self.slot_words = shortcuts or {}, slot_words
         self.allocates, self.inline_rules = allocates, inline_rules
         self.context = cpu_target.target_context
-        self.library = _WholeProgram(self.context.codegen(), "rule")
+        self.library = WholeProgram(self.context.codegen(), "rule")
         self.failure: Unsupported | None = None
         self._functions: dict[tuple[Any, Any], Function] = {}
 
@@ -82,17 +58,14 @@ class Build:
 
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
         """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
-        with global_compiler_lock:
-            _current.build, collecting = self, gc.isenabled()
-            gc.disable()  # it would scan numba's many small objects again and again
+        with global_compiler_lock, in_a_hurry(self.context.typing_context):
+            _current.build = self
             try:
                 self.library.entry = self.function(entry).compiled(tuple(parameters)).fndesc.mangled_name
             except Exception as error:
                 raise self.failure or Unsupported(str(error)) from error
             finally:
                 _current.build = None
-                if collecting:
-                    gc.enable()
             code = self.library.emit_native_object()
         outside = {each.name for each in self.library._final_module.functions if each.is_declaration}
         return code, not all(name.startswith("llvm.") for name in outside), not self.library.has_dynamic_globals
@@ -178,7 +151,7 @@ class Function(types.Callable):
         twin = FunctionType(source.__code__, scope, None, source.__defaults__, source.__closure__)
         # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
         twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
-        context, pipeline = self.build.context, compiler.Compiler if is_primitive else GuardedCompiler
+        context, pipeline = self.build.context, compiler.Compiler if is_primitive else Pipeline
         return compiler.compile_extra(
             context.typing_context, context, twin, parameters, None, flags, {}, self.build.library, pipeline
         )

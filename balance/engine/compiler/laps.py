@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, compiler, ir
+from numba.core import cgutils, ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
 from balance.engine.compiler.structs import WORD
@@ -30,7 +28,7 @@ def _lap(_context: Any) -> Any:
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _CountLaps(FunctionPass):
+class CountLaps(FunctionPass):
     _name = "balance_count_laps"
 
     def __init__(self) -> None:
@@ -45,12 +43,3 @@ class _CountLaps(FunctionPass):
                 block.prepend(ir.Assign(ir.Expr.call(function, (), (), block.loc), result, block.loc))
                 block.prepend(ir.Assign(ir.Global("lap", _lap, block.loc), function, block.loc))
         return True
-
-
-class GuardedCompiler(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [each for each in passes.passes if each[0] is not NopythonRewrites]  # only fuses array sums
-        passes.add_pass_after(_CountLaps, InlineClosureLikes)
-        passes.finalize()
-        return [passes]

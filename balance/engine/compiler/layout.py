@@ -49,6 +49,8 @@ def kind_of(hint: Any) -> Kind:
         return Kind("enum", hint)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return Kind("struct", hint)
+    if origin is Literal and len(set(map(type, parts))) == 1:
+        return kind_of(type(parts[0]))
     if origin in (list, tuple, collections.abc.Sequence) and len(set(parts)) == 1:
         return Kind("list" if origin is list else "tuple", kind_of(parts[0]))
     if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:

@@ -1,5 +1,6 @@
 """Teaches numba to read and write the dataclasses and sequences that `layout` lays out."""
 
+import dataclasses
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from numba.extending import (
     lower_getattr_generic,
     lower_setattr_generic,
     models,
+    overload,
     register_model,
 )
 
@@ -40,6 +42,13 @@ class Struct(types.Type):
         if isinstance(other, Struct) and issubclass(self.group, other.group):
             names = list(fields_of(other.group))
             return Conversion.safe if list(fields_of(self.group))[: len(names)] == names else None
+        return None
+
+    def unify(self, _context: Any, other: Any) -> "Struct | None":
+        """A variable that holds one kind of figure here and another there is of the class that both come from."""
+        bases = (Struct(base) for base in self.group.__mro__ if dataclasses.is_dataclass(base))
+        if isinstance(other, Struct):
+            return next((each for each in bases if all(one.can_convert_to(None, each) for one in (self, other))), None)
         return None
 
 
@@ -198,6 +207,11 @@ def _same(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> An
 for _left in (Struct, types.Optional):
     for _right in (Struct, types.Optional):
         lower_builtin(operator.is_, _left, _right)(_same)
+
+
+@overload(int, strict=False)
+def _enum_as_int(member: Any) -> Any:
+    return (lambda member: member.value) if isinstance(member, types.IntEnumMember) else None
 
 
 def _is_index(index: Any) -> bool:
