@@ -11,6 +11,7 @@ from support import shell
 
 import balance
 from balance import BadInput
+from balance.analysis.price import stages
 from balance.analysis.price.forces import Bouts
 from balance.analysis.price.model import fit
 from balance.contract import Contest, Game, Record, Ruleset, finish
@@ -186,7 +187,8 @@ def test_threads_do_not_change_the_result():
         ("starship/carnage", [{"stat": 4}, {"stat": 4, "hull": 3}]),
     ],
 )
-def test_twins_cost_the_same_and_a_better_unit_more_in_each_bundled_game(scenario, units):
+def test_twins_cost_the_same_and_a_better_unit_more_in_each_bundled_game(scenario, units, monkeypatch):
+    monkeypatch.setattr(stages, "strongest", lambda *_: None)  # it would take half the time
     plain, better = ({"count": 3} | each for each in units)
     document = open_subject(scenario).blueprint.document
     sides = {

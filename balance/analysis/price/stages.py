@@ -1,5 +1,6 @@
 """The three stages of pricing: the fit, its check on fresh forces, and the hunt for the strongest force."""
 
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ USUAL_GAMES = 60_000
 _SEAT_GAMES = 75  # of one pair in the fit: setting a game up takes about as long as playing this many
 _SPREAD = 0.25  # how far apart in points the forces of the fit may be
 _PILOTS = (0.05, 0.1)  # of the fit's pairs
-_HEATS = ((24, 4), (9, 7), (3, 12))  # contenders for the strongest force, and the opponents of each
+_HEATS = ((18, 9), (8, 12), (3, 18))  # contenders for the strongest force, and the opponents of each
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def checked(arena: Arena, plan: Plan, market: Market) -> Check:
 
 def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
     """Races forces of one item, of two and of many against a field, and then the leaders and their variants."""
-    items, games, chance = len(market.costs), plan.scaled(40, 2), arena.chance
+    items, games, chance = len(market.costs), plan.scaled(20, 2), arena.chance
     heats = [(count, plan.scaled(opponents, 2)) for count, opponents in _HEATS]
     final_opponents, final_games = plan.scaled(30, 10), plan.scaled(60, 2)
     total = games * sum(max(count, items) * opponents for count, opponents in heats) + final_opponents * final_games
@@ -99,16 +100,18 @@ def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
         contenders = distinct(
             [*np.eye(items), *chance.dirichlet(np.full(items, 0.3), 100) + 1e-9], max(heats[0][0], items)
         )
+        record: dict[tuple[int, ...], list[float]] = {}  # every heat counts, as much depends on the opponents met
         for heat, (_, opponents) in enumerate(heats, 1):
             results = [each for each in against_field(contenders, opponents, games) if len(each.pairs)]
-            leaders = [each.pairs[0, 0] for each in sorted(results, key=lambda each: -each.scores.mean())]
-            if not leaders:
+            if not results:
                 return None
+            for each in results:
+                record.setdefault(tuple(each.pairs[0, 0]), []).extend(each.scores.mean(axis=1))
+            leaders = sorted((each.pairs[0, 0] for each in results), key=lambda force: -np.mean(record[tuple(force)]))
             count = heats[heat][0] if heat < len(heats) else 1
-            shares = [force * market.costs / market.budget for force in leaders[: max(4, count * 2 // 3)]]
-            blends = [shares[a] + shares[b] for a in range(min(4, len(shares))) for b in range(a)]
-            contenders = [*leaders[: len(shares)], *distinct(blends, count)]
-            contenders = list({tuple(force): force for force in contenders}.values())[:count]
+            shares = [force * market.costs for force in leaders[:3]] if heat == 1 else []
+            blends = distinct([a + b for a, b in itertools.combinations(shares, 2)], 2)
+            contenders = list({tuple(force): force for force in [*leaders[: count - len(blends)], *blends]}.values())
         (final,) = against_field(contenders, final_opponents, final_games)
     if len(final.pairs) < 2:
         return None
