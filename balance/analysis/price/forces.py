@@ -135,5 +135,6 @@ class Arena:
             units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]
         zones = [unit.zone for unit in side.units] or [side.zone]
         order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))
-        placed = (Unit(*units[each], zones[(start + n) % len(zones)]) for n, each in enumerate(order))
+        shuffled = enumerate((units[each] for each in order), start)
+        placed = (Unit(name, count, profile, zones[n % len(zones)]) for n, (name, count, profile) in shuffled)
         return dataclasses.replace(side, units=tuple(placed))
