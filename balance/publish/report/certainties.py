@@ -61,7 +61,7 @@ class _Search:
         if (stuck := self.possible(UNDECIDED_NAME)).any():
             chance = self.chances.of(UNDECIDED_NAME)
             worst = self.lattice.estimate(chance, int(chance.values.argmax()))
-            claim = "it can end in a stalemate that nothing breaks"
+            claim = "a game can reach a stalemate and never end"
             found = self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100)
             size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{phrases.share(worst)}."
             yield replace(found, evidence=f"{size} {found.evidence}".strip())

@@ -16,6 +16,7 @@ from balance.analysis.sweeps.study import Study
 from balance.contract import Ruleset
 from balance.contract.settings import class_form, plain
 from balance.engine.fingerprint import fingerprint
+from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
@@ -217,6 +218,8 @@ def _with_example(request: Request, lattice: Lattice, measures: pd.DataFrame | N
         values = {subject.short_name(subject.settings[name]): value for name, value in lattice.values(point).items()}
         grid, played = open_grid(subject, _as_grid(values), {}), lattice.chances.games
         searched = _TOLD_FROM if played is None else min(_TOLD_FROM, int(played.min()))
+        if lattice.chances.of(UNDECIDED_NAME).values[point] > 0:
+            searched = min(searched, 5)  # each endless game is long
         if measures is not None:
             section.charts.append(games.table_before_play(grid))
         section.story = games.typical_game(grid, request.effort.seed, searched, request.effort.threads)

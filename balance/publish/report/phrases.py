@@ -1,6 +1,5 @@
 """Settings and numbers as a finding says them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,8 +22,7 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
         return f"{wording.listed(('no' if each == 'none' else each for each in said), 'or')} {words}"
     amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
     if words.endswith("s") and not words.endswith(("ss", "us")) and "." not in name:
-        words = re.sub("ie$", "y", words[:-1]) if amount == "1" else words
-        return f"{'no' if amount == '0' else amount} {words}"
+        return f"{words} at 1" if amount == "1" else f"{'no' if amount == '0' else amount} {words}"
     return f"{words} at {amount}" if words[-1].isdigit() else f"{words} {amount}"
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from balance.analysis.scoring import Estimate
 from balance.contract.settings import plain
+from balance.engine.outcomes import UNDECIDED_NAME
 from balance.publish.charts import grids, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.report import phrases
@@ -33,7 +34,7 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
         reach = max(0.5 - score.low, score.high - 0.5)
         if reach > 0.05:
             return Finding("It is too close to call with so few games.", evidence, USEFUL, "even")
-        bound = f" Any edge is probably under {np.ceil(reach * 1000) / 10:g} points." if score.games else ""
+        bound = f" Any edge is probably under {np.ceil(reach * 1000) / 10:.1f} points." if score.games else ""
         return Finding("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
@@ -118,7 +119,7 @@ def draws(lattice: Lattice) -> Iterator[Finding]:
         if _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
             where = f" with {lattice.place(point)}" if lattice.names else ""
             yield Finding(
-                f"Draws are common{where}.", f"They are {_said(lattice, drawn, point)} of games.", USEFUL - 1, "draws"
+                f"Draws are common{where}.", f"They are {_said(lattice, drawn, point)} of games.", ROUTINE + 10, "draws"
             )
 
 
@@ -126,6 +127,8 @@ def choices(lattice: Lattice) -> Iterator[Finding]:
     """For each setting of the first side in a contest, unless more of it is simply better, or simply worse."""
     score = lattice.score
     if not (score and lattice.chances.sides == ("win", "loss")) or np.isnan(lattice.points).any():
+        return
+    if UNDECIDED_NAME in lattice.chances.outcomes:  # a stalemate scores 50% without being a fair fight
         return
     ends = [score.values if each is None else each for each in (score.values, score.low, score.high)]
     for axis, (name, values) in enumerate(zip(lattice.names, lattice.levels)):
