@@ -5,6 +5,7 @@ Each name is imported when it is first used, so that the `balance` command start
 
 import importlib
 import inspect
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from balance.version import __version__
@@ -65,9 +66,9 @@ __all__ = [
     "assumptions",
     "compare",
     "equilibrium",
+    "explore",
     "load",
     "matchups",
-    "explore",
     "new",
     "odds",
     "plot",
@@ -94,5 +95,5 @@ def __getattr__(name: str) -> Any:
     return found
 
 
-def __dir__() -> list[str]:
+def __dir__() -> Iterable[str]:
     return __all__

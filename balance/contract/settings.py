@@ -228,7 +228,7 @@ def _declared(owner: str, name: str, hint: Any, default: Any) -> Setting:
 
 
 def _annotated(declared: Setting, note: Any) -> Setting:
-    """Besides our own marks, `Annotated` takes a sentence, a range, a pair, and pydantic's or annotated-types' bounds."""
+    """Besides our marks, `Annotated` takes a sentence, a range, a pair, and pydantic's or annotated-types' bounds."""
     if isinstance(note, About):
         return dataclasses.replace(declared, **vars(note))
     if isinstance(note, str):
@@ -243,5 +243,6 @@ def _annotated(declared: Setting, note: Any) -> Setting:
         if (bound := getattr(note, attribute, None)) is not None:
             if inward:
                 bound = bound + inward if declared.kind is int else math.nextafter(bound, inward * math.inf)
-            declared = dataclasses.replace(declared, **{end: bound})
+            change: dict[str, Any] = {end: bound}
+            declared = dataclasses.replace(declared, **change)
     return dataclasses.replace(declared, doc=getattr(note, "description", None) or declared.doc)

@@ -11,6 +11,7 @@ from balance.engine.compiler.kernel import Kernel, table_drawer
 from balance.engine.compiler.layout import Image
 from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, OUT_OF_DRAWS, STOP, success_masks
 from balance.engine.faults import rule_failed
+from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
 from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
 from balance.engine.tables import SubTables, Table, TableDice
@@ -114,7 +115,7 @@ class TablePlayer(Player):
         self._draw(bins, counts, bins, False, count, seed, first)
         whole = self._guide >= 0
         np.add.at(counts, self._guide[whole], bins[whole])
-        return Tally(+Counter(dict(zip(self._outcomes, counts.tolist()))))
+        return Tally(+Counter[Outcome](dict(zip(self._outcomes, counts.tolist()))))
 
     def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> None:
         rows = np.empty(columns.shape[1], np.int64)

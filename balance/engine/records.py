@@ -59,7 +59,7 @@ class Batch:
 def _counts(outcomes: np.ndarray) -> Counter[Outcome]:
     if len(outcomes) == 1 and 0 <= (bits := int(np.bitwise_or.reduce(outcomes[0]))) < 4:
         small = outcomes[0].astype(np.uint8)  # the common case, a yes-or-no or a contest, costs a third as much
-        return +Counter({(word,): int(np.count_nonzero(small == word)) for word in range(bits + 1)})
+        return +Counter[Outcome]({(word,): int(np.count_nonzero(small == word)) for word in range(bits + 1)})
     lows, highs = outcomes.min(axis=1), outcomes.max(axis=1)
     spans = [int(high) - int(low) + 1 for low, high in zip(lows, highs)]
     if np.prod(spans, dtype=float) > 2**20:

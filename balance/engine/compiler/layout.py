@@ -40,7 +40,6 @@ class Kind:
         return self.tag == "list" or (self.tag in ("optional", "tuple") and self.of.changes)
 
 
-@cache
 def kind_of(hint: Any) -> Kind:
     origin, parts = typing.get_origin(hint), [part for part in typing.get_args(hint) if part is not Ellipsis]
     if hint in (int, float, bool, str, bytes):

@@ -29,7 +29,7 @@ POINTER = WORD.as_pointer()
 
 
 class Struct(types.Type):
-    def __init__(self, group: type) -> None:
+    def __init__(self, group: Any) -> None:
         self.group = group
         super().__init__(group.__name__)
 
