@@ -149,7 +149,9 @@ def _room(game: Battle, zone: Zone, place: str) -> tuple[float, float]:
 
 def _beside(game: Battle, squad: Squad, place: str) -> tuple[float, float]:
     """Touching the squad's base if there is room, so that the squad can board at once."""
-    reach = 2 * squad.radius * (-1 if squad.side else 1)
+    # The search turns with the table, so that where a vehicle is parked never depends on the order of the sides.
+    far_half = (round(squad.y - game.ground.depth / 2, 9), round(squad.x - game.ground.width / 2, 9)) > (0, 0)
+    reach = 2 * squad.radius * (-1 if far_half else 1)
     for east, north in COMPASS:
         x, y = squad.x + east * reach, squad.y + north * reach
         if is_clear(game.ground, x, y, squad.radius) and is_free(game.bases, squad, x, y):
