@@ -7,6 +7,7 @@ import platform
 import sys
 
 import exact
+import exploring
 import playing
 import starting
 import sweeps
@@ -21,6 +22,7 @@ SECTIONS = {
     "start": starting.warm,
     "compile": starting.cold,
     "sweeps": sweeps.measure,
+    "explore": exploring.measure,
 }
 
 

@@ -82,9 +82,9 @@ def differences(ax: Axes, reading: Reading) -> str:
         ]
         names = _joined(tried, names)
     colours = np.where(clear, np.where(change > 0, BLUE, RED), GREY).tolist()
-    texts = [
-        f"{'+' * bool(each > 0)}{wording.number(float(f'{each:.2g}') if abs(each) < 1 else each)}" for each in change
-    ]
+    # No more digits than the interval supports.
+    digits = [1 - int(np.floor(np.log10(span / 2))) if span > 0 else 12 for span in high - low]
+    texts = [f"{'+' * bool(each > 0)}{wording.number(each)}" for each in map(round, change, digits)]
     changes = frame.attrs.get("changes") or {}
     changed = wording.point(changes, (each[0] for each in changes.values()))
     if changed and any(names) and all(len(each) == 1 for each in changes.values()):
@@ -105,13 +105,28 @@ def differences(ax: Axes, reading: Reading) -> str:
 
 def prices(ax: Axes, reading: Reading) -> str:
     frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
-    names = _joined([printable(each) for each in frame["item"]], _points(reading, frame))
+    upgrades = frame.attrs.get("upgrades", ())
+    items = [_upgrade(each) if each in upgrades else printable(each) for each in frame["item"]]
+    names = _joined(items, _points(reading, frame))
     texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
     bars(ax, reading, names, frame["points"], texts, SKY, *_ends(frame))
+    if "listed" in frame and frame["listed"].notna().any():
+        listed = frame["listed"].to_numpy(float, na_value=np.nan)
+        # Under the bar, where it cannot cover the amount.
+        ax.plot(listed, np.arange(len(frame)) + 0.36, "^", color=ORANGE, markersize=6, clip_on=False)
+        ax.set_xlim(right=max(ax.get_xlim()[1], 1.03 * np.nanmax(listed)))
+        reading.remarks.append("Triangles mark the scenario's own points")
     style.scale(ax.xaxis, "Worth in points")
     if len(frame) == 1:
         return f"The worth of {names[0]} is {texts[0]} points"
     return f"Worth runs from {texts[-1]} points for {names[-1]} to {texts[0]} for {names[0]}"
+
+
+def _upgrade(item: str) -> str:
+    """`troopers.armour=heavy` in words."""
+    path, _, value = item.rpartition("=")
+    unit, _, name = path.rpartition(".")
+    return f"{printable(unit)}: {wording.words(name)} {wording.value(value)}".removeprefix(": ")
 
 
 def candidates(ax: Axes, reading: Reading) -> str:
