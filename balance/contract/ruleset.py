@@ -27,6 +27,7 @@ class Mechanic:
     rule: Rule[..., Any]
     arguments: Callable[..., tuple[Any, ...]] | None = None
     questions: Mapping[str, str] = field(default_factory=dict, hash=False)
+    measures: str = ""  # what a numeric outcome is, in words, such as "damage"
 
 
 @dataclass(frozen=True)

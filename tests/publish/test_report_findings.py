@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 import pytest
-from publish_support import duel_file
+from publish.publish_support import duel_file
 
 import balance
 from balance.contract import Contest
@@ -125,8 +125,8 @@ def test_a_scenario_says_who_is_favoured_from_the_games_that_run_plays(tmp_path)
         report.findings[0],
     )
     assert says(report.findings, f"A typical game lasts {result.games['turns'].median():.0f} turns")
-    assert findings(path, {"black.fighters": 3}, games=3000)[0].startswith("Neither side is favoured")
-    assert findings(path, {"black.fighters": 3}, games=10)[0].startswith("It is too close to call")
+    assert findings("duel/treasure", games=10_000)[0].startswith("Neither side is favoured")
+    assert findings("duel/treasure", games=10)[0].startswith("It is too close to call")
 
 
 def test_stalemates_follow_the_turn_limit():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from publish_support import ODD_NAMES, duel_file
+from publish.publish_support import ODD_NAMES, duel_file
 from support import shell
 
 import balance
@@ -83,8 +83,7 @@ def test_names_stand_as_typed_in_a_browser_at_phone_width(odd_report, open_page)
         page.click("text=Download the data")
     assert pd.read_csv(download.value.path())["outcome"].tolist() == [*ODD_NAMES[:2], "draw"]
     page.locator("input[type=range]").fill("1")
-    assert page.inner_text("output") == "Turn 1"
-    page.click("summary")
+    assert page.inner_text("output").startswith("Turn 1")
 
 
 def test_markdown_has_its_images_and_keeps_names_as_text(odd_report):

@@ -104,7 +104,7 @@ class _Search:
 
     def _finding(self, true: np.ndarray, news: np.ndarray, test: Test, claim: str, weight: int) -> Finding:
         """The two blocks of points nearest to the usual settings at which the claim is true."""
-        distance, said, reached = self._distances(), [], []
+        distance, said, reached = self._distances(), list[str](), list[str]()
         nearest, news = distance[news].min(), np.array(news)
         while news.any() and len(said) < 2:
             start = np.unravel_index(np.where(news, distance, np.inf).argmin(), news.shape)

@@ -96,11 +96,11 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
         outcomes = rows["outcome"][rows["first"] == side]
         if len(outcomes):
             scores.append((outcomes == side) + 0.5 * (outcomes == "draw"))
-            shares = [phrases.share(_share(outcomes == each)) for each in (*sides, "draw")]
+            shares = [phrases.share(_share(outcomes == each)) for each in sides]
             lines.append([side, f"{len(outcomes):,}", *shares])
     if not lines:
         return
-    made.tables.append(Table("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides), "draw"], lines))
+    made.tables.append(Table("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
     if len(scores) < 2 or min(map(len, scores)) < _FEWEST_STARTS:
         cause = f"In every game {lines[0][0]} moved first" if len(scores) < 2 else "One side moved first too seldom"
         yield Finding("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)

@@ -28,6 +28,7 @@ _MOST_COLUMNS = 6
 _SHORT_TABLE = 12
 _MOST_CHOICES = 20
 _LONGEST_TITLE = 110
+_TOO_LONG = "…"  # in place of a fraction
 _OFTEN_TIMED_OUT = 0.1
 
 
@@ -41,7 +42,7 @@ def chances(request: Request, subject: Subject, settings: Mapping[str, Any], she
 
 def section(title: str, intro: str, lattice: Lattice, measures: pd.DataFrame | None = None) -> Section:
     """`measures` are those of a whole game."""
-    made = Section(title, intro, charts=[chart_of(lattice.frame)], tables=[table(lattice)], data=lattice.frame)
+    made = Section(title, intro, charts=[chart_of(lattice.frame)], tables=[table(lattice)], data=lattice.data)
     if not lattice.names:
         made.findings = [*trends.at_one_point(lattice), *certainties(lattice), *trends.draws(lattice)]
     elif measures is None:
@@ -109,7 +110,8 @@ def _measure(lattice: Lattice, measures: pd.DataFrame, name: str, title: str) ->
     if len(rows) != len(firsts):  # at some point no game ever ended
         return None
     order = firsts.argsort().argsort()
-    return Measure(title, *(rows[each].to_numpy(float)[order] for each in ("mean", "ci_low", "ci_high")), not title)
+    means, low, high = (rows[each].to_numpy(float)[order] for each in ("mean", "ci_low", "ci_high"))
+    return Measure(title, means, low, high, share=not title)
 
 
 def _draw(lattice: Lattice, measure: Measure, given: Axes) -> None:
@@ -137,15 +139,17 @@ def table(lattice: Lattice) -> Table:
             [*(wording.value(row[name]) for name in names), wording.percent(row["probability"], 2), _doubt(row)]
             for row in frame.head(_MOST_ROWS).to_dict("records")
         ]
+        if all(row[-1] == _TOO_LONG for row in rows):
+            header, rows = header[:-1], [row[:-1] for row in rows]
         if chances.sides and chances.sides[0] != "win" and not lattice.names:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = chances.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
-    title = "Who wins" if chances.sides and not lattice.names else "The numbers"
+    title = "Who wins" if chances.sides and not lattice.names else f"The chance of each {chances.field or 'result'}"
     return Table(title, header, rows, labels, total > _SHORT_TABLE, note)
 
 
 def _doubt(row: dict[str, Any]) -> str:
     if "fraction" in row:
-        return row["fraction"] if len(row["fraction"]) <= 21 else "…"
+        return row["fraction"] if len(row["fraction"]) <= 21 else _TOO_LONG
     return f"{wording.percent(row['ci_low'], 2)} to {wording.percent(row['ci_high'], 2)}"

@@ -14,6 +14,7 @@ from balance.publish.charts.chances import Chances, Measure
 from balance.publish.charts.reading import levels, places, read
 from balance.publish.report import phrases
 from balance.subjects import Subject
+from balance.subjects.mechanic import MechanicSubject
 
 Cell = tuple[int, ...]
 
@@ -22,7 +23,12 @@ class Lattice:
     """`subject` is what was played, if it is at hand. A cell that the table lacks holds NaN."""
 
     def __init__(self, frame: pd.DataFrame, subject: Subject | None = None) -> None:
-        self.frame, self.subject, self.exact = frame, subject, "fraction" in frame
+        self.data, self.subject, self.exact = frame, subject, "fraction" in frame
+        word = subject.mechanic.measures if isinstance(subject, MechanicSubject) else ""
+        if word and word not in frame and frame.attrs["outcomes"] == ["outcome"]:
+            frame = frame.rename(columns={"outcome": word})
+            frame.attrs = self.data.attrs | {"outcomes": [word]}
+        self.frame = frame
         self.reading = read(frame)
         self.chances = Chances(self.reading)
         points = self.chances.points

@@ -80,7 +80,8 @@ def of_study(request: Request, study: Study) -> Document:
         each is None for each in (request.sheet, request.games, request.precision, request.seed)
     )
     stored = read_manifest(study.out) if study.out and as_written else None
-    for source in filter(None, (study, stored)):
+    sources: list[Study | Manifest] = [study, stored] if stored else [study]
+    for source in sources:
         request.seed = source.seed if request.seed is None else request.seed
         if request.games is None and request.precision is None:
             request.games, request.precision = source.games, source.precision
@@ -261,6 +262,6 @@ def _document(
         house_rules(subjects or [subject], given),
         request.command(sampled=any("games" in each for each in tables)),
         request.effort.seed,
-        f"{ruleset.title} comes from {ruleset.credit}." if ruleset and ruleset.credit else "",
+        f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
         _SCRIPTED if any(isinstance(each, ScenarioSubject) for each in subjects or [subject]) else "",
     )

@@ -38,11 +38,11 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
         return Finding("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
-    sure = (
-        "Luck is very unlikely to explain that." if edge > _SURELY * score.margin else "Luck could just explain that."
-    )
-    claim = f"The game {how}favours {sides[leader]}."
-    return Finding(claim, f"{evidence} {sure}" if score.games else evidence, NOTABLE - 10 + min(100 * edge, 30))
+    if edge <= _SURELY * score.margin:
+        claim = f"The game seems to favour {sides[leader]}{' slightly' * bool(edge < _SLIGHT)}."
+        return Finding(claim, f"{evidence} Luck could just explain that.", USEFUL + 8)
+    evidence += " Luck is very unlikely to explain that." if score.games else ""
+    return Finding(f"The game {how}favours {sides[leader]}.", evidence, NOTABLE - 10 + min(100 * edge, 30))
 
 
 def at_one_point(lattice: Lattice) -> Iterator[Finding]:

@@ -100,7 +100,12 @@ def attrition(
 
 
 MECHANICS = (
-    Mechanic("crunchzap.initiative", initiative, questions={"What does training add to initiative?": "training"}),
+    Mechanic(
+        "crunchzap.initiative",
+        initiative,
+        measures="initiative",
+        questions={"What does training add to initiative?": "training"},
+    ),
     Mechanic("crunchzap.acts_first", acts_first, questions={"Which squad acts first?": "training enemy_training"}),
     Mechanic(
         "crunchzap.morale",

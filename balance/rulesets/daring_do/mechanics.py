@@ -145,10 +145,23 @@ MECHANICS = (
         },
     ),
     Mechanic(
-        "daring_do.repeater", repeater, questions={"How wide a burst can a repeater fire?": "radius=0..5 training"}
+        "daring_do.repeater",
+        repeater,
+        measures="number of casualties",
+        questions={"How wide a burst can a repeater fire?": "radius=0..5 training"},
     ),
-    Mechanic("daring_do.grenade", grenade, questions={"What does a grenade do to a crowd?": "figures=1..6 armour"}),
-    Mechanic("daring_do.building", building, questions={"How safe is a building from a destroyer?": "armour"}),
+    Mechanic(
+        "daring_do.grenade",
+        grenade,
+        measures="number of casualties",
+        questions={"What does a grenade do to a crowd?": "figures=1..6 armour"},
+    ),
+    Mechanic(
+        "daring_do.building",
+        building,
+        measures="number of casualties",
+        questions={"How safe is a building from a destroyer?": "armour"},
+    ),
     Mechanic(
         "daring_do.melee",
         melee,

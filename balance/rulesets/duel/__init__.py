@@ -12,7 +12,12 @@ RULESET = Ruleset(
     credit="Kai of CatZeyeS",
     rules=Rules,
     mechanics=(
-        Mechanic("duel.shot", shot, questions={"How many hits does a shot score?": "score=1..{highest_score} cover"}),
+        Mechanic(
+            "duel.shot",
+            shot,
+            measures="number of hits",
+            questions={"How many hits does a shot score?": "score=1..{highest_score} cover"},
+        ),
         Mechanic(
             "duel.exchange", exchange, questions={"What comes of one exchange of fire?": "score=1..{highest_score}"}
         ),

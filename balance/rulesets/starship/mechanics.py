@@ -61,6 +61,7 @@ MECHANICS = (
         "starship.attack",
         attack,
         _attack_arguments,
+        measures="damage",
         questions={"How much damage does an attack do?": "stat band", "Can the best gunner miss?": "stat system"},
     ),
     Mechanic(
