@@ -24,7 +24,6 @@ from balance.table.deployment import deploy
 from balance.table.ground import (
     NOWHERE,
     Ground,
-    Spot,
     building_at,
     in_cover,
     in_sight,
@@ -35,18 +34,18 @@ from balance.table.ground import (
     section_at,
 )
 from balance.table.pieces import Figure, Piece, State, Terrain, Zone
-from balance.table.shapes import COMPASS, HAIR, Shape, distance, gap
+from balance.table.shapes import COMPASS, HAIR, distance, gap
+from balance.table.shares import lead_in_share
 from balance.table.shelter import Shelter, is_sheltered, shelter_at
-from balance.table.survey import MOST_PIECES, make_ground
+from balance.table.survey import make_ground
 from balance.table.turn_order import roll_off
-from balance.table.walking import NO_ROUTE, nearest_clear, route_length, toward, walk, walk_among
+from balance.table.walking import NO_ROUTE, route_length, toward, walk, walk_among
 
 __all__ = [
     "CLEAR_SHOT",
     "COMPASS",
     "EXPOSED",
     "HAIR",
-    "MOST_PIECES",
     "MOVES",
     "NOWHERE",
     "NO_ROUTE",
@@ -56,9 +55,7 @@ __all__ = [
     "Figure",
     "Ground",
     "Piece",
-    "Shape",
     "Shelter",
-    "Spot",
     "State",
     "Terrain",
     "Zone",
@@ -71,9 +68,9 @@ __all__ = [
     "is_clear",
     "is_free",
     "is_sheltered",
+    "lead_in_share",
     "make_chart",
     "make_ground",
-    "nearest_clear",
     "on_foot",
     "on_table",
     "path_is_clear",

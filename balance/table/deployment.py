@@ -19,8 +19,9 @@ def deploy(
 ) -> list[tuple[float, float]]:
     """Places for `count` bases, together and as near the middle of the zone as terrain and the `taken` figures allow.
 
-    They stand a base apart if there is room, and otherwise side by side. Zones that mirror each other get mirrored
-    places. `place` is what an error calls the zone, such as `sides.red.troopers`.
+    They stand a base apart if there is room, and otherwise side by side. Those that the zone cannot hold stand round
+    it. Zones that mirror each other get mirrored places, as long as each force fits in its half of the table. `place`
+    is what an error calls the zone, such as `sides.red.troopers`.
     """
     if not all(
         size / 2 - HAIR <= middle <= table - size / 2 + HAIR
@@ -41,10 +42,23 @@ def deploy(
             if free.shape[1] >= count:
                 nearest_first = np.argsort(np.round(np.hypot(*(free - free[:, :1])) / pitch, 6), kind="stable")
                 return [(x, y) for x, y in free[:, nearest_first[:count]].T.tolist()]
-    raise BadInput(
-        f"{place}: there is room for {free.shape[1]:,} figures here, not {count:,}. "
-        "Give them a larger `size`, move them clear of terrain and other figures, or field fewer."
-    )
+    anchor = Zone(min(max(zone.x, radius), ground.width - radius), min(max(zone.y, radius), ground.depth - radius))
+    free = _free_places(ground, anchor, radius, others, base, _FURTHEST)
+    if free.shape[1] < count:
+        raise BadInput(
+            f"{place}: the table has room for {free.shape[1]:,} more bases of this size, not {count:,}. "
+            "Field fewer, or raise `table.width` and `table.depth`."
+        )
+    return [(x, y) for x, y in free[:, _spilling_order(ground, zone, radius, free)[:count]].T.tolist()]
+
+
+def _spilling_order(ground: Ground, zone: Zone, radius: float, points: Any) -> Any:
+    """The zone, and then outwards from its outline. The far half of the table comes last, as its twin may need that."""
+    x, y = points
+    outside = np.hypot(np.maximum(abs(x - zone.x) - zone.width / 2, 0), np.maximum(abs(y - zone.y) - zone.depth / 2, 0))
+    east, north = zone.x - ground.width / 2, zone.y - ground.depth / 2
+    far = (x - ground.width / 2) * east + (y - ground.depth / 2) * north < radius * np.hypot(east, north) - HAIR
+    return np.lexsort((outside.round(6), far & (outside > HAIR)))
 
 
 def _free_places(ground: Ground, zone: Zone, radius: float, others: list[Figure], pitch: float, extent: int) -> Any:

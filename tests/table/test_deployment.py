@@ -41,15 +41,35 @@ def test_figures_close_ranks_when_they_must():
     assert closest(500) == (500, 1)
 
 
+def test_a_full_zone_spills_onto_the_nearest_free_table():
+    places = deploy(GROUND, Zone(4, 4, 2, 2), 13, 0.5, [], "sides.red")
+    assert set(places[:9]) == set(itertools.product((3, 4, 5), repeat=2))
+    assert [max(abs(x - 4), abs(y - 4)) for x, y in places[9:]] == [2] * 4
+
+
+def test_a_spill_keeps_to_its_own_half_so_that_mirrors_stay_mirrored():
+    near = deploy(GROUND, Zone(20, 22, 2, 2), 300, 0.5, [], "sides.red")
+    far = deploy(GROUND, Zone(28, 26, 2, 2), 300, 0.5, figures(near, 0.5), "sides.blue")
+    assert far == [(48 - x, 48 - y) for x, y in near]
+    assert len({*near, *far}) == 600
+
+
+def test_a_zone_too_near_the_edge_for_a_base_is_no_obstacle():
+    assert deploy(make_ground(40, 4, [], 1.5), Zone(20, 0.25, 40, 0.5), 1, 1.5, [], "sides.red") == [(20, 1.5)]
+
+
+def test_a_full_table_is_refused():
+    with pytest.raises(BadInput, match=r"sides.red: the table has room for 25 more bases of this size, not 26\. Field"):
+        deploy(make_ground(5, 5, [], 0.5), Zone(1.5, 1.5, 1, 1), 26, 0.5, [], "sides.red")
+
+
 @pytest.mark.parametrize(
     ("zone", "message"),
     [
         (Zone(50, 4), r"sides.red: figures at \[50, 4\] would be off the table"),
         (Zone(4, 4, 10, 2), r"sides.red: figures at \[4, 4\] with size \[10, 2\] would be off the table"),
-        (Zone(4, 4, 2, 2), "sides.red: there is room for 9 figures here, not 10"),
-        (Zone(20, 6, 2, 2), "sides.red: there is room for 0 figures"),
     ],
 )
-def test_a_zone_that_will_not_do_is_refused(zone, message):
+def test_a_zone_off_the_table_is_refused(zone, message):
     with pytest.raises(BadInput, match=message):
         deploy(GROUND, zone, 10, 0.5, [], "sides.red")

@@ -13,7 +13,6 @@ from balance.table import (
     CLEAR_SHOT,
     COMPASS,
     EXPOSED,
-    MOST_PIECES,
     NO_ROUTE,
     NOWHERE,
     SEEN,
@@ -43,6 +42,7 @@ from balance.table import (
     walk,
     walk_among,
 )
+from balance.table.survey import MOST_PIECES
 
 WIDTH, DEPTH, RADIUS = 48, 36, 0.5
 WALL = Piece("Wall", Terrain.OBSTACLE, 24, 18, 2, 10)

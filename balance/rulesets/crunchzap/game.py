@@ -8,6 +8,7 @@ from balance.rulesets.crunchzap.shooting import volley
 from balance.rulesets.crunchzap.squads import squads_at
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.rulesets.crunchzap.tactics import choose_action, choose_target, wants_grenade
+from balance.table import lead_in_share
 
 
 @rule
@@ -100,8 +101,5 @@ def _members_left(game: Battle, side: int) -> int:
 
 
 def _lead(game: Battle) -> int:
-    """How much larger the first side's share of members left is, in percentage points. Any lead is at least 1."""
-    ours, theirs = max(game.armies[0].strength, 1), max(game.armies[1].strength, 1)
-    ahead = 100 * (_members_left(game, 0) * theirs - _members_left(game, 1) * ours)
-    points = (abs(ahead) + ours * theirs - 1) // (ours * theirs)
-    return points if ahead > 0 else -points
+    first, second = game.armies[0], game.armies[1]
+    return lead_in_share(_members_left(game, 0), first.strength, _members_left(game, 1), second.strength)

@@ -6,7 +6,18 @@ from balance.rulesets.daring_do.moving import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
 from balance.rulesets.daring_do.shooting import remove, shooting_phase
 from balance.rulesets.daring_do.state import Army, Battle, Fighter, in_melee
-from balance.table import HAIR, NOWHERE, Shelter, State, building_at, roll_off, section_at, shelter_at, walk
+from balance.table import (
+    HAIR,
+    NOWHERE,
+    Shelter,
+    State,
+    building_at,
+    lead_in_share,
+    roll_off,
+    section_at,
+    shelter_at,
+    walk,
+)
 
 
 @rule
@@ -26,6 +37,11 @@ def play(dice: Dice, battle: Battle) -> Contest:
             for figure in battle.armies[first].figures:
                 fight(dice, battle, figure)
         note_lead(battle, lead(battle))
+    for army in battle.armies:
+        if army.left == 0:
+            dice.note("{} has no figure left", army)
+        elif not is_over(battle):
+            dice.note("Time is up, and {} has {} of {} figures left", army, army.left, len(army.figures))
     note_lead(battle, lead(battle))
     return finish_on_lead(battle, not is_over(battle))
 
@@ -35,12 +51,8 @@ def is_over(battle: Battle) -> bool:
 
 
 def lead(battle: Battle) -> int:
-    """The difference in surviving shares, in percentage points, rounded away from 0 so that no lead is lost."""
     first, second = battle.armies[0], battle.armies[1]
-    size, enemy_size = max(len(first.figures), 1), max(len(second.figures), 1)
-    difference = 100 * (first.left * enemy_size - second.left * size)
-    points = (abs(difference) + size * enemy_size - 1) // (size * enemy_size)
-    return points if difference > 0 else -points
+    return lead_in_share(first.left, len(first.figures), second.left, len(second.figures))
 
 
 def movement_phase(dice: Dice, battle: Battle, first: int) -> None:

@@ -20,5 +20,3 @@ RULESET = Ruleset(
     setup=setup,
     play=play,
 )
-
-__all__ = ["RULESET"]

@@ -14,8 +14,18 @@ def play(dice: Dice, battle: Battle) -> Contest:
         start_turn(dice, battle)
         play_turn(dice, battle)
         note_lead(battle, lead(battle))
+    tell_ending(dice, battle)
     note_lead(battle, lead(battle))
     return finish_on_lead(battle, not is_over(battle))
+
+
+def tell_ending(dice: Dice, battle: Battle) -> None:
+    if not is_over(battle):
+        dice.note("Time is up")
+    for fleet in battle.fleets:
+        dice.note("{} has {} of {} ships left", fleet, fleet.ships_left, len(fleet.ships))
+        if battle.rules.mission == Mission.PICKUP:
+            dice.note("{} scores {}", fleet, fleet.crates_scored.value * battle.rules.crate_points)
 
 
 def is_over(battle: Battle) -> bool:
