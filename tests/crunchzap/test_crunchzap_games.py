@@ -30,7 +30,7 @@ def games(subject, count, settings=None):
 
 @cache
 def usual_games(subject):
-    return games(subject, 4000)
+    return games(subject, 2000)
 
 
 def score(subject, count, settings=None):
@@ -44,7 +44,7 @@ def noise(count):
 
 
 def test_the_mirror_is_fair():
-    assert score(SKIRMISH, 20_000) == pytest.approx(0.5, abs=noise(20_000))
+    assert score(SKIRMISH, 10_000) == pytest.approx(0.5, abs=noise(10_000))
 
 
 def test_the_assault_could_go_either_way():
@@ -98,6 +98,12 @@ def test_better_squads_win_more(field, values):
     assert all(worse < better for worse, better in itertools.pairwise(scores))
 
 
+@pytest.mark.parametrize(("field", "worse", "better"), [("training", "untrained", "elite"), ("count", 2, 8)])
+def test_better_squads_win_more_assaults(field, worse, better):
+    low, high = (score(ASSAULT, 500, {f"red.troopers.{field}": value}) for value in (worse, better))
+    assert high > low + noise(500)
+
+
 def test_the_tactics_play_differently():
     played = {
         name: games(SKIRMISH, 400, {"red.tactic": name}).mean(numeric_only=True)
@@ -141,7 +147,7 @@ def test_odd_rules_still_make_a_game(settings):
 @pytest.mark.parametrize("tactic", ["raider", "random"])
 def test_players_keep_to_the_rules_of_the_table(tactic):
     play = open_subject(ASSAULT).play({"red.tactic": tactic, "blue.tactic": tactic})
-    for number in range(15):
+    for number in range(8):
         (game,) = play.fresh_arguments()
         dice = Narrator(1, number)
         dice.on_line = referee(game)

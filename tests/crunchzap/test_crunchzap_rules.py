@@ -146,6 +146,12 @@ def test_swapping_needs_six_inches_and_one_leader(apart, leaderless, swapped):
     assert table.count("red.swaps") == swapped
 
 
+def test_a_squad_swaps_once_a_turn():
+    table = Table([squad(20, name="a"), squad(24, name="b"), squad(28, name="c")], tactic={"swap": 1.0}).disarmed()
+    table.squads[1].pinned = table.squads[2].pinned = True
+    assert table.play([18, 12, 5, 1]).count("red.swaps") == 1
+
+
 def test_enemies_do_not_swap():
     table = Table(blue=[squad(y=15)], tactic={"swap": 1.0}).disarmed()
     table.blue.pinned = True
@@ -262,6 +268,10 @@ def test_a_grenade_replaces_one_shot_and_shares_the_volleys_check(apart):
     assert table.count("blue.morale.fine") == 1 + apart
 
 
+def test_a_grenade_overheats_nothing():
+    assert not grenadier().play(RED_FIRST, [1, 1]).red.members[0].overheated
+
+
 @pytest.mark.parametrize(("away", "thrown"), [(8, 1), (8.1, 0)])
 def test_grenades_reach_eight_inches_and_a_miss_does_nothing(away, thrown):
     table = grenadier(squad(y=13 + away)).play(RED_FIRST, MISS)
@@ -370,6 +380,14 @@ def test_teleporting_up_ends_the_activation_and_the_starship_holds_one():
     assert [line.split(" shoot ")[0] for line in table.story if " shoot " in line] == ["red b", "blue troopers"]
 
 
+def test_a_vehicle_stays_behind_when_its_squad_teleports():
+    red = [squad(starts=Start.IN_VEHICLE), squad(2, 2, name="other")]
+    table = Table(red, [squad(y=36, count=1)], tactic={"retreat": 999.0}, armed=True)
+    table.red.pinned = True
+    table.play([15, 10, 5])
+    assert (table.red.place, table.red.vehicle, table.game.vehicles[0].occupied) == (Place.STARSHIP, None, False)
+
+
 @pytest.mark.parametrize("settings", [{"ship": False}, {"pinned_teleport": False}])
 def test_teleporting_can_be_denied(settings):
     table = Table(blue=[squad(y=15, count=1)], tactic={"retreat": 99.0}, armed=True, **settings)
@@ -435,6 +453,12 @@ def test_boarding_needs_the_leader_within_three_inches(away, leader, boards):
     vehicle.x, vehicle.y = 24 + 0.5 + away + 1.5, 10.0
     table.mark(table.red, "killed", [0], not leader)
     assert (table.play(RED_FIRST).red.vehicle is vehicle) == boards == (table.red.x == vehicle.x)
+
+
+def test_where_a_vehicle_is_parked_turns_with_the_table_and_not_with_the_side():
+    near, far = [squad(20, 10, vehicle=True)], [squad(28, 38, vehicle=True)]
+    for table in (Table(near, far), Table(far, near)):
+        assert {(vehicle.x, vehicle.y) for vehicle in table.game.vehicles} == {(23, 10), (25, 38)}
 
 
 def test_a_vehicle_carries_one_friendly_squad():

@@ -74,10 +74,11 @@ def test_training_gives_the_skill_die_and_armour_the_saving_die(training, skill,
     ("terrain", "needed"),
     [([hedge(20, 6)], 4), ([], 5), ([hedge(20, 29)], 6), ([hedge(20, 6), hedge(20, 29)], 6), ([HOUSE], 6)],
 )
-def test_cover_sets_the_roll_to_hit(terrain, needed):
-    scene = [at(20, 5, weapon="small_arms")], [at(20, 30)], terrain
-    assert fallen(play(battle(*scene), [*RED_FIRST, needed, 1])) == ["blue u0"]
-    assert fallen(play(battle(*scene), [*RED_FIRST, needed - 1])) == []
+@pytest.mark.parametrize("weapon", ["small_arms", "repeater", "grenade"])
+def test_cover_sets_the_roll_to_hit(terrain, needed, weapon):
+    scene = [at(20, 5, weapon=weapon)], [at(20, 30)], terrain
+    assert fallen(play(battle(*scene, grenade_range=30), [*RED_FIRST, needed, 1])) == ["blue u0"]
+    assert fallen(play(battle(*scene, grenade_range=30), [*RED_FIRST, needed - 1])) == []
 
 
 @pytest.mark.parametrize(("weapon", "save"), [("small_arms", 4), ("repeater", 4), ("grenade", 4), ("destroyer", 6)])
@@ -144,6 +145,13 @@ def test_a_repeater_can_be_made_to_hit_friends_and_to_save_as_a_destroyer():
 def test_a_grenade_is_thrown_up_to_twelve_inches():
     assert count(play(battle([at(20, 5, grenades=True)], [at(20, 18)]), [*RED_FIRST, 4]), "red.grenade_shots") == 1
     assert count(play(battle([at(20, 5, grenades=True)], [at(20, 18.1)]), RED_FIRST), "red.grenade_shots") == 0
+
+
+def test_a_grenade_replaces_only_the_first_gun():
+    game = play(
+        battle([at(20, 5, weapon="small_arms", guns=2, grenades=True)], [at(20, 15), at(22, 15)]), [*RED_FIRST, 1, 1]
+    )
+    assert (count(game, "red.grenade_shots"), count(game, "red.small_arms_shots")) == (1, 1)
 
 
 def test_a_grenade_that_hits_also_hits_every_enemy_within_two_inches():

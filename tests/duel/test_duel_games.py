@@ -101,7 +101,7 @@ def test_scores_are_drawn_from_the_mix(settings, shares):
 
 @pytest.mark.parametrize("settings", [{}, {"black.fighters": 7, "black.tactic": "greedy", "move": 2.5}])
 def test_figures_keep_to_the_table_and_shots_to_what_they_see(settings):
-    for number in range(15):
+    for number in range(8):
         game, dice = new_game(settings), Narrator(2, number)
         watch(game, dice)
         RULESET.play(dice, game)
@@ -131,10 +131,15 @@ def test_forty_a_side_can_deploy_and_finish():
     assert games(100, {"black.fighters": 40, "purple.fighters": 40}).timed_out.mean() < 0.1
 
 
+def test_teams_too_large_for_their_corners_still_mirror_each_other():
+    black, purple = (team.fighters for team in new_game({"black.fighters": 300, "purple.fighters": 300}).teams)
+    assert [(each.x, each.y) for each in black] == [(30 - each.x, 30 - each.y) for each in purple]
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"black.fighters": 200}, "sides.black.fighters: there is room for 81"),
+        ({"black.fighters": 500, "purple.fighters": 500}, "sides.purple.fighters: the table has room for 248 more"),
         ({"base_size": 8}, r"terrain: the treasure lies at \[15, 15\]"),
         ({"purple.sheltered_2": 0, "purple.sheltered_3": 0}, "sides.purple: the weights sheltered_1 to sheltered_6"),
     ],

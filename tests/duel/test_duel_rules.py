@@ -1,5 +1,6 @@
 """Each rule of Duel inside a whole game, on scripted dice. Black's initiative die is rolled before purple's."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -215,6 +216,12 @@ def test_an_enemy_answers_every_duel_and_still_acts(rules, fired):
     assert counted(game)["purple.shots"] == fired
 
 
+def test_an_enemy_that_may_fire_once_a_turn_fires_again_in_the_next():
+    game = pair(3, 3, duels_after_firing=False, highest_score=5, turn_limit=2)
+    _, story = played(game, (BLACK_FIRST + MISS * 3) * 2)
+    assert [line.split()[0] for line in shots(story)] == ["black", "purple", "purple"] * 2
+
+
 def test_only_enemies_in_sight_take_part():
     wall = Piece("Wall", Terrain.OBSTACLE, 22, 12, 1, 8)
     game = game_of([(5, 5)], [(25, 5), (25, 12)], (picks(4), picks(2)), [wall])
@@ -243,6 +250,14 @@ def test_a_fighter_fetches_the_treasure_and_leaves_by_its_own_edge():
     assert min(game.treasure.x, game.treasure.y) == 0.5
     assert (result, game.record.turns, game.record.timed_out) == (Contest.WIN, 4, False)
     assert counted(game) == {"won_by_treasure": 1, "black.pickups": 1}
+
+
+@pytest.mark.parametrize("move", [6.0, 0.5])
+def test_a_fighter_goes_no_further_than_its_move(move):
+    game = apart(moving=True, tactics=(RUNNER, STILL), move=move)
+    put(game, game.figures[0], 1, 1)
+    played(game, BLACK_FIRST)
+    assert 0 < math.dist((1, 1), (game.figures[0].x, game.figures[0].y)) <= move + 1e-9
 
 
 @pytest.mark.parametrize(("x", "picked_up"), [(14, True), (13.99, False)])

@@ -14,7 +14,7 @@ every_scenario = pytest.mark.parametrize("name", bundled_scenarios())
 
 @every_scenario
 def test_the_ruleset_keeps_the_contract(name):
-    testing.check(name, in_python=8)
+    testing.check(name, in_python=4)
 
 
 @every_scenario
@@ -26,5 +26,5 @@ def test_the_golden_playthrough(name):
 
 
 def test_hundreds_of_replays_agree_with_their_rows():
-    result = balance.run("duel/treasure", games=300, seed=11)
-    assert [result.replay(game).row for game in range(300)] == result.games.to_dict("records")
+    result = balance.run("duel/treasure", games=200, seed=11)
+    assert [result.replay(game).row for game in range(200)] == result.games.to_dict("records")

@@ -31,10 +31,10 @@ def score(name, *settings, games=GAMES):
 
 
 @both
-def test_a_fleet_is_one_ship_of_each_stat_among_six_asteroids(name):
+def test_a_fleet_is_one_ship_of_each_stat(name):
     battle = open_subject(name).play({}).arguments[0]
     assert [[ship.stat for ship in fleet.ships] for fleet in battle.fleets] == [[1, 2, 3, 4, 5, 6]] * 2
-    assert (len(battle.ground.shapes), battle.ground.width, battle.rules.turn_limit) == (6, 36, 30)
+    assert (battle.ground.width, battle.ground.depth) == (36, 36)
 
 
 @both

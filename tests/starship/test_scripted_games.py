@@ -199,6 +199,20 @@ def test_a_ship_that_touches_the_base_loads_seven_less_its_stat(stat):
     assert game.crates == 42 - (7 - stat)
 
 
+def test_a_full_hold_takes_no_more():
+    game = battle([(2, 18, 15)], FAR_AWAY, **PICKUP)
+    game.figures[0].cargo = game.fleets[0].aboard = 3
+    play(game, RED_FIRST)
+    assert (game.figures[0].cargo, game.crates) == (5, 40)
+
+
+def test_each_crate_is_worth_its_points():
+    game = battle([(2, 5, 1)], FAR_AWAY, **PICKUP, crate_points=3)
+    game.figures[0].cargo = game.fleets[0].aboard = 5
+    assert "red scores 15" in play(game, RED_FIRST)[1]
+    assert game.record.margin == 15
+
+
 def test_crates_score_at_the_ships_own_edge_and_the_game_ends_with_the_last():
     game = battle([(2, 18, 15)], FAR_AWAY, (Tactic(), IDLE), **PICKUP, crates=8, turn_limit=30, must_move=True)
     game.fleets[1].ships[0].hold = 0
