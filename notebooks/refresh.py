@@ -16,7 +16,13 @@ def executed(path):
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         where = {"metadata": {"path": folder}}
-        NotebookClient(notebook, timeout=600, resources=where, record_timing=False, store_widget_state=False).execute()
+        NotebookClient(
+            notebook,
+            timeout=600,
+            resources=where,
+            record_timing=False,
+            store_widget_state=False,
+        ).execute()
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
