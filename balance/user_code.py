@@ -2,6 +2,7 @@
 
 import hashlib
 import linecache
+import os
 import sys
 import traceback
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ class SourceFile:
         linecache.cache[self.path] = (len(self.text), None, self.text.splitlines(keepends=True), self.path)
         while _neighbours:
             sys.modules.pop(_neighbours.pop(), None)
+        for name in [name for name in sys.modules if _is_file_beside(name, path)]:
+            del sys.modules[name]  # imported by someone else, such as a notebook
         before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
         sys.path.append(str(path.parent))
         sys.path_importer_cache.pop(str(path.parent), None)
@@ -51,6 +54,11 @@ class SourceFile:
             sys.path.remove(str(path.parent))
             _neighbours.update(name for name in set(sys.modules) - before if _lies_in(name, path.parent))
         return module
+
+
+def _is_file_beside(name: str, path: Path) -> bool:
+    file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+    return file == f"{path.parent}{os.sep}{name}.py" and name not in sys.stdlib_module_names
 
 
 def _lies_in(name: str, folder: Path) -> bool:

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+import threading
 from typing import Any
 
 import click
@@ -76,4 +77,11 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # a pipe on Windows, or the C locale, would choke on a name like 龍
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
-    commands(prog_name="balance")
+    try:
+        commands(prog_name="balance")
+    except SystemExit as leaving:
+        # Python would wait for a thread that is still compiling, or is deep in one long game.
+        if leaving.code == 130 and any(each.name.startswith("balance_") for each in threading.enumerate()):
+            sys.stderr.flush()
+            os._exit(130)
+        raise

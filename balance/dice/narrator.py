@@ -49,11 +49,16 @@ class Narrator(Dice):
         self._rolls[-1] = ("custom die", str(spoken(shown)))
         return shown
 
+    def draw(self, deck: list[R]) -> R:
+        card = super().draw(deck)
+        self._rolls.append(("card", str(spoken(card))))
+        return card
+
     def note(self, text: str, *values: object) -> None:
         said = [spoken(value) for value in values]
         try:
             told = text.format(*said) if "{" in text and said else " ".join(map(str, [text, *said]))
-        except (IndexError, KeyError, ValueError):
+        except (AttributeError, LookupError, TypeError, ValueError):
             # Compiled games skip notes, so a slip in one must not end the same game here.
             told = " ".join(map(str, [text, *said]))
         line = Line(told, tuple(self._rolls))

@@ -1,7 +1,7 @@
 """The stream of each game, and the Python dice that read it. `native` reads the same stream, bit for bit."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from typing import Any, TypeVar
 
 from balance.dice.pools import (
@@ -115,6 +115,20 @@ class Dice:
         for _ in range(count):
             total += self.face(faces)
         return total
+
+    def draw(self, deck: list[R]) -> R:
+        """Take a card at random out of a list, and return it. Of equal cards it is the first that goes."""
+        if len(deck) == 0:
+            raise ValueError("the deck is empty, so there is no card to draw")
+        card = deck[self.pick(len(deck))]
+        deck.remove(card)
+        return card
+
+    def shuffle(self, deck: MutableSequence[Any]) -> None:
+        """Put a list in a random order."""
+        for last in range(len(deck) - 1, 0, -1):
+            other = self.pick(last + 1)
+            deck[last], deck[other] = deck[other], deck[last]
 
     def chance(self, probability: float) -> bool:
         """True with this probability."""

@@ -5,23 +5,28 @@ import re
 import traceback
 from pathlib import Path
 
+from balance.dice import Dice
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.fingerprint import is_library_module
 from balance.engine.play import Play
 from balance.engine.vetting import place
 from balance.engine.watchdog import EndlessLoop
-from balance.errors import BadInput, quoted
+from balance.errors import BadInput, quoted, suggestion
 
 _TOOLKIT = ("balance.dice.", "balance.engine.", "balance.subjects.", "balance.table.", "balance.contract.")
 _NUMBERS = "Keep to numbers, enums, tuples, lists of numbers and loops"
+_LOOK_UP = "Use a tuple, or a function with an `if` for each key"
+_OWN_COPY = "a tuple, or a list from outside the rule, is read-only. Make a copy to work on with list(...)"
 
 # What numba says, and what that means to a designer. The first that matches is given.
 _ADVICE = (
     (r"compiled code cannot print", "compiled code cannot print. Use dice.note(...), which shows in a replay"),
     (r"calls itself", "compiled code cannot call itself. Use a `while` loop"),
-    (r"Untyped global name '(\w+)'.*'(dict|set)'", "`{0}` is a {1}, which compiled code cannot read. Use a tuple"),
+    (r"Untyped global name '(\w+)'.*'(dict|set)'", "`{0}` is a {1}, which compiled code cannot read. " + _LOOK_UP),
     (r"Untyped global name '(\w+)'", "compiled code cannot use `{0}`. " + _NUMBERS),
     (r"Unknown attribute '(\w+)' of type Dice", "the dice have no `{0}`"),
+    (r"'(copy|pop|remove|append|sort)' of type (Uni)?Tuple|setitem\((Uni)?Tuple", _OWN_COPY),
+    (r"Unknown attribute 'format'", "compiled code has no `.format`. Write an f-string, or dice.note(text, value)"),
     (r"Unknown attribute '(\w+)'", "compiled code has no `.{0}` here. " + _NUMBERS),
     (r"yield|generator", "compiled code has no generators. Put [square brackets] round it, or write a `for` loop"),
     (r"unify", "a variable or the result is of one type here and another elsewhere. Keep each to one type"),
@@ -47,7 +52,10 @@ def code_failed(where: str, error: BaseException) -> BadInput:
         if not module.startswith(_TOOLKIT) and not is_library_module(module):
             where = f"{place(frame.f_code.co_filename, line)}, in {frame.f_code.co_name}"
     cause = str(error) if isinstance(error, BadInput | EndlessLoop) else f"{type(error).__name__}: {error}"
-    return BadInput(f"{where}: {cause.removesuffix('.')}.")
+    if isinstance(error, AttributeError) and isinstance(error.obj, Dice):
+        methods = [name for name in vars(Dice) if not name.startswith("_") and name not in ("call", "pool")]
+        cause = f"the dice have no `{error.name}`. {suggestion(error.name or '', methods)}"
+    return BadInput(f"{where}: {cause}{'' if cause.endswith(('.', '?')) else '.'}")
 
 
 def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:

@@ -8,6 +8,7 @@ import dis
 import hashlib
 import sys
 import typing
+from collections import deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import cache, partial
@@ -31,6 +32,11 @@ def is_library_module(name: str) -> bool:
     return name.partition(".")[0] in _LIBRARIES
 
 
+def is_own(thing: Any) -> bool:
+    """Whether a function or class is the designer's, and not the toolkit's or a library's."""
+    return not is_library_code(thing) and not (thing.__module__ or "").startswith("balance.")
+
+
 def fingerprint(*things: Any) -> str:
     digest = hashlib.sha256()
     for fact, _ in _walk(things):
@@ -49,7 +55,7 @@ def _walk(things: tuple[Any, ...]) -> Iterator[tuple[str | bytes, Any]]:
     pending = list(things)
     while pending:
         thing = pending.pop()
-        if isinstance(thing, FunctionType | type | list | dict) or dataclasses.is_dataclass(thing):
+        if isinstance(thing, FunctionType | type | list | dict | deque) or dataclasses.is_dataclass(thing):
             if id(thing) in seen:
                 yield f"again {seen[id(thing)][0]}", thing
                 continue
@@ -76,7 +82,7 @@ def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
         return f"class {thing.__name__}", _class_parts(thing)
     if isinstance(thing, np.ndarray):
         return thing.tobytes(), [str(thing.dtype), thing.shape]
-    if isinstance(thing, tuple | list):
+    if isinstance(thing, tuple | list | deque):
         return f"{type(thing).__name__} {getattr(thing, '_fields', '')} {len(thing)}", list(thing)
     if isinstance(thing, set | frozenset):
         return "set", sorted(thing, key=repr)
@@ -89,7 +95,8 @@ def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
     if typing.get_origin(thing):
         return f"hint {typing.get_origin(thing)}", list(typing.get_args(thing))
     wrapped = [thing.__wrapped__] if hasattr(thing, "__wrapped__") else []
-    return f"{type(thing).__name__} {getattr(thing, '__name__', '')}", wrapped
+    own = [vars(thing)] if is_own(type(thing)) and hasattr(thing, "__dict__") else []
+    return f"{type(thing).__name__} {getattr(thing, '__name__', '')}", [*wrapped, *own]
 
 
 def _class_parts(group: type) -> list[Any]:
@@ -99,7 +106,8 @@ def _class_parts(group: type) -> list[Any]:
         hints = typing.get_type_hints(group)
         frozen = vars(group).get("__dataclass_params__", None) and vars(group)["__dataclass_params__"].frozen
         return [frozen, *((field.name, hints[field.name], field.default) for field in dataclasses.fields(group))]
-    return [getattr(group, "_fields", ()), *(each for each in vars(group).values() if isinstance(each, FunctionType))]
+    fields = getattr(group, "_fields", ()), getattr(group, "_field_defaults", None)
+    return [*fields, *(each for each in vars(group).values() if isinstance(each, FunctionType))]
 
 
 def _named_by(function: FunctionType) -> list[Any]:

@@ -10,6 +10,7 @@ from balance.contract import Game, Scenario
 from balance.dice import Dice, Rule
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.outcomes import Field, Shape
+from balance.engine.surroundings import Surroundings
 
 _RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
 
@@ -21,6 +22,7 @@ class Play:
     arguments: tuple[Any, ...]
     shape: Shape
     scenario: Scenario | None = None  # for a whole game, whose one argument is its `Game`
+    surroundings: Surroundings = dataclasses.field(default_factory=Surroundings)
 
     @property
     def budget(self) -> int:

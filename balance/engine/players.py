@@ -1,6 +1,7 @@
 """The three ways to play a run of games: compiled, drawn from a table, or in Python."""
 
 import threading
+import time
 from collections import Counter
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from balance.dice.stream import OutOfDraws, seed_key
 from balance.engine.compiler.kernel import Kernel, table_drawer
-from balance.engine.compiler.layout import Image
-from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, OUT_OF_DRAWS, STOP, success_masks
+from balance.engine.compiler.layout import Image, Unsupported
+from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, CONTROL_WORDS, OUT_OF_DRAWS, STOP, success_masks
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
@@ -18,6 +19,7 @@ from balance.engine.tables import SubTables, Table, TableDice
 from balance.errors import BadInput
 
 _MOST_WORDS = 2**17  # in the columns of one chunk
+_CHECKED_GAMES, _CHECKED_DRAWS, _CHECKING_SECONDS = 100, 2000, 0.003
 _scratch = threading.local()
 
 
@@ -53,18 +55,20 @@ class Player:
 
     def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
         """Play from row `start` on. Stop at an undecided game, and return its row."""
-        for row in range(start, columns.shape[1]):
-            if control[STOP]:
-                break
-            control[AT_GAME] = row
-            words = self._in_python(seed, first + row)
-            if words is None:
-                return row
-            columns[:, row] = words
-        return None
+        try:
+            for row in range(start, columns.shape[1]):
+                if control[STOP]:
+                    break
+                words = self._in_python(seed, first + row)
+                if words is None:
+                    return row
+                columns[:, row] = words
+            return None
+        finally:
+            self.play.surroundings.after_play()
 
-    def _in_python(self, seed: int, game: int) -> np.ndarray | None:
-        dice = TableDice(seed, game, self.play.budget)
+    def _in_python(self, seed: int, game: int, budget: int = 0) -> np.ndarray | None:
+        dice = TableDice(seed, game, budget or self.play.budget)
         dice.tables = self._tables
         try:
             return np.array(self.play.in_python(dice, self.play.fresh_arguments()), np.int64)
@@ -85,6 +89,23 @@ class CompiledPlayer(Player):
             free[function] = end = at + len(key) + 1
             self._slots[at : end - 1].view(float)[:] = [self._image.address(int(each)) or each + 0.0 for each in key]
             self._slots[end - 1] = table.words.ctypes.data
+
+    def check_first_games(self, seed: int) -> None:
+        """Raise `Unsupported` if Python plays them otherwise, as it does when a number outgrows 64 bits."""
+        began, games = time.thread_time(), list[list[int]]()
+        while len(games) < _CHECKED_GAMES and (not games or time.thread_time() - began < _CHECKING_SECONDS):
+            if (words := self._in_python(seed, len(games), _CHECKED_DRAWS)) is None:
+                break
+            games.append(words.tolist())
+        try:
+            same = self.batch(seed, 0, len(games), np.zeros(CONTROL_WORDS, np.int64)).columns.T.tolist() == games
+        except BadInput:
+            same = False
+        if not same:
+            raise Unsupported(
+                "compiled code gets other results from it than Python does. Look for a number that outgrows 64 bits, "
+                "a negative power of a whole number, or a loop over a set"
+            )
 
     def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
         state, fresh = self._image.copy()

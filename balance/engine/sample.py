@@ -13,11 +13,11 @@ from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
 from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
 from balance.engine.faults import not_compiled
+from balance.engine.fingerprint import is_own
 from balance.engine.play import Play
 from balance.engine.players import CompiledPlayer, Player, TablePlayer
 from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
 from balance.engine.tables import SubTables, Tables
-from balance.engine.vetting import is_own
 
 _CHUNK_SECONDS = 0.03
 _OVERDUE_SECONDS = 0.4
@@ -73,6 +73,7 @@ class Sampler:
         self._pool = ThreadPoolExecutor(threads, "balance")
         self._kernels: dict[tuple[Any, ...], tuple[kernel.Kernel, tuple[dict[Any, int], int]] | None] = {}
         self._pace: dict[type, float] = {}  # games a second on one thread, lately
+        self._surroundings: object = None
         self._windows: list[deque[_Chunk]] = []
 
     def __enter__(self) -> Self:
@@ -105,10 +106,15 @@ class Sampler:
 
     def player(self, play: Play) -> Player:
         """The quickest way to play this point. It compiles the rule if need be."""
+        if play.surroundings is not self._surroundings:
+            play.surroundings.before_play(play.name)
+            self._surroundings = play.surroundings
         table = self._tables and self._tables.whole(play)
         tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
         compiled = self._compiled(play, tables, bool(table)) if not table or is_own(play.rule.function) else None
+        if not compiled:  # compiled code can change nothing outside it
+            play.surroundings.after_play()
         return TablePlayer(play, table) if table else compiled or Player(play, tables)
 
     def _compiled(self, play: Play, tables: SubTables, tabled: bool) -> CompiledPlayer | None:
@@ -116,7 +122,10 @@ class Sampler:
         try:
             if key not in self._kernels:
                 code = kernel.player(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
-                self._kernels[key] = code, ({}, 0) if play.scenario else first_slots(play.rule)
+                slots = ({}, 0) if play.scenario else first_slots(play.rule)
+                if is_own(play.rule.function) and not (play.scenario or tabled):
+                    CompiledPlayer(play, tables, code, slots).check_first_games(self.seed)
+                self._kernels[key] = code, slots
             if compiled := self._kernels[key]:
                 return CompiledPlayer(play, tables, *compiled)
         except Unsupported as error:

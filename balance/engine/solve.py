@@ -15,6 +15,7 @@ _SMALLER = (
     " A `dice.checkpoint()` at the top of each loop, or making a round of rolls a rule of its own, may bring it within"
     " reach."
 )
+_UNSHUFFLED = " Every order of a shuffled deck is a path, so `dice.draw` its cards as they are needed."
 
 
 class NoExactOdds(BadInput):
@@ -35,11 +36,14 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
             weights[outcome] = weights.get(outcome, 0) + weight
     except Unsolvable as reason:
         advice = _SMALLER if isinstance(reason, TooSlow) and not play.rule.table else ""
+        advice = _UNSHUFFLED if advice and "shuffle" in play.rule.function.__code__.co_names else advice
         raise NoExactOdds(
             f"{play.name} has no exact odds: {reason}.{advice} Use `balance run` to sample it instead."
         ) from None
     except Exception as error:
         raise rule_failed(play, error) from error
+    finally:
+        play.surroundings.after_play()
     if odds.beyond > solver.noted:
         solver.noted = odds.beyond
         messages.note(_cut_off(play, odds))

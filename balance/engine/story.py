@@ -25,6 +25,7 @@ class Story:
 
 def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any, ...]], None] | None = None) -> Story:
     """`listen` is given the dice and the game's arguments before play, to attach listeners."""
+    play.surroundings.before_play(play.name)
     whole = Tables().whole(play)
     tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Tables().within(play)
     dice = TableNarrator(tables, seed, game, play.budget)
@@ -40,6 +41,8 @@ def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any
     except Exception as error:
         dice.flush()
         return Story(dice.lines, {"game": game}, str(rule_failed(play, error)))
+    finally:
+        play.surroundings.after_play()
     dice.flush()
     row = {field.name: field.label(word) for field, word in zip([*play.shape.fields, *play.measures], words)}
     ending = Line(", ".join(f"{name.capitalize()}: {spelled(row[name])}" for name in play.shape.names))

@@ -20,6 +20,7 @@ from balance.engine.compiler.layout import enum_word
 from balance.engine.compiler.protocol import GUIDE_BITS, MOST_ARGUMENTS, SLOTS
 from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import Odds, Unsolvable
+from balance.engine.fingerprint import reachable
 from balance.engine.play import Play
 
 MOST_PATHS = 400
@@ -75,7 +76,7 @@ class Tables:
 
     def within(self, play: Play) -> SubTables:
         """The tables of the first sub-rule calls in some trial games. Any other call is played die by die."""
-        trial = _Trial(self)
+        trial = _Trial(self, play)
         for game in range(0 if play.scenario else _TRIAL_GAMES):
             Dice.__init__(trial, 0, game, _TRIAL_DRAWS)
             try:
@@ -122,15 +123,15 @@ def call_key(arguments: tuple[Any, ...]) -> tuple[float, ...]:
 
 
 class _Trial(TableDice):
-    def __init__(self, source: Tables) -> None:
-        self.source, self.tables, self.calls = source, {}, 0
+    def __init__(self, source: Tables, play: Play) -> None:
+        self.source, self.play, self.tables, self.calls = source, play, {}, 0
 
     def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
         self.calls += 1
         if self.calls > _TRIAL_CALLS:
             raise OutOfDraws
         key = rule.function, call_key(arguments)
-        if key not in self.tables and len(arguments) <= MOST_ARGUMENTS and all(map(_comparable, arguments)):
+        if key not in self.tables and len(arguments) <= MOST_ARGUMENTS and all(map(self._comparable, arguments)):
             has_room = sum(function is rule.function for function, _ in self.tables) < SLOTS
             table = has_room and self.source._table(rule, arguments, _one_word)
             if table and table.scripts[0]:
@@ -138,11 +139,24 @@ class _Trial(TableDice):
         table = self.tables.get(key)
         return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
 
+    def _comparable(self, argument: Any) -> bool:
+        if isinstance(argument, int | float):
+            return abs(argument) < ONE
+        if isinstance(argument, Enum):
+            return True
+        if not getattr(getattr(argument, "__dataclass_params__", None), "frozen", False):
+            return False
+        # It is known by its identity, so it must outlast the games: one made in play leaves its address to another.
+        return _holds(self.play.arguments, argument) or any(each is argument for each in reachable(self.play.rule))
 
-def _comparable(argument: Any) -> bool:
-    if isinstance(argument, int | float):
-        return abs(argument) < ONE
-    return isinstance(argument, Enum) or getattr(getattr(argument, "__dataclass_params__", None), "frozen", False)
+
+def _holds(whole: Any, part: Any) -> bool:
+    inside = (
+        whole
+        if isinstance(whole, tuple)
+        else [getattr(whole, name) for name in getattr(whole, "__dataclass_fields__", ())]
+    )
+    return whole is part or any(each is part for each in inside) or any(_holds(each, part) for each in inside)
 
 
 def _one_word(result: Any) -> tuple[int]:
@@ -169,6 +183,11 @@ class _SmallTree(Explorer):
         if count > _MOST_DICE:
             raise Unsolvable
         return super().successes(count, sides, target)
+
+    def pick(self, count: int) -> int:
+        if count > MOST_PATHS:
+            raise Unsolvable
+        return super().pick(count)
 
     def fork(self, odds: Odds) -> Any:
         paths = len(odds.values)

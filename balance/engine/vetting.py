@@ -10,15 +10,10 @@ from typing import Any
 
 from balance.dice import Rule
 from balance.engine import watchdog
-from balance.engine.fingerprint import is_library_code, reachable
+from balance.engine.fingerprint import is_own, reachable
 from balance.errors import BadInput
 
 _RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
-
-
-def is_own(function: Any) -> bool:
-    """Whether a function is the designer's, and not the toolkit's or a library's."""
-    return not is_library_code(function) and not (function.__module__ or "").startswith("balance.")
 
 
 def vet(rule: Rule[..., Any]) -> None:
@@ -31,7 +26,7 @@ def vet(rule: Rule[..., Any]) -> None:
                 raise BadInput(
                     f"{place(function.__code__.co_filename, line)}: this draws from `random` or `np.random`, which "
                     "seeds, exact odds and replays cannot follow. Use the dice: dice.roll(6), dice.chance(0.3), "
-                    "or dice.pick(n) for one of n things."
+                    "dice.face(options), or dice.draw(deck) and dice.shuffle(deck) for cards."
                 )
             if function.__code__.co_argcount:
                 watchdog.watch(function.__code__)

@@ -6,9 +6,11 @@ from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
 from balance.engine.faults import code_failed
+from balance.engine.fingerprint import is_own
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
-from balance.engine.vetting import is_own, vet
+from balance.engine.surroundings import Surroundings
+from balance.engine.vetting import vet
 from balance.errors import BadInput
 from balance.registry import load_plugins, plugin_of
 from balance.scenario.blueprint import Blueprint
@@ -26,14 +28,15 @@ class ScenarioSubject(Subject):
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
         vet(self.ruleset.play)
+        self._surroundings = Surroundings(self.ruleset.play)
 
     def at(self, values: Mapping[str, Any]) -> Play:
-        return self._set_up(self.blueprint.scenario(values))
+        return self.set_up(self.blueprint.scenario(values))
 
     def swapped(self, play: Play) -> Play:
         """The same game with the sides listed the other way round."""
         assert play.scenario
-        return self._set_up(dataclasses.replace(play.scenario, sides=play.scenario.sides[::-1]))
+        return self.set_up(dataclasses.replace(play.scenario, sides=play.scenario.sides[::-1]))
 
     def code(self) -> tuple[Any, ...]:
         ruleset = self.ruleset
@@ -43,7 +46,7 @@ class ScenarioSubject(Subject):
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (plugin_of(self.ruleset), self.blueprint.document, self.name)
 
-    def _set_up(self, scenario: Scenario) -> Play:
+    def set_up(self, scenario: Scenario) -> Play:
         try:
             game = self.ruleset.setup(scenario)
         except BadInput as error:
@@ -54,7 +57,14 @@ class ScenarioSubject(Subject):
             raise code_failed(self.name, error) from error
         first, second = (side.name for side in scenario.sides)
         labels = {Contest.WIN.value: first, Contest.LOSS.value: second, Contest.DRAW.value: "draw"}
-        return Play(self.name, self.ruleset.play, (game,), Shape((Field("outcome", Contest, labels),)), scenario)
+        return Play(
+            self.name,
+            self.ruleset.play,
+            (game,),
+            Shape((Field("outcome", Contest, labels),)),
+            scenario,
+            self._surroundings,
+        )
 
 
 def _reopened(plugin: Any, document: dict[str, Any], name: str) -> ScenarioSubject:

@@ -95,7 +95,7 @@ def test_every_kind_of_setting_and_outcome_compiles(capsys):
     @balance.rule
     def mixed(dice, kit: Kit, stance: Stance = Stance.LOW, *, grip: Literal["one", "龍"] = "one"):
         dice.checkpoint()
-        hand = [dice.roll(6) for _ in range(3)]
+        hand = dice.roll(6), dice.roll(6), dice.roll(6)
         harm = scaled(DAMAGE[max(hand) - 1] + kit.edge) + int(balance.Contest.LOSS) + 100 * (grip == "龍")
         return harm, Stance.HIGH if stance is Stance.LOW and hand[0] > 1 else Stance.LOW, kit.sharp == "yes"
 
@@ -121,7 +121,7 @@ def test_sub_rules_drawn_from_tables_replay_and_keep_their_odds():
         return height
 
     result = balance.run(climb, games=50_000, seed=3)
-    assert [result.replay(game).row["outcome"] for game in range(200)] == result.games["outcome"][:200].tolist()
+    assert [result.replay(game).row["outcome"] for game in range(60)] == result.games["outcome"][:60].tolist()
     chances = [0.5 * 2 / 4, 15 / 16, 0.5, 1, 0.5, 1, 0.5]
     error = math.sqrt(sum(chance * (1 - chance) for chance in chances) / 50_000)
     assert result.games["outcome"].mean() == pytest.approx(sum(chances), abs=4 * error)

@@ -43,6 +43,7 @@ def test_a_file_is_read_again_after_each_edit(tmp_path):
         ("x = 1\nimport nonesuch", "battle", "risk.py, line 2: ModuleNotFoundError"),
         ("import balance\n@balance.rule\ndef battle(dice): return 1", "batle", "Did you mean 'battle'?"),
         ("x = 1", "battle", "it has no rule"),
+        ("def battle(dice) -> int: return dice.rol(6)", "battle", "the dice have no `rol`. Did you mean 'roll'?"),
         ("def battle(dice): return 0.5", "battle", "returned '0.5', a float"),
         ("def battle(dice): dice.roll(6)", "battle", "a NoneType"),
         ("def battle(dice, lives): return lives", "battle", "'lives' has no default"),

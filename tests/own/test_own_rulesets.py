@@ -1,6 +1,7 @@
 """Starter files, plugins and the conformance check."""
 
 import pickle
+import re
 import shlex
 from pathlib import Path
 
@@ -69,7 +70,10 @@ def test_a_ruleset_is_found_through_its_entry_point(monkeypatch, tmp_path):
 )
 def test_the_check_catches_a_broken_ruleset(good, bad, fault):
     code, _ = balance.new("ruleset")
-    assert good in code.read_text()
-    code.write_text(code.read_text().replace(good, bad))
+    # Everybody is in reach, and walking and sight are most of what there is to compile.
+    text, cut = re.subn(r"table\.(walk_among|in_sight)\(.*", "True", code.read_text())
+    assert cut == 2
+    assert good in text
+    code.write_text(text.replace(good, bad))
     with pytest.raises(AssertionError, match=fault):
         testing.check("my_game.toml", {"reach": 40, "hit_on": 2}, plugin=code)

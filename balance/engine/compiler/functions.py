@@ -5,7 +5,6 @@ function is only translated, and LLVM optimises the whole once, which is several
 Nothing is remembered between builds, so a rule that was defined again is never answered by its old code.
 """
 
-import dis
 import inspect
 import re
 import threading
@@ -28,6 +27,7 @@ from balance.contract.settings import annotation
 from balance.dice import Rule
 from balance.engine.compiler.layout import Kind, Unsupported
 from balance.engine.compiler.pipeline import Pipeline, WholeProgram, in_a_hurry
+from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
 from balance.engine.fingerprint import is_library_code
 
@@ -141,19 +141,9 @@ class Function(types.Callable):
         takes_dice = any(each.name == "Dice" for each in parameters)
         is_primitive = source.__module__ == "balance.engine.compiler.dice"
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
-        for step in dis.get_instructions(source):
-            if step.opname == "LOAD_GLOBAL" and step.argval == "print":
-                line = step.positions.lineno if step.positions else None
-                raise Unsupported("compiled code cannot print", (source.__code__.co_filename, line or 0))
-        # numba reads no list from outside a function, but a tuple does as well for a table of numbers.
-        named = {name: source.__globals__.get(name) for name in source.__code__.co_names}
-        scope = source.__globals__ | {name: _as_tuple(each) for name, each in named.items() if isinstance(each, list)}
-        twin = FunctionType(source.__code__, scope, None, source.__defaults__, source.__closure__)
-        # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
-        twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
         context, pipeline = self.build.context, compiler.Compiler if is_primitive else Pipeline
         return compiler.compile_extra(
-            context.typing_context, context, twin, parameters, None, flags, {}, self.build.library, pipeline
+            context.typing_context, context, twin_of(source), parameters, None, flags, {}, self.build.library, pipeline
         )
 
     def _explained(self, error: Exception) -> Unsupported:
@@ -168,10 +158,6 @@ class Function(types.Callable):
         version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
         play = partial(context.call_internal, builder, version.fndesc, version.signature, arguments)
         return self.shortcut(context, builder, call, arguments, play=play) if self.shortcut else play()
-
-
-def _as_tuple(table: Any) -> Any:
-    return tuple(map(_as_tuple, table)) if isinstance(table, list) else table
 
 
 class Method(Function):

@@ -12,6 +12,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -121,7 +122,13 @@ def _read(path: Path) -> tuple[bytes, bool] | None:
 
 def _build(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
     messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
-    code, needs_runtime, portable = build()
+    # On another thread, since Ctrl-C would have to wait for LLVM on this one, or be lost in one of its callbacks.
+    pool = ThreadPoolExecutor(1, "balance")
+    building = pool.submit(build)
+    pool.shutdown(wait=False)
+    while not wait([building], 0.1).done:
+        pass
+    code, needs_runtime, portable = building.result()
     if portable:
         with contextlib.suppress(OSError):  # a read-only or full disk only costs the next run a compilation
             _write(path, bytes([needs_runtime]) + code)

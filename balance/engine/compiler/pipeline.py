@@ -11,6 +11,7 @@ from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import AOTCodeLibrary
 
 from balance.engine.compiler.laps import CountLaps
+from balance.engine.compiler.unset import CheckUnset
 
 ENTRY = "entry"
 _LARGEST_INLINED = 500  # instructions before optimising; inlining more costs seconds and gains no speed
@@ -35,6 +36,7 @@ class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(CountLaps, untyped_passes.InlineClosureLikes)
+        passes.add_pass_after(CheckUnset, CountLaps)
         if not self.state.flags.nrt:
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
         passes.finalize()

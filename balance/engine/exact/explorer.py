@@ -1,11 +1,13 @@
 """Dice that take every path in turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from enum import Enum
 from typing import Any
 
 from balance.dice import Dice, Rule
 from balance.dice.pools import Pool
-from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, success_odds, total_odds
+from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, pick_odds, success_odds, total_odds
 from balance.engine.exact.pools import face_total_odds, pool_odds
 
 _LONGEST_PATH = 3000
@@ -94,11 +96,23 @@ class Explorer(Dice):
             return super().face_total(count, faces)
         return self._drawn(self._tabled, face_total_odds, count, tuple(faces))
 
+    def draw(self, deck: list[Any]) -> Any:
+        if not self._tabled or not isinstance(deck, list) or not deck:
+            return super().draw(deck)
+        return deck.pop(self._drawn(lambda: Odds.of(Counter(map(deck.index, deck)))))  # equal cards are one path
+
+    def shuffle(self, deck: MutableSequence[Any]) -> None:
+        if not self._tabled or not all(type(card) is int or isinstance(card, Enum) for card in deck):
+            return super().shuffle(deck)
+        rest = list(deck)
+        for place in range(len(deck)):
+            deck[place] = self.draw(rest)
+
     def chance(self, probability: float) -> bool:
         return self._drawn(chance_odds, probability)
 
     def pick(self, count: int) -> int:
-        return self._drawn(total_odds, 1, count) - 1
+        return self._drawn(pick_odds, count) - 1
 
     def whim(self) -> float:
         raise Unsolvable("`dice.whim()` has no exact odds; use `dice.chance(p)`")

@@ -53,6 +53,15 @@ def total_odds(count: int, sides: int) -> Odds:
     return Odds(tuple(range(count, count * sides + 1)), tuple(ways[sides:]), sides**count)
 
 
+@lru_cache(maxsize=1024, typed=True)
+def pick_odds(count: int) -> Odds:
+    """Counted from 1, like a die, but with no limit of 1,000 sides."""
+    if count < 1:
+        raise ValueError(f"there must be something to pick from, not {count} options")
+    check_size(count, 1)
+    return Odds(tuple(range(1, count + 1)), (1,) * count, int(count))
+
+
 @lru_cache(maxsize=4096, typed=True)
 def success_odds(count: int, sides: int, target: int) -> Odds:
     check_pool(count, sides)

@@ -13,7 +13,7 @@ from balance.engine.exact.chain import Row, absorb
 from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable
 from balance.engine.exact.pools import Reach
-from balance.engine.exact.states import is_constant, rest_of_loop, snapshot
+from balance.engine.exact.states import is_constant, rest_of_loops, snapshot
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
@@ -158,7 +158,7 @@ class _Search:
             self.numbers[result] = -len(self.outcomes)
             return -len(self.outcomes)
         end = 2 + self.loops[result[1]]
-        state = (*result[:2], *map(rest_of_loop, result[2:end]), *result[end:])
+        state = (*result[:2], *rest_of_loops(result[2:end], result[end:]), *result[end:])
         constant = is_constant(state)
         key = state if constant else snapshot(state, {})
         if key not in self.numbers:

@@ -1,0 +1,65 @@
+"""A twin of a designer's function that numba can read, and that plays the same game."""
+
+import dis
+from itertools import pairwise
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from balance.engine.compiler.layout import Unsupported
+from balance.engine.fingerprint import is_library_code
+
+_NOTHING = bytes([dis.opmap["NOP"], 0])
+_DROP = bytes([dis.opmap["POP_TOP"], 0])
+_HAS_SPEC = 4  # a flag of FORMAT_VALUE
+
+
+def twin_of(source: Any) -> FunctionType:
+    code = source.__code__
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL" and step.argval == "print":
+            line = step.positions.lineno if step.positions else None
+            raise Unsupported("compiled code cannot print", (code.co_filename, line or 0))
+    names = _names(code)
+    read = {name: _readable(source.__globals__[name], names) for name in names if name in source.__globals__}
+    twin = FunctionType(_unformatted(code), source.__globals__ | read, None, source.__defaults__, source.__closure__)
+    # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
+    twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
+    return twin
+
+
+def _names(code: CodeType) -> set[str]:
+    """With those of its comprehensions."""
+    return set(code.co_names).union(*(_names(each) for each in code.co_consts if isinstance(each, CodeType)))
+
+
+def _readable(value: Any, names: set[str]) -> Any:
+    """numba reads no list from outside a function, but a tuple does as well for a table of numbers."""
+    if type(value) in (list, tuple):
+        return tuple(_readable(each, names) for each in value)
+    if isinstance(value, ModuleType) and not is_library_code(value):
+        lists = {name: each for name in names if isinstance(each := vars(value).get(name), list)}
+        if lists:
+            module = ModuleType(value.__name__)
+            vars(module).update(vars(value) | {name: _readable(each, names) for name, each in lists.items()})
+            return module
+    return value
+
+
+def _unformatted(code: CodeType) -> CodeType:
+    """An f-string in a note becomes the tuple of its values, which may roll dice and so are still worked out."""
+    patched, in_note = bytearray(code.co_code), False
+    for step, following in pairwise(dis.get_instructions(code)):
+        name, at = step.opname, step.offset
+        if name in ("LOAD_ATTR", "LOAD_METHOD") and step.argval == "note":
+            in_note = True
+        elif name == "POP_TOP" or name.startswith(("STORE_", "RETURN_")) or not in_note:
+            in_note = False
+        elif name == "FORMAT_WITH_SPEC" or (name == "FORMAT_VALUE" and (step.arg or 0) & _HAS_SPEC):
+            patched[at : at + 2] = _DROP
+        elif name in ("FORMAT_VALUE", "FORMAT_SIMPLE", "CONVERT_VALUE"):
+            patched[at : at + 2] = _NOTHING
+        elif name == "BUILD_STRING":
+            patched[at] = dis.opmap["BUILD_TUPLE"]
+        elif name == "LOAD_ATTR" and step.argval == "name":
+            patched[at : following.offset] = _NOTHING * ((following.offset - at) // 2)
+    return code if patched == code.co_code else code.replace(co_code=bytes(patched))

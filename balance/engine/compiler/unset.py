@@ -1,0 +1,58 @@
+"""Makes it an error to read a variable that was never set, as it is in Python. numba would read a zero."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from numba import types
+from numba.core import analysis, cgutils, ir
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.extending import intrinsic
+
+
+@intrinsic
+def _require(_context: Any, _flag: Any) -> Any:
+    def generate(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
+        with cgutils.if_unlikely(builder, builder.not_(arguments[0])):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), generate
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class CheckUnset(FunctionPass):
+    _name = "balance_check_unset"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        blocks = state.func_ir.blocks
+        entry, used = blocks[min(blocks)], analysis.compute_use_defs(blocks)
+        live = analysis.compute_live_map(analysis.compute_cfg_from_blocks(blocks), blocks, used.usemap, used.defmap)
+        doubtful = sorted(name for name in live[min(blocks)] if not name.startswith("$"))
+        if not doubtful:
+            return False
+        flags = {name: entry.scope.redefine(f"{name}_is_set", entry.loc) for name in doubtful}
+        for block in blocks.values():
+            block.body = [each for statement in block.body for each in _checked(statement, flags, block.scope)]
+        for flag in flags.values():
+            entry.prepend(ir.Assign(ir.Const(False, entry.loc), flag, entry.loc))
+        return True
+
+
+def _checked(statement: Any, flags: dict[str, Any], scope: Any) -> list[Any]:
+    place, assigns = statement.loc, isinstance(statement, ir.Assign)
+    read = statement.list_vars()
+    if assigns:
+        read.remove(statement.target)
+    statements = []
+    for variable in read:
+        if variable.name in flags:
+            function, result = (scope.redefine("$require", place) for _ in range(2))
+            statements.append(ir.Assign(ir.Global("require", _require, place), function, place))
+            statements.append(ir.Assign(ir.Expr.call(function, [flags[variable.name]], (), place), result, place))
+    statements.append(statement)
+    if assigns and statement.target.name in flags:
+        statements.append(ir.Assign(ir.Const(True, place), flags[statement.target.name], place))
+    return statements
