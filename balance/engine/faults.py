@@ -62,7 +62,7 @@ def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
     """The note for a rule that runs in Python."""
     code = play.rule.function.__code__
     file, line = error.place or (code.co_filename, code.co_firstlineno)
-    if Path(file).is_relative_to(Path(__file__).parent):
+    if any(Path(file).is_relative_to(Path(__file__).parents[1] / package) for package in ("engine", "dice")):
         file, line = code.co_filename, code.co_firstlineno
     source = linecache.getline(file, line).strip()
     advice = f"compiled code cannot do this. {_NUMBERS}"

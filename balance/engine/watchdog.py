@@ -44,7 +44,8 @@ def _activity(frame: FrameType | None) -> Any:
     call = dice = None
     while frame:
         code = frame.f_code
-        if (code.co_filename, code.co_firstlineno) in _watched:
+        # A module's own code, or a comprehension, may begin on the same line as a rule.
+        if code.co_argcount and (code.co_filename, code.co_firstlineno) in _watched:
             held = frame.f_locals.get(code.co_varnames[0])
             if isinstance(held, Dice) and (dice is None or held is dice):
                 call, dice = frame, held

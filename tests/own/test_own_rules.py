@@ -3,6 +3,7 @@
 import pickle
 import random
 import re
+import sys
 from fractions import Fraction
 from random import randint
 from typing import Annotated
@@ -149,6 +150,12 @@ def test_a_fight_that_cannot_end_is_undecided_after_a_hundred_games(capsys):
     assert result.replay(0).row == {"game": 0, "outcome": "undecided"}
     partly = balance.run(stalemate, sometimes=True, games=1000, seed=1)
     assert within_noise((partly.games["outcome"] == "undecided").mean(), 0.25, 1000)
+
+
+def test_the_watchdog_can_look_at_a_cell_that_begins_with_a_rule():
+    cell = {"watchdog": watchdog, "sys": sys}
+    exec("def rule(dice): pass\nwatchdog.watch(rule.__code__)\nseen = watchdog._activity(sys._getframe())", cell)
+    assert cell["seen"] is None
 
 
 @pytest.mark.parametrize("ask", [balance.odds, lambda rule: balance.run(rule, seed=1)], ids=["odds", "run"])
