@@ -1,14 +1,14 @@
 """Which of the rules that the author did not write down move the result most."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import NormalDist
 from typing import Any
 
 import pandas as pd
 
 from balance.analysis import wording
 from balance.analysis.compare import difference_frame
-from balance.analysis.scoring import Difference, Estimate, Scored, Scorer
+from balance.analysis.scoring import Difference, Estimate, Scored, Scorer, joint_errors
+from balance.analysis.seats import is_one_sided
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
 from balance.engine import messages
 from balance.engine.intervals import Z
@@ -63,7 +63,7 @@ def assumptions(
         by_point = frame["turns_difference"].abs().groupby(pd.Series(rows, dtype=object), sort=False)
         frame["turns_rank"] = by_point.rank(method="min", ascending=False).astype(int)
     findings = [
-        (_label(grid, point, *name), setting.name.startswith("sides."), difference)
+        (_label(grid, point, *name), is_one_sided(grid.subject, setting.name), difference)
         for point, name, ((setting, _, _), difference) in zip(rows, names, ranked)
     ]
     left_out = f"Not tried: {wording.listed(skipped, 4)}." if skipped else ""
@@ -161,8 +161,8 @@ def _verdict(findings: Sequence[tuple[str, bool, Difference]], base: Scored) -> 
 
 
 def _clear(changes: Sequence[tuple[str, Estimate]]) -> list[tuple[str, Estimate]]:
-    """The changes that luck would rarely give even in this many tries (Bonferroni's bound), largest first."""
-    stretch = NormalDist().inv_cdf(1 - 0.025 / len(changes)) / Z
+    """The changes that luck would rarely give even in this many tries, largest first."""
+    stretch = joint_errors(len(changes)) / Z
     clear = [(label, change) for label, change in changes if abs(change.value) > stretch * change.margin]
     return sorted(clear, key=lambda each: -abs(each[1].value))
 

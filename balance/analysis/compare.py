@@ -209,7 +209,7 @@ def _verdict(found: Difference, base: Scored, change: str) -> str:
             f"Too close to call: with {change}, the {title} goes from {before} to {after}, and luck alone could move "
             f"it by {doubt}. If that difference is real, about {games_to_settle(moved):,.0f} games would settle it."
         )
-    return wording.sentences(said, _length(found.turns) if found.turns else "")
+    return wording.sentences(said, _length(found.turns) if found.turns and title != "mean turns" else "")
 
 
 def _length(turns: Difference) -> str:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from balance.analysis.frames import grid_frame
 from balance.analysis.mixes import Answer, Player, answer_to, overview, verdict
 from balance.analysis.payoffs import payoffs_of
 from balance.analysis.scoring import Scored, Scorer
+from balance.analysis.seats import ENEMY
 from balance.contract import Contest
 from balance.contract.settings import plain, spelled
 from balance.engine.solve import fraction_text
@@ -92,7 +93,7 @@ def equilibrium(
 
 
 def _choices(subject: Subject, given: Any, option: str) -> Grid:
-    if not given:
+    if given is None or (isinstance(given, Sized) and not len(given)):
         raise BadInput(f"equilibrium needs {option}, one player's choices. Write {option} name=1..6 or name=a,b.")
     if isinstance(given, tuple) and len(given) == 2 and "=" not in str(given[0]) and not isinstance(given[1], str):
         given = dict([given])
@@ -120,7 +121,7 @@ def _player(choices: Grid, base: Scored) -> Player:
     if base.play.scenario:
         prefixes = {f"sides.{side.name}.": seat for seat, side in enumerate(base.play.scenario.sides)}
     else:
-        prefixes = {"enemy_": 1}
+        prefixes = {ENEMY: 1}
     seat = next((seat for start, seat in prefixes.items() if all(name.startswith(start) for name in names)), None)
     return Player(" ".join(choices.columns), labels, [choices.values(point) for point in points], seat)
 

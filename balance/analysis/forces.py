@@ -1,26 +1,20 @@
 """Named forces, and how any two of them take the two seats of a subject."""
 
-import dataclasses
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
-from balance.analysis.scoring import Scored
-from balance.contract.settings import plain
+from balance.analysis.seats import ENEMY
+from balance.contract.settings import spelled
 from balance.engine import messages
-from balance.engine.compiler.layout import enum_word
 from balance.engine.play import Play
-from balance.engine.score import score_of
 from balance.errors import BadInput, choose, fold, quoted
+from balance.scenario.forces import PLACEMENT, Table, copied, put, unplaced
 from balance.subjects import Subject
 from balance.subjects.grid import named
 
 MOST_FORCES = 100
-_PLACEMENT = ("at", "size")
-_ENEMY = "enemy_"
-Table = dict[str, Any]
 
 
 def read_forces(given: Any, place: str = "--force") -> dict[str, Table | None]:
@@ -28,7 +22,9 @@ def read_forces(given: Any, place: str = "--force") -> dict[str, Table | None]:
     if isinstance(given, Mapping):
         pairs = list(given.items())
     elif isinstance(given, Iterable | None):
-        pairs = [_named_force(str(word)) for word in ([given] if isinstance(given, str) else given or ())]
+        pairs = [
+            _named_force(str(word)) for word in ([given] if isinstance(given, str) else () if given is None else given)
+        ]
     else:
         raise BadInput(f"forces: {quoted(given)} will not do. Give a dict of names, each with a dict of settings.")
     if len(pairs) > MOST_FORCES:
@@ -77,7 +73,7 @@ class _Fighters(Field):
 
     def __init__(self, subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
         self._subject, self._values, self.names = subject, dict(values), list(forces)
-        own = [name for name in subject.settings if _ENEMY + name in subject.settings]
+        own = [name for name in subject.settings if ENEMY + name in subject.settings]
         if not own:
             raise BadInput(
                 f"{subject.name} has no two sides to swap. Give a scenario, "
@@ -96,19 +92,24 @@ class _Fighters(Field):
         # What one force sets no longer belongs to a seat, so the others take the first seat's value to both.
         usual = {key: values.get(key, subject.settings[key].default) for each in self._forces.values() for key in each}
         self._usual = {key: value for key, value in usual.items() if isinstance(value, subject.settings[key].kind)}
+        for key in own:
+            ours, theirs = (values.get(each, subject.settings[each].default) for each in (key, ENEMY + key))
+            if key not in usual and ours != theirs and values.keys() & {key, ENEMY + key}:
+                messages.note(
+                    f"{key} is {spelled(ours)} in the first seat and {spelled(theirs)} in the second, whichever force "
+                    f"sits there. To make the seats alike, give both {key} and {ENEMY}{key}."
+                )
+            if key in usual and ENEMY + key in values:
+                messages.note(f"{ENEMY}{key} has no effect, since {key} goes with each force.")
+            if key in values and all(key in each for each in self._forces.values()):
+                messages.note(f"{key} has no effect, since every force sets its own.")
 
     def play(self, first: str, second: str) -> Play:
         enemy = {
-            _ENEMY + key: self._subject.settings[_ENEMY + key].read(value, f"force {second}: {_ENEMY}{key}")
+            ENEMY + key: self._subject.settings[ENEMY + key].read(value, f"force {second}: {ENEMY}{key}")
             for key, value in (self._usual | self._forces[second]).items()
         }
         return self._subject.at(self._values | self._forces[first] | enemy)
-
-
-class _Force(NamedTuple):
-    table: Table
-    seat: int = 0  # for which its units' places were written
-    side: str = ""  # the one that it was made from
 
 
 class _Sides(Field):
@@ -118,18 +119,16 @@ class _Sides(Field):
         self._subject, outline = subject, subject.blueprint.outline
         self._values = {name: value for name, value in values.items() if not name.startswith("sides.")}
         self._scenario = subject.blueprint.scenario(values)
-        self._seats = {name: _copied(table) for name, table in outline.sides.items()}
+        self._seats = {name: copied(table) for name, table in outline.sides.items()}
         of_sides = [(*name.split(".", 2)[1:], value) for name, value in values.items() if name not in self._values]
         for side, path, value in of_sides:
-            _put(self._seats[side], path, value, side)
+            put(self._seats[side], path, value, side)
 
-        self._forces = {name: _Force(_unplaced(own), n, name) for n, (name, own) in enumerate(self._seats.items())}
-        self._usual = next(iter(self._forces.values()))
+        self._forces = subject.blueprint.forces(self._seats)
         listed = read_forces(outline.forces, f"{subject.name}: forces")
-        for place, tables in ((f"{subject.name}: forces.", listed), ("force ", forces)):
-            for name, table in tables.items():
-                if table is not None:
-                    self._define(name, table, place + name)
+        for name, table in forces.items():
+            if table is not None:
+                self._forces.define(name, table, f"force {name}")
 
         self.names = [
             name if name in self._forces else choose(name, self._forces, "--force", "force") for name in forces
@@ -147,31 +146,11 @@ class _Sides(Field):
         except BadInput as error:
             raise BadInput(f"{first} against {second}: {error}") from None
 
-    def _define(self, name: str, table: Table, place: str) -> None:
-        """A force starts from the one that it is `like`, or else from the first side, unless it lists its own units."""
-        like = next((key for key in table if fold(key) == "like"), None)
-        if like:
-            base = self._forces[choose(table[like], self._forces, f"{place}: like", "force")]
-        else:
-            base = _Force({}) if any(isinstance(each, Mapping) for each in table.values()) else self._usual
-        force = _copied(base.table)
-        for key, value in table.items():
-            if fold(key) in _PLACEMENT:
-                messages.note(f"{place}: `{key}` is not used, since a force deploys where its seat does.")
-            elif key != like:
-                _put(force, key, value, place)
-        self._forces[name] = base._replace(table=force)
-        try:
-            self._seated(name, name).blueprint.scenario(self._values)
-        except BadInput as error:
-            ours = f"{self._subject.name}: sides.{next(iter(self._seats))}"
-            raise BadInput(str(error).replace(ours, place) if ours in str(error) else f"{place}: {error}") from None
-
     def _seated(self, *names: str) -> Any:
         sides = {}
         for seat, ((side, own), name) in enumerate(zip(self._seats.items(), names)):
             force, home, _ = self._forces[name]
-            zone = {key: value for key, value in own.items() if fold(key) in _PLACEMENT}
+            zone = {key: value for key, value in own.items() if fold(key) in PLACEMENT}
             moved = {key: self._moved(unit) for key, unit in force.items() if seat != home and isinstance(unit, dict)}
             sides[side] = force | moved | zone
         document = self._subject.blueprint.document
@@ -183,51 +162,5 @@ class _Sides(Field):
         width, depth = self._scenario.width, self._scenario.depth
         one, other = (side.zone for side in self._scenario.sides)
         if abs(one.x + other.x - width) + abs(one.y + other.y - depth) > 1e-9:
-            return _unplaced(unit)
+            return unplaced(unit)
         return {key: [width - at[0], depth - at[1]] if fold(key) == "at" else at for key, at in unit.items()}
-
-
-def _copied(table: Mapping[str, Any]) -> Table:
-    return {key: _copied(value) if isinstance(value, Mapping) else value for key, value in table.items()}
-
-
-def _unplaced(table: Table) -> Table:
-    return {key: value for key, value in table.items() if fold(key) not in _PLACEMENT}
-
-
-def _put(table: Table, path: str, value: Any, place: str) -> None:
-    """Set `name` or `unit.name`, or merge a unit's table, under the spelling that `table` already has."""
-    unit, dot, name = str(path).rpartition(".")
-    if dot:
-        table = table[choose(unit, [key for key, each in table.items() if isinstance(each, dict)], place, "unit")]
-    key = next((key for key in table if fold(key) == fold(name)), name)
-    if not isinstance(value, Mapping):
-        table[key] = plain(value)
-        return
-    if not isinstance(table.get(key), dict):
-        table[key] = {}
-    for inner, each in value.items():
-        _put(table[key], inner, each, place)
-
-
-def seat_scores(play: Play, outcome: Any) -> tuple[Scored, Scored]:
-    """How the force in the first seat is scored, and how the same is measured for the force in the second."""
-    field = play.shape.fields[0]
-    members = {fold(each.name): enum_word(each) for each in field.kind} if issubclass(field.kind, Enum) else {}
-    if play.shape.is_tuple or not (field.kind is bool or {"win", "loss"} <= members.keys()):
-        raise BadInput(f"{play.name} does not say who wins. matchups needs a rule that returns a bool or a Contest.")
-    win, loss = members.get("win", 1), members.get("loss", 0)
-    if outcome is not None and fold(str(outcome)) in ("win", "loss"):
-        outcome = field.labels[win if fold(str(outcome)) == "win" else loss]
-    score = score_of(play, outcome)
-    if score.line:
-        is_lead = play.measures[score.line - 1].name == "margin"
-        return Scored(play, score), Scored(play, score, -1 if is_lead else 1)
-    worth = dict(score.worth or {})
-    if outcome is None:  # a game that never ends is a draw, even where the rule only says yes or no
-        worth, score = {win: 1.0, loss: 0.0}, dataclasses.replace(score, title="score", undecided=0.5)
-    elif worth.keys() & {win, loss}:
-        score = dataclasses.replace(score, title=f"chance of a {'win' if win in worth else 'loss'}")
-    swapped = {{win: loss, loss: win}.get(word, word): each for word, each in worth.items()}
-    first, second = (Scored(play, dataclasses.replace(score, worth=each)) for each in (worth, swapped))
-    return first, second

@@ -1,6 +1,8 @@
 """Builds the tables that questions return."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ import pandas as pd
 
 from balance.contract.settings import plain
 from balance.engine.intervals import wilson
-from balance.engine.outcomes import UNDECIDED_NAME, Shape
+from balance.engine.outcomes import UNDECIDED_NAME, Outcome, Shape
 from balance.engine.play import Play
 from balance.engine.records import Batch, Tally
 from balance.subjects import Grid
@@ -24,12 +26,23 @@ def grid_frame(
 
     Its `attrs` say what was asked, in plain data, so that it can be charted, saved and asked again.
     """
-    names = [f"setting.{column}" if column in results else column for column in grid.columns]
-    columns = list(zip(*rows)) or [()] * (len(names) + len(results))
-    frame = pd.DataFrame({name: typed_column(values) for name, values in zip([*names, *results], columns)})
-    about = {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
-    frame.attrs = about | {"settings": names} | facts
+    count = len(grid.columns)
+    columns = [typed_column(values) for values in list(zip(*rows)) or [()] * (count + len(results))]
+    return framed(dict(zip(grid.columns, columns)), dict(zip(results, columns[count:])), _about(grid, command), **facts)
+
+
+def framed(
+    settings: Mapping[str, Any], results: Mapping[str, Any], about: dict[str, Any], **facts: Any
+) -> pd.DataFrame:
+    """The settings' columns and then the results'. A setting that is named like a result gets a prefix."""
+    named = {f"setting.{name}" if name in results else name: column for name, column in settings.items()}
+    frame = pd.DataFrame({**named, **results}, copy=False)
+    frame.attrs = about | {"settings": list(named)} | facts
     return frame
+
+
+def _about(grid: Grid, command: str) -> dict[str, Any]:
+    return {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
 
 
 def typed_column(values: Sequence[Any]) -> Any:
@@ -48,19 +61,67 @@ def outcome_names(shape: Shape, taken: Sequence[str]) -> list[str]:
     return [f"outcome.{name}" if name in taken else name for name in shape.names]
 
 
+def spread(values: Sequence[Any], positions: np.ndarray) -> pd.Series:
+    """A column that has the value at each of these positions."""
+    return pd.Series(typed_column(values)).take(positions).reset_index(drop=True)
+
+
+class Rows:
+    """Each row has a point, a label, the games and some numbers."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._whole, self._numbers = width, array("q"), array("d")
+        self._labels: dict[tuple[Any, ...], int] = {}
+
+    def add(self, point: int, label: tuple[Any, ...], games: int, *numbers: float) -> None:
+        self._whole.extend((point, self._labels.setdefault(label, len(self._labels)), games))
+        self._numbers.extend(numbers)
+
+    def in_order(self, names: list[str]) -> tuple[np.ndarray, dict[str, Any], np.ndarray, np.ndarray]:
+        """The points, the columns of the labels, the games and the numbers."""
+        whole = np.frombuffer(self._whole, np.int64).reshape(-1, 3)
+        order = np.argsort(whole[:, 0], kind="stable")
+        points, labels, games = whole[order].T
+        columns = {name: spread([each[n] for each in self._labels], labels) for n, name in enumerate(names)}
+        return points, columns, games, np.frombuffer(self._numbers).reshape(-1, self._width)[order].T
+
+
+class Shares:
+    """The share of each outcome at each point, with its interval. Points come in any order, each with its number."""
+
+    def __init__(self) -> None:
+        self._rows, self.outcomes = Rows(1), ["outcome"]
+
+    def add(self, point: int, shape: Shape, tally: Tally) -> None:
+        games = tally.games
+        self.outcomes, rows = _labelled(shape, frozenset(tally.counts))
+        for outcome, labels in rows:
+            self._rows.add(point, labels, games, tally.counts[outcome])
+
+    def columns(self) -> tuple[np.ndarray, dict[str, Any]]:
+        """The number of each row's point, and the result columns."""
+        points, outcomes, games, (hits,) = self._rows.in_order(self.outcomes)
+        return points, outcomes | dict(zip(SHARE_COLUMNS, (hits / games, *wilson(hits, games), games)))
+
+
+@lru_cache(16)
+def _labelled(shape: Shape, seen: frozenset[Outcome]) -> tuple[list[str], list[tuple[Outcome, tuple[Any, ...]]]]:
+    """The outcome's columns, and a point's rows. Most points of a grid have the same."""
+    outcomes = shape.in_order([*shape.named_outcomes(), *seen])
+    return outcome_names(shape, SHARE_COLUMNS), [(each, shape.labels(each)) for each in outcomes]
+
+
 def share_frame(
     grid: Grid, tallies: Iterable[tuple[tuple[Any, ...], Shape, Tally]], command: str, **facts: Any
 ) -> pd.DataFrame:
-    """The share of each outcome at each point, with its interval."""
-    rows, names = [], ["outcome"]
+    """The `Shares` of these points of the grid."""
+    shares, points = Shares(), list[tuple[Any, ...]]()
     for point, shape, tally in tallies:
-        games, names = tally.games, outcome_names(shape, SHARE_COLUMNS)
-        for outcome in shape.in_order([*shape.named_outcomes(), *tally.counts]):
-            rows.append((*point, *shape.labels(outcome), tally.counts[outcome], 0, 0, games))
-    frame = grid_frame(grid, rows, [*names, *SHARE_COLUMNS], command, outcomes=names, **facts)
-    frame["ci_low"], frame["ci_high"] = wilson(frame["probability"], frame["games"])
-    frame["probability"] /= frame["games"]
-    return frame
+        shares.add(len(points), shape, tally)
+        points.append(point)
+    numbers, results = shares.columns()
+    settings = {name: spread(values, numbers) for name, values in zip(grid.columns, zip(*points))}
+    return framed(settings, results, _about(grid, command), outcomes=list(shares.outcomes), **facts)
 
 
 def game_frames(play: Play, batches: Iterable[Batch], some_undecided: bool) -> Iterator[pd.DataFrame]:

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from balance.analysis import wording
-from balance.analysis.forces import Field, field_of, read_forces, seat_scores
+from balance.analysis.forces import Field, field_of, read_forces
 from balance.analysis.frames import grid_frame
 from balance.analysis.scoring import Estimate, Scored, Scorer
+from balance.analysis.seats import seat_scores
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
 from balance.subjects.grid import MOST_POINTS
@@ -74,7 +75,7 @@ def matchups(
             found = _circles(list(ranking), results) if outcome is None else []
             circles += [(circle, wording.place(grid, point)) for circle in found]
             (best, top), (_, second), *_ = ranking.items()
-            leaders[best if top.low > second.high + 1e-12 else "no clear leader"] += 1
+            leaders[best if _is_ahead(top, second) else "no clear leader"] += 1
 
     percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if base.score.is_share else []
     frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=base.score.title, percent=percent)
@@ -85,7 +86,7 @@ def matchups(
             for name, each in ranking.items()
         ]
     else:
-        counts = wording.listed(f"{name} at {wording.counted(count, 'point')}" for name, count in leaders.most_common())
+        counts = wording.listed(f"{name} in {wording.counted(count, 'case')}" for name, count in leaders.most_common())
         said = f"The highest {base.score.title} over both seats: {counts}."
     loops = _told(circles) if outcome is None and len(field.names) > 2 else ""
     frame.attrs |= scorer.facts | {
@@ -125,6 +126,10 @@ def _ranking(names: Sequence[str], results: Results) -> dict[str, Estimate]:
     return dict(sorted(means.items(), key=lambda each: -round(each[1].value, 12)))
 
 
+def _is_ahead(one: Estimate, other: Estimate) -> bool:
+    return one.low > other.high + 1e-12
+
+
 def _beats(results: Results, force: str, enemy: str) -> bool:
     return force != enemy and results[force, enemy].score.low > 0.5 and results[enemy, force].score.high < 0.5
 
@@ -146,12 +151,15 @@ def _circles(names: Sequence[str], results: Results) -> list[list[str]]:
 
 def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, is_contest: bool) -> str:
     def told(score: Estimate) -> str:
-        value, low, high = (wording.amount(each, base.score.is_share) for each in score[:3])
-        return f"{value} ({low} to {high})" if score.games else value
+        return wording.estimated(score, base.score.is_share)
 
     best, *rest = ranking
     if not is_contest:
-        return f"The {base.score.title} is highest for {best}, at {told(ranking[best])}, and lowest for {rest[-1]}."
+        top, title = ranking[best], base.score.title
+        if level := [name for name in rest if not _is_ahead(top, ranking[name])]:
+            same = "is not clearly different" if top.games else "is the same"
+            return f"The {title} is {told(top)} for {best}, and {same} for {wording.listed(level)}."
+        return f"The {title} is highest for {best}, at {told(top)}, and lowest for {rest[-1]}."
     beaten = [enemy for enemy in rest if _beats(results, best, enemy)]
     sampled = bool(ranking[best].games)
     if not any(_beats(results, *pair) for pair in results):

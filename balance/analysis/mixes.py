@@ -96,9 +96,8 @@ def _judged(
 
 
 def verdict(answer: Answer, base: Scored) -> str:
-    value, is_share = answer.value, base.score.is_share
-    middle, low, high = (wording.amount(each, is_share) for each in value[:3])
-    worth = f"With good play the {base.score.title} is {middle}" + (f" ({low} to {high})" if value.games else "")
+    value = answer.value
+    worth = f"With good play the {base.score.title} is {wording.estimated(value, base.score.is_share)}"
     shifts = max(float(np.abs(each.ranges - each.mix[:, None]).max()) for each in answer.advice) if value.games else 0
     plans = [(_plan(each, shifts > _SHAKY), _never(each)) for each in answer.advice]
     names = [each.player.name for each in answer.advice]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -97,26 +98,20 @@ def _margin(spread: float, games: int, reach: float) -> float:
     return Z * math.sqrt(spread + (Z * reach) ** 2) / games
 
 
+def joint_errors(count: int) -> float:
+    """The standard errors within which this many estimates all lie at once, 95 times in 100 (Bonferroni's bound)."""
+    return NormalDist().inv_cdf(1 - 0.025 / count)
+
+
 def exact_score(point: Scored, solver: Solver) -> Fraction:
     """Raises `NoExactOdds` where the point can only be sampled."""
     odds = solve(point.play, solver)
     return point.sign * sum((chance * Fraction(point.score.of(each)) for each, chance in odds.items()), Fraction())
 
 
-def sampled_scores(points: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Estimate]:
-    """One estimate for each point, all on the same dice. `points` is read only a little ahead."""
-    if not effort.precision:
-        for job, tally in sampler.tallies(Job(point.play, effort.games, tag=point.score) for point in points):
-            yield estimate(job.tag, tally, len(job.play.shape.fields))
-        return
-    for play, score, _ in points:
-        tally = Tally()
-        for total in effort.stages():
-            tally.add(sampler.tally(play, total - tally.games, tally.games))
-            found = estimate(score, tally, len(play.shape.fields))
-            if tally.given_up or found.margin <= effort.precision:
-                break
-        yield found
+def why_unsolved(error: NoExactOdds) -> str:
+    """The cause, without its advice to use another command."""
+    return str(error).rpartition(" Use `")[0] or str(error)
 
 
 @dataclass
@@ -162,7 +157,7 @@ class _Trial:
         return self.scores.result()._replace(turns=self.turns.result() if self.turns.games else None)
 
 
-def paired(base: Scored, changes: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Difference]:
+def _paired(base: Scored, changes: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Difference]:
     """Each change against the baseline, game by game on the same dice. Each stops when it is precise enough."""
     waiting = iter(changes)
     while trials := [_Trial(each, _Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
@@ -233,14 +228,19 @@ class Scorer(contextlib.ExitStack):
         return self
 
     @cached_property
-    def sampler(self) -> Sampler:
+    def seed(self) -> int:
+        """Ask for it only to play games: if none was given, one is now drawn and announced."""
         self.effort = dataclasses.replace(self.effort, seed=read_seed(self._seed))
-        return self.enter_context(Sampler(self.effort.seed, self.effort.threads, self._on_games))
+        return self.effort.seed
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return self.enter_context(Sampler(self.seed, self.effort.threads, self._on_games))
 
     @property
     def facts(self) -> dict[str, Any]:
         """For a frame's `attrs`: the seed, if any game was played."""
-        return {"seed": self.effort.seed} if "sampler" in vars(self) else {}
+        return {"seed": self.seed} if "seed" in vars(self) else {}
 
     def solved(self, point: Scored) -> Fraction | None:
         """The exact score, or None. After one failure no more are tried, since each can take seconds."""
@@ -250,8 +250,7 @@ class Scorer(contextlib.ExitStack):
             return exact_score(point, self._solver)
         except NoExactOdds as error:
             if self._exact:
-                cause = str(error).rpartition(" Use `")[0] or error
-                raise NoExactOdds(f"{cause} Leave out --exact to sample it.") from None
+                raise NoExactOdds(f"{why_unsolved(error)} Leave out --exact to sample it.") from None
             self._exact = False
             return None
 
@@ -259,26 +258,14 @@ class Scorer(contextlib.ExitStack):
         """Count one point towards the progress."""
         self._on_point(1)
 
-    def scores(self, points: Iterable[Scored]) -> Iterator[Estimate]:
-        waiting = iter(points)
-        for point in waiting:
-            if (value := self.solved(point)) is None:
-                yield from self._counted(sampled_scores(itertools.chain([point], waiting), self.effort, self.sampler))
-                return
-            self.done()
-            yield Estimate.exactly(value)
-
     def differences(self, base: Scored, changes: Iterable[Scored]) -> Iterator[Difference]:
         before, waiting = self.solved(base), iter(changes)
         self.done()
         for point in waiting:
             if before is None or (after := self.solved(point)) is None:
-                yield from self._counted(paired(base, itertools.chain([point], waiting), self.effort, self.sampler))
+                for found in _paired(base, itertools.chain([point], waiting), self.effort, self.sampler):
+                    self.done()
+                    yield found
                 return
             self.done()
             yield Difference(float(before), float(after), Estimate.exactly(after - before))
-
-    def _counted(self, results: Iterator[Any]) -> Iterator[Any]:
-        for result in results:
-            self.done()
-            yield result

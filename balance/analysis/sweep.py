@@ -22,7 +22,7 @@ from balance.analysis.sweeps.table import Tables, has_measures
 from balance.engine import messages
 from balance.engine.effort import Effort
 from balance.engine.sample import Sampler
-from balance.errors import BadInput
+from balance.errors import BadInput, quoted
 from balance.subjects import Grid, Settings, open_grid
 
 
@@ -50,9 +50,7 @@ def sweep(
     grid = study.open_grid(settings, keywords) if study else open_grid(subject, settings, keywords)
     if cluster is not None:
         check_cluster(cluster)
-    measured = has_measures(read_layout(layout_text(grid.play(next(iter(grid))))))
-    if measures and not measured:
-        raise BadInput(f"--measures: {grid.subject.name} has only its outcome, and no number to average. Leave it out.")
+    measured = _is_measured(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
     home = Path(out).expanduser() if out else study.out if study else None
     stored = folder.read_manifest(home) if home else None
     for source in [each for each in (study, stored) if each]:
@@ -90,12 +88,16 @@ def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFram
 
     `measures` gives the mean of each per-game measure instead of the outcomes.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise BadInput(f"load: {quoted(path)} will not do. Give the folder that `sweep` was given as --out.")
     home = Path(path).expanduser()
     manifest = folder.read_manifest(home)
     if not manifest:
         cause = "it holds no sweep" if home.exists() else "there is no such folder"
         raise BadInput(f"{home}: {cause}. Give the folder that `sweep` was given as --out.")
     finished, tables = folder.finished_points(Parts(home).records(), manifest), Tables(manifest, measures)
+    for first in itertools.islice(finished.values(), 1):
+        _is_measured(manifest.subject, first.layout, measures)
     left = 0
     for index, key in enumerate(manifest.keys()):
         if record := finished.get(key):
@@ -104,6 +106,13 @@ def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFram
     if left:
         messages.note(f"{home}: {left:,} of {manifest.points:,} points are not finished yet.")
     return tables.means() if measures else tables.shares()
+
+
+def _is_measured(subject: str, layout: str, required: bool) -> bool:
+    measured = has_measures(read_layout(layout))
+    if required and not measured:
+        raise BadInput(f"--measures: {subject} has only its outcome, and no number to average. Leave it out.")
+    return measured
 
 
 class _Work:

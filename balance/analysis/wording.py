@@ -23,9 +23,15 @@ def amount(value: float, is_share: bool, places: int | None = None) -> str:
     return f"{value:,.{places or 2}f}"
 
 
+def estimated(score: Estimate, is_share: bool) -> str:
+    """Such as `52.0% (48.1% to 55.9%)`, or the value alone if it is exact."""
+    value, low, high = (amount(each, is_share) for each in score[:3])
+    return f"{value} ({low} to {high})" if score.games else value
+
+
 def gap(value: float, is_share: bool, places: int) -> str:
-    """The size of a difference. That of two percentages is in points."""
-    return f"{abs(value) * 100:.{places}f} points" if is_share else f"{abs(value):,.{places}f}"
+    """The size of a difference. That of two percentages is in points, and cannot be more than 100."""
+    return f"{min(abs(value), 1) * 100:.{places}f} points" if is_share else f"{abs(value):,.{places}f}"
 
 
 def shift(change: Estimate, is_share: bool, unit: str = "") -> str:

@@ -8,15 +8,11 @@ import click
 import balance
 from balance.cli import options
 
-_outcome = click.option(
-    "--outcome", metavar="NAME", help="Score the chance of this outcome, or the mean of this field."
-)
-
 
 @click.command("compare")
 @options.subject
 @click.option("--with", "changes", multiple=True, metavar="NAME=VALUE", help="A change, or a second scenario file.")
-@_outcome
+@options.outcome
 @click.option("--exact", is_flag=True, help="Solve a mechanic instead of sampling it.")
 @options.sampling
 @options.table
@@ -33,7 +29,7 @@ def compare_command(**given: Any) -> Any:
 
 @click.command("assumptions")
 @options.subject
-@_outcome
+@options.outcome
 @options.sampling
 @options.table
 def assumptions_command(**given: Any) -> Any:
@@ -50,7 +46,7 @@ def assumptions_command(**given: Any) -> Any:
 @options.subject
 @click.option("--row", multiple=True, metavar="NAME=VALUES", help="One player's choices. A bare name means all.")
 @click.option("--column", multiple=True, metavar="NAME=VALUES", help="The other player's choices.")
-@_outcome
+@options.outcome
 @options.sampling
 @options.table
 def equilibrium_command(**given: Any) -> Any:
@@ -80,7 +76,7 @@ def equilibrium_command(**given: Any) -> Any:
     metavar='"NAME: SETTING=VALUE ..."',
     help="A force, or the name of one in the scenario.  [default: the scenario's forces, or its two sides]",
 )
-@_outcome
+@options.outcome
 @options.sampling
 @options.table
 def matchups_command(**given: Any) -> Any:

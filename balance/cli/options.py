@@ -27,11 +27,13 @@ subject = _all(
     rows_from,
 )
 seed = click.option("--seed", metavar="S", help="The same seed gives the same games.  [default: drawn and printed]")
+threads = click.option("--threads", metavar="T", help="How many cores to use.  [default: all]")
+outcome = click.option("--outcome", metavar="NAME", help="Score the chance of this outcome, or the mean of this field.")
 sampling = _all(
     click.option("--games", metavar="N", help="How many games to play at each point."),
     click.option("--precision", metavar="P", help="Play until each interval is within ±P, such as 0.005."),
     seed,
-    click.option("--threads", metavar="T", help="How many cores to use.  [default: all]"),
+    threads,
 )
 format = click.option(
     "--format",

@@ -13,6 +13,9 @@ from balance.engine import messages
 
 _BAR_WIDTH = 20
 _LONGEST_FRACTION = 21
+# Columns in the unit of the interval, which are shown only to the digit that it leaves in doubt.
+_ESTIMATES = {"ci_low", "ci_high", "mean", "points", "listed", "base_score", "changed_score", "difference"}
+_ESTIMATES |= {"worst_gap", "worst_score", "score", "first_seat", "second_seat", "overall"}
 
 
 def show(frame: pd.DataFrame, format: str) -> None:
@@ -29,6 +32,7 @@ def show(frame: pd.DataFrame, format: str) -> None:
 def _table(frame: pd.DataFrame) -> str:
     percent = frame.attrs.get("percent", ["probability", "ci_low", "ci_high"] if "probability" in frame else [])
     columns = {name: [_cell(value, name in percent) for value in frame[name].tolist()] for name in frame}
+    columns |= _rounded(frame, percent)
     numeric = {name for name in frame if frame[name].dtype.kind in "iuf"} | {"95% interval"}
     if "fraction" in columns:
         columns["fraction"] = [each if len(each) <= _LONGEST_FRACTION else "…" for each in columns["fraction"]]
@@ -49,6 +53,17 @@ def _table(frame: pd.DataFrame) -> str:
         padded.append([gap + text if name in numeric else text + gap for text, gap in zip(texts, gaps)])
     header, *lines = ("  ".join(cells).rstrip() for cells in zip(*padded))
     return "\n".join([header, "─" * max(map(cell_len, [header, *lines[:50]])), *lines]) + "\n"
+
+
+def _rounded(frame: pd.DataFrame, percent: list[str]) -> dict[str, list[str]]:
+    if "ci_low" not in frame or "ci_low" in percent:
+        return {}
+    margins = (frame["ci_high"] - frame["ci_low"]) / 2
+    if not (margins > 0).any():
+        return {}
+    places = min(12, max(1, -math.floor(math.log10(margins[margins > 0].min()))))
+    names = _ESTIMATES.intersection(frame).difference(frame.attrs.get("settings", ()))
+    return {name: ["" if pd.isna(each) else f"{each:z,.{places}f}" for each in frame[name].tolist()] for name in names}
 
 
 def _cell(value: Any, percent: bool) -> str:

@@ -18,7 +18,7 @@ from balance.cli import options
 )
 @click.option("--goal", metavar="G", help="The score to aim for.  [default: 0.5, for a chance]")
 @click.option("--tolerance", metavar="T", help="A wider gap misses the goal.  [default: 0.03, or 3% of a mean]")
-@click.option("--outcome", metavar="NAME", help="Score the chance of this outcome, or the mean of this field.")
+@options.outcome
 @click.option("--top", metavar="N", help="How many rows to give.  [default: 10, or 5 if sampled]")
 @click.option("--candidates", metavar="N", help="The most to try.  [default: 300000, or 300 if sampled]")
 @options.sampling
@@ -49,10 +49,11 @@ def tune_command(**given: Any) -> Any:
     metavar="UNIT.FIELD=VALUES",
     help="An upgrade to price, or 'none'. Repeat it.  [default: up to two for the base unit]",
 )
+@click.option("--outcome", metavar="NAME", help="Fit the prices to win, loss or margin instead of the score.")
 @click.option("--games", metavar="N", help="The games to fit prices to; other stages add as many.  [default: 60000]")
 @click.option("--precision", metavar="P", help="Play until each price is within ±P points.")
 @options.seed
-@click.option("--threads", metavar="T", help="How many cores to use.  [default: all]")
+@options.threads
 @options.table
 def price_command(**given: Any) -> Any:
     """What each unit or upgrade is worth in points.

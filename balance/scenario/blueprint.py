@@ -1,5 +1,6 @@
 """A scenario file, checked against its ruleset: its settings, and the `Scenario` for any values of them."""
 
+import copy
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from balance.contract import MOST_FIGURES, Scenario, Side, Unit
 from balance.contract.settings import Setting, build, class_form, values_of
 from balance.errors import BadInput, choose, fold, quoted
 from balance.registry import find_ruleset
+from balance.scenario.forces import Forces
 from balance.scenario.schema import FORMAT, LONGEST, Placement, ScenarioOutline, TerrainEntry, check_format, outlined
 from balance.table import Piece, Terrain, Zone
 
@@ -62,7 +64,20 @@ class Blueprint:
             raise BadInput(
                 f"{place}: sides: a game has two sides, not {len(outline.sides)}. Write [sides.red] and [sides.blue]."
             )
-        self._sides = [self._side(name, table) for name, table in outline.sides.items()]
+        self._sides = [self._side(f"sides.{name}", table) for name, table in outline.sides.items()]
+        self.forces(outline.sides)
+
+    def forces(self, sides: Mapping[str, dict[str, Any]]) -> Forces:
+        """These two sides and the file's `[forces.NAME]` tables, checked."""
+        forces = Forces(sides, self.place, self._check_force)
+        for name, table in self.outline.forces.items():
+            forces.define(name, table, f"forces.{name}")
+        return forces
+
+    def _check_force(self, path: str, table: Mapping[str, Any]) -> None:
+        scratch = copy.copy(self)  # so that the force's settings do not become the scenario's
+        scratch.settings, scratch._given = {}, {}
+        scratch._side(path, table)
 
     def scenario(self, values: Mapping[str, Any]) -> Scenario:
         """`values` are checked values by full name, and override the file's."""
@@ -103,8 +118,8 @@ class Blueprint:
         base = self.tactics.get(given.pop("like", name)) or next(iter(self.tactics.values()))
         return build(type(base), values_of(base) | given)
 
-    def _side(self, name: str, table: Mapping[str, Any]) -> _Group:
-        path, known = f"sides.{name}", dict(_settings_of(self.ruleset.side))
+    def _side(self, path: str, table: Mapping[str, Any]) -> _Group:
+        known = dict(_settings_of(self.ruleset.side))
         units = {key: value for key, value in table.items() if isinstance(value, dict)}
         if units and not self.ruleset.unit:
             raise BadInput(

@@ -129,7 +129,7 @@ def named(settings: Settings) -> list[tuple[str, Any]]:
             f"Settings are a dict of names and values, not {quoted(settings)}. Name options, as in games=1000."
         )
     pairs = []
-    for word in [settings] if isinstance(settings, str) else settings or ():
+    for word in [settings] if isinstance(settings, str) else () if settings is None else settings:
         name, equals, given = str(word).rpartition("=")
         if not (equals and name.strip() and given.strip()):
             raise BadInput(f"{quoted(word)} is not a setting. Write name=value, name=a,b or name=1..6, with no spaces.")

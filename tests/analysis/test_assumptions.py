@@ -103,6 +103,12 @@ def test_a_scenarios_own_house_rule_is_set_against_the_usual_one(tmp_path):
     assert "none clearly moves" in frame.attrs["verdict"]
 
 
+def test_one_fighters_own_setting_is_not_taken_for_a_rule():
+    frame = balance.assumptions("starship.fight", stat=2)
+    assert {"stat", "enemy_stat"} <= set(frame.setting)
+    assert "Settle stat" not in frame.attrs["verdict"] and "to one side alone" in frame.attrs["verdict"]
+
+
 def test_a_subject_with_no_house_rules_says_so():
     done = shell("assumptions", "2d6")
     assert done.exit_code == 0

@@ -47,6 +47,10 @@ def test_the_interval_has_a_width_when_no_pair_differs():
     assert "no score differed in 200 games" in frame.attrs["verdict"]
 
 
+def test_a_verdict_never_allows_more_than_a_hundred_points():
+    assert "under 100.0 points" in balance.compare(hit, changes="unused=1", games=1, seed=1).attrs["verdict"]
+
+
 def test_the_advised_number_of_games_settles_a_close_call():
     close = balance.compare("d100 >= 50", changes="d100 >= 51", games=300, seed=2)
     needed = int(close.games_to_settle[0])

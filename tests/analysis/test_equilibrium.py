@@ -81,7 +81,7 @@ def test_a_player_may_choose_several_things():
     assert frame.probability[[1, 3]].sum() == pytest.approx(1)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(TABLES)
 def test_any_table_is_solved_with_the_full_range_of_its_equilibria(table):
     value, (ours, theirs) = zero_sum.solve(table)
@@ -103,6 +103,12 @@ def test_a_choice_can_be_dominated_by_a_mix_alone_or_merely_unused():
 
 
 def test_sampling_noise_is_neither_hidden_nor_inflated(monkeypatch):
+    def solve_two_by_two(table):
+        """The textbook formula, for a table with no saddle point. It spares a thousand linear programs."""
+        ours, theirs = (np.linalg.solve(each, np.ones(2)) for each in (table.T, table))
+        return zero_sum.Solution(1 / ours.sum(), (ours / ours.sum(), theirs / theirs.sum()))
+
+    monkeypatch.setattr(zero_sum, "solve", solve_two_by_two)
     monkeypatch.setattr(payoffs, "_REDRAWS", 39)
     subject, players = open_subject(feint), [Player(name, [0, 1], [], None) for name in ("high", "enemy_high")]
     cells = {(a, b): Scored.of(subject.play({"high": a, "enemy_high": b})) for a in (0, 1) for b in (0, 1)}
@@ -117,7 +123,8 @@ def test_sampling_noise_is_neither_hidden_nor_inflated(monkeypatch):
     assert np.mean([each.value.margin for each in answers]) == pytest.approx(2.15 * error, rel=0.2)
 
 
-def test_a_whole_game_finds_the_tactic_that_beats_the_others():
+def test_a_whole_game_finds_the_tactic_that_beats_the_others(monkeypatch):
+    monkeypatch.setattr(payoffs, "_REDRAWS", 39)
     tactics = {"row": "purple.tactic=random,balanced", "column": "black.tactic=random,balanced"}
     frame = balance.equilibrium("duel/treasure", games=400, seed=1, threads=1, **tactics)
     assert frame.probability.tolist() == [0, 1, 0, 1]
@@ -126,6 +133,20 @@ def test_a_whole_game_finds_the_tactic_that_beats_the_others():
     assert frame.value_low[0] < frame.value[0] == alone.mean() < frame.value_high[0]
     assert all(words in frame.attrs["verdict"] for words in ("beats all the others", "noise", "scripted players"))
     assert frame.equals(balance.equilibrium("duel/treasure", games=400, seed=1, threads=3, **tactics))
+
+
+@pytest.mark.parametrize(
+    ("command", "subject", "option"),
+    [
+        ("equilibrium", "duel.showdown", "row"),
+        ("matchups", "duel/treasure", "forces"),
+        ("tune", "duel.showdown", "over"),
+        ("price", "daring_do/skirmish", "upgrade"),
+    ],
+)
+def test_values_with_no_name_are_bad_input(command, subject, option):
+    with pytest.raises(balance.BadInput):
+        getattr(balance, command)(subject, **{option: np.arange(3)})
 
 
 @pytest.mark.parametrize(

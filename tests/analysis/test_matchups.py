@@ -126,9 +126,25 @@ def test_units_go_with_their_force_and_their_places_turn_with_the_table(tmp_path
     assert units("veterans", "few") == [("guards", 6, 20, 2.5), ("troopers", 2, 30, 27)]
 
 
-def test_a_fault_in_a_files_force_is_named_by_its_place(tmp_path):
+def test_a_count_of_one_seat_is_refused_and_a_tie_has_no_leader():
+    play = open_subject("starship/carnage").play()
+    counter = next(each.name for each in play.measures if each.name.startswith("red."))
+    with pytest.raises(balance.BadInput, match="counted for one seat"):
+        balance.matchups("starship/carnage", outcome=counter)
+    assert "highest" not in balance.matchups("duel/treasure", outcome="turns", **FEW).attrs["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "note"),
+    [("stat=2", "stat has no effect"), ("enemy_stat=2", "enemy_stat has no effect"), ("hull=3", "first seat")],
+)
+def test_a_setting_that_may_not_do_what_was_meant_is_noted(setting, note):
+    assert note in shell("matchups", "starship.fight", setting, "--force=stat=1", "--force=stat=3").stderr
+
+
+def test_a_fault_in_a_files_force_is_named_whenever_the_file_is_opened(tmp_path):
     with pytest.raises(balance.BadInput, match=r"forces\.horde: unknown setting 'fihgters'. Did you mean 'fighters'"):
-        balance.matchups(written(tmp_path, TREASURE + "[forces.horde]\nfihgters = 7\n"), **FEW)
+        open_subject(written(tmp_path, TREASURE + "[forces.horde]\nfihgters = 7\n"))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from balance import BadInput
 from balance.analysis.price import stages
 from balance.analysis.price.forces import Bouts
 from balance.analysis.price.model import fit
+from balance.analysis.scoring import Estimate
 from balance.contract import Contest, Game, Record, Ruleset, finish
 from balance.registry import load_plugins
 from balance.subjects import open_subject
@@ -24,6 +26,7 @@ from balance.subjects.scenario import ScenarioSubject
 class Rules:
     home_advantage: float = 1.2
     most_giants: int = 100
+    stalemate: float = 0.0  # the chance of a draw
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Puller:
 @dataclass(eq=False, kw_only=True)
 class Tug(Game):
     chance: float
+    stalemate: float
 
 
 def setup(scenario):
@@ -46,12 +50,17 @@ def setup(scenario):
         sum(unit.count * (unit.profile.strength + 0.5 * unit.profile.boots) for unit in side.units) + 1e-9
         for side in scenario.sides
     )
-    return Tug(record=Record(), figures=[], chance=1 / (1 + (second / first / scenario.rules.home_advantage) ** 4))
+    chance = 1 / (1 + (second / first / scenario.rules.home_advantage) ** 4)
+    return Tug(record=Record(), figures=[], chance=chance, stalemate=scenario.rules.stalemate)
 
 
 @balance.rule
 def pull(dice, game: Tug) -> Contest:
-    return finish(game, 0 if dice.chance(game.chance) else 1, False)
+    if dice.chance(game.stalemate):
+        return finish(game, -1, False)
+    winner = 0 if dice.chance(game.chance) else 1
+    game.record.margin = 10 - 20 * winner
+    return finish(game, winner, False)
 
 
 TUG = Ruleset(name="tug", title="Tug of war", rules=Rules, table=(10, 10), unit=Puller, setup=setup, play=pull)
@@ -77,6 +86,13 @@ def tug(red=TEAM, blue=TEAM):
 
 def price(subject=None, settings=None, **options):
     return balance.price(subject or tug(), settings, **{"seed": 1, "threads": 1, "games": 3000} | options)
+
+
+@pytest.fixture
+def only_the_fit(monkeypatch):
+    """The later stages take most of the time, and change no price."""
+    monkeypatch.setattr(stages, "checked", lambda *_: stages.Check(Estimate.exactly(0), Estimate.exactly(0.5)))
+    monkeypatch.setattr(stages, "strongest", lambda *_: None)
 
 
 def covers(frame, truth, widen=1.5):
@@ -139,21 +155,21 @@ def test_intervals_hold_when_forces_counter_each_other():
     assert hits / 200 == pytest.approx(0.95, abs=3 * (0.95 * 0.05 / 200) ** 0.5)
 
 
-def test_the_base_sets_the_scale_of_both_price_lists():
+def test_the_base_sets_the_scale_of_both_price_lists(only_the_fit):
     frame = price(base="SMITHS=1")
     assert covers(frame, {"smiths": 1, "farmers": 0.5, "giants": 2}).all()
     assert frame["listed"].tolist() == pytest.approx([1 / 3, 1 / 3, 1, 25 / 30])
     assert "it may be smiths that has the wrong price" in frame.attrs["verdict"]
 
 
-def test_a_worthless_base_gives_way_to_a_unit_that_can_be_measured():
+def test_a_worthless_base_gives_way_to_a_unit_that_can_be_measured(only_the_fit):
     team = {"mascots": {"count": 5, "strength": 0}, "farmers": {"count": 4}}
     frame = price(tug(team, team), upgrade="none")
     assert covers(frame, {"farmers": 10, "mascots": 0}).all()
     assert "mascots adds too little to measure" in frame.attrs["verdict"]
 
 
-def test_units_come_from_both_sides_and_may_be_unfielded():
+def test_units_come_from_both_sides_and_may_be_unfielded(only_the_fit):
     blue = {"farmers": {"count": 4}, "giants": {"count": 0, "strength": 3, "boots": True}}
     frame = price(tug({"farmers": {"count": 6}}, blue), {"blue.farmers.strength": 2})
     assert frame.columns[0] == "blue.farmers.strength"
@@ -168,7 +184,26 @@ def test_forces_that_cannot_be_set_up_are_left_out_with_a_note(capsys):
     assert covers(frame, {"smiths": 20, "giants": 40}).all()
 
 
-def test_precision_is_in_points():
+@pytest.mark.parametrize("outcome", ["win", "loss", "margin"])
+def test_prices_can_be_fitted_to_another_outcome(outcome, only_the_fit):
+    frame = price(outcome=outcome, stalemate=0.3, upgrade="none")
+    assert covers(frame, {"twins": 10, "smiths": 20, "giants": 40}).all()
+    assert (frame["ci_high"] - frame["ci_low"] < frame["points"] / 2).all()
+    assert outcome in frame.attrs["fitted_to"]
+
+
+def test_a_fault_in_a_plugins_setup_is_told_as_in_other_commands(only_the_fit, capsys):
+    def careless(scenario):
+        if not any(unit.profile.strength > 2 for unit in scenario.sides[0].units):
+            raise KeyError("giants")
+        return setup(scenario)
+
+    load_plugins(dataclasses.replace(TUG, name="careless", setup=careless))
+    price(ScenarioSubject(tug().blueprint.document | {"ruleset": "careless"}, "careless.toml"))
+    assert re.search(r"test_price\.py, line \d+.*KeyError", capsys.readouterr().err)
+
+
+def test_precision_is_in_points(only_the_fit):
     frame = price(games=None, precision=1.5)
     assert 1 < ((frame["ci_high"] - frame["ci_low"]) / 2).max() <= 1.5
 
@@ -187,8 +222,7 @@ def test_threads_do_not_change_the_result():
         ("starship/carnage", [{"stat": 4}, {"stat": 4, "hull": 3}]),
     ],
 )
-def test_twins_cost_the_same_and_a_better_unit_more_in_each_bundled_game(scenario, units, monkeypatch):
-    monkeypatch.setattr(stages, "strongest", lambda *_: None)  # it would take half the time
+def test_twins_cost_the_same_and_a_better_unit_more_in_each_bundled_game(scenario, units, only_the_fit):
     plain, better = ({"count": 3} | each for each in units)
     document = open_subject(scenario).blueprint.document
     sides = {
@@ -201,14 +235,16 @@ def test_twins_cost_the_same_and_a_better_unit_more_in_each_bundled_game(scenari
     assert frame["ci_low"][2] > 10
 
 
-def test_the_shell_gives_the_same_table_and_closes_with_the_verdict(tmp_path):
+def test_the_shell_gives_the_same_table_and_closes_with_the_verdict(tmp_path, only_the_fit):
     file = tmp_path / "tug.toml"
     file.write_text('format = 1\nruleset = "tug"\n[sides.red.farmers]\ncount = 8\n[sides.blue.farmers]\ncount = 8\n')
     options = ["--base", "farmers=4", "--upgrade", "farmers.boots=true", "--games", "3000", "--seed", "1"]
     frame = price(file, base={"farmers": 4}, upgrade={"farmers.boots": True})
     rows = json.loads(shell("price", file, *options, "--format", "json").stdout)
     assert [row["points"] for row in rows] == frame["points"].tolist()
-    assert shell("price", file, *options).stdout.endswith(frame.attrs["verdict"] + "\n")
+    table = shell("price", file, *options).stdout
+    assert table.endswith(frame.attrs["verdict"] + "\n")
+    assert re.search(r"boots=true +\d\.\d +\d\.\d to \d\.\d\n", table)
 
 
 @pytest.mark.parametrize(
@@ -217,6 +253,8 @@ def test_the_shell_gives_the_same_table_and_closes_with_the_verdict(tmp_path):
         ("starship.fight", "has no units to price"),
         ("duel/treasure", "has no units to price"),
         ("daring_do/skirmish red.troopers.count=1..3", "takes one value"),
+        ("daring_do/skirmish --outcome turns", "same for both forces"),
+        ("daring_do/skirmish --outcome draw", "same for both forces"),
         ("daring_do/skirmish --base troper", "Did you mean 'troopers'"),
         ("daring_do/skirmish --base troopers=0", "--base"),
         ("daring_do/skirmish --upgrade armour=heavy", "say which unit"),

@@ -79,17 +79,19 @@ def test_blocks_do_not_change_a_difference(monkeypatch):
     assert difference().change == pytest.approx(whole.change, abs=1e-12)
 
 
-def test_scores_are_exact_where_they_can_be_and_no_seed_is_drawn(capsys):
+def test_differences_are_exact_where_they_can_be_and_no_seed_is_drawn(capsys):
     with Scorer(None, None, None, 1) as scorer:
-        found = list(scorer.scores(scored(hit, target=target) for target in (2, 5)))
-    assert found == [(5 / 6, 5 / 6, 5 / 6, 0), (1 / 3, 1 / 3, 1 / 3, 0)]
+        (found,) = scorer.differences(scored(hit, target=5), [scored(hit, target=2)])
+    assert found[:3] == (1 / 3, 5 / 6, (0.5, 0.5, 0.5, 0))
     assert not scorer.facts
     assert "Seed" not in capsys.readouterr().err
 
 
-def test_each_sampled_score_stops_at_its_own_precision():
+def test_each_sampled_difference_stops_at_its_own_precision():
     with Scorer(None, 0.01, 1, 1, exact=False) as scorer:
-        even, rare = scorer.scores(scored(hit, target=target) for target in (4, 6))
+        even, rare = (
+            each.change for each in scorer.differences(scored(hit, target=7), [scored(hit), scored(hit, target=6)])
+        )
     assert max(even.margin, rare.margin) <= 0.01
     assert (even.games, rare.games) == (10_000, 6000)  # the first thousands past 1.96² p(1-p) / 0.01²
     assert abs(rare.value - 1 / 6) < 2.3 * rare.margin

@@ -118,10 +118,10 @@ def test_a_search_that_is_cut_short_never_calls_the_goal_unreachable():
 
 def test_a_mean_and_an_outcome_can_be_the_score():
     mean = balance.tune("duel.shot", over="score=1..6", goal=1)
-    assert rows(mean, "setting.score", "worst_gap")[0] == (3, 0.0)
+    assert rows(mean, "score", "worst_gap")[0] == (3, 0.0)
     assert "exactly 1. Those are the present values." in mean.attrs["verdict"]
     both = balance.tune("duel.shot", over="score=1..6", goal="45%", outcome=2)
-    assert rows(both, "setting.score", "score")[0] == (4, pytest.approx(4 / 9))
+    assert rows(both, "score", "worst_score")[0] == (4, pytest.approx(4 / 9))
 
 
 def test_present_values_that_beat_every_candidate_are_kept():
@@ -129,6 +129,10 @@ def test_present_values_that_beat_every_candidate_are_kept():
     assert frame.attrs["present_gap"] == 0
     assert "keep them" in frame.attrs["verdict"]
     assert "A wider range for pool" in frame.attrs["verdict"]
+
+
+def test_settings_that_make_no_difference_are_pointed_out():
+    assert "Every candidate gives the same gap" in balance.tune(volley, over="banner=1..3", goal=0.9).attrs["verdict"]
 
 
 def test_a_setting_with_no_default_can_be_tuned():

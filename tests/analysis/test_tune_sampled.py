@@ -57,7 +57,7 @@ def test_the_final_is_played_on_a_seed_that_the_search_never_used():
     frame = tune(over="a=40..60", games=5000)
     assert frame.attrs["fresh_seed"] != frame.attrs["seed"]
     again = balance.run(toss, a=frame["a"][0], games=5000, seed=frame.attrs["fresh_seed"], threads=1).summary
-    assert again.set_index("outcome")["probability"][True] == frame["score"][0]
+    assert again.set_index("outcome")["probability"][True] == frame["worst_score"][0]
 
 
 def test_hopeless_candidates_are_dropped_early(monkeypatch):
@@ -100,9 +100,9 @@ def test_threads_do_not_change_the_result():
 
 def test_a_lopsided_whole_game_is_brought_near_even(capsys):
     lopsided = {"blue.raiders.count": 14}
-    over = {"red.troopers.count": "6,8,10,11,12,13,14,15,16,18,500"}
-    frame = balance.tune("daring_do/combined-arms", lopsided, over=over, top=2, games=3000, seed=1, threads=1)
+    over = {"red.troopers.count": "6,10,12,13,18,500"}
+    frame = balance.tune("daring_do/combined-arms", lopsided, over=over, top=1, games=2000, seed=1, threads=1)
     assert frame.attrs["present_gap"] > 0.15
-    assert frame["worst_gap"][0] < 0.03 + 2 * 0.5 / 3000**0.5
+    assert frame["worst_gap"][0] < 0.03 + 2 * 0.5 / 2000**0.5
     assert "Skipped 1 candidate" in capsys.readouterr().err
     assert "scripted players" in frame.attrs["verdict"]

@@ -13,11 +13,13 @@ from balance.analysis.price.roster import Roster
 from balance.analysis.price.tariff import Tariff
 from balance.analysis.price.verdict import verdict
 from balance.analysis.scoring import Estimate
+from balance.analysis.seats import seat_scores
 from balance.engine import messages
 from balance.engine.effort import Effort
 from balance.engine.sample import Sampler
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
+from balance.subjects.scenario import ScenarioSubject
 
 _COLUMNS = ("item", "points", "ci_low", "ci_high", "listed", "flag")
 
@@ -28,6 +30,7 @@ def price(
     *,
     base: Any = None,
     upgrade: Settings = None,
+    outcome: Any = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -39,22 +42,31 @@ def price(
     >>> balance.price("daring_do/skirmish", base="troopers=10", upgrade={"troopers.armour": ["medium", "heavy"]})
 
     `games` is the number to fit the prices to. `precision` is the half-width that every price must reach, in points.
+    `outcome` fits them to "win", "loss" or "margin" instead of the score.
     """
     grid = open_grid(subject, settings, keywords)
     if len(grid) > 1:
         raise BadInput(f"{grid.varying[0]}: `price` takes one value for each setting. Ask once for each.")
-    point, ruleset = next(iter(grid)), grid.subject.ruleset
+    point, subject = next(iter(grid)), grid.subject
     play = grid.play(point)
-    if not (play.scenario and ruleset and ruleset.unit):
+    if not (isinstance(subject, ScenarioSubject) and play.scenario and subject.ruleset.unit):
         raise BadInput(f"{grid.subject.name} has no units to price. Give a scenario that has some: see `balance list`.")
+    first, second = seat_scores(play, outcome)
+    if first[1:] == second[1:]:
+        raise BadInput(
+            f"--outcome {outcome}: the {first.score.title} is the same for both forces, so it cannot price either. "
+            "Give win, loss or margin."
+        )
     roster = Roster.read(grid.subject, play.scenario, base, upgrade)
     effort = Effort.read(games, precision, seed, threads, stages.USUAL_GAMES)
     plan = stages.Plan.of(stages.USUAL_GAMES // 4 if effort.precision else effort.games, len(roster.items))
     chance = np.random.default_rng(effort.seed)
 
     with Sampler(effort.seed, effort.threads) as sampler:
-        arena = Arena(roster, ruleset, play, sampler, chance)
-        fit = stages.fitted(arena, plan, lambda fit: Tariff(roster, fit).widest / (effort.precision or math.inf))
+        arena = Arena(roster, subject, play, sampler, chance)
+        fit = stages.fitted(
+            arena, plan, outcome, lambda fit: Tariff(roster, fit).widest / (effort.precision or math.inf)
+        )
         if effort.precision:
             plan = stages.Plan.of(min(arena.games, stages.USUAL_GAMES), len(roster.items))
         tariff = Tariff(roster, fit)
@@ -73,6 +85,7 @@ def price(
         "price",
         seed=effort.seed,
         games=arena.games,
+        fitted_to=first.score.title,
         base=roster.items[tariff.base].name,
         base_points=tariff.base_points,
         upgrades=[item.name for item in roster.items if item.upgrades is not None],

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from balance.analysis.price.roster import Roster
-from balance.contract import MOST_FIGURES, Ruleset, Side, Unit
+from balance.analysis.scoring import estimate
+from balance.analysis.seats import seat_scores
+from balance.contract import MOST_FIGURES, Contest, Side, Unit
 from balance.engine.play import Play
 from balance.engine.sample import Job, Sampler
-from balance.engine.score import score_of
 from balance.errors import BadInput
+from balance.subjects.scenario import ScenarioSubject
 
 _CHEAPEST = 0.1  # of an average figure's price: the least that a figure takes from the budget of a random force
 _LARGEST = 3  # times the scenario's own forces
@@ -84,28 +86,37 @@ class Bouts(NamedTuple):
     pairs: np.ndarray
     scores: np.ndarray
     games: int  # in each seat
+    is_share: bool = True
+    is_even: bool = True  # whether equal forces score a half, as they do not if only wins count
 
     def joined(self, other: "Bouts") -> "Bouts":
-        return Bouts(np.concatenate([self.pairs, other.pairs]), np.concatenate([self.scores, other.scores]), self.games)
+        return self._replace(
+            pairs=np.concatenate([self.pairs, other.pairs]), scores=np.concatenate([self.scores, other.scores])
+        )
 
 
 class Arena:
     """Plays pairs of forces in both seats of the scenario. No two pairs share any dice."""
 
-    def __init__(self, roster: Roster, ruleset: Ruleset, play: Play, sampler: Sampler, chance: np.random.Generator):
+    def __init__(
+        self, roster: Roster, subject: ScenarioSubject, play: Play, sampler: Sampler, chance: np.random.Generator
+    ) -> None:
         assert play.scenario
-        self.roster, self.ruleset, self.sampler, self.chance = roster, ruleset, sampler, chance
-        self._play, self._scenario, self._score = play, play.scenario, score_of(play)
+        self.roster, self.sampler, self.chance = roster, sampler, chance
+        self._subject, self._play, self._scenario = subject, play, play.scenario
         self.games = 0
         self.faults: list[str] = []
 
-    def play(self, pairs: np.ndarray, games: int) -> Bouts:
-        scores = np.full((len(pairs), 2), np.nan)
+    def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> Bouts:
+        """Higher scores are better for the first force, so a loss is scored as the chance of avoiding it."""
+        seats, scores = seat_scores(self._play, outcome), np.full((len(pairs), 2), np.nan)
         for job, tally in self.sampler.tallies(self._jobs(pairs, games)):
-            scores[job.tag] = self._score.moments(tally, 1)[0] / tally.games
-        scores[:, 1] = 1 - scores[:, 1]
+            _, score, sign = seats[job.tag[1]]
+            scores[job.tag] = sign * estimate(score, tally, 1).value
+        if seats[0].score.worth == {Contest.LOSS.value: 1.0}:
+            scores = 1 - scores
         played = ~np.isnan(scores[:, 0])
-        return Bouts(pairs[played], scores[played], games)
+        return Bouts(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None)
 
     def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
         for number, pair in enumerate(pairs):
@@ -121,8 +132,7 @@ class Arena:
 
     def _set_up(self, pair: np.ndarray) -> Play:
         first, second = (self._side(side, force) for side, force in zip(self._scenario.sides, pair))
-        scenario = dataclasses.replace(self._scenario, sides=(first, second))
-        return dataclasses.replace(self._play, arguments=(self.ruleset.setup(scenario),), scenario=scenario)
+        return self._subject.set_up(dataclasses.replace(self._scenario, sides=(first, second)))
 
     def _side(self, side: Side, force: np.ndarray) -> Side:
         """Figures form units of about the usual size, which take the side's places in a random order.

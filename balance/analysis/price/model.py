@@ -41,21 +41,23 @@ class Fit:
 def fit(bouts: Bouts, costs: np.ndarray) -> Fit:
     """A logistic regression on the difference between the two forces, with one more term for the seat.
 
+    A mean, such as the margin, gets a linear one. Where equal forces need not score a half, a constant is fitted too.
     One more figure counts for more in a small game, so the difference is divided by the game's size at rough `costs`.
     The covariance comes from leaving out each pair in turn. It thus counts all that no price can explain, such as
     one force countering another, and not only the luck of the dice.
     """
     sizes = bouts.pairs.sum(axis=1) @ costs
     lead = (bouts.pairs[:, 0] - bouts.pairs[:, 1]) * (sizes.mean() / sizes)[:, None]
-    terms = np.stack([np.column_stack([lead, np.full(len(lead), seat)]) for seat in (1.0, -1.0)], axis=1)
+    seats = ([seat] if bouts.is_even else [seat, 1.0] for seat in (1.0, -1.0))
+    terms = np.stack([np.column_stack([lead, np.tile(each, (len(lead), 1))]) for each in seats], axis=1)
     prior, weights = _PRIOR * np.eye(terms.shape[2]), np.zeros(terms.shape[2])
     for _ in range(100):
-        expected = 0.5 + 0.5 * np.tanh(terms @ weights / 2)
+        expected = 0.5 + 0.5 * np.tanh(terms @ weights / 2) if bouts.is_share else terms @ weights
         pulls = bouts.games * np.einsum("ps,pst->pt", bouts.scores - expected, terms)
-        bends = bouts.games * expected * (1 - expected)
+        bends = bouts.games * (expected * (1 - expected) if bouts.is_share else np.ones_like(expected))
         curvature = np.einsum("ps,pst,psu->tu", bends, terms, terms) + prior
         step = np.linalg.solve(curvature, pulls.sum(axis=0) - prior @ weights)
-        weights += step / max(1.0, np.abs(terms @ step).max() / 4)
+        weights += step / max(1.0, np.abs(terms @ step).max() / 4) if bouts.is_share else step
         if np.abs(step).max() < 1e-10:
             break
     shifts = np.array(
@@ -63,4 +65,4 @@ def fit(bouts: Bouts, costs: np.ndarray) -> Fit:
     )
     inverse = np.linalg.inv(curvature)
     covariance = shifts.T @ shifts + inverse @ prior @ inverse  # the last, for an item that was never fielded
-    return Fit(weights[:-1], covariance[:-1, :-1])
+    return Fit(weights[: len(costs)], covariance[: len(costs), : len(costs)])

@@ -48,10 +48,11 @@ class Roster:
         if not any(each.fielded for each in units):
             raise BadInput(f"{subject.name} fields no units, so there is nothing to price. Give a unit a `count`.")
         number, points = _base(units, base)
-        if not upgrade:
-            upgrades = list(_usual_upgrades(units, number))
-        elif upgrade in ("none", ("none",), ["none"]):
+        words = upgrade if isinstance(upgrade, list | tuple) else [upgrade]
+        if [fold(str(each)) for each in words if each is not None] == ["none"]:
             upgrades = []
+        elif not named(upgrade):
+            upgrades = list(_usual_upgrades(units, number))
         else:
             upgrades = list({each.name: each for each in _named_upgrades(subject, units, upgrade)}.values())
         items = (*units, *upgrades)

@@ -50,7 +50,7 @@ class Strongest(NamedTuple):
     score: Estimate  # against fresh forces of the same points
 
 
-def fitted(arena: Arena, plan: Plan, shortfall: Callable[[Fit], float]) -> Fit:
+def fitted(arena: Arena, plan: Plan, outcome: object, shortfall: Callable[[Fit], float]) -> Fit:
     """Lopsided games say little, so two pilots first find prices by which to draw close ones.
 
     `shortfall` says how many times too wide the intervals are. Play goes on until it is 1 or less.
@@ -60,15 +60,15 @@ def fitted(arena: Arena, plan: Plan, shortfall: Callable[[Fit], float]) -> Fit:
     pilots = [max(round(share * plan.pairs), 4 * (items + 1)) for share in _PILOTS]
     with messages.progress(2 * plan.seat_games * (sum(pilots) + plan.pairs), "games to fit") as arena.sampler.advance:
         for pairs in pilots:
-            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games), market.costs).worth
+            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games, outcome), market.costs).worth
             market = Market(arena.roster, worth, arena.chance) if worth.max() > 0 else market
-        bouts = _played(arena, market, plan.pairs, _SPREAD, plan.seat_games)
+        bouts = _played(arena, market, plan.pairs, _SPREAD, plan.seat_games, outcome)
     while (excess := shortfall(found := fit(bouts, market.costs))) > 1:
         more = math.ceil(len(bouts.pairs) * min(max(excess * excess - 1, 0.1), 3))
         wanted = 2 * plan.seat_games * len(bouts.pairs) * excess * excess
         messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")
         with messages.progress(2 * plan.seat_games * more, "games to fit") as arena.sampler.advance:
-            bouts = bouts.joined(_played(arena, market, more, _SPREAD, plan.seat_games))
+            bouts = bouts.joined(_played(arena, market, more, _SPREAD, plan.seat_games, outcome))
     return found
 
 
@@ -118,13 +118,13 @@ def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
     return Strongest(contenders[0], _mean(final.scores.mean(axis=1), final).within(0.0, 1.0))
 
 
-def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int) -> Bouts:
+def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int, outcome: object = None) -> Bouts:
     """Pairs that cannot be set up are replaced."""
-    bouts = arena.play(market.pairs(pairs, spread), games)
+    bouts = arena.play(market.pairs(pairs, spread), games, outcome)
     for _ in range(20):
         if len(bouts.pairs) == pairs:
             break
-        bouts = bouts.joined(arena.play(market.pairs(pairs - len(bouts.pairs), spread), games))
+        bouts = bouts.joined(arena.play(market.pairs(pairs - len(bouts.pairs), spread), games, outcome))
     if len(bouts.pairs) < pairs / 2:
         raise BadInput(f"Hardly any random force can be set up in this scenario. {arena.faults[-1]}")
     return bouts

@@ -2,8 +2,7 @@
 
 from balance.analysis.price.stages import Check, Strongest
 from balance.analysis.price.tariff import TOO_CHEAP, TOO_DEAR, Tariff
-from balance.analysis.scoring import Estimate
-from balance.analysis.wording import SCRIPTED, listed, sentences
+from balance.analysis.wording import SCRIPTED, estimated, listed, sentences
 
 
 def verdict(tariff: Tariff, check: Check, strongest: Strongest | None, budget: float) -> str:
@@ -18,16 +17,12 @@ def _scale(tariff: Tariff) -> str:
     return f"{scale}, because {items[tariff.roster.base].name} adds too little to measure and cannot be the base."
 
 
-def _percent(share: Estimate) -> str:
-    return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
-
-
 def _check(check: Check) -> str:
     ours, heads = check
     worse = " Here the prices do no better than counting heads." * (ours.value >= heads.value)
     return (
-        f"Fresh forces matched by these points are on average {_percent(ours)} from an even score, "
-        f"and those matched by head count {_percent(heads)}.{worse}"
+        f"Fresh forces matched by these points are on average {estimated(ours, True)} from an even score, "
+        f"and those matched by head count {estimated(heads, True)}.{worse}"
     )
 
 
@@ -41,9 +36,10 @@ def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> st
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
         parts.append(f"{count} × {name.replace(f'{unit}.', f'{unit} with ', 1)}{split}")
     force = listed(parts, most=len(parts))
+    doubt = ", and so is not clearly better than they are" * (strongest.score.low <= 0.5)
     return (
         f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
-        f"which scores {_percent(strongest.score)} against others."
+        f"which scores {estimated(strongest.score, True)} against others{doubt}."
     )
 
 

@@ -1,12 +1,12 @@
 """Which values bring the score closest to a goal."""
 
-import dataclasses
 import itertools
 from typing import Any
 
 import pandas as pd
 
 from balance.analysis.frames import grid_frame
+from balance.analysis.scoring import Scorer, why_unsolved
 from balance.analysis.tune import racing, solving
 from balance.analysis.tune.finding import Finding
 from balance.analysis.tune.space import Space
@@ -14,7 +14,7 @@ from balance.analysis.tune.verdict import Goal, verdict
 from balance.analysis.wording import place
 from balance.contract.settings import Setting, plain
 from balance.engine import messages
-from balance.engine.effort import DEFAULT_GAMES, Effort, read_seed
+from balance.engine.effort import DEFAULT_GAMES
 from balance.engine.play import Play
 from balance.engine.score import Score, score_of
 from balance.engine.solve import NoExactOdds
@@ -56,23 +56,20 @@ def tune(
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
     play = _any_play(space)
     aim = _read_goal(score_of(play, outcome), goal, tolerance)
-    effort = Effort.read(
-        games, precision, 0 if seed is None else seed, threads, _WHOLE_GAMES if play.scenario else DEFAULT_GAMES
-    )
-
-    if not play.scenario:
-        try:
-            found = solving.search(space, aim.score, aim.value, rows or 10, most or solving.MOST_CANDIDATES)
-        except NoExactOdds as reason:
-            messages.note(f"{str(reason).partition(' Use `balance run')[0]} The candidates are sampled instead.")
-            space.skipped.clear()
-        else:
-            if games is not None or precision is not None:
-                messages.note("This was solved exactly, so no games were played.")
-            return _frame(space, aim, found, play)
-    effort = dataclasses.replace(effort, seed=read_seed(seed))
-    found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, effort)
-    return _frame(space, aim, found, play, seed=effort.seed, fresh_seed=racing.fresh_seed(effort.seed))
+    with Scorer(
+        games, precision, seed, threads, default_games=_WHOLE_GAMES if play.scenario else DEFAULT_GAMES
+    ) as scorer:
+        if not play.scenario:
+            try:
+                found = solving.search(space, aim.score, aim.value, rows or 10, most or solving.MOST_CANDIDATES)
+            except NoExactOdds as reason:
+                messages.note(f"{why_unsolved(reason)} The candidates are sampled instead.")
+                space.skipped.clear()
+            else:
+                return _frame(space, aim, found, play)
+        seeds = {"seed": scorer.seed, "fresh_seed": racing.fresh_seed(scorer.seed)}
+        found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, scorer.effort)
+        return _frame(space, aim, found, play, **seeds)
 
 
 def _any_play(space: Space) -> Play:
@@ -115,10 +112,10 @@ def _frame(space: Space, goal: Goal, found: Finding, play: Play, **seeds: int) -
         sampled = {"ci_low": gap.worst.low, "ci_high": gap.worst.high, "games": gap.worst.games} if seeds else {}
         where = {"worst_at": place(grid, points[gap.point])} if len(points) > 1 else {}
         steps = float(space.change(candidate)[0])
-        results.append({"worst_gap": gap.worst.value, **sampled, "score": gap.score, **where, "change": steps})
+        results.append({"worst_gap": gap.worst.value, **sampled, "worst_score": gap.score, **where, "change": steps})
     values = [tuple(space.values(candidate).values()) for candidate, _ in found.best]
     tuned = Axis(tuple(dial.column for dial in space.dials), tuple(dial.setting for dial in space.dials), ())
-    shares = ["worst_gap", "ci_low", "ci_high", "score"] if goal.score.is_share else []
+    shares = ["worst_gap", "ci_low", "ci_high", "worst_score"] if goal.score.is_share else []
     return grid_frame(
         Grid(space.subject, (tuned,)),
         [(*each, *result.values()) for each, result in zip(values, results)],

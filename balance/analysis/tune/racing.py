@@ -4,10 +4,9 @@ import math
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import Any
 
-from balance.analysis.scoring import Estimate, estimate
+from balance.analysis.scoring import Estimate, estimate, joint_errors
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Candidate, Space
 from balance.engine import messages
@@ -160,7 +159,7 @@ class _Track:
         usual = {dial.setting.name: dial.present for dial in self.space.dials}
         present = next((each for each in runners if each.values == usual), None) or _Runner((), {})
         playing = list(dict.fromkeys([*runners, present]))
-        errors = NormalDist().inv_cdf(1 - 0.025 / (len(playing) * len(self.points)))
+        errors = joint_errors(len(playing) * len(self.points))
 
         def is_done(runner: _Runner) -> bool:
             margins = (each.margin for n, each in runner.scores.items() if not runner.tallies[n].given_up)

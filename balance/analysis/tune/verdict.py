@@ -59,6 +59,8 @@ def _result(space: Space, goal: Goal, found: Finding) -> list[str]:
 
 def _comparisons(space: Space, goal: Goal, found: Finding) -> list[str]:
     (best, gap), present, sentences = found.best[0], found.present, []
+    if len(found.best) == space.size > 1 and all(other == gap for _, other in found.best):
+        return ["Every candidate gives the same gap, so see whether these settings apply here."]
     if space.change(best)[1] == 0 and present == gap:
         return ["Those are the present values."]
     level = [each for each, other in found.best if other.worst.low <= gap.worst.high]
