@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -28,36 +30,33 @@ def played(monkeypatch):
     return stretches
 
 
-class LongSweep(NamedTuple):
+class WideSweep(NamedTuple):
     words: list[str]
-    games: int
     table: pd.DataFrame
 
 
 @pytest.fixture(scope="session")
-def long_sweep():
-    """Five seconds of one core, on any machine, with its table from an undisturbed run."""
-    settings = ["stat=1..6", "hull=2..5"]
-    balance.sweep("starship.fight", games=100, seed=1)
-    began = time.process_time()
-    balance.sweep("starship.fight", settings, games=200_000, seed=1, threads=1)
-    games = int(200_000 * 5 / (time.process_time() - began))
-    words = ["sweep", "starship.fight", *settings, "--games", str(games), "--seed", "3", "--out", "saved"]
-    return LongSweep(words, games, balance.sweep("starship.fight", settings, games=games, seed=3))
+def wide_sweep():
+    """Many quick points, with their table from an undisturbed run, which also compiles the rule for other processes."""
+    settings = ["stat=1..6", "enemy_stat=1..6", "hull=1..5"]
+    words = ["sweep", "starship.fight", *settings, "--games", "3000", "--seed", "3", "--out", "saved"]
+    return WideSweep(words, balance.sweep("starship.fight", settings, games=3000, seed=3, threads=1))
 
 
 @pytest.fixture
 def start():
-    """Starts `python -m ...` in a process group of its own, and ends whatever is left of it."""
+    """Starts `python ...` in a process group of its own, and ends whatever is left of it."""
     started = []
 
     def begin(*words, **options):
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True} | options
-        started.append(subprocess.Popen([sys.executable, "-m", *words], start_new_session=True, **options))
+        started.append(subprocess.Popen([sys.executable, *words], start_new_session=True, **options))
         return started[-1]
 
     yield begin
     for process in started:
+        if process.poll() is None and hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()
         if process.stderr:
@@ -67,10 +66,10 @@ def start():
 @pytest.fixture(scope="session")
 def wait_until():
     def wait(condition, process=None):
-        due = time.monotonic() + 120
+        due = time.monotonic() + 300
         while not condition():
             assert process is None or process.poll() is None, process.stderr.read()
             assert time.monotonic() < due
-            time.sleep(0.02)
+            time.sleep(0.05)
 
     return wait

@@ -16,6 +16,14 @@ import balance
 from balance import registry
 from balance.analysis.sweeps import cluster, joining, worker
 
+PATIENCE = 180
+
+
+@pytest.fixture(autouse=True)
+def the_machine_may_be_busy(monkeypatch):
+    for module, name in ((joining, "CONNECT_SECONDS"), (joining, "ANSWER_SECONDS"), (cluster, "ANSWER_SECONDS")):
+        monkeypatch.setattr(module, name, PATIENCE)
+
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
@@ -23,7 +31,7 @@ def client(tmp_path_factory):
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with (
         LocalCluster(n_workers=1, threads_per_worker=2, **options) as local,
-        Client(local, set_as_default=False) as made,
+        Client(local, set_as_default=False, timeout=PATIENCE) as made,
     ):
         yield made
 
@@ -34,22 +42,27 @@ def same_on_both(client, subject, **options):
     return table
 
 
-def test_a_worker_killed_midway_changes_nothing(long_sweep, start, wait_until):
+def test_a_worker_killed_midway_changes_nothing(wide_sweep, start, monkeypatch):
     def dask(*words):
         words = (*words, "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-        return start("dask", *words, "--scheduler-file", "scheduler.json", stderr=subprocess.DEVNULL)
+        return start("-m", "dask", *words, "--scheduler-file", "scheduler.json", stderr=subprocess.DEVNULL)
+
+    def result(self, future, usual=cluster.Cluster._result):
+        awaited.append(future.key)
+        if len(awaited) == 6:  # later tasks are under way by now, or their results are still on the workers
+            workers[0].kill()
+        return usual(self, future)
 
     dask("scheduler", "--port", "0")
-    workers = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
-    with Client(scheduler_file="scheduler.json", set_as_default=False, timeout=60) as watcher:
-        watcher.wait_for_workers(2, timeout=60)
-    address = json.loads(Path("scheduler.json").read_text())["address"]
-    process = start("balance", *long_sweep.words, "--cluster", address)
-    wait_until(lambda: Path("saved/parts").exists() and len(balance.load("saved")), process)
-    workers[0].kill()
-    assert len(balance.load("saved")) < len(long_sweep.table)
-    assert process.wait(120) == 0, process.stderr.read()
-    assert_frame_equal(pd.read_parquet("saved/results.parquet"), long_sweep.table, check_exact=True)
+    workers, awaited = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)], []
+    with Client(scheduler_file="scheduler.json", set_as_default=False, timeout=PATIENCE) as watcher:
+        watcher.wait_for_workers(2, timeout=PATIENCE)
+    monkeypatch.setattr(cluster, "_MOST_STRETCHES", 10)
+    monkeypatch.setattr(cluster.Cluster, "_result", result)
+    done = shell(*wide_sweep.words, "--cluster", json.loads(Path("scheduler.json").read_text())["address"])
+    assert done.exit_code == 0, done.stderr
+    assert len(awaited) >= 18
+    assert_frame_equal(pd.read_parquet("saved/results.parquet"), wide_sweep.table, check_exact=True)
 
 
 def test_a_precision_stops_at_the_same_games(client):

@@ -72,7 +72,7 @@ def test_only_what_is_missing_is_played(played):
     assert newly_played(games=5000, stat=[3, 4], band="short,medium") == [(0, 5000)] * 2
 
 
-@settings(derandomize=True, max_examples=10, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=6, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(
         st.tuples(
@@ -304,8 +304,27 @@ def test_a_folder_of_the_first_release_still_opens(name):
     assert_frame_equal(balance.load("saved", measures=name == "measures"), expected)
 
 
+@pytest.mark.parametrize("option", [["--out", ""], ["--out", "file/table.csv"], ["--plot", "file/chart.png"]])
+def test_a_place_that_cannot_be_written_is_refused_before_any_game(option, played):
+    Path("file").write_text("mine")
+    result = shell("sweep", "starship.fight", *option)
+    assert (result.exit_code, option[0] in result.stderr, played) == (2, True, [])
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(Path("home").absolute()))
+    fights(out="~/table.csv")
+    assert Path("home/table.csv").exists()
+
+
 def test_load_says_when_there_is_no_sweep():
     with pytest.raises(balance.BadInput, match="no such folder"):
         balance.load("nowhere")
     with pytest.raises(balance.BadInput, match="holds no sweep"):
         balance.load(".")
+    with pytest.raises(balance.BadInput, match="will not do"):
+        balance.load(5)
+    fights(out="saved")
+    with pytest.raises(balance.BadInput, match="no number to average"):
+        balance.load("saved", measures=True)

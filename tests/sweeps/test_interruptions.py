@@ -16,27 +16,51 @@ from balance.analysis.sweeps.parts import Parts
 from balance.engine.sample import Job, Sampler
 from balance.subjects import open_subject
 
+# It dawdles over each part and stops short of the end, so a kill lands midway however fast or busy the machine is.
+DAWDLING = """
+import itertools, time
+from balance.analysis.sweeps.playing import ThisMachine
+from balance.cli import main
+
+def parts(self, stretches, usual=ThisMachine.parts):
+    for part in itertools.islice(usual(self, stretches), 50):
+        yield part
+        time.sleep(0.1)
+    time.sleep(600)
+
+ThisMachine.parts = parts
+main()
+"""
+# A test run in the background ignores Ctrl-C, and its children would inherit that.
+AS_ON_A_TERMINAL = """
+import signal
+from balance.cli import main
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
 
 def saved_parts():
     return set(Path("saved/parts").glob("[!.]*"))
 
 
-def test_a_sweep_killed_again_and_again_ends_with_the_same_table(long_sweep, start, wait_until):
+def test_a_sweep_killed_again_and_again_ends_with_the_same_table(wide_sweep, start, wait_until):
     finished = []
     for pause in (None, 0.0, 0.3):
         before = saved_parts()
-        process = start("balance", *long_sweep.words, "--threads", "1")
+        process = start("-c", DAWDLING, *wide_sweep.words, "--threads", "1")
         wait_until(Path("saved/manifest.json").exists if pause is None else lambda: saved_parts() - before, process)  # noqa: B023
         time.sleep(pause or 0)
         process.kill()
         process.wait()
         so_far = balance.load("saved")
-        assert so_far.values.tolist() == long_sweep.table.head(len(so_far)).values.tolist()
+        assert so_far.values.tolist() == wide_sweep.table.head(len(so_far)).values.tolist()
         finished.append(len(so_far))
-    assert finished == sorted(finished) and finished[-1] < len(long_sweep.table)
-    result = shell(*long_sweep.words)
+    assert finished == sorted(finished) and 0 < finished[-1] < len(wide_sweep.table)
+    result = shell(*wide_sweep.words)
     assert "Resuming saved" in result.stderr
-    assert_frame_equal(pd.read_parquet("saved/results.parquet"), long_sweep.table, check_exact=True)
+    assert_frame_equal(pd.read_parquet("saved/results.parquet"), wide_sweep.table, check_exact=True)
     assert not list(Path("saved").rglob(".[0-9]*"))
 
 
@@ -44,7 +68,7 @@ def test_a_sweep_killed_again_and_again_ends_with_the_same_table(long_sweep, sta
 @pytest.mark.parametrize("venue", [[], ["--cluster", "local"]], ids=["threads", "cluster"])
 def test_ctrl_c_keeps_the_games_of_a_point_that_would_take_days(venue, start, wait_until, played):
     words = ["sweep", "starship.fight", "--games", "1e13", "--seed", "1", "--threads", "1", "--out", "saved"]
-    process = start("balance", *words, *venue)
+    process = start("-c", AS_ON_A_TERMINAL, *words, *venue)
     wait_until(saved_parts, process)
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait(60) == 130

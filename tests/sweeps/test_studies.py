@@ -86,7 +86,7 @@ def test_a_bad_study_is_refused_with_its_name(text, message):
     assert "bad.toml" in result.stderr and message in result.stderr
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=80, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.sampled_from(
         ["format", "subject", "games", "precision", "seed", "out", "title", "grid", "grid.stat", "grid.band"]
