@@ -52,6 +52,8 @@ def code_failed(where: str, error: BaseException) -> BadInput:
         if not module.startswith(_TOOLKIT) and not is_library_module(module):
             where = f"{place(frame.f_code.co_filename, line)}, in {frame.f_code.co_name}"
     cause = str(error) if isinstance(error, BadInput | EndlessLoop) else f"{type(error).__name__}: {error}"
+    if "'float' object cannot be interpreted as an integer" in cause:
+        cause += ". Divide with // or round with int(...), to get a whole number"
     if isinstance(error, AttributeError) and isinstance(error.obj, Dice):
         methods = [name for name in vars(Dice) if not name.startswith("_") and name not in ("call", "pool")]
         cause = f"the dice have no `{error.name}`. {suggestion(error.name or '', methods)}"

@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Callable, Iterator
+from enum import Enum
 from functools import partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -25,7 +26,7 @@ class _Name(NamedTuple):
         return now is not self.value and (isinstance(now, type) or fingerprint(now) != fingerprint(self.value))
 
     def changed(self) -> bool:
-        return self.rebound() or bool(self.contents and fingerprint(self.value) != self.contents)
+        return self.rebound() or bool(self.contents and _contents_of(self.value) != self.contents)
 
 
 class Surroundings:
@@ -37,7 +38,7 @@ class Surroundings:
         for function in dict.fromkeys(each for each in things if isinstance(each, FunctionType) and is_own(each)):
             for name, line, look_up in _outside_names(function):
                 value = look_up()
-                contents = "" if is_constant(value) or isinstance(value, FunctionType) else fingerprint(value)
+                contents = _contents_of(value)
                 self._names.append(_Name(name, place(function.__code__.co_filename, line), look_up, value, contents))
 
     def redefined(self) -> bool:
@@ -58,6 +59,12 @@ class Surroundings:
             )
 
 
+def _contents_of(value: Any) -> str:
+    if isinstance(value, type) and is_own(value) and not issubclass(value, Enum):
+        return fingerprint({name: each for name, each in vars(value).items() if not name.startswith("_")})
+    return "" if is_constant(value) or isinstance(value, FunctionType) else fingerprint(value)
+
+
 def _outside_names(function: FunctionType) -> Iterator[tuple[str, int | None, Callable[[], Any]]]:
     """Each name, the first line that uses it, and how to look it up."""
     code, scope = function.__code__, function.__globals__
@@ -72,7 +79,7 @@ def _outside_names(function: FunctionType) -> Iterator[tuple[str, int | None, Ca
         for holder in [scope] if kind == "GLOBAL" else [each for each in modules if kind == "ATTR" and name in each]:
             yield name, line, partial(holder.get, name)
     for name, cell in zip(code.co_freevars, function.__closure__ or ()):
-        yield name, lines.get(("DEREF", name), code.co_firstlineno), partial(_contents, cell)
+        yield name, lines.get(("DEREF", name), code.co_firstlineno), partial(_held_by, cell)
     defaults = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ())))
     for name in (defaults := defaults | (function.__kwdefaults__ or {})):
         yield name, code.co_firstlineno, partial(defaults.get, name)
@@ -87,7 +94,7 @@ def _steps(code: CodeType) -> Iterator[dis.Instruction]:
         yield from _steps(step.argval) if isinstance(step.argval, CodeType) else [step]
 
 
-def _contents(cell: CellType) -> Any:
+def _held_by(cell: CellType) -> Any:
     try:
         return cell.cell_contents
     except ValueError:  # not assigned yet

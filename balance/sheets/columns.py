@@ -68,7 +68,9 @@ def read_sheet(source: Any, known: Vocabulary) -> Sheet:
     telling = [
         texts for n, ((name, texts), each) in enumerate(zip(cells.items(), settings)) if each or name in NAMING or not n
     ]
-    kept = list(map(any, zip(*telling)))
+    # Where rows have names, dashes alone make no unit: they come from a row of units of measure, or a spacer.
+    blanks = "-–—" if any(name in NAMING and any(cells[name]) for name in cells) else ""
+    kept = [any(text.strip(blanks) for text in row) for row in zip(*telling)]
     if any(kept) and not all(kept):
         messages.note(f"{found.place}: rows with no name and no values are left out, from {lines[kept.index(False)]}.")
         lines, cells = list(compress(lines, kept)), {name: list(compress(each, kept)) for name, each in cells.items()}

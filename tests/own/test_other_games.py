@@ -127,13 +127,25 @@ def test_a_loop_that_cannot_be_taken_up_again_is_refused(walk):
         "PILE = 0\ndef game(dice):\n global PILE\n PILE += 1\n return dice.roll(6) > PILE",
         "def seen(face, PILE=[]): PILE.append(face); return len(PILE)\ndef game(dice): return seen(dice.roll(2))",
         "class Deck: top = 0\nPILE = Deck()\ndef game(dice): PILE.top += 1; return PILE.top",
+        "class PILE: top = 0\ndef game(dice): PILE.top += 1; return PILE.top",
     ],
-    ids=["list", "number", "default", "object"],
+    ids=["list", "number", "default", "object", "class"],
 )
 def test_a_rule_that_remembers_earlier_games_is_refused(tmp_path, ask, text):
     (tmp_path / "game.py").write_text(text)
     with pytest.raises(ValueError, match=r"game.py, line \d: playing changes `PILE`"):
         ask(f"{tmp_path / 'game.py'}:game")
+
+
+def test_a_rule_inside_a_rule_is_not_solved_with_the_variables_of_its_first_call():
+    def outer(dice):
+        bonus = 0
+        inner = balance.rule(lambda dice: dice.roll(1) + bonus)
+        first, bonus = inner(dice), 10
+        return first + inner(dice)
+
+    with pytest.raises(ValueError, match="defined inside another"):
+        balance.odds(outer)
 
 
 def test_a_result_does_not_play_its_games_again_by_other_rules():

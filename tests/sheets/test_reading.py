@@ -100,6 +100,7 @@ def test_a_real_workbook(sheet):
         "| name | reach |\n|:---|---:|\n| A | 6 |\n| B | 2.5 |\n",
         "sep=;\nname;reach;\nA;6;\nB;2,5;\n",
         "name,reach\nA,6,\nB,2.5,\n",
+        "name,reach\n,-\nA,6\nB,2.5\n",
         ",reach\nA,6 in\n# a remark\nB,+2.5\nTotal,8.5\n",
         'name , reach\n"A" , 6\nname , reach\n"B" , 250%\n',
     ],

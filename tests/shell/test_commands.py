@@ -155,3 +155,15 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it():
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=20) == 130
         assert "Traceback" not in process.stderr.read()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_does_not_wait_for_a_thread_that_cannot_be_stopped():
+    script = (
+        "import os, threading; from balance import cli; from balance.engine.compiler import kernel\n"
+        "def build(): os.kill(os.getpid(), 2); threading.Event().wait()\n"
+        "cli.commands.callback = lambda: kernel._kernel('never built', build, 0, 'it')\n"
+        "cli.main()"
+    )
+    ended = subprocess.run([sys.executable, "-c", script, "list"], capture_output=True, text=True, timeout=120)
+    assert (ended.returncode, ended.stderr.splitlines()[-1]) == (130, "Interrupted.")

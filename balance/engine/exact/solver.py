@@ -14,6 +14,7 @@ from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import is_constant, rest_of_loops, snapshot
+from balance.engine.fingerprint import reachable
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
@@ -40,6 +41,8 @@ class Solver:
         self.seconds: float = MOST_SECONDS  # for each call of `solve`
         self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
         self._known: dict[tuple[Any, ...], Odds | None] = {}
+        self._subject: tuple[Any, ...] = ()
+        self._lasting: set[Rule[..., Any]] = set()
         self._deadline = 0.0
         self._reach = Reach(cutoff, self._check_time)
 
@@ -47,7 +50,7 @@ class Solver:
         """Raises `Unsolvable`, or whatever the rule raises."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        self._deadline = time.thread_time() + self.seconds
+        self._subject, self._deadline = (rule, arguments), time.thread_time() + self.seconds
         # A rule may throw many exploding dice in one game, so each throw is allowed only a part of the cut-off.
         odds = self._within(self.cutoff if rule.table else self.cutoff / 100, rule, arguments)
         while self.cutoff <= odds.beyond < 0.5:  # any more, and it is a loop that has no other way out
@@ -79,12 +82,21 @@ class Solver:
             pass
         if not is_constant(arguments):
             return None
+        if rule.function.__closure__:
+            self._check_made_before_play(rule)
         try:
             odds: Odds | None = _Search(rule, arguments, Explorer(self._solved, self._tabled), self._check_time).odds()
         except _Changeable:
             odds = None
         self._known[key] = odds
         return odds
+
+    def _check_made_before_play(self, rule: Rule[..., Any]) -> None:
+        """A rule defined inside another reads variables that change, so its odds cannot be remembered."""
+        if rule not in self._lasting:
+            self._lasting.update(each for each in reachable(self._subject) if isinstance(each, Rule))
+        if rule not in self._lasting:
+            raise Unsolvable(f"`{rule.__name__}` is a rule defined inside another; move it out, or remove its @rule")
 
     def _check_time(self) -> None:
         if time.thread_time() > self._deadline:
