@@ -211,3 +211,15 @@ def test_objects_made_in_play_are_not_mistaken_for_each_other():
         return total
 
     agrees(volley, {244: 1}, games=200)
+
+
+def test_a_variable_that_a_loop_sets_still_compiles(capsys):
+    @balance.rule
+    def last(dice) -> int:
+        dice.checkpoint()
+        for _ in range(dice.roll(2)):
+            faces = [dice.roll(2)]
+        return faces[0]
+
+    agrees(last, {1: Fraction(1, 2), 2: Fraction(1, 2)}, games=2000)
+    assert "Python" not in capsys.readouterr().err

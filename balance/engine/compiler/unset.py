@@ -28,9 +28,7 @@ class CheckUnset(FunctionPass):
 
     def run_pass(self, state: Any) -> bool:
         blocks = state.func_ir.blocks
-        entry, used = blocks[min(blocks)], analysis.compute_use_defs(blocks)
-        live = analysis.compute_live_map(analysis.compute_cfg_from_blocks(blocks), blocks, used.usemap, used.defmap)
-        doubtful = sorted(name for name in live[min(blocks)] if not name.startswith("$"))
+        entry, doubtful = blocks[min(blocks)], _read_before_set(blocks)
         if not doubtful:
             return False
         flags = {name: entry.scope.redefine(f"{name}_is_set", entry.loc) for name in doubtful}
@@ -39,6 +37,21 @@ class CheckUnset(FunctionPass):
         for flag in flags.values():
             entry.prepend(ir.Assign(ir.Const(False, entry.loc), flag, entry.loc))
         return True
+
+
+def _read_before_set(blocks: dict[int, Any]) -> list[str]:
+    """On some path. numba's own map of live variables leaves out just these."""
+    used = analysis.compute_use_defs(blocks)
+    live = {label: {name for name in names if not name.startswith("$")} for label, names in used.usemap.items()}
+    changed = True
+    while changed:
+        changed = False
+        for label in sorted(blocks, reverse=True):
+            for onward in blocks[label].terminator.get_targets():
+                if more := live[onward] - used.defmap[label] - live[label]:
+                    live[label] |= more
+                    changed = True
+    return sorted(live[min(blocks)])
 
 
 def _checked(statement: Any, flags: dict[str, Any], scope: Any) -> list[Any]:
