@@ -106,6 +106,7 @@ def test_a_study_and_its_saved_sweep_give_the_same_findings():
     assert (study.title, study.seed, study.findings) == (saved.title, saved.seed, saved.findings)
     assert next(iter(saved.tables.values())).equals(balance.load("saved"))
     assert "Turn limit: 20 assumed" in words(saved.html())
+    assert "Fighters: 3, 4, 5 changed" in words(saved.html())
     assert balance.report("size.study.toml", seed=4, threads=1).seed == 4
     assert shell("report", "saved", "hit_on=8").exit_code == 2
 

@@ -76,7 +76,7 @@ class Reading:
             method.append(f"seed {about['seed']}")
         exact = not method and ("fraction" in frame or "command" in about)
         how = "Exact odds" if exact else wording.capital(", ".join(method))
-        return " ".join(f"{part.rstrip('.')}." for part in (asked, *self.remarks, how) if part)
+        return " ".join(f"{part.rstrip('.')}.".replace("?.", "?") for part in (asked, *self.remarks, how) if part)
 
 
 def read(frame: Any, outcome: Any = None, x: str | None = None) -> Reading:

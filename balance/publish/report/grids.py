@@ -145,7 +145,7 @@ def table(lattice: Lattice) -> Table:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = chances.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
-    title = "Who wins" if chances.sides and not lattice.names else f"The chance of each {chances.field or 'result'}"
+    title = "Who wins" if chances.sides and not lattice.names else f"Chances by {chances.field or 'result'}"
     return Table(title, header, rows, labels, total > _SHORT_TABLE, note)
 
 

@@ -17,7 +17,7 @@ _MOST_VALUES = 6
 
 def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]]) -> list[list[str]]:
     """Name, value, mark and reason. `given` has the values that the user set, by full name."""
-    found: dict[tuple[str, str], tuple[Any, Any, list[Any]]] = {}
+    found: dict[tuple[str, str], tuple[Any, list[Any], list[Any]]] = {}
     for subject in subjects:
         rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
         used = (
@@ -31,15 +31,20 @@ def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]])
             values = given.get(full) or (is_rule and given.get(name)) or [setting.default]
             unused = is_rule and used is not None and name not in used and f"{name.rpartition('_')[0]}_" not in used
             if setting.mark and not unused:
-                usual = rules[name].default if is_rule else setting.default if not subject.ruleset else REQUIRED
-                found.setdefault((name, setting.doc), (setting, usual, []))[2].extend(values)
+                # A bundled mechanic's own settings describe a situation, so another value changes no rule.
+                situation = subject.ruleset and used is not None
+                usual = rules[name].default if is_rule else REQUIRED if situation else setting.default
+                _, usuals, seen = found.setdefault((name, setting.doc), (setting, [], []))
+                usuals.append(usual)
+                seen.extend(values)
 
     rows = []
-    for (name, reason), (setting, usual, values) in found.items():
+    for (name, reason), (setting, usuals, values) in found.items():
         values = [each for each in dict.fromkeys(values) if each is not None and each is not REQUIRED]
         said = ", ".join(map(wording.value, values[:_MOST_VALUES])) + ", …" * (len(values) > _MOST_VALUES)
-        if usual is not REQUIRED and usual not in values and values:
-            rows.append([wording.label(name), said, "changed", f"{reason} As {setting.mark}: {wording.value(usual)}."])
+        if REQUIRED not in usuals and not set(values) <= set(usuals):
+            usual = ", ".join(map(wording.value, dict.fromkeys(usuals)))
+            rows.append([wording.label(name), said, "changed", f"{reason} As {setting.mark}: {usual}."])
         elif setting.mark in _MARKS:
             rows.append([wording.label(name), said, setting.mark, reason])
     return sorted(rows, key=lambda row: _MARKS.index(row[2]))
