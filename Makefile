@@ -39,7 +39,10 @@ constraints: $(VENV)/pyvenv.cfg
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
+# uv is several times quicker, but reads none of pip's settings, such as a private index.
+WANTED = --quiet --constraint constraints.txt --editable ".$(if $(filter base,$*),,[$*])"
 $(VENV)/%.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	@echo "Installing into $(VENV). The first time takes a minute or two."
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".$(if $(filter base,$*),,[$*])"
+	@echo "Installing into $(VENV) ..."
+	@($(BIN)/python -m pip install --quiet uv && $(BIN)/uv pip install --python $(VENV) $(WANTED)) \
+		|| $(BIN)/python -m pip install $(WANTED)
 	@echo installed > $@

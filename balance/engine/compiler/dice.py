@@ -14,7 +14,7 @@ from balance.dice.pools import Scratch
 from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, SALT, STEP, dice_per_draw
 from balance.engine.compiler.functions import Ignored, Method, current_build
 from balance.engine.compiler.protocol import MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS
-from balance.engine.compiler.structs import POINTER, WORD, PointerModel
+from balance.engine.compiler.structs import POINTER, WORD, PointerModel, apart
 
 _WIDE = ir.IntType(128)
 _STATE, _LAST_STATE, _MASKS, _CONTROL, _SLOTS = range(5)
@@ -105,7 +105,7 @@ def emit_draw(context: Any, builder: Any, dice: Any) -> Any:
         builder.store(WORD(1), _word_of(builder, control, OUT_OF_DRAWS))
         context.call_conv.return_exc(builder)
     state = builder.add(state, WORD(STEP))
-    builder.store(state, _word_of(builder, dice, _STATE))
+    apart(builder.store(state, _word_of(builder, dice, _STATE)), "the dice")
     return _fraction(builder, state)
 
 

@@ -103,11 +103,21 @@ class _IteratorModel(models.StructModel):
         super().__init__(manager, kind, [("items", kind.items), ("next", types.EphemeralPointer(types.int64))])
 
 
-def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = False) -> Any:
+def apart(access: Any, name: str) -> Any:
+    """Tell LLVM that a load or store touches no word that one of another name does, so that it can skip reloads."""
+    metadata = access.parent.module.add_metadata
+    kind = metadata([name, metadata(["words"]), WORD(0)])
+    access.set_metadata("tbaa", metadata([kind, kind, WORD(0)]))
+    return access
+
+
+def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = False, name: str = "") -> Any:
     """The value in the word at `address`. Saying that it is constant lets LLVM lift the load out of loops."""
     word = builder.load(address)
     if constant:
         word.set_metadata("invariant.load", builder.module.add_metadata([]))
+    elif name:
+        apart(word, name)
     match kind.tag:
         case "int":
             return word
@@ -180,7 +190,7 @@ def _field(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
 @lower_getattr_generic(Struct)
 def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
     frozen = not Kind("struct", struct.group).changes
-    return load(context, builder, fields_of(struct.group)[name], _field(builder, struct, pointer, name), frozen)
+    return load(context, builder, fields_of(struct.group)[name], _field(builder, struct, pointer, name), frozen, name)
 
 
 @lower_setattr_generic(Struct)
@@ -190,7 +200,7 @@ def _set_field(context: Any, builder: Any, call: Any, arguments: Sequence[Any], 
         raise Unsupported(f"{struct} is frozen, so '{name}' cannot be changed")
     wanted = type_of(fields_of(struct.group)[name])
     word = as_word(context, builder, wanted, context.cast(builder, arguments[1], given, wanted))
-    builder.store(word, _field(builder, struct, arguments[0], name))
+    apart(builder.store(word, _field(builder, struct, arguments[0], name)), name)
 
 
 @lower_cast(Struct, Struct)
@@ -248,17 +258,21 @@ def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) ->
 
 def _checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
     length, index = _length(context, builder, call, arguments), as_word(context, builder, call.args[1], arguments[1])
-    index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
+    checked = cgutils.alloca_once_value(builder, index)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-        context.call_conv.return_exc(builder)  # needs no message: Python plays the game again to explain it
-    return index
+        from_end = builder.add(index, length)
+        with builder.if_then(builder.icmp_unsigned(">=", from_end, length)):
+            context.call_conv.return_exc(builder)  # needs no message: Python plays the game again to explain it
+        builder.store(from_end, checked)
+    return builder.load(checked)
 
 
 def _item(context: Any, builder: Any, items: Items, pointer: Any, index: Any) -> Any:
     first = builder.gep(pointer, [WORD(1)], inbounds=True)
     if items.kind.tag == "bytes":
         return builder.zext(builder.load(builder.gep(builder.bitcast(first, cgutils.voidptr_t), [index])), WORD)
-    return load(context, builder, items.kind.of, builder.gep(first, [index], inbounds=True), items.kind.tag == "tuple")
+    address = builder.gep(first, [index], inbounds=True)
+    return load(context, builder, items.kind.of, address, items.kind.tag == "tuple", f"[{items.kind.of.tag}]")
 
 
 @lower_builtin(operator.getitem, Items, types.Any)
@@ -269,7 +283,8 @@ def _get_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -
 @lower_builtin(operator.setitem, Items, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
     at = builder.add(_checked_index(context, builder, call, arguments), WORD(1))
-    builder.store(as_word(context, builder, call.args[2], arguments[2]), builder.gep(arguments[0], [at], inbounds=True))
+    word = as_word(context, builder, call.args[2], arguments[2])
+    apart(builder.store(word, builder.gep(arguments[0], [at], inbounds=True)), f"[{call.args[0].kind.of.tag}]")
     return context.get_dummy_value()
 
 
