@@ -1,14 +1,18 @@
 """Games a second through the public `balance.sweep`, warm, against what a designer would write by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import baselines
 from figures import Figure
 
 import balance
+from balance.rulesets.starship import mechanics
 from balance.subjects import open_subject
 
+ROUNDS = 3
 FIGHT = {"stat": 4, "enemy_stat": 3, "hull": 3, "enemy_hull": 3}
 MIRRORS = ("starship/carnage", "daring_do/skirmish", "crunchzap/skirmish")
 
@@ -43,28 +47,49 @@ def theirs(baseline: Any) -> float:
     return baselines.rate(baseline, baselines.GAMES[baseline])
 
 
+def best_of_rounds(**jobs: Callable[[], float]) -> SimpleNamespace:
+    """Jobs take turns, so that a slow spell of the machine cannot fall on one side of a ratio."""
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
+    return SimpleNamespace(**{name: max(each[name] for each in rounds) for name in jobs})
+
+
 def rolls() -> Iterator[Figure]:
-    numpy, fight = theirs(baselines.fight_numpy), ours("starship.fight", FIGHT, 20_000_000)
-    paired = ours("starship.fight", FIGHT, 40_000_000, threads=2)
-    yield Figure("the fight, millions a second", fight / 1e6, unit="")
-    yield Figure("the fight against fight_numpy", fight / numpy, 5)
-    yield Figure("the fight against fight_textbook_numba", fight / theirs(baselines.fight_textbook_numba), 6)
-    yield Figure("the fight against fight_floor", fight / theirs(baselines.fight_floor), aim=2 / 3)
-    yield Figure("the fight on two threads against fight_numpy", paired / numpy, 9)
-    yield Figure("the fight on two threads against one", paired / fight, 1.7)
-    own = ours(own_fight, FIGHT, 20_000_000)
-    yield Figure("the fight as a designer's own rule against the bundled one", own / fight, 1)
-    yield Figure("that rule compiled against the same in Python", own / ours(uncompilable_fight, FIGHT, 5000))
-    morale = ours("crunchzap.morale", {"casualties": 1}, 200_000_000)
-    yield Figure("crunchzap.morale casualties=1 against morale_numpy", morale / theirs(baselines.morale_numpy), 1.5, 3)
+    copied = f"{mechanics.__file__}:fight"  # the bundled rule's own text, loaded as a designer's file
+    rate = best_of_rounds(
+        numpy=lambda: theirs(baselines.fight_numpy),
+        textbook=lambda: theirs(baselines.fight_textbook_numba),
+        floor=lambda: theirs(baselines.fight_floor),
+        fight=lambda: ours("starship.fight", FIGHT, 10_000_000),
+        paired=lambda: ours("starship.fight", FIGHT, 20_000_000, threads=2),
+        copied=lambda: ours(copied, FIGHT | {"band": "medium", "order": "simultaneous"}, 10_000_000),
+        own=lambda: ours(own_fight, FIGHT, 10_000_000),
+        python=lambda: ours(uncompilable_fight, FIGHT, 2000),
+        morale=lambda: ours("crunchzap.morale", {"casualties": 1}, 100_000_000),
+        morale_numpy=lambda: theirs(baselines.morale_numpy),
+    )
+    yield Figure("the fight, millions a second", rate.fight / 1e6, unit="")
+    yield Figure("the fight against fight_numpy", rate.fight / rate.numpy, 5)
+    yield Figure("the fight against fight_textbook_numba", rate.fight / rate.textbook, 6)
+    yield Figure("the fight against fight_floor", rate.fight / rate.floor, aim=2 / 3)
+    yield Figure("the fight on two threads against fight_numpy", rate.paired / rate.numpy, 9)
+    yield Figure("the fight on two threads against one", rate.paired / rate.fight, 1.7)
+    yield Figure("the same rule from a designer's file against the bundled one", rate.copied / rate.fight, 1)
+    yield Figure("the fight as a designer might write it against the bundled one", rate.own / rate.fight)
+    yield Figure("that rule compiled against the same in Python", rate.own / rate.python)
+    yield Figure("crunchzap.morale casualties=1 against morale_numpy", rate.morale / rate.morale_numpy, 1.5, 3)
 
 
 def games() -> Iterator[Figure]:
-    python = theirs(baselines.fight_python)
-    duel = ours("duel/treasure", {}, 50_000)
+    rates = vars(
+        best_of_rounds(
+            python=lambda: theirs(baselines.fight_python),
+            duel=lambda: ours("duel/treasure", {}, 20_000),
+            **{name: partial(ours, name, {}, 5000) for name in MIRRORS},
+        )
+    )
+    python, duel = rates.pop("python"), rates.pop("duel")
     yield Figure("duel/treasure, thousands a second", duel / 1e3, unit="")
     yield Figure("duel/treasure against fight_python", duel / python, 3, 10)
-    rates = {name: ours(name, {}, 10_000) for name in MIRRORS}
     for name, rate in rates.items():
         yield Figure(f"{name} against fight_python", rate / python, 0.5, 2)
     for name, rate in ({"duel/treasure": duel} | rates).items():

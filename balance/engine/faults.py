@@ -72,10 +72,10 @@ def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
         if found := re.search(pattern, error.reason, re.DOTALL):
             advice = words.format(*found.groups())
             break
-    cost = "It runs in Python instead, typically 100 to 1,000 times slower."
+    cost = "It runs in Python instead, hundreds or thousands of times slower."
     if tabled:
         cost = (
             "It runs in Python instead. That costs no speed here, where its few paths are drawn from a table; "
-            "with more dice it would be 100 to 1,000 times slower."
+            "with more dice it would be hundreds of times slower."
         )
     return f"{place(file, line)}{f' ({quoted(source)})' if source else ''}: {advice}. {cost}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
 
 import numpy as np
 
@@ -36,10 +35,6 @@ class Score:
                 raise BadInput(f"The {self.title} has no value, since some games never end. Score --outcome undecided.")
             return self.undecided
         return outcome[self.line] if self.worth is None else self.worth.get(outcome[self.line], self.otherwise)
-
-    def expected(self, odds: Mapping[Outcome, Any]) -> float:
-        """The mean under exact odds."""
-        return sum(float(chance) * self.of(outcome) for outcome, chance in odds.items())
 
     def each(self, batch: Batch) -> np.ndarray:
         words = batch.columns[self.line]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance.analysis.wording import counted as counted
 from balance.contract.settings import spelled
 from balance.engine.messages import printable
 
@@ -71,7 +72,3 @@ def number(amount: float) -> str:
     return (f"{amount:,.0f}" if abs(amount) >= 1000 else f"{amount:.{3 if abs(amount) < 100 else 4}g}").replace(
         "-", "−"
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
