@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
-from support import shell
+from support import AS_ON_A_TERMINAL, shell
 
 import balance
 from balance.analysis.sweeps.parts import Parts
@@ -29,14 +29,6 @@ def parts(self, stretches, usual=ThisMachine.parts):
     time.sleep(600)
 
 ThisMachine.parts = parts
-main()
-"""
-# A test run in the background ignores Ctrl-C, and its children would inherit that.
-AS_ON_A_TERMINAL = """
-import signal
-from balance.cli import main
-
-signal.signal(signal.SIGINT, signal.default_int_handler)
 main()
 """
 
