@@ -43,6 +43,6 @@ $(VENV)/pyvenv.cfg:
 WANTED = --quiet --constraint constraints.txt --editable ".$(if $(filter base,$*),,[$*])"
 $(VENV)/%.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing into $(VENV) ..."
-	@($(BIN)/python -m pip install --quiet uv && $(BIN)/uv pip install --python $(VENV) $(WANTED)) \
+	@($(BIN)/python -m pip install --quiet uv && $(BIN)/uv pip install --compile-bytecode --python $(VENV) $(WANTED)) \
 		|| $(BIN)/python -m pip install $(WANTED)
 	@echo installed > $@
