@@ -1,5 +1,6 @@
 """Exact odds over a grid."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,9 @@ from balance.analysis.frames import grid_frame, outcome_names
 from balance.contract.settings import Setting
 from balance.engine import messages
 from balance.engine.exact import Solver
+from balance.engine.play import Play
 from balance.engine.solve import fraction_text, solve
-from balance.subjects import Settings, open_grid
+from balance.subjects import Grid, Settings, open_grid
 
 _COLUMNS = ("probability", "fraction")
 _CUTOFF = Setting("cutoff", float, low=1e-100, high=0.1)
@@ -23,12 +25,22 @@ def odds(subject: Any, settings: Settings = None, *, cutoff: Any = None, **keywo
     >>> balance.odds("crunchzap.morale", training=["basic", "elite"], casualties=range(4))
     """
     solver = Solver() if cutoff is None else Solver(_CUTOFF.read(cutoff, "--cutoff"))
-    grid, rows = open_grid(subject, settings, keywords), []
+    grid = open_grid(subject, settings, keywords)
     with messages.progress(len(grid), "points") as advance:
-        for point in grid:
-            play = grid.play(point)
-            for outcome, chance in solve(play, solver).items():
-                rows.append((*point, *play.shape.labels(outcome), float(chance), fraction_text(chance)))
-            advance(1)
+
+        def plays() -> Iterator[tuple[tuple[Any, ...], Play]]:
+            for point in grid:
+                yield point, grid.play(point)
+                advance(1)
+
+        return odds_frame(grid, plays(), solver)
+
+
+def odds_frame(grid: Grid, plays: Iterable[tuple[tuple[Any, ...], Play]], solver: Solver) -> pd.DataFrame:
+    """The table of `odds`. Each point is solved before the next is asked for."""
+    rows = []
+    for point, play in plays:
+        for outcome, chance in solve(play, solver).items():
+            rows.append((*point, *play.shape.labels(outcome), float(chance), fraction_text(chance)))
     names = outcome_names(play.shape, _COLUMNS)
     return grid_frame(grid, rows, [*names, *_COLUMNS], "odds", outcomes=names)

@@ -1,11 +1,9 @@
 """Which settings and scores belong to which of a subject's two seats."""
 
 import dataclasses
-from enum import Enum
 from typing import Any
 
 from balance.analysis.scoring import Scored
-from balance.engine.compiler.layout import enum_word
 from balance.engine.play import Play
 from balance.engine.score import score_of
 from balance.errors import BadInput, fold
@@ -23,7 +21,7 @@ def is_one_sided(subject: Subject, name: str) -> bool:
 def seat_scores(play: Play, outcome: Any) -> tuple[Scored, Scored]:
     """How the force in the first seat is scored, and how the same is measured for the force in the second."""
     field = play.shape.fields[0]
-    members = {fold(each.name): enum_word(each) for each in field.kind} if issubclass(field.kind, Enum) else {}
+    members = field.members
     if play.shape.is_tuple or not (field.kind is bool or {"win", "loss"} <= members.keys()):
         raise BadInput(f"{play.name} does not say who wins. Give a rule that returns a bool or a Contest.")
     win, loss = members.get("win", 1), members.get("loss", 0)

@@ -151,7 +151,7 @@ def form(source: Callable[..., Any], skip: int = 0) -> Form:
     for parameter in list(inspect.signature(source).parameters.values())[skip:]:
         hint = annotation(source, parameter.name)
         group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) else None
-        if group and not hint.__dataclass_params__.frozen:
+        if group and not is_frozen(group):
             raise BadInput(f"{owner}: {group.__name__} holds settings, so write @dataclass(frozen=True) above it.")
         if group:
             inherited |= class_form(group).settings
@@ -176,6 +176,11 @@ def build(group: type, values: Mapping[str, Any]) -> Any:
 @cache
 def _usual(group: type) -> Any:
     return group(**class_form(group).arguments({}))
+
+
+def is_frozen(thing: Any) -> bool:
+    """Whether this is a frozen dataclass, or an instance of one."""
+    return getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
 
 
 def values_of(instance: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import cache, partial
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,13 @@ def fingerprint(*things: Any) -> str:
 def reachable(*things: Any) -> list[Any]:
     """Every function, class, module and constant that `things` can reach by name."""
     return [thing for _, thing in _walk(things)]
+
+
+def held_by(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:  # not assigned yet
+        return None
 
 
 def _walk(things: tuple[Any, ...]) -> Iterator[tuple[str | bytes, Any]]:
@@ -113,7 +120,7 @@ def _class_parts(group: type) -> list[Any]:
 def _named_by(function: FunctionType) -> list[Any]:
     _, global_names, attributes = _instructions(function.__code__)
     named = [function.__globals__[name] for name in global_names if name in function.__globals__]
-    named += [cell.cell_contents for cell in function.__closure__ or () if "empty" not in repr(cell)[-8:]]
+    named += map(held_by, function.__closure__ or ())
     for each in named:  # grows as it goes, to follow `package.module.function`
         if isinstance(each, ModuleType):
             inside = [vars(each)[name] for name in attributes if name in vars(each)]

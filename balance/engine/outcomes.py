@@ -12,7 +12,7 @@ import numpy as np
 
 from balance.contract.settings import plain
 from balance.engine.compiler.layout import enum_word
-from balance.errors import BadInput, quoted
+from balance.errors import BadInput, fold, quoted
 
 # One whole number for each field, or None for a game that never ended.
 Outcome = tuple[int, ...] | None
@@ -31,6 +31,11 @@ class Field:
         if issubclass(kind, Enum):
             return cls(name, kind, {enum_word(member): plain(member) for member in kind})
         return cls(name, kind, {0: False, 1: True} if kind is bool else {})
+
+    @property
+    def members(self) -> dict[str, int]:
+        """An enum's words by their folded names; nothing for a bool or an int."""
+        return {fold(each.name): enum_word(each) for each in self.kind} if issubclass(self.kind, Enum) else {}
 
     def word(self, value: Any) -> int:
         if issubclass(self.kind, Enum) and isinstance(value, self.kind):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.contract import Game, Scenario
+from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.outcomes import Field, Shape
@@ -63,7 +64,7 @@ def _fresh(original: Any) -> Any:
     def twin(value: Any) -> Any:
         if type(value) is tuple:
             return tuple(map(twin, value))
-        changes = hasattr(value, "__dataclass_params__") and not value.__dataclass_params__.frozen
+        changes = dataclasses.is_dataclass(value) and not is_frozen(value)
         if not (changes or isinstance(value, list | dict | set) or hasattr(value, "__array_interface__")):
             return value
         if id(value) not in twins:

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum
 
 import numpy as np
 
 from balance.contract.settings import spelled
-from balance.engine.compiler.layout import enum_word
 from balance.engine.outcomes import UNDECIDED_NAME, Outcome
 from balance.engine.play import Play
 from balance.engine.records import Batch, Tally
@@ -56,7 +54,7 @@ class Score:
 def score_of(play: Play, outcome: object = None) -> Score:
     """The usual score or, with `outcome`, the chance of that outcome or the mean of that field."""
     first, single = play.shape.fields[0], not play.shape.is_tuple
-    members = {fold(each.name): enum_word(each) for each in first.kind} if issubclass(first.kind, Enum) else {}
+    members = first.members
     if outcome is None and single:
         if "win" in members and "loss" in members:
             title = f"score of {first.labels[members['win']]}" if play.scenario else "score"

@@ -4,12 +4,12 @@ import dis
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from balance.dice import Rule
 from balance.engine.exact.states import is_constant
-from balance.engine.fingerprint import fingerprint, is_library_code, is_own, reachable
+from balance.engine.fingerprint import fingerprint, held_by, is_library_code, is_own, reachable
 from balance.engine.vetting import place
 from balance.errors import BadInput
 
@@ -79,7 +79,7 @@ def _outside_names(function: FunctionType) -> Iterator[tuple[str, int | None, Ca
         for holder in [scope] if kind == "GLOBAL" else [each for each in modules if kind == "ATTR" and name in each]:
             yield name, line, partial(holder.get, name)
     for name, cell in zip(code.co_freevars, function.__closure__ or ()):
-        yield name, lines.get(("DEREF", name), code.co_firstlineno), partial(_held_by, cell)
+        yield name, lines.get(("DEREF", name), code.co_firstlineno), partial(held_by, cell)
     defaults = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ())))
     for name in (defaults := defaults | (function.__kwdefaults__ or {})):
         yield name, code.co_firstlineno, partial(defaults.get, name)
@@ -92,10 +92,3 @@ def _is_own_module(module: ModuleType) -> bool:
 def _steps(code: CodeType) -> Iterator[dis.Instruction]:
     for step in dis.get_instructions(code):
         yield from _steps(step.argval) if isinstance(step.argval, CodeType) else [step]
-
-
-def _held_by(cell: CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:  # not assigned yet
-        return None

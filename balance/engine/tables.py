@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
 from balance.dice.stream import BITS, ONE, OutOfDraws
 from balance.engine.compiler.layout import enum_word
@@ -144,7 +145,7 @@ class _Trial(TableDice):
             return abs(argument) < ONE
         if isinstance(argument, Enum):
             return True
-        if not getattr(getattr(argument, "__dataclass_params__", None), "frozen", False):
+        if not is_frozen(argument):
             return False
         # It is known by its identity, so it must outlast the games: one made in play leaves its address to another.
         return _holds(self.play.arguments, argument) or any(each is argument for each in reachable(self.play.rule))

@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.dice import Rule
 from balance.engine import watchdog
-from balance.engine.fingerprint import is_own, reachable
+from balance.engine.fingerprint import held_by, is_own, reachable
 from balance.errors import BadInput
 
 _RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
@@ -41,11 +41,7 @@ def place(file: str, line: int | None) -> str:
 def _scope(function: FunctionType) -> dict[str, Any]:
     code, scope = function.__code__, dict(function.__globals__)
     scope |= zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()))
-    for name, cell in zip(code.co_freevars, function.__closure__ or ()):
-        try:
-            scope[name] = cell.cell_contents
-        except ValueError:  # not assigned yet
-            scope.pop(name, None)
+    scope |= zip(code.co_freevars, map(held_by, function.__closure__ or ()))
     return scope
 
 

@@ -4,12 +4,14 @@ import html
 import shlex
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
-from balance.analysis.frames import grid_frame, outcome_names, share_frame
+from balance.analysis.frames import share_frame
+from balance.analysis.odds import odds_frame
 from balance.contract.settings import plain
 from balance.engine import messages
 from balance.engine.effort import Effort
@@ -17,7 +19,7 @@ from balance.engine.exact import Solver
 from balance.engine.play import Play
 from balance.engine.records import Tally
 from balance.engine.sample import Job, Sampler
-from balance.engine.solve import NoExactOdds, fraction_text, solve
+from balance.engine.solve import NoExactOdds
 from balance.errors import BadInput
 from balance.publish import controls
 from balance.publish.charts import chart, svg, wording
@@ -136,13 +138,14 @@ class Explorer(widgets.HBox):
         return self._sampled(grid, plays, patience * (_PLAYING if first.scenario else _SAMPLING), least_games)
 
     def _exact(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float) -> pd.DataFrame:
-        rows, deadline = [], time.thread_time() + seconds
-        for point, play in plays.items():
-            self._solver.seconds = deadline - time.thread_time()
-            for outcome, chance in solve(play, self._solver).items():
-                rows.append((*point, *play.shape.labels(outcome), float(chance), fraction_text(chance)))
-        names = outcome_names(play.shape, ("probability", "fraction"))
-        return grid_frame(grid, rows, [*names, "probability", "fraction"], "odds", outcomes=names)
+        deadline = time.thread_time() + seconds
+
+        def in_the_time_left() -> Iterator[tuple[tuple[Any, ...], Play]]:
+            for each in plays.items():
+                self._solver.seconds = deadline - time.thread_time()
+                yield each
+
+        return odds_frame(grid, in_the_time_left(), self._solver)
 
     def _sampled(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float, least: int) -> pd.DataFrame:
         """As many games as the time allows, the same number at each point, and the same ones as `sweep` plays."""

@@ -18,6 +18,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from balance.contract.settings import is_frozen
+
 
 class Unsupported(Exception):
     """Compiled code cannot do this. `place` is the (file, line) to blame, if it is known."""
@@ -36,7 +38,7 @@ class Kind:
     def changes(self) -> bool:
         """Whether playing can change a value of this kind, or anything that it holds."""
         if self.tag == "struct":
-            return not self.of.__dataclass_params__.frozen
+            return not is_frozen(self.of)
         return self.tag == "list" or (self.tag in ("optional", "tuple") and self.of.changes)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
 from balance.engine.exact.odds import Unsolvable
 
@@ -39,8 +40,7 @@ def is_constant(value: Any) -> bool:
         return not value.__closure__
     if isinstance(value, BuiltinFunctionType):
         return isinstance(value.__self__, ModuleType)
-    frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
-    return frozen and all(is_constant(getattr(value, field.name)) for field in dataclasses.fields(value))
+    return is_frozen(value) and all(is_constant(getattr(value, field.name)) for field in dataclasses.fields(value))
 
 
 def rest_of_loops(iterators: tuple[Any, ...], variables: tuple[Any, ...]) -> list[Any]:
