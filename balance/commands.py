@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from balance.engine import messages
+from balance import messages
 from balance.errors import BadInput, quoted
 
 _TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")

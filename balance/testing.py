@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from balance import messages
 from balance.dice import Dice
 from balance.dice.narrator import ScriptedDice
 from balance.dice.stream import OutOfDraws
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.play import Play
-from balance.engine.players import CompiledPlayer
-from balance.engine.sample import Job, Sampler
+from balance.engine.replay.story import tell
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.runners import CompiledRunner
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.score import score_of
-from balance.engine.story import tell
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
@@ -37,16 +37,16 @@ def check(
     grid = open_grid(subject, settings, keywords)
     if not isinstance(grid.subject, ScenarioSubject):
         raise BadInput(f"{grid.subject.name} is not a whole game. Give `check` a scenario of your ruleset.")
-    effort = Effort.read(games, None, seed, None)
-    with messages.once_each(), Sampler(effort.seed, effort.threads) as sampler, Sampler(effort.seed, 1) as again:
+    sampling = Sampling.read(games, None, seed, None)
+    with messages.once_each(), Sampler(sampling.seed, sampling.threads) as sampler, Sampler(sampling.seed, 1) as again:
         for point in grid:
             play = grid.play(point)
-            _require(isinstance(sampler.player(play), CompiledPlayer), play, "it does not compile; see the note above")
-            columns = _columns(sampler, play, effort.games)
-            some = min(effort.games, 200)
+            _require(isinstance(sampler.runner(play), CompiledRunner), play, "it does not compile; see the note above")
+            columns = _columns(sampler, play, sampling.games)
+            some = min(sampling.games, 200)
             same = np.array_equal(_columns(again, grid.play(point), some), columns[:, :some])
             _require(same, play, "the same seed gave other games. Keep `setup` free of chance and of memory")
-            _check_python_agrees(play, columns[:, :in_python], effort.seed)
+            _check_python_agrees(play, columns[:, :in_python], sampling.seed)
             _check_swap(sampler, grid.subject, play, columns[0])
 
 

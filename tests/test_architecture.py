@@ -13,7 +13,7 @@ import balance
 PACKAGE = Path(balance.__file__).parent
 LAYERS = [
     {"errors", "version"},
-    {"files"},
+    {"files", "messages"},
     {"user_code"},
     {"dice"},
     {"table"},

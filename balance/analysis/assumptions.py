@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis import wording
 from balance.analysis.compare import difference_frame
 from balance.analysis.scoring import Difference, Estimate, Scored, Scorer, joint_errors
 from balance.analysis.seats import is_one_sided
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
-from balance.engine import messages
-from balance.engine.intervals import Z
+from balance.engine.sampling.intervals import Z
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis import wording
 from balance.analysis.frames import grid_frame
 from balance.analysis.scoring import Difference, Estimate, Scored, Scorer
 from balance.contract.settings import plain, spelled
-from balance.engine import messages
-from balance.engine.intervals import Z
 from balance.engine.play import Play
+from balance.engine.sampling.intervals import Z
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
 from balance.subjects.grid import MOST_POINTS, read_axes

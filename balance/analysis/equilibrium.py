@@ -16,7 +16,7 @@ from balance.analysis.scoring import Scored, Scorer
 from balance.analysis.seats import ENEMY
 from balance.contract import Contest
 from balance.contract.settings import plain, spelled
-from balance.engine.solve import fraction_text
+from balance.engine.exact.chances import fraction_text
 from balance.errors import BadInput, fold
 from balance.subjects import Grid, Settings, Subject, open_grid
 from balance.subjects.grid import read_axes
@@ -64,7 +64,7 @@ def equilibrium(
         scorer.expecting(cells, base.play)
         for point in grid:
             payoffs = payoffs_of(partial(cell, grid.values(point)), shape, scorer)
-            answer = answer_to(payoffs, players, 1 if row_gains else -1, scorer.effort.seed)
+            answer = answer_to(payoffs, players, 1 if row_gains else -1, scorer.sampling.seed)
             if base.score.is_share:
                 answer = dataclasses.replace(answer, value=answer.value.within(0.0, 1.0))
             rows += [(point, each) for each in _rows(answer)]

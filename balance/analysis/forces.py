@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from balance import messages
 from balance.analysis.seats import ENEMY
 from balance.contract.settings import spelled
-from balance.engine import messages
 from balance.engine.play import Play
 from balance.errors import BadInput, choose, fold, quoted
 from balance.scenario.forces import PLACEMENT, Table, copied, put, unplaced

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from balance.contract.settings import plain
-from balance.engine.intervals import wilson
 from balance.engine.outcomes import UNDECIDED_NAME, Outcome, Shape
 from balance.engine.play import Play
-from balance.engine.records import Batch, Tally
+from balance.engine.sampling.intervals import wilson
+from balance.engine.sampling.tally import Batch, Tally
 from balance.subjects import Grid
 from balance.version import __version__
 

@@ -57,8 +57,8 @@ def matchups(
     rows, leaders, circles = [], Counter[str](), []
     with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
         # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
-        half, width = -(-scorer.effort.games // 2), scorer.effort.precision
-        scorer.effort = dataclasses.replace(scorer.effort, games=half, precision=width and 2 * width)
+        half, width = -(-scorer.sampling.games // 2), scorer.sampling.precision
+        scorer.sampling = dataclasses.replace(scorer.sampling, games=half, precision=width and 2 * width)
         for number, point in enumerate(grid):
             field = field_of(grid.subject, grid.values(point), given)
             if number == 0:

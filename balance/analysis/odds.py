@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis.frames import grid_frame, outcome_names
 from balance.contract.settings import Setting
-from balance.engine import messages
 from balance.engine.exact import Solver
+from balance.engine.exact.chances import fraction_text, solve
 from balance.engine.play import Play
-from balance.engine.solve import fraction_text, solve
 from balance.subjects import Grid, Settings, open_grid
 
 _COLUMNS = ("probability", "fraction")

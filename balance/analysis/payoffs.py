@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from balance.analysis.scoring import Scored, Scorer, estimate
-from balance.engine.intervals import Z
-from balance.engine.records import Tally
-from balance.engine.sample import Job
+from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.sampler import Job
+from balance.engine.sampling.tally import Tally
 
 _GROUPS = 200  # game number k is in group k % _GROUPS, in every cell alike
 _REDRAWS = 200
@@ -49,14 +49,14 @@ def _sampled(cell: Callable[[int, int], Scored], shape: tuple[int, int], scorer:
     for place in np.ndindex(shape):
         play, score, _ = cell(*place)
         width, tally, sums, sizes = len(play.shape.fields), Tally(), np.zeros(_GROUPS), np.zeros(_GROUPS)
-        for total in scorer.effort.stages():
+        for total in scorer.sampling.stages():
             for _, batch in scorer.sampler.batches([Job(play, total - tally.games, tally.games)]):
                 groups = np.arange(batch.first, batch.first + batch.games) % _GROUPS
                 sums += np.bincount(groups, score.each(batch), _GROUPS)
                 sizes += np.bincount(groups, minlength=_GROUPS)
                 tally.add(batch.tally(width))
             found = estimate(score, tally, width)
-            if tally.given_up or found.margin <= (scorer.effort.precision or 0):
+            if tally.given_up or found.margin <= (scorer.sampling.precision or 0):
                 break
         scores[place], games[place], luck[place] = found.value, found.games, (sums - sizes * found.value) / found.games
         scorer.done()

@@ -8,29 +8,29 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis.export import check_table_path, write_table
 from balance.analysis.frames import game_frames, share_frame
 from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, play_out
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import Grid
 
 
 class Run:
     """Holds counts only. Rows are played again, from the same seed, when they are asked for."""
 
-    def __init__(self, grid: Grid, effort: Effort) -> None:
+    def __init__(self, grid: Grid, sampling: Sampling) -> None:
         point = grid.only_point("run")
-        self.seed = effort.seed
+        self.seed = sampling.seed
         self._grid, self._play = grid, grid.play(point)
-        self._threads = effort.threads
+        self._threads = sampling.threads
         played = Point({})
-        with Sampler(effort.seed, effort.threads) as sampler:
+        with Sampler(sampling.seed, sampling.threads) as sampler:
             venue = ThisMachine(lambda _: self._play, sampler)
-            play_out([played], Goal(effort), venue, 1 if effort.precision else effort.games)
+            play_out([played], Goal(sampling), venue, 1 if sampling.precision else sampling.games)
         self._tally = played.tally
-        self.summary = share_frame(grid, [(point, self._play.shape, self._tally)], "run", seed=effort.seed)
+        self.summary = share_frame(grid, [(point, self._play.shape, self._tally)], "run", seed=sampling.seed)
 
     @cached_property
     def games(self) -> pd.DataFrame:

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from balance.engine import messages
-from balance.engine.effort import DEFAULT_GAMES, Effort, read_seed
+from balance import messages
 from balance.engine.exact import Solver
-from balance.engine.intervals import Z
+from balance.engine.exact.chances import NoExactOdds, solve
 from balance.engine.play import Play
-from balance.engine.records import Batch, Tally
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.options import DEFAULT_GAMES, Sampling, read_seed
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Batch, Tally
 from balance.engine.score import Score, score_of
-from balance.engine.solve import NoExactOdds, solve
 
 _BLOCK = 2**18  # games of the baseline that are held at once
 _GROUP = 32  # changes that are held at once, and share one playing of the baseline
@@ -157,18 +157,18 @@ class _Trial:
         return self.scores.result()._replace(turns=self.turns.result() if self.turns.games else None)
 
 
-def _paired(base: Scored, changes: Iterable[Scored], effort: Effort, sampler: Sampler) -> Iterator[Difference]:
+def _paired(base: Scored, changes: Iterable[Scored], sampling: Sampling, sampler: Sampler) -> Iterator[Difference]:
     """Each change against the baseline, game by game on the same dice. Each stops when it is precise enough."""
     waiting = iter(changes)
     while trials := [_Trial(each, _Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
         playing, first = trials, 0
-        for total in effort.stages():
+        for total in sampling.stages():
             while playing and first < total:
                 count = min(_BLOCK, total - first)
                 _play_block(base, playing, first, count, sampler)
                 first += count
                 playing = [each for each in playing if each.scores.games == first]  # the others never end
-            playing = [each for each in playing if each.scores.result().change.margin > (effort.precision or 0)]
+            playing = [each for each in playing if each.scores.result().change.margin > (sampling.precision or 0)]
             if not playing:
                 break
         yield from (each.result() for each in trials)
@@ -208,21 +208,21 @@ class Scorer(contextlib.ExitStack):
         default_games: int = DEFAULT_GAMES,
     ) -> None:
         super().__init__()
-        self.effort = Effort.read(games, precision, 0 if seed is None else seed, threads, default_games)
+        self.sampling = Sampling.read(games, precision, 0 if seed is None else seed, threads, default_games)
         self._seed, self._exact, self._solver = seed, exact, Solver()
-        self._effort_given = games is not None or precision is not None
+        self._sampling_given = games is not None or precision is not None
         self._on_games: Callable[[float], None] = lambda games: None
         self._on_point: Callable[[float], None] = lambda points: None
 
     def __exit__(self, *error: Any) -> None:
         super().__exit__(*error)
-        if error[0] is None and self._effort_given and not self.facts:
+        if error[0] is None and self._sampling_given and not self.facts:
             messages.note("This was solved exactly, so no games were played.")
 
     def expecting(self, points: int, play: Play) -> Self:
         """Show progress towards this many points like `play`: in games, if their number is known."""
-        if not self.effort.precision and (play.scenario or self._exact is False):
-            self._on_games = self.enter_context(messages.progress(points * self.effort.games))
+        if not self.sampling.precision and (play.scenario or self._exact is False):
+            self._on_games = self.enter_context(messages.progress(points * self.sampling.games))
         else:
             self._on_point = self.enter_context(messages.progress(points, "points"))
         return self
@@ -230,12 +230,12 @@ class Scorer(contextlib.ExitStack):
     @cached_property
     def seed(self) -> int:
         """Ask for it only to play games: if none was given, one is now drawn and announced."""
-        self.effort = dataclasses.replace(self.effort, seed=read_seed(self._seed))
-        return self.effort.seed
+        self.sampling = dataclasses.replace(self.sampling, seed=read_seed(self._seed))
+        return self.sampling.seed
 
     @cached_property
     def sampler(self) -> Sampler:
-        return self.enter_context(Sampler(self.seed, self.effort.threads, self._on_games))
+        return self.enter_context(Sampler(self.seed, self.sampling.threads, self._on_games))
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -263,7 +263,7 @@ class Scorer(contextlib.ExitStack):
         self.done()
         for point in waiting:
             if before is None or (after := self.solved(point)) is None:
-                for found in _paired(base, itertools.chain([point], waiting), self.effort, self.sampler):
+                for found in _paired(base, itertools.chain([point], waiting), self.sampling, self.sampler):
                     self.done()
                     yield found
                 return

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis.export import write_table
 from balance.analysis.sweeps import folder
 from balance.analysis.sweeps.estimate import estimate
@@ -19,9 +20,8 @@ from balance.analysis.sweeps.parts import Parts, Record
 from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, Venue, play_out
 from balance.analysis.sweeps.study import read_study
 from balance.analysis.sweeps.table import Tables, has_measures
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.sample import Sampler
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
 from balance.subjects import Grid, Settings, open_grid
 
@@ -57,22 +57,22 @@ def sweep(
         seed = source.seed if seed is None else seed
         if games is None and precision is None:
             games, precision = source.games, source.precision
-    effort = Effort.read(games, precision, 0 if dry_run and seed is None else seed, threads)
-    manifest = Manifest.of(grid, effort, study.title if study else "")
+    sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads)
+    manifest = Manifest.of(grid, sampling, study.title if study else "")
     if home:
         manifest = manifest.with_rules(grid)
     if dry_run:
-        return _estimate(grid, effort, manifest, home)
+        return _estimate(grid, sampling, manifest, home)
 
     tables = Tables(manifest, measured and bool(measures or home))
     if not home:
-        _play(_Work(grid, effort, manifest, {}), tables, cluster, None)
+        _play(_Work(grid, sampling, manifest, {}), tables, cluster, None)
         return tables.means() if measures else tables.shares()
     with folder.writing(home, manifest) as writer:
-        work = _Work(grid, effort, manifest, folder.starting_points(writer.parts.records(mend=True), manifest))
+        work = _Work(grid, sampling, manifest, folder.starting_points(writer.parts.records(mend=True), manifest))
         if work.saved:
             messages.note(
-                f"Resuming {home}, with seed {effort.seed}: {work.left:,} of {len(grid):,} points need more games."
+                f"Resuming {home}, with seed {sampling.seed}: {work.left:,} of {len(grid):,} points need more games."
             )
         _play(work, tables, cluster, writer)
         writer.close()
@@ -118,14 +118,14 @@ def _is_measured(subject: str, layout: str, required: bool) -> bool:
 class _Work:
     """The points of a grid, each as far as it was saved."""
 
-    def __init__(self, grid: Grid, effort: Effort, manifest: Manifest, saved: Mapping[str, Record]) -> None:
-        self.grid, self.effort, self.manifest, self.saved, self.goal = grid, effort, manifest, saved, Goal(effort)
-        self.left, self.games_left = len(grid), len(grid) * effort.games
+    def __init__(self, grid: Grid, sampling: Sampling, manifest: Manifest, saved: Mapping[str, Record]) -> None:
+        self.grid, self.sampling, self.manifest, self.saved, self.goal = grid, sampling, manifest, saved, Goal(sampling)
+        self.left, self.games_left = len(grid), len(grid) * sampling.games
         for key in manifest.keys() if saved else ():
             if record := saved.get(key):
                 finished = self.goal.next_total(record.tally()) is None
                 self.left -= finished
-                self.games_left -= effort.games if finished else record.games
+                self.games_left -= sampling.games if finished else record.games
 
     def points(self, finished: bool) -> Iterator[Point]:
         keys = self.manifest.keys() if self.manifest.rules_hash else itertools.repeat("")
@@ -151,28 +151,28 @@ def _play(work: _Work, tables: Tables, cluster: Any, writer: folder.Writer | Non
             writer.add(point, finished)
 
     if work.left:
-        with _venue(work.grid, work.effort, cluster) as venue:
-            amount = work.left if work.effort.precision else work.games_left
+        with _venue(work.grid, work.sampling, cluster) as venue:
+            amount = work.left if work.sampling.precision else work.games_left
             play_out(work.points(finished=False), work.goal, venue, amount, report)
 
 
 @contextlib.contextmanager
-def _venue(grid: Grid, effort: Effort, cluster: Any) -> Iterator[Venue]:
+def _venue(grid: Grid, sampling: Sampling, cluster: Any) -> Iterator[Venue]:
     if cluster is None:
-        with Sampler(effort.seed, effort.threads) as sampler:
+        with Sampler(sampling.seed, sampling.threads) as sampler:
             yield ThisMachine(grid.subject.at, sampler)
         return
-    with joined(cluster, effort.threads) as client:
+    with joined(cluster, sampling.threads) as client:
         from balance.analysis.sweeps.cluster import Cluster
 
-        yield Cluster(client, grid.subject, effort.seed)
+        yield Cluster(client, grid.subject, sampling.seed)
 
 
-def _estimate(grid: Grid, effort: Effort, manifest: Manifest, home: Path | None) -> pd.DataFrame:
+def _estimate(grid: Grid, sampling: Sampling, manifest: Manifest, home: Path | None) -> pd.DataFrame:
     if home:
         folder.admit(home, manifest)
-    work = _Work(grid, effort, manifest, folder.starting_points(Parts(home).records(), manifest) if home else {})
-    return estimate(manifest, grid.subject, work.points(finished=False), work.left, work.goal, effort.threads)
+    work = _Work(grid, sampling, manifest, folder.starting_points(Parts(home).records(), manifest) if home else {})
+    return estimate(manifest, grid.subject, work.points(finished=False), work.left, work.goal, sampling.threads)
 
 
 def _slices(frame: pd.DataFrame, rows: int = 50_000) -> Iterator[pd.DataFrame]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from balance.engine.messages import printable
 from balance.errors import BadInput, suggestion
+from balance.messages import printable
 from balance.version import __version__
 
 # Each command, in the order of the help, with the module of this package that defines it as `<name>_command`.

@@ -8,7 +8,7 @@ import click
 
 import balance
 from balance.cli import options
-from balance.engine.messages import printable
+from balance.messages import printable
 
 
 @click.command("list")

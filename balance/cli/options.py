@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from balance.engine import messages
+from balance import messages
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

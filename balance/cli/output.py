@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
+from balance import messages
 from balance.analysis.export import csv_text, json_text
 from balance.contract.settings import spelled
-from balance.engine import messages
 
 _BAR_WIDTH = 20
 _LONGEST_FRACTION = 21

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 import balance
+from balance import messages
 from balance.cli import options
-from balance.engine import messages
-from balance.engine.messages import printable
+from balance.messages import printable
 
 
 @click.command("replay")

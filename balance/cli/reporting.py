@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import balance
+from balance import messages
 from balance.cli import options
-from balance.engine import messages
 
 
 @click.command("report")

@@ -1,4 +1,4 @@
-"""The stream of each game, and the Python dice that read it. `native` reads the same stream, bit for bit."""
+"""The stream of each game, and the Python dice that read it. Compiled dice read the same stream, bit for bit."""
 
 import operator
 from collections.abc import MutableSequence, Sequence

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from balance.dice import Dice
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.fingerprint import is_library_module
+from balance.engine.inspection.fingerprint import is_library_module
+from balance.engine.inspection.randomness import place
+from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.play import Play
-from balance.engine.vetting import place
-from balance.engine.watchdog import EndlessLoop
 from balance.errors import BadInput, quoted, suggestion
 
 _TOOLKIT = ("balance.dice.", "balance.engine.", "balance.subjects.", "balance.table.", "balance.contract.")

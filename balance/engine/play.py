@@ -10,8 +10,8 @@ from balance.contract import Game, Scenario
 from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
 from balance.dice.stream import DRAW_BUDGET
+from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, Shape
-from balance.engine.surroundings import Surroundings
 
 _RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
 
@@ -23,7 +23,7 @@ class Play:
     arguments: tuple[Any, ...]
     shape: Shape
     scenario: Scenario | None = None  # for a whole game, whose one argument is its `Game`
-    surroundings: Surroundings = dataclasses.field(default_factory=Surroundings)
+    outside_state: OutsideState = dataclasses.field(default_factory=OutsideState)
 
     @property
     def budget(self) -> int:

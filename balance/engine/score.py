@@ -8,7 +8,7 @@ import numpy as np
 from balance.contract.settings import spelled
 from balance.engine.outcomes import UNDECIDED_NAME, Outcome
 from balance.engine.play import Play
-from balance.engine.records import Batch, Tally
+from balance.engine.sampling.tally import Batch, Tally
 from balance.errors import BadInput, choose, fold
 
 

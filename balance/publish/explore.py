@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.engine.effort import Effort
+from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
 
@@ -30,4 +30,4 @@ def explore(
             raise
         raise BadInput("explore needs ipywidgets. Install it with: pip install 'tabletop-balance[notebooks]'") from None
     grid = open_grid(subject, settings, keywords)
-    return Explorer(grid, Effort.read(None, None, 1 if seed is None else seed, threads), outcome)
+    return Explorer(grid, Sampling.read(None, None, 1 if seed is None else seed, threads), outcome)

@@ -10,16 +10,16 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from balance import messages
 from balance.analysis.frames import share_frame
 from balance.analysis.odds import odds_frame
 from balance.contract.settings import plain
-from balance.engine import messages
-from balance.engine.effort import Effort
 from balance.engine.exact import Solver
+from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
-from balance.engine.records import Tally
-from balance.engine.sample import Job, Sampler
-from balance.engine.solve import NoExactOdds
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
 from balance.publish import controls
 from balance.publish.charts import chart, svg, wording
@@ -37,9 +37,9 @@ _FIRST_GAMES, _MOST_GAMES = 10, 10**7
 class Explorer(widgets.HBox):
     """`controls` holds each setting's widget by its short name, and `frame` the table behind the chart."""
 
-    def __init__(self, grid: Grid, effort: Effort, outcome: Any) -> None:
+    def __init__(self, grid: Grid, sampling: Sampling, outcome: Any) -> None:
         self._subject = subject = grid.subject
-        self._outcome, self._solver, self._sampler = outcome, Solver(), Sampler(effort.seed, effort.threads)
+        self._outcome, self._solver, self._sampler = outcome, Solver(), Sampler(sampling.seed, sampling.threads)
         self._spread = tuple(axis for axis in grid.axes if len(axis.rows) > 1)
         starts = grid.values(next(iter(grid)))
         look = {
@@ -149,7 +149,7 @@ class Explorer(widgets.HBox):
 
     def _sampled(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float, least: int) -> pd.DataFrame:
         """As many games as the time allows, the same number at each point, and the same ones as `sweep` plays."""
-        self._sampler.player(next(iter(plays.values())))  # compiling is not counted
+        self._sampler.runner(next(iter(plays.values())))  # compiling is not counted
         tallies = {point: Tally() for point in plays}
         began, played, goal = time.perf_counter(), 0, max(_FIRST_GAMES, least)
         while goal > played:

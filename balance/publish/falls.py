@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import messages
 from balance.dice import Dice
-from balance.engine import messages
 from balance.engine.play import Play
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
 from balance.table import State
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from balance.dice.narrator import Line, Narrator
 from balance.engine.play import Play
-from balance.engine.story import tell
+from balance.engine.replay.story import tell
 from balance.table import Figure, State
 
 _ON_TABLE = (State.STANDING, State.DOWN)

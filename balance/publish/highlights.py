@@ -4,24 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from balance.engine import messages
-from balance.engine.effort import Effort
+from balance import messages
 from balance.engine.play import Play
-from balance.engine.sample import Job, Sampler
-from balance.engine.story import tell
+from balance.engine.replay.story import tell
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
 
 KINDS = ("typical", "longest", "comeback")
 
 
-def find_game(play: Play, kind: str, effort: Effort, margin_unit: str) -> tuple[int, str]:
+def find_game(play: Play, kind: str, sampling: Sampling, margin_unit: str) -> tuple[int, str]:
     """Its number, and why it was picked. Among equals it is the first."""
-    among = f"of {effort.games:,} games"
+    among = f"of {sampling.games:,} games"
     if not play.scenario and kind == "comeback":
         raise BadInput(f"--find comeback: {play.name} is not a whole game, so nobody leads. Find typical or longest.")
     if not play.scenario and kind == "longest":
-        return _most_rolls(play, effort, among)
-    numbers, columns = _decided_games(play, effort)
+        return _most_rolls(play, sampling, among)
+    numbers, columns = _decided_games(play, sampling)
     if not len(numbers):
         return 0, "No game came to an end, so this is the first."
     width = len(play.shape.fields)
@@ -46,26 +46,26 @@ def find_game(play: Play, kind: str, effort: Effort, margin_unit: str) -> tuple[
     return int(numbers[alike[oddness.argmin()]]), reason
 
 
-def _decided_games(play: Play, effort: Effort) -> tuple[np.ndarray, np.ndarray]:
+def _decided_games(play: Play, sampling: Sampling) -> tuple[np.ndarray, np.ndarray]:
     """Their numbers, and their outcomes and common measures."""
     names = [field.name for field in play.measures]
     lines = len(play.shape.fields) + (names.index("comeback") + 1 if names else 0)
     numbers, columns = [], []
-    with messages.progress(effort.games) as advance, Sampler(effort.seed, effort.threads, advance) as sampler:
-        for _, batch in sampler.batches([Job(play, effort.games)]):
+    with messages.progress(sampling.games) as advance, Sampler(sampling.seed, sampling.threads, advance) as sampler:
+        for _, batch in sampler.batches([Job(play, sampling.games)]):
             numbers.append(np.delete(batch.first + np.arange(batch.games), batch.undecided))
             columns.append(np.delete(batch.columns[:lines], batch.undecided, axis=1))
     return np.concatenate(numbers), np.concatenate(columns, axis=1)
 
 
-def _most_rolls(play: Play, effort: Effort, among: str) -> tuple[int, str]:
+def _most_rolls(play: Play, sampling: Sampling, among: str) -> tuple[int, str]:
     """A mechanic has no turns, and only its narration counts its rolls."""
-    numbers, _ = _decided_games(play, effort)
-    if len(numbers) < effort.games:
+    numbers, _ = _decided_games(play, sampling)
+    if len(numbers) < sampling.games:
         return min(set(range(len(numbers) + 1)) - set(numbers.tolist())), f"The longest {among}: it never ends."
     rolls = []
-    with messages.progress(effort.games) as advance:
-        for game in range(effort.games):
-            rolls.append(sum(len(line.rolls) for line in tell(play, effort.seed, game).lines))
+    with messages.progress(sampling.games) as advance:
+        for game in range(sampling.games):
+            rolls.append(sum(len(line.rolls) for line in tell(play, sampling.seed, game).lines))
             advance(1)
     return int(np.argmax(rolls)), f"The longest {among}: it takes {max(rolls):,} roll{'s' * (max(rolls) != 1)}."

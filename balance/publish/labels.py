@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from balance.contract import Scenario
-from balance.engine.messages import printable
+from balance.messages import printable
 from balance.publish.charts.lettering import width
 from balance.table import Figure, Piece
 

@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance import messages
 from balance.contract.settings import Setting
-from balance.engine import messages
-from balance.engine.effort import Effort, read_seed
 from balance.engine.play import Play
-from balance.engine.story import tell
+from balance.engine.replay.story import tell
+from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
 from balance.files import replacing
 from balance.publish.film import Moment, film
@@ -136,11 +136,11 @@ def pick_replay(grid: Grid, play: Play, seed: Any, game: Any, find: Any, games: 
     if game is not None:
         raise BadInput("--find and --game both say which game to tell. Give one of them.")
     kind = choose(find, KINDS, "--find", "kind of game")
-    effort = Effort.read(_SEARCHED.read(SEARCHED_GAMES if games is None else games, "--games"), None, seed, threads)
+    sampling = Sampling.read(_SEARCHED.read(SEARCHED_GAMES if games is None else games, "--games"), None, seed, threads)
     ruleset = grid.subject.ruleset
-    number, reason = find_game(play, kind, effort, ruleset.margin_unit if ruleset else "")
-    messages.note(f"{reason} To see it again, give --seed {effort.seed} --game {number}.")
-    return Replay(play, effort.seed, number, grid, reason)
+    number, reason = find_game(play, kind, sampling, ruleset.margin_unit if ruleset else "")
+    messages.note(f"{reason} To see it again, give --seed {sampling.seed} --game {number}.")
+    return Replay(play, sampling.seed, number, grid, reason)
 
 
 def _check_path(path: Path, play: Play) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from balance.analysis.export import check_table_path
 from balance.analysis.run import Run
-from balance.engine.effort import Effort
+from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, choose
 from balance.publish.falls import falls
 from balance.publish.replay import SEARCHED_GAMES, Replay, pick_replay
@@ -92,7 +92,7 @@ def run(
     grid.only_point("run")
     if rows:
         check_table_path(Path(rows), "--rows")
-    result = Result(grid, Effort.read(games, precision, seed, threads))
+    result = Result(grid, Sampling.read(games, precision, seed, threads))
     if rows:
         result.save_rows(rows)
     return result

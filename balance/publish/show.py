@@ -6,8 +6,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from balance.engine.messages import printable
 from balance.errors import BadInput
+from balance.messages import printable
 from balance.publish.charts import saving, style, wording
 from balance.publish.charts.table import deployment
 from balance.subjects import Settings, open_grid

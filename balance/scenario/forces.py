@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from balance import messages
 from balance.contract.settings import plain
-from balance.engine import messages
 from balance.errors import choose, fold
 
 PLACEMENT = ("at", "size")

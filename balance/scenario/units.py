@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from balance import messages
 from balance.contract import MOST_FIGURES, Ruleset
 from balance.contract.settings import class_form, plain
-from balance.engine import messages
 from balance.errors import BadInput, fold, quoted
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset

@@ -7,9 +7,9 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from balance import messages
 from balance.contract.settings import REQUIRED, Setting, spelled
 from balance.dice.stream import MOST_SIDES
-from balance.engine import messages
 from balance.errors import BadInput, fold, quoted
 
 _LONGEST_SPELLING = 500

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
+from balance import messages
 from balance.contract.settings import Setting
-from balance.engine import messages
 from balance.errors import BadInput, fold, quoted, suggestion
 from balance.sheets.cells import Column
 from balance.sheets.rows import Rows, read_rows

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from balance.engine import messages
+from balance import messages
 from balance.errors import BadInput, choose, quoted
 from balance.files import decode, read_bytes
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from balance import messages
 from balance.contract.settings import Setting
-from balance.engine import messages
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted

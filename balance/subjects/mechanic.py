@@ -9,11 +9,11 @@ from balance.contract.settings import REQUIRED, annotation, form
 from balance.dice import Dice
 from balance.dice.stream import OutOfDraws
 from balance.engine.faults import code_failed
+from balance.engine.inspection.outside_state import OutsideState
+from balance.engine.inspection.randomness import vet
+from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
-from balance.engine.surroundings import Surroundings
-from balance.engine.vetting import vet
-from balance.engine.watchdog import EndlessLoop
 from balance.errors import BadInput
 from balance.registry import find_ruleset, load_plugins, plugin_of
 from balance.subjects.base import Subject
@@ -26,7 +26,7 @@ class MechanicSubject(Subject):
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
         function = mechanic.rule.function
         vet(mechanic.rule)
-        self._surroundings = Surroundings(mechanic.rule)
+        self._outside_state = OutsideState(mechanic.rule)
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
         self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()
         self.description = (inspect.getdoc(mechanic.rule) or "").partition("\n")[0]
@@ -41,14 +41,14 @@ class MechanicSubject(Subject):
         for name in self._required:
             if name not in values:
                 raise BadInput(f"{self.name}: the setting '{name}' has no default. Give it, as in {name}=3.")
-        if self._surroundings.redefined():  # sliders keep a subject open while cells are run again
+        if self._outside_state.redefined():  # sliders keep a subject open while cells are run again
             vet(self.mechanic.rule)
-            self._surroundings = Surroundings(self.mechanic.rule)
+            self._outside_state = OutsideState(self.mechanic.rule)
         named = self.form.arguments(values)
         arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
         self._shape = self._shape or self._observed_shape(arguments)
         shape = self._shape or Shape((Field("outcome", int),))
-        return Play(self.name, self.mechanic.rule, arguments, shape, None, self._surroundings)
+        return Play(self.name, self.mechanic.rule, arguments, shape, None, self._outside_state)
 
     def code(self) -> tuple[Any, ...]:
         return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]
@@ -72,7 +72,7 @@ class MechanicSubject(Subject):
                 continue
             if endless > 3:
                 break
-        self._surroundings.after_play()
+        self._outside_state.after_play()
         try:
             return Shape.seen_in(values) if values else None
         except BadInput as error:

@@ -6,11 +6,11 @@ from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
 from balance.engine.faults import code_failed
-from balance.engine.fingerprint import is_own
+from balance.engine.inspection.fingerprint import is_own
+from balance.engine.inspection.outside_state import OutsideState
+from balance.engine.inspection.randomness import vet
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
-from balance.engine.surroundings import Surroundings
-from balance.engine.vetting import vet
 from balance.errors import BadInput
 from balance.registry import load_plugins, plugin_of
 from balance.scenario.blueprint import Blueprint
@@ -28,7 +28,7 @@ class ScenarioSubject(Subject):
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
         vet(self.ruleset.play)
-        self._surroundings = Surroundings(self.ruleset.play)
+        self._outside_state = OutsideState(self.ruleset.play)
 
     def at(self, values: Mapping[str, Any]) -> Play:
         return self.set_up(self.blueprint.scenario(values))
@@ -63,7 +63,7 @@ class ScenarioSubject(Subject):
             (game,),
             Shape((Field("outcome", Contest, labels),)),
             scenario,
-            self._surroundings,
+            self._outside_state,
         )
 
 

@@ -71,9 +71,9 @@ def test_exact_solves_and_sampling_agrees():
     assert ((sampled.difference - solved.difference).abs() < 2.3 * (sampled.ci_high - sampled.difference)).all()
 
 
-@pytest.mark.parametrize("effort", [{"games": 300_001}, {"precision": 0.004}])
-def test_threads_change_nothing(effort):
-    one, *more = (balance.compare(race, changes="target=5,6", seed=7, threads=n, **effort) for n in (1, 2, 6))
+@pytest.mark.parametrize("sampling", [{"games": 300_001}, {"precision": 0.004}])
+def test_threads_change_nothing(sampling):
+    one, *more = (balance.compare(race, changes="target=5,6", seed=7, threads=n, **sampling) for n in (1, 2, 6))
     assert all(each.equals(one) for each in more)
 
 

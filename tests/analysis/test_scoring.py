@@ -12,7 +12,7 @@ from scipy.stats import binom, binomtest
 import balance
 from balance.analysis import scoring
 from balance.analysis.scoring import Scored, Scorer, estimate
-from balance.engine.records import Tally
+from balance.engine.sampling.tally import Tally
 from balance.engine.score import Score
 from balance.subjects import open_subject
 

@@ -6,8 +6,8 @@ import pytest
 
 import balance
 from balance.analysis.tune import solving
-from balance.engine.sample import Sampler
-from balance.engine.solve import NoExactOdds
+from balance.engine.exact.chances import NoExactOdds
+from balance.engine.sampling.sampler import Sampler
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import pytest
 import balance
 from balance.dice import Dice
 from balance.engine.compiler import kernel
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
 
 RULE = """
 import balance, chart

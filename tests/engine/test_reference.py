@@ -10,9 +10,9 @@ from support import within_noise
 
 import balance
 from balance.contract.settings import spelled
-from balance.engine.players import CompiledPlayer
-from balance.engine.sample import Sampler
-from balance.engine.story import tell
+from balance.engine.replay.story import tell
+from balance.engine.sampling.runners import CompiledRunner
+from balance.engine.sampling.sampler import Sampler
 from balance.subjects import open_subject
 
 TABLES = sorted((Path(__file__).parents[1] / "reference").glob("*.csv"))
@@ -52,7 +52,7 @@ def test_sampling_agrees_with_the_table(path, tables):
     with Sampler(seed=5, threads=1, tables=tables) as sampler:
         for settings, chances in points(path):
             play = subject.play(settings)
-            assert tables or isinstance(sampler.player(play), CompiledPlayer)
+            assert tables or isinstance(sampler.runner(play), CompiledRunner)
             counts = sampler.tally(play, games).counts
             shares = {tuple(map(spelled, play.shape.labels(each))): n / games for each, n in counts.items()}
             assert shares.keys() <= chances.keys(), settings

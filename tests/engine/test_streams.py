@@ -10,7 +10,7 @@ from scipy import stats
 
 import balance
 from balance.dice import Dice
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import open_subject
 
 GAMES = 400_000

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from balance.dice import Dice
 from balance.engine.exact import Solver
-from balance.engine.sample import Job, Sampler
-from balance.engine.solve import solve
+from balance.engine.exact.chances import solve
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import open_subject
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, "==": operator.eq}

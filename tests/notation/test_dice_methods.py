@@ -11,8 +11,8 @@ import pytest
 import balance
 from balance.dice import Dice
 from balance.dice.narrator import ScriptedDice
-from balance.engine.players import CompiledPlayer
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.runners import CompiledRunner
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import open_subject
 
 GAMES = 30_000
@@ -58,7 +58,7 @@ def test_exact_compiled_and_python_agree_with_icepool(kind):
     }
     play = open_subject(throw).play({"kind": kind})
     with Sampler(2, 1, tables=False) as sampler:
-        assert isinstance(sampler.player(play), CompiledPlayer)
+        assert isinstance(sampler.runner(play), CompiledRunner)
         games = [word for _, batch in sampler.batches([Job(play, GAMES)]) for word in batch.columns[0].tolist()]
     assert games[:50] == [throw(Dice(2, game), kind) for game in range(50)]
     assert sum(games) / GAMES == pytest.approx(float(die.mean()), abs=4.5 * die.sd() / math.sqrt(GAMES))

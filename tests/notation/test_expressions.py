@@ -14,7 +14,7 @@ from balance.cli import commands
 from balance.dice import Dice
 from balance.engine.compiler import kernel
 from balance.engine.exact import solver
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
 from balance.subjects import Grid, open_subject
 from balance.subjects.expression import ExpressionSubject
 from balance.subjects.grid import read_axes

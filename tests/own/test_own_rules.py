@@ -14,7 +14,7 @@ from pydantic import Field
 from support import exact, shell, within_noise
 
 import balance
-from balance.engine import watchdog
+from balance.engine.inspection import watchdog
 from balance.subjects import open_subject
 
 GENERATOR = np.random.default_rng(1)

@@ -7,7 +7,7 @@ from publish.publish_support import ODD_NAMES, assert_legible, duel_file, texts,
 from support import shell
 
 import balance
-from balance.engine.sample import Sampler
+from balance.engine.sampling.sampler import Sampler
 from balance.publish.film import film, stances
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_grid

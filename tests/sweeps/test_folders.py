@@ -17,7 +17,7 @@ from support import shell
 import balance
 from balance.analysis.sweeps import folder, parts
 from balance.analysis.sweeps.manifest import Manifest, differences
-from balance.engine.effort import Effort
+from balance.engine.sampling.options import Sampling
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_grid
 
@@ -86,8 +86,8 @@ def test_only_what_is_missing_is_played(played):
 )
 def test_the_table_depends_on_the_request_alone(requests):
     home = tempfile.mkdtemp(dir=".")
-    for stats, effort in requests:
-        options = {"stat": [1, *stats], "games": None} | effort
+    for stats, sampling in requests:
+        options = {"stat": [1, *stats], "games": None} | sampling
         expected = fights(**options)
         assert_frame_equal(fights(out=home, **options), expected, check_exact=True)
         assert_frame_equal(balance.load(home), expected, check_exact=True)
@@ -170,7 +170,7 @@ def test_an_edited_scenario_is_named(old, new, named):
     def manifest(text):
         Path("mine.toml").write_text(text, encoding="utf-8")
         grid = open_grid("mine.toml", None, {})
-        return Manifest.of(grid, Effort.read(10, None, 1, 1)).with_rules(grid)
+        return Manifest.of(grid, Sampling.read(10, None, 1, 1)).with_rules(grid)
 
     text = bundled_scenarios()["duel/treasure"].read_text(encoding="utf-8")
     assert old in text
@@ -181,7 +181,7 @@ def test_an_edited_scenario_is_named(old, new, named):
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_setting_a_game_up_does_not_change_its_hash(name):
     grid = open_grid(name, None, {})
-    manifest = Manifest.of(grid, Effort.read(10, None, 1, 1))
+    manifest = Manifest.of(grid, Sampling.read(10, None, 1, 1))
     before = manifest.with_rules(grid).rules_hash
     grid.play(())
     assert manifest.with_rules(grid).rules_hash == before

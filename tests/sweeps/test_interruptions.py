@@ -13,7 +13,7 @@ from support import AS_ON_A_TERMINAL, shell
 
 import balance
 from balance.analysis.sweeps.parts import Parts
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import open_subject
 
 # It dawdles over each part and stops short of the end, so a kill lands midway however fast or busy the machine is.

@@ -11,9 +11,9 @@ from support import exact
 
 import balance
 from balance.analysis.sweeps.playing import Goal
-from balance.engine.effort import Effort
-from balance.engine.intervals import whole_mean, wilson
-from balance.engine.records import Tally
+from balance.engine.sampling.intervals import whole_mean, wilson
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.tally import Tally
 
 
 def widest(table):
@@ -22,7 +22,7 @@ def widest(table):
 
 def test_each_point_stops_at_the_first_stage_that_is_narrow_enough():
     table = balance.sweep("starship.fight", stat=[1, 3], hull=[1, 3], precision=0.004, seed=1)
-    stages = list(Effort.read(None, 0.004, 1, 1).stages())
+    stages = list(Sampling.read(None, 0.004, 1, 1).stages())
     assert table["games"].nunique() > 2
     for (stat, hull), rows in table.groupby(["stat", "hull"]):
         earlier = stages[stages.index(rows["games"].iloc[0]) - 1]
@@ -33,12 +33,12 @@ def test_each_point_stops_at_the_first_stage_that_is_narrow_enough():
         assert len(run.games) == rows["games"].iloc[0]
 
 
-@pytest.mark.parametrize("effort", [{"games": 1000}, {"games": 300_001}, {"precision": 0.003}])
-def test_threads_change_nothing_and_lose_no_game(effort):
-    one, *others = (balance.sweep("starship.fight", stat="1..6", seed=5, threads=n, **effort) for n in (1, 2, 6))
+@pytest.mark.parametrize("sampling", [{"games": 1000}, {"games": 300_001}, {"precision": 0.003}])
+def test_threads_change_nothing_and_lose_no_game(sampling):
+    one, *others = (balance.sweep("starship.fight", stat="1..6", seed=5, threads=n, **sampling) for n in (1, 2, 6))
     for table in others:
         assert_frame_equal(table, one, check_exact=True)
-    assert "games" not in effort or set(one["games"]) == {effort["games"]}
+    assert "games" not in sampling or set(one["games"]) == {sampling["games"]}
 
 
 def test_a_finer_precision_goes_on_from_a_coarser(played):
@@ -53,7 +53,7 @@ def test_a_finer_precision_goes_on_from_a_coarser(played):
 @pytest.mark.parametrize(("chance", "precision"), [(0.5, 0.015), (0.1, 0.008), (0.02, 0.004), (0.003, 0.002)])
 def test_intervals_cover_although_stopping_looks_at_them(chance, precision):
     """Games come from NumPy here, so that thousands of runs are quick."""
-    goal, draws, runs, covered = Goal(Effort.read(None, precision, 1, 1)), np.random.default_rng(1), 3000, 0
+    goal, draws, runs, covered = Goal(Sampling.read(None, precision, 1, 1)), np.random.default_rng(1), 3000, 0
     for _ in range(runs):
         tally = Tally()
         while total := goal.next_total(tally):

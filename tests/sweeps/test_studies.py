@@ -14,8 +14,8 @@ from pandas.testing import assert_frame_equal
 from support import shell
 
 import balance
+from balance import messages
 from balance.analysis.sweeps.study import read_study
-from balance.engine import messages
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "format-1.study.toml"
@@ -120,13 +120,13 @@ def test_a_dry_run_foresees_the_games_that_a_precision_takes():
 
 
 @pytest.mark.parametrize(
-    ("effort", "line"),
+    ("sampling", "line"),
     [(["--games", 900], r"33%: 900 of 2,700 games, \d+ s left"), (["--precision", 0.02], r"\d+%, \d+ s left")],
 )
-def test_a_log_gets_plain_lines_unless_it_is_quiet(effort, line, monkeypatch):
+def test_a_log_gets_plain_lines_unless_it_is_quiet(sampling, line, monkeypatch):
     monkeypatch.setattr(messages, "_QUICK_SECONDS", 0)
     monkeypatch.setattr(messages, "_LOG_SECONDS", 0)
-    words = ["sweep", "starship.fight", "stat=1..3", *effort, "--format", "csv"]
+    words = ["sweep", "starship.fight", "stat=1..3", *sampling, "--format", "csv"]
     result = shell(*words)
     assert re.search(f"^{line}$", result.stderr, re.MULTILINE) and "\x1b" not in result.stderr
     assert "left" not in result.stdout

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import messages
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
 from balance.analysis.price.forces import Arena, Market
@@ -14,9 +15,8 @@ from balance.analysis.price.tariff import Tariff
 from balance.analysis.price.verdict import verdict
 from balance.analysis.scoring import Estimate
 from balance.analysis.seats import seat_scores
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.sample import Sampler
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
@@ -58,16 +58,16 @@ def price(
             "Give win, loss or margin."
         )
     roster = Roster.read(grid.subject, play.scenario, base, upgrade)
-    effort = Effort.read(games, precision, seed, threads, stages.USUAL_GAMES)
-    plan = stages.Plan.of(stages.USUAL_GAMES // 4 if effort.precision else effort.games, len(roster.items))
-    chance = np.random.default_rng(effort.seed)
+    sampling = Sampling.read(games, precision, seed, threads, stages.USUAL_GAMES)
+    plan = stages.Plan.of(stages.USUAL_GAMES // 4 if sampling.precision else sampling.games, len(roster.items))
+    chance = np.random.default_rng(sampling.seed)
 
-    with Sampler(effort.seed, effort.threads) as sampler:
+    with Sampler(sampling.seed, sampling.threads) as sampler:
         arena = Arena(roster, subject, play, sampler, chance)
         fit = stages.fitted(
-            arena, plan, outcome, lambda fit: Tariff(roster, fit).widest / (effort.precision or math.inf)
+            arena, plan, outcome, lambda fit: Tariff(roster, fit).widest / (sampling.precision or math.inf)
         )
-        if effort.precision:
+        if sampling.precision:
             plan = stages.Plan.of(min(arena.games, stages.USUAL_GAMES), len(roster.items))
         tariff = Tariff(roster, fit)
         market = Market(roster, tariff.figure_points, chance)
@@ -83,7 +83,7 @@ def price(
         rows,
         _COLUMNS,
         "price",
-        seed=effort.seed,
+        seed=sampling.seed,
         games=arena.games,
         fitted_to=first.score.title,
         base=roster.items[tariff.base].name,

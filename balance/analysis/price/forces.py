@@ -11,7 +11,7 @@ from balance.analysis.scoring import estimate
 from balance.analysis.seats import seat_scores
 from balance.contract import MOST_FIGURES, Contest, Side, Unit
 from balance.engine.play import Play
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
 from balance.subjects.scenario import ScenarioSubject
 

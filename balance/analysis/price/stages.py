@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balance import messages
 from balance.analysis.price.forces import Arena, Bouts, Market
 from balance.analysis.price.model import Fit, fit
 from balance.analysis.scoring import Estimate
-from balance.engine import messages
 from balance.errors import BadInput
 
 USUAL_GAMES = 60_000

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.playing import Goal, Point, Stretch, ThisMachine
-from balance.engine import messages
-from balance.engine.records import Tally
-from balance.engine.sample import Sampler
+from balance.engine.sampling.sampler import Sampler
+from balance.engine.sampling.tally import Tally
 from balance.subjects import Subject
 
 _TRIAL_POINTS = 12
@@ -44,9 +44,9 @@ def estimate(
 
 def _trial(subject: Subject, point: Point, goal: Goal, sampler: Sampler) -> tuple[int, float]:
     """The games that this point still needs, and their seconds."""
-    sampler.player(subject.at(point.values))  # compiling is done once, so it is not timed
+    sampler.runner(subject.at(point.values))  # compiling is done once, so it is not timed
     began = time.perf_counter()
-    point.player = sampler.player(subject.at(point.values))
+    point.runner = sampler.runner(subject.at(point.values))
     ready, tally = time.perf_counter(), Tally()
     for _, part, _ in ThisMachine(subject.at, sampler).parts([Stretch(point, 0, goal.likely_total(Tally()))]):
         tally.add(part)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import filelock
 
+from balance import messages
 from balance.analysis.sweeps.manifest import FORMAT, Manifest, differences
 from balance.analysis.sweeps.parts import PARTS, SPARES, Parts, Record, counts_text
 from balance.analysis.sweeps.playing import Point
-from balance.engine import messages
-from balance.engine.records import GIVE_UP_AFTER
+from balance.engine.sampling.tally import GIVE_UP_AFTER
 from balance.errors import BadInput, quoted
 from balance.files import replacing
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from balance.contract.settings import REQUIRED, plain, spelled
 from balance.dice.stream import STREAM_VERSION
-from balance.engine.effort import Effort
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
+from balance.engine.sampling.options import Sampling
 from balance.errors import fold, quoted
 from balance.subjects import Grid
 from balance.version import __version__
@@ -49,7 +49,7 @@ class Manifest:
     earlier: dict[str, list[Any]] = field(default_factory=dict)  # each setting's values in all earlier requests
 
     @classmethod
-    def of(cls, grid: Grid, effort: Effort, title: str = "") -> "Manifest":
+    def of(cls, grid: Grid, sampling: Sampling, title: str = "") -> "Manifest":
         values = iter(grid.given().values())
         axes = [
             [Column(name, each.name if each else None, next(values)) for name, each in zip(axis.columns, axis.settings)]
@@ -59,9 +59,9 @@ class Manifest:
         return cls(
             subject=subject.name,
             title=title or subject.title,
-            seed=effort.seed,
-            games=None if effort.precision else effort.games,
-            precision=effort.precision,
+            seed=sampling.seed,
+            games=None if sampling.precision else sampling.games,
+            precision=sampling.precision,
             grid=axes,
         )
 

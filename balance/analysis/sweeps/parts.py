@@ -15,8 +15,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from balance.engine import messages
-from balance.engine.records import Tally
+from balance import messages
+from balance.engine.sampling.tally import Tally
 from balance.files import replacing
 
 PARTS, SPARES = "parts", "spares"

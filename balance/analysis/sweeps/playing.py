@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from balance import messages
 from balance.analysis.sweeps.layout import layout_text
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.intervals import wilson
 from balance.engine.play import Play
-from balance.engine.players import Player
-from balance.engine.records import Tally
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.intervals import wilson
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.runners import Runner
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Tally
 
 
 @dataclass(eq=False, slots=True)
@@ -25,7 +25,7 @@ class Point:
     key: str = ""  # in a saved folder
     tally: Tally = field(default_factory=Tally)
     layout: str = ""
-    player: Player | None = None
+    runner: Runner | None = None
 
 
 class Stretch(NamedTuple):
@@ -52,18 +52,18 @@ class ThisMachine:
 
     def _job(self, stretch: Stretch) -> Job:
         point = stretch.point
-        if not point.player:
-            point.player = self._sampler.player(self._play_at(point.values))
-            point.layout = layout_text(point.player.play)
-        return Job(point.player.play, stretch.end - stretch.first, stretch.first, point, point.player)
+        if not point.runner:
+            point.runner = self._sampler.runner(self._play_at(point.values))
+            point.layout = layout_text(point.runner.play)
+        return Job(point.runner.play, stretch.end - stretch.first, stretch.first, point, point.runner)
 
 
 class Goal:
     """When a point is finished. Intervals are looked at only at fixed totals, so nothing but the dice decides it."""
 
-    def __init__(self, effort: Effort) -> None:
-        self.games, self.precision = effort.games, effort.precision
-        self._stages = list(effort.stages())
+    def __init__(self, sampling: Sampling) -> None:
+        self.games, self.precision = sampling.games, sampling.precision
+        self._stages = list(sampling.stages())
         if self.precision and self.precision >= 0.5:
             messages.note(f"--precision {self.precision:g} is wider than any share's interval. For ±1%, give 0.01.")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance.engine.effort import Effort, read_seed
+from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose, fold, quoted
 from balance.files import read_toml
 from balance.registry import load_plugins
@@ -91,7 +91,7 @@ def _study(document: dict[str, Any], place: str, home: Path) -> Study:
     try:
         if "seed" in given:
             read_seed(given["seed"])
-        Effort.read(given.get("games"), given.get("precision"), 0, 1)
+        Sampling.read(given.get("games"), given.get("precision"), 0, 1)
     except BadInput as error:
         raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
     out, sheet = (_beside(home, given[name]) if given.get(name) else None for name in ("out", "rows_from"))

@@ -9,9 +9,9 @@ import pandas as pd
 from balance.analysis.frames import Rows, Shares, framed, spread
 from balance.analysis.sweeps.layout import Layout, read_layout
 from balance.analysis.sweeps.manifest import Manifest
-from balance.engine.intervals import whole_mean, wilson
 from balance.engine.outcomes import Field, Shape
-from balance.engine.records import Tally
+from balance.engine.sampling.intervals import whole_mean, wilson
+from balance.engine.sampling.tally import Tally
 
 MEASURE_COLUMNS = ("measure", "mean", "ci_low", "ci_high", "games")
 

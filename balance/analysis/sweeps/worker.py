@@ -6,12 +6,12 @@ import time
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from balance import messages
 from balance.analysis.sweeps.playing import Point, Stretch, ThisMachine
 from balance.dice.stream import STREAM_VERSION
-from balance.engine import messages
-from balance.engine.fingerprint import fingerprint
-from balance.engine.records import Tally
-from balance.engine.sample import Sampler
+from balance.engine.inspection.fingerprint import fingerprint
+from balance.engine.sampling.sampler import Sampler
+from balance.engine.sampling.tally import Tally
 from balance.registry import plugin_of
 from balance.subjects import Subject
 from balance.version import __version__
@@ -53,7 +53,7 @@ def play(parcel: bytes, expected: str, seed: int, stretches: list[tuple[dict[str
         venue = ThisMachine(subject.at, _own.sampler)
         for point, part, _ in venue.parts(Stretch(checked(values), first, end) for values, first, end in stretches):
             tallies.setdefault(point, Tally()).add(part)
-            point.player = None
+            point.runner = None
             if time.perf_counter() > began + _MOST_SECONDS:
                 break
     return Played([(point.layout, tally) for point, tally in tallies.items()], time.perf_counter() - began, notes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.analysis.frames import grid_frame
 from balance.analysis.scoring import Scorer, why_unsolved
 from balance.analysis.tune import racing, solving
@@ -13,11 +14,10 @@ from balance.analysis.tune.space import Space
 from balance.analysis.tune.verdict import Goal, verdict
 from balance.analysis.wording import place
 from balance.contract.settings import Setting, plain
-from balance.engine import messages
-from balance.engine.effort import DEFAULT_GAMES
+from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
+from balance.engine.sampling.options import DEFAULT_GAMES
 from balance.engine.score import Score, score_of
-from balance.engine.solve import NoExactOdds
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, open_grid
 from balance.subjects.grid import Axis
@@ -68,7 +68,7 @@ def tune(
             else:
                 return _frame(space, aim, found, play)
         seeds = {"seed": scorer.seed, "fresh_seed": racing.fresh_seed(scorer.seed)}
-        found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, scorer.effort)
+        found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, scorer.sampling)
         return _frame(space, aim, found, play, **seeds)
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from balance import messages
 from balance.analysis.scoring import Estimate, estimate, joint_errors
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Candidate, Space
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.intervals import Z
-from balance.engine.records import Tally
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Tally
 from balance.engine.score import Score
 from balance.errors import BadInput
 
@@ -28,16 +28,16 @@ def fresh_seed(seed: int) -> int:
     return (seed + 1) % 2**64
 
 
-def search(space: Space, score: Score, goal: float, top: int, most: int, effort: Effort) -> Finding:
-    with Sampler(effort.seed, effort.threads) as sampler:
+def search(space: Space, score: Score, goal: float, top: int, most: int, sampling: Sampling) -> Finding:
+    with Sampler(sampling.seed, sampling.threads) as sampler:
         track = _Track(space, score, goal, sampler)
-        final_games = track.games_for(effort.precision) if effort.precision else effort.games
+        final_games = track.games_for(sampling.precision) if sampling.precision else sampling.games
         first_heat, *heats = (max(_FEWEST_GAMES, final_games // share) for share in _HEAT_SHARES)
         if space.size <= most:
             runners = [track.runner(each) for each in space]
             runners = track.run(runners, first_heat) if space.size > top else runners
         else:
-            runners = track.explore(most, first_heat, random.Random(effort.seed))
+            runners = track.explore(most, first_heat, random.Random(sampling.seed))
         tried = len(runners) + len(space.skipped)
         for games in heats:
             if len(runners) > top:
@@ -45,8 +45,8 @@ def search(space: Space, score: Score, goal: float, top: int, most: int, effort:
             if len(runners) > top:
                 runners = track.run(runners, games)
         finalists = [each.candidate for each in (track.survivors(runners, top, top) if len(runners) > top else runners)]
-    with Sampler(fresh_seed(effort.seed), effort.threads) as sampler:
-        return Finding(*_Track(space, score, goal, sampler).final(finalists, effort), tried)
+    with Sampler(fresh_seed(sampling.seed), sampling.threads) as sampler:
+        return Finding(*_Track(space, score, goal, sampler).final(finalists, sampling), tried)
 
 
 @dataclass(eq=False)
@@ -153,7 +153,7 @@ class _Track:
                 spread = max(each.margin * math.sqrt(each.games) / Z for each in runner.scores.values())
         return math.ceil((Z * spread / precision) ** 2)
 
-    def final(self, finalists: list[Candidate], effort: Effort) -> tuple[list[tuple[Candidate, Gap]], Gap | None]:
+    def final(self, finalists: list[Candidate], sampling: Sampling) -> tuple[list[tuple[Candidate, Gap]], Gap | None]:
         """The finalists and the present values. Intervals hold for all at once, so also for whichever comes first."""
         runners = [self.runner(each) for each in finalists]
         usual = {dial.setting.name: dial.present for dial in self.space.dials}
@@ -163,9 +163,9 @@ class _Track:
 
         def is_done(runner: _Runner) -> bool:
             margins = (each.margin for n, each in runner.scores.items() if not runner.tallies[n].given_up)
-            return max(margins, default=0.0) * errors / Z <= (effort.precision or 0)
+            return max(margins, default=0.0) * errors / Z <= (sampling.precision or 0)
 
-        for games in effort.stages():
+        for games in sampling.stages():
             if not (playing := [each for each in self.run(playing, games) if not is_done(each)]):
                 break
         best = [(each.candidate, self.gap(each, errors)) for each in self.ranked(r for r in runners if not r.fault)]

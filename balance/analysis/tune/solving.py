@@ -5,18 +5,18 @@ import random
 from fractions import Fraction
 from typing import Any
 
+from balance import messages
 from balance.analysis.scoring import Estimate, Scored, exact_score
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Candidate, Space
-from balance.engine import messages
 from balance.engine.exact import Solver
+from balance.engine.exact.chances import solve
 from balance.engine.exact.odds import as_written
 from balance.engine.score import Score
-from balance.engine.solve import solve
 from balance.errors import BadInput
 
 MOST_CANDIDATES = 300_000
-_LEADS = 12  # candidates whose surroundings are being searched
+_LEADS = 12  # candidates whose outside_state are being searched
 _MUTANTS = 10  # of each lead, in each round
 _PATIENCE = 60  # rounds without a better lead, after which a search that cannot be exhaustive stops
 _MOST_REMEMBERED = 500_000

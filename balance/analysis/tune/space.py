@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from balance import messages
 from balance.analysis.wording import counted
 from balance.contract.settings import REQUIRED, Setting, spelled
-from balance.engine import messages
 from balance.errors import BadInput, fold, quoted
 from balance.subjects import Grid, Settings
 from balance.subjects.grid import Axis, named, read_axes

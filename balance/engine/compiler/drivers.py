@@ -20,7 +20,7 @@ from balance.engine.compiler.structs import WORD, as_word, load, type_of
 _WORDS, _INT = types.CPointer(types.int64), types.int64
 
 
-def build_player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tuple[bytes, bool, bool]:
+def build_runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tuple[bytes, bool, bool]:
     """Compile the loop that plays `rule`, whose outcome has `width` fields."""
     stateful = any(kind.changes for kind in kinds)
     unpack, store = _unpacker(kinds), _storer(width)

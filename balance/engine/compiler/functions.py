@@ -29,7 +29,7 @@ from balance.engine.compiler.layout import Kind, Unsupported
 from balance.engine.compiler.pipeline import Pipeline, WholeProgram, in_a_hurry
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
-from balance.engine.fingerprint import is_library_code
+from balance.engine.inspection.fingerprint import is_library_code
 
 _current = threading.local()
 

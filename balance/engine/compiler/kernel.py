@@ -20,10 +20,10 @@ from typing import Any
 import llvmlite.binding as llvm
 import platformdirs
 
+from balance import messages
 from balance.dice import Rule
-from balance.engine import messages
 from balance.engine.compiler.layout import Kind, Unsupported
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
 
 _MOST_FILES = 500
 _loaded: dict[str, "Kernel | Unsupported"] = {}
@@ -55,13 +55,13 @@ class Kernel:
         return self._entry(result, result, *arguments) in (0, -2)  # -2: it returned None
 
 
-def player(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) -> Kernel:
+def runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) -> Kernel:
     """The compiled loop over games of `rule`. Raises `Unsupported` if numba cannot compile it."""
 
     def build() -> tuple[bytes, bool, bool]:
-        from balance.engine.compiler.drivers import build_player
+        from balance.engine.compiler.drivers import build_runner
 
-        return build_player(rule, kinds, width)
+        return build_runner(rule, kinds, width)
 
     return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.dice import Rule
 from balance.dice.stream import dice_per_draw
-from balance.engine.fingerprint import reachable
+from balance.engine.inspection.fingerprint import reachable
 
 # Words of the control block, which a driver and Python both read while it runs. They lie in the middle of the block
 # so that no two threads write to one cache line.

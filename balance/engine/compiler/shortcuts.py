@@ -63,7 +63,7 @@ def _key(context: Any, builder: Any, given: Any, value: Any) -> Any:
 
 
 def _look_up(builder: Any, table: Any, draw: Any) -> Any:
-    """A stack slot with the outcome that `draw` picks from `Table.words`."""
+    """A stack slot with the outcome that `draw` picks from `Lookup.words`."""
     entry = builder.load(builder.gep(table, [builder.lshr(draw, WORD(BITS - GUIDE_BITS))]))
     word = cgutils.alloca_once_value(builder, builder.ashr(entry, WORD(1)))
     with cgutils.if_unlikely(builder, builder.trunc(entry, ir.IntType(1))):

@@ -6,7 +6,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.fingerprint import is_library_code
+from balance.engine.inspection.fingerprint import is_library_code
 
 _NOTHING = bytes([dis.opmap["NOP"], 0])
 _DROP = bytes([dis.opmap["POP_TOP"], 0])

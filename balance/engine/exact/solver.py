@@ -10,11 +10,11 @@ from typing import Any
 
 from balance.dice import Rule
 from balance.engine.exact.chain import Row, absorb
-from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable
+from balance.engine.exact.paths import PathDice
 from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import is_constant, rest_of_loops, snapshot
-from balance.engine.fingerprint import reachable
+from balance.engine.inspection.fingerprint import reachable
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
@@ -85,7 +85,7 @@ class Solver:
         if rule.function.__closure__:
             self._check_made_before_play(rule)
         try:
-            odds: Odds | None = _Search(rule, arguments, Explorer(self._solved, self._tabled), self._check_time).odds()
+            odds: Odds | None = _Search(rule, arguments, PathDice(self._solved, self._tabled), self._check_time).odds()
         except _Changeable:
             odds = None
         self._known[key] = odds
@@ -106,7 +106,7 @@ class Solver:
 class _Search:
     """Finds each state that one rule can reach, and the steps from it."""
 
-    def __init__(self, rule: Rule[..., Any], arguments: tuple[Any, ...], dice: Explorer, check: Callable[[], None]):
+    def __init__(self, rule: Rule[..., Any], arguments: tuple[Any, ...], dice: PathDice, check: Callable[[], None]):
         self.dice, self.arguments, self.check = dice, arguments, check
         self.run, self.loops, self.reached = rule.function, tuple[int, ...](), ""
         if "checkpoint" in rule.function.__code__.co_names:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.engine.intervals import Z, wilson
-from balance.engine.messages import printable
 from balance.engine.outcomes import UNDECIDED_NAME
+from balance.engine.sampling.intervals import Z, wilson
 from balance.errors import choose, fold
+from balance.messages import printable
 from balance.publish.charts import wording
 from balance.publish.charts.reading import Reading, places
 from balance.publish.charts.style import band_colours, series_colours

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from balance.engine.messages import printable
 from balance.errors import BadInput, choose
+from balance.messages import printable
 from balance.publish.charts import outcomes, style, wording
 from balance.publish.charts.reading import Reading
 from balance.publish.colours import GREY, MUTED, side_colours

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.text import Text
 
-from balance.engine import messages
+from balance import messages
 
 FONT = "DejaVu Sans"  # it comes with matplotlib, so a chart is laid out alike everywhere
 

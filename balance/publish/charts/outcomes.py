@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from balance.engine.messages import printable
 from balance.engine.outcomes import UNDECIDED_NAME
+from balance.messages import printable
 from balance.publish.charts import grids, style, wording
 from balance.publish.charts.chances import Chances
 from balance.publish.charts.rankings import MOST_ROWS, bars

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from balance.engine.messages import printable
+from balance.messages import printable
 from balance.publish.charts import style, wording
 from balance.publish.charts.lettering import width
 from balance.publish.charts.reading import Reading

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.engine.messages import printable
 from balance.errors import BadInput, choose
+from balance.messages import printable
 from balance.publish.charts import wording
 
 # Each kind of frame, by the columns that it must have. Its settings come before the first of them.

@@ -13,8 +13,8 @@ from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from balance.contract import Scenario
-from balance.engine.messages import printable
 from balance.engine.play import Play
+from balance.messages import printable
 from balance.publish import colours
 from balance.publish.charts import margins, style, wording
 from balance.publish.charts.reading import Reading

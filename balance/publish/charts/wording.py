@@ -9,7 +9,7 @@ import pandas as pd
 
 from balance.analysis.wording import counted as counted
 from balance.contract.settings import spelled
-from balance.engine.messages import printable
+from balance.messages import printable
 
 _JOINT = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from balance.contract.settings import plain, spelled
-from balance.engine.effort import Effort
+from balance.engine.sampling.options import Sampling
 from balance.subjects import Grid, Subject, open_grid
 from balance.subjects.grid import read_axes
 
@@ -30,15 +30,15 @@ class Request:
         self.settings = [(name, list(given) if hasattr(given, "__next__") else given) for name, given in self.settings]
 
     @cached_property
-    def effort(self) -> Effort:
-        return Effort.read(self.games, self.precision, self.seed, self.threads, USUAL_GAMES)
+    def sampling(self) -> Sampling:
+        return Sampling.read(self.games, self.precision, self.seed, self.threads, USUAL_GAMES)
 
     @property
-    def sampling(self) -> dict[str, Any]:
+    def sweep_options(self) -> dict[str, Any]:
         """The options to hand to `sweep`."""
-        effort = self.effort
-        amount = {"precision": effort.precision} if effort.precision else {"games": effort.games}
-        return amount | {"seed": effort.seed, "threads": effort.threads}
+        sampling = self.sampling
+        amount = {"precision": sampling.precision} if sampling.precision else {"games": sampling.games}
+        return amount | {"seed": sampling.seed, "threads": sampling.threads}
 
     def grid(self, subject: Subject) -> Grid:
         rows = open_grid(subject, None, {"rows_from": self.sheet}).axes
@@ -46,7 +46,7 @@ class Request:
 
     def command(self, sampled: bool = True) -> str:
         """For the shell or, if the subject exists only in Python, for Python."""
-        options = {name: value for name, value in self.sampling.items() if name == "seed" or sampled}
+        options = {name: value for name, value in self.sweep_options.items() if name == "seed" or sampled}
         options.pop("threads", None)
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from balance import messages
 from balance.analysis.wording import listed
 from balance.contract.settings import plain
-from balance.engine import messages
 from balance.engine.exact import Solver
+from balance.engine.exact.chances import solve
 from balance.engine.outcomes import UNDECIDED_NAME
-from balance.engine.solve import solve
 from balance.errors import BadInput
 from balance.publish.charts import wording
 from balance.publish.report import phrases

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import messages
 from balance.analysis.frames import game_frames, share_frame
 from balance.analysis.scoring import Estimate, estimate
 from balance.analysis.sweeps.playing import Goal
-from balance.engine import messages
-from balance.engine.effort import Effort
-from balance.engine.intervals import Z, whole_mean, wilson
 from balance.engine.play import Play
-from balance.engine.records import Tally
-from balance.engine.sample import Job, Sampler
+from balance.engine.sampling.intervals import Z, whole_mean, wilson
+from balance.engine.sampling.options import Sampling
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Tally
 from balance.engine.score import score_of
 from balance.publish.charts import wording
 from balance.publish.falls import falls
@@ -35,13 +35,13 @@ _FEWEST_STARTS = 30
 _MOST_COUNTERS = 120
 
 
-def section(title: str, intro: str, grid: Grid, effort: Effort) -> Section:
+def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     point = grid.only_point("report")
     play = grid.play(point)
     assert play.scenario
     sides = (play.scenario.sides[0].name, play.scenario.sides[1].name)
-    tally, rows = _played(play, effort)
-    summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=effort.seed)
+    tally, rows = _played(play, sampling)
+    summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
     lattice = Lattice(summary)
     rows.attrs = summary.attrs | {"command": "games", "settings": [], "sides": list(sides)}
     made = Section(title, intro, charts=[chart_of(summary)], tables=[grids.table(lattice)], data=summary)
@@ -55,9 +55,9 @@ def section(title: str, intro: str, grid: Grid, effort: Effort) -> Section:
         made.findings += [*trends.draws(lattice), _length(decided), *_comebacks(decided)]
         made.charts.append(chart_of(decided))
         made.tables.append(_averages(play, tally))
-    fallen = falls(play, effort.seed, min(tally.games, _WATCHED_GAMES), effort.threads)
+    fallen = falls(play, sampling.seed, min(tally.games, _WATCHED_GAMES), sampling.threads)
     made.charts += [table_before_play(grid), chart_of(fallen)]
-    made.story = typical_game(grid, effort.seed, min(tally.games, _SEARCHED_GAMES), effort.threads)
+    made.story = typical_game(grid, sampling.seed, min(tally.games, _SEARCHED_GAMES), sampling.threads)
     return made
 
 
@@ -70,12 +70,12 @@ def typical_game(grid: Grid, seed: int, games: int, threads: int) -> Replay:
         return pick_replay(grid, grid.play(next(iter(grid))), seed, None, "typical", games, threads)
 
 
-def _played(play: Play, effort: Effort) -> tuple[Tally, pd.DataFrame]:
+def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
     """The same games as `run` plays, with a few columns of their rows."""
-    tally, goal, frames = Tally(), Goal(effort), []
+    tally, goal, frames = Tally(), Goal(sampling), []
     with (
-        messages.progress(0 if effort.precision else effort.games) as advance,
-        Sampler(effort.seed, effort.threads, advance) as sampler,
+        messages.progress(0 if sampling.precision else sampling.games) as advance,
+        Sampler(sampling.seed, sampling.threads, advance) as sampler,
     ):
         while (total := goal.next_total(tally)) is not None:
             for _, batch in sampler.batches([Job(play, total - tally.games, tally.games)]):

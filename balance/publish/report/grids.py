@@ -12,7 +12,7 @@ from balance.analysis.equilibrium import equilibrium
 from balance.analysis.odds import odds
 from balance.analysis.scoring import Estimate
 from balance.analysis.sweep import sweep
-from balance.engine.solve import NoExactOdds
+from balance.engine.exact.chances import NoExactOdds
 from balance.publish.charts import grids, style, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.charts.reading import read
@@ -37,7 +37,7 @@ def chances(request: Request, subject: Subject, settings: Mapping[str, Any], she
     try:
         return odds(subject, settings, rows_from=sheet)
     except NoExactOdds:
-        return sweep(subject, settings, rows_from=sheet, **request.sampling)
+        return sweep(subject, settings, rows_from=sheet, **request.sweep_options)
 
 
 def section(title: str, intro: str, lattice: Lattice, measures: pd.DataFrame | None = None) -> Section:

@@ -15,7 +15,7 @@ from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
 from balance.contract import Ruleset
 from balance.contract.settings import class_form, plain
-from balance.engine.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
@@ -64,7 +64,7 @@ def of_subject(request: Request) -> Document:
             shares, measures = grids.chances(request, subject, dict(request.settings), request.sheet), None
         sections = [_with_example(request, Lattice(shares, subject), measures)]
     elif whole_game:
-        sections = [games.section("How the games went", "", grid, request.effort)]
+        sections = [games.section("How the games went", "", grid, request.sampling)]
     else:
         fixed = grid.values(next(iter(grid)))
         lattice = Lattice(grids.chances(request, subject, grid.given()), subject)
@@ -148,7 +148,7 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     for scenario in scenarios:
         own = {f"rules.{name}": value for name, value in changes.items() if f"rules.{name}" in scenario.settings}
         played = open_grid(scenario, _as_grid(own), {})
-        sections.append(games.section(f"Whole games: {scenario.title}", scenario.description, played, request.effort))
+        sections.append(games.section(f"Whole games: {scenario.title}", scenario.description, played, request.sampling))
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "The odds of {}, and whole games of {}.".format(*counts)
     document = _document(request, grid, ruleset.title, intro, sections, [grid.subject, *scenarios])
@@ -205,7 +205,7 @@ def _swept(request: Request, subject: Any, home: Path | None = None) -> tuple[pd
     """The outcomes and, of a whole game, the measures. A folder gives both from one playing."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = home or Path(scratch, "sweep")
-        shares = sweep(subject, dict(request.settings), rows_from=request.sheet, out=folder, **request.sampling)
+        shares = sweep(subject, dict(request.settings), rows_from=request.sheet, out=folder, **request.sweep_options)
         manifest = read_manifest(folder)
         return shares, load(folder, measures=True) if manifest and manifest.scenario else None
 
@@ -223,7 +223,7 @@ def _with_example(request: Request, lattice: Lattice, measures: pd.DataFrame | N
             searched = min(searched, 5)  # each endless game is long
         if measures is not None:
             section.charts.append(games.table_before_play(grid))
-        section.story = games.typical_game(grid, request.effort.seed, searched, request.effort.threads)
+        section.story = games.typical_game(grid, request.sampling.seed, searched, request.sampling.threads)
     return section
 
 
@@ -261,7 +261,7 @@ def _document(
         sections,
         house_rules(subjects or [subject], given),
         request.command(sampled=any("games" in each for each in tables)),
-        request.effort.seed,
+        request.sampling.seed,
         f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
         _SCRIPTED if any(isinstance(each, ScenarioSubject) for each in subjects or [subject]) else "",
     )

@@ -15,9 +15,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance.analysis.export import csv_text
-from balance.engine.messages import printable
 from balance.errors import BadInput
 from balance.files import replacing
+from balance.messages import printable
 from balance.publish.charts import saving, style
 from balance.publish.pages import render
 from balance.publish.replay import Replay

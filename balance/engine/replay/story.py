@@ -10,8 +10,8 @@ from balance.dice.stream import OutOfDraws
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
-from balance.engine.table_narrator import TableNarrator
-from balance.engine.tables import Tables, call_key
+from balance.engine.replay.lookup_narrator import LookupNarrator
+from balance.engine.sampling.lookup import Lookups, call_key
 
 _LINES_OF_AN_ENDLESS_GAME = 40
 
@@ -25,10 +25,10 @@ class Story:
 
 def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any, ...]], None] | None = None) -> Story:
     """`listen` is given the dice and the game's arguments before play, to attach listeners."""
-    play.surroundings.before_play(play.name)
-    whole = Tables().whole(play)
-    tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Tables().within(play)
-    dice = TableNarrator(tables, seed, game, play.budget)
+    play.outside_state.before_play(play.name)
+    whole = Lookups().whole(play)
+    tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Lookups().within(play)
+    dice = LookupNarrator(tables, seed, game, play.budget)
     arguments = play.fresh_arguments()
     if listen:
         listen(dice, arguments)
@@ -42,7 +42,7 @@ def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any
         dice.flush()
         return Story(dice.lines, {"game": game}, str(rule_failed(play, error)))
     finally:
-        play.surroundings.after_play()
+        play.outside_state.after_play()
     dice.flush()
     row = {field.name: field.label(word) for field, word in zip([*play.shape.fields, *play.measures], words)}
     ending = Line(", ".join(f"{name.capitalize()}: {spelled(row[name])}" for name in play.shape.names))

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from balance.engine import messages
+from balance import messages
 from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
 from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
 from balance.engine.faults import not_compiled
-from balance.engine.fingerprint import is_own
+from balance.engine.inspection.fingerprint import is_own
 from balance.engine.play import Play
-from balance.engine.players import CompiledPlayer, Player, TablePlayer
-from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
-from balance.engine.tables import SubTables, Tables
+from balance.engine.sampling.lookup import Lookups, SubLookups
+from balance.engine.sampling.runners import CompiledRunner, LookupRunner, Runner
+from balance.engine.sampling.tally import GIVE_UP_AFTER, Batch, Tally
 
 _CHUNK_SECONDS = 0.03
 _OVERDUE_SECONDS = 0.4
@@ -27,25 +27,25 @@ _MOST_ROWS = 2**17
 class Job(NamedTuple):
     """`count` games of one point, from game number `first`. `tag` is the caller's own.
 
-    Several jobs of one point may share a `player`, from `Sampler.player`, which spares making it again.
+    Several jobs of one point may share a `runner`, from `Sampler.runner`, which spares making it again.
     """
 
     play: Play
     count: int  # type: ignore[assignment]
     first: int = 0
     tag: Any = None
-    player: Player | None = None
+    runner: Runner | None = None
 
 
 class _Span(NamedTuple):
     job: Job
-    player: Player
+    runner: Runner
     first: int
     end: int
 
     @property
     def needless(self) -> bool:
-        return self.first == self.end or (self.first > 0 and self.player.given_up)
+        return self.first == self.end or (self.first > 0 and self.runner.given_up)
 
     @property
     def fewest(self) -> int:
@@ -69,11 +69,11 @@ class Sampler:
         self, seed: int, threads: int, advance: Callable[[float], None] = lambda games: None, tables: bool = True
     ) -> None:
         self.seed, self.threads, self.advance = seed, threads, advance
-        self._tables = Tables() if tables else None
+        self._tables = Lookups() if tables else None
         self._pool = ThreadPoolExecutor(threads, "balance")
         self._kernels: dict[tuple[Any, ...], tuple[kernel.Kernel, tuple[dict[Any, int], int]] | None] = {}
         self._pace: dict[type, float] = {}  # games a second on one thread, lately
-        self._surroundings: object = None
+        self._outside_state: object = None
         self._windows: list[deque[_Chunk]] = []
 
     def __enter__(self) -> Self:
@@ -104,30 +104,30 @@ class Sampler:
         """The rows of each job, in one or more batches."""
         return ((job, batch) for job, batch, _ in self._results(jobs, keep_rows=True))
 
-    def player(self, play: Play) -> Player:
+    def runner(self, play: Play) -> Runner:
         """The quickest way to play this point. It compiles the rule if need be."""
-        if play.surroundings is not self._surroundings:
-            play.surroundings.before_play(play.name)
-            self._surroundings = play.surroundings
+        if play.outside_state is not self._outside_state:
+            play.outside_state.before_play(play.name)
+            self._outside_state = play.outside_state
         table = self._tables and self._tables.whole(play)
         tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
         compiled = self._compiled(play, tables, bool(table)) if not table or is_own(play.rule.function) else None
         if not compiled:  # compiled code can change nothing outside it
-            play.surroundings.after_play()
-        return TablePlayer(play, table) if table else compiled or Player(play, tables)
+            play.outside_state.after_play()
+        return LookupRunner(play, table) if table else compiled or Runner(play, tables)
 
-    def _compiled(self, play: Play, tables: SubTables, tabled: bool) -> CompiledPlayer | None:
+    def _compiled(self, play: Play, tables: SubLookups, tabled: bool) -> CompiledRunner | None:
         key: tuple[Any, ...] = (play.rule, len(play.shape.fields), *map(type, play.arguments))
         try:
             if key not in self._kernels:
-                code = kernel.player(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
+                code = kernel.runner(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
                 slots = ({}, 0) if play.scenario else first_slots(play.rule)
                 if is_own(play.rule.function) and not (play.scenario or tabled):
-                    CompiledPlayer(play, tables, code, slots).check_first_games(self.seed)
+                    CompiledRunner(play, tables, code, slots).check_first_games(self.seed)
                 self._kernels[key] = code, slots
             if compiled := self._kernels[key]:
-                return CompiledPlayer(play, tables, *compiled)
+                return CompiledRunner(play, tables, *compiled)
         except Unsupported as error:
             self._kernels[key] = None
             messages.note(not_compiled(play, error, tabled))
@@ -136,7 +136,7 @@ class Sampler:
     def _results(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[tuple[Job, Any, bool]]:
         window: deque[_Chunk] = deque()
         unstarted: deque[_Span] = deque()
-        spans = (_Span(job, job.player or self.player(job.play), job.first, job.first + job.count) for job in jobs)
+        spans = (_Span(job, job.runner or self.runner(job.play), job.first, job.first + job.count) for job in jobs)
         patience = _OVERDUE_SECONDS
         self._windows.append(window)
         try:
@@ -144,7 +144,7 @@ class Sampler:
                 while len(window) <= 2 * self.threads and (span := unstarted.pop() if unstarted else next(spans, None)):
                     if not span.needless:
                         window.append(self._start(span, keep_rows))
-                        unstarted.append(_Span(span.job, span.player, window[-1].span.end, span.end))
+                        unstarted.append(_Span(span.job, span.runner, window[-1].span.end, span.end))
                 if not window:
                     return
                 if window[0].span.needless:
@@ -165,23 +165,23 @@ class Sampler:
 
     def _start(self, span: _Span, keep_rows: bool) -> _Chunk:
         """The first chunk of `span`."""
-        job, player, first, end = span
-        most = min(player.most_games, _MOST_ROWS) if keep_rows else player.most_games
-        count = min(most, 1 + int(self._pace.get(type(player), 0) * _CHUNK_SECONDS))
+        job, runner, first, end = span
+        most = min(runner.most_games, _MOST_ROWS) if keep_rows else runner.most_games
+        count = min(most, 1 + int(self._pace.get(type(runner), 0) * _CHUNK_SECONDS))
         count = min(end - first, max(count, span.fewest))
         control = np.zeros(CONTROL_WORDS, np.int64)
-        future = self._pool.submit(self._timed, player, keep_rows, first, count, control)
-        return _Chunk(_Span(job, player, first, first + count), control, future)
+        future = self._pool.submit(self._timed, runner, keep_rows, first, count, control)
+        return _Chunk(_Span(job, runner, first, first + count), control, future)
 
-    def _timed(self, player: Player, keep_rows: bool, first: int, count: int, control: np.ndarray) -> Tally | Batch:
+    def _timed(self, runner: Runner, keep_rows: bool, first: int, count: int, control: np.ndarray) -> Tally | Batch:
         began = time.perf_counter()
-        result = (player.batch if keep_rows else player.tally)(self.seed, first, count, control)
+        result = (runner.batch if keep_rows else runner.tally)(self.seed, first, count, control)
         if not control[STOP]:
-            self._pace[type(player)] = count / max(time.perf_counter() - began, 1e-6)
+            self._pace[type(runner)] = count / max(time.perf_counter() - began, 1e-6)
         return result
 
     def _result(self, chunk: _Chunk) -> tuple[Job, Any, bool]:
-        result, job, given_up = chunk.future.result(), chunk.span.job, chunk.span.player.given_up
+        result, job, given_up = chunk.future.result(), chunk.span.job, chunk.span.runner.given_up
         if result.undecided if isinstance(result, Batch) else result.counts[None]:
             stopped = f" The first {GIVE_UP_AFTER} all did, so no more were played." if given_up else ""
             name, budget = job.play.name, job.play.budget

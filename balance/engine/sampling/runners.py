@@ -14,8 +14,8 @@ from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, CONTROL_WORDS, O
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
-from balance.engine.records import GIVE_UP_AFTER, Batch, Tally
-from balance.engine.tables import SubTables, Table, TableDice
+from balance.engine.sampling.lookup import Lookup, LookupDice, SubLookups
+from balance.engine.sampling.tally import GIVE_UP_AFTER, Batch, Tally
 from balance.errors import BadInput
 
 _MOST_WORDS = 2**17  # in the columns of one chunk
@@ -23,10 +23,10 @@ _CHECKED_GAMES, _CHECKED_DRAWS, _CHECKING_SECONDS = 100, 2000, 0.003
 _scratch = threading.local()
 
 
-class Player:
+class Runner:
     """Plays in Python. Every method may run on any thread, and returns early once `control[STOP]` is set."""
 
-    def __init__(self, play: Play, tables: SubTables) -> None:
+    def __init__(self, play: Play, tables: SubLookups) -> None:
         self.play, self._tables = play, tables
         self.width = len(play.shape.fields)
         self.lines = self.width + len(play.recorded(play.arguments))
@@ -65,10 +65,10 @@ class Player:
                 columns[:, row] = words
             return None
         finally:
-            self.play.surroundings.after_play()
+            self.play.outside_state.after_play()
 
     def _in_python(self, seed: int, game: int, budget: int = 0) -> np.ndarray | None:
-        dice = TableDice(seed, game, budget or self.play.budget)
+        dice = LookupDice(seed, game, budget or self.play.budget)
         dice.tables = self._tables
         try:
             return np.array(self.play.in_python(dice, self.play.fresh_arguments()), np.int64)
@@ -78,8 +78,8 @@ class Player:
             raise rule_failed(self.play, error, seed, game) from error
 
 
-class CompiledPlayer(Player):
-    def __init__(self, play: Play, tables: SubTables, kernel: Kernel, slots: tuple[dict[Any, int], int]) -> None:
+class CompiledRunner(Runner):
+    def __init__(self, play: Play, tables: SubLookups, kernel: Kernel, slots: tuple[dict[Any, int], int]) -> None:
         super().__init__(play, tables)
         self._kernel, self._image, self._masks = kernel, Image(play.arguments), success_masks()
         self._watched = np.array([self._image.place(*place) for place in play.recorded(play.arguments)], np.int64)
@@ -124,8 +124,8 @@ class CompiledPlayer(Player):
         )
 
 
-class TablePlayer(Player):
-    def __init__(self, play: Play, table: Table) -> None:
+class LookupRunner(Runner):
+    def __init__(self, play: Play, table: Lookup) -> None:
         super().__init__(play, {})
         self.most_games *= 64
         self._outcomes, self._bounds, self._guide = table.guide(BIN_BITS)

@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from balance import messages
 from balance.contract.settings import Setting
-from balance.engine import messages
 from balance.errors import BadInput, quoted
 
 DEFAULT_GAMES = 100_000
@@ -18,7 +18,7 @@ _THREADS = Setting("threads", int, low=1, high=1024)
 
 
 @dataclass(frozen=True)
-class Effort:
+class Sampling:
     games: int  # at each point; with a `precision`, only the most that may be played
     precision: float | None  # the half-width that an interval must come down to
     seed: int
@@ -27,7 +27,7 @@ class Effort:
     @classmethod
     def read(
         cls, games: object, precision: object, seed: object, threads: object, default_games: int = DEFAULT_GAMES
-    ) -> "Effort":
+    ) -> "Sampling":
         """Check the options as the user gave them, and fill in the rest."""
         if games is not None and precision is not None:
             raise BadInput("--games and --precision both say when to stop. Give one of them.")

@@ -3,7 +3,7 @@
 from decimal import ROUND_UP, Decimal
 from fractions import Fraction
 
-from balance.engine import messages
+from balance import messages
 from balance.engine.exact import UNDECIDED, Odds, Solver, Unsolvable
 from balance.engine.exact.solver import TooSlow
 from balance.engine.faults import rule_failed
@@ -43,7 +43,7 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
     except Exception as error:
         raise rule_failed(play, error) from error
     finally:
-        play.surroundings.after_play()
+        play.outside_state.after_play()
     if odds.beyond > solver.noted:
         solver.noted = odds.beyond
         messages.note(_cut_off(play, odds))

@@ -9,8 +9,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.dice import Rule
-from balance.engine import watchdog
-from balance.engine.fingerprint import held_by, is_own, reachable
+from balance.engine.inspection import watchdog
+from balance.engine.inspection.fingerprint import held_by, is_own, reachable
 from balance.errors import BadInput
 
 _RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")

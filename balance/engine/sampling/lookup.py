@@ -19,9 +19,9 @@ from balance.dice import Dice, Rule
 from balance.dice.stream import BITS, ONE, OutOfDraws
 from balance.engine.compiler.layout import enum_word
 from balance.engine.compiler.protocol import GUIDE_BITS, MOST_ARGUMENTS, SLOTS
-from balance.engine.exact.explorer import Explorer
 from balance.engine.exact.odds import Odds, Unsolvable
-from balance.engine.fingerprint import reachable
+from balance.engine.exact.paths import PathDice
+from balance.engine.inspection.fingerprint import reachable
 from balance.engine.play import Play
 
 MOST_PATHS = 400
@@ -31,7 +31,7 @@ _TRIAL_GAMES, _TRIAL_CALLS, _TRIAL_DRAWS = 3, 8, 60
 
 
 @dataclass(frozen=True)
-class Table:
+class Lookup:
     """Paths in the order of their outcomes, so that two variants on one seed differ as little as can be."""
 
     results: list[Any]  # what the rule returns
@@ -63,19 +63,19 @@ class Table:
 
 
 # By a rule's function and `call_key`.
-SubTables = dict[tuple[Any, tuple[float, ...]], Table]
+SubLookups = dict[tuple[Any, tuple[float, ...]], Lookup]
 
 
-class Tables:
+class Lookups:
     """Remembers the tables that it has made, for the other points of a grid."""
 
     def __init__(self) -> None:
-        self._made: dict[tuple[Any, ...], Table | None] = {}
+        self._made: dict[tuple[Any, ...], Lookup | None] = {}
 
-    def whole(self, play: Play) -> Table | None:
+    def whole(self, play: Play) -> Lookup | None:
         return None if play.scenario else self._table(play.rule, play.arguments, play.shape.outcome)
 
-    def within(self, play: Play) -> SubTables:
+    def within(self, play: Play) -> SubLookups:
         """The tables of the first sub-rule calls in some trial games. Any other call is played die by die."""
         trial = _Trial(self, play)
         for game in range(0 if play.scenario else _TRIAL_GAMES):
@@ -88,7 +88,7 @@ class Tables:
                 break
         return trial.tables
 
-    def _table(self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Table | None:
+    def _table(self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Lookup | None:
         key = rule, arguments, words is _one_word
         try:
             if key not in self._made:
@@ -100,16 +100,16 @@ class Tables:
             return None
 
 
-class TableDice(Dice):
+class LookupDice(Dice):
     """Python dice that draw from `tables` just where compiled dice do."""
 
-    tables: SubTables
+    tables: SubLookups
 
     def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
         table = self.tables.get((rule.function, call_key(arguments))) if self.tables else None
         return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
 
-    def drawn(self, table: Table, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def drawn(self, table: Lookup, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
         return table.results[table.path(self._draw())]
 
 
@@ -123,8 +123,8 @@ def call_key(arguments: tuple[Any, ...]) -> tuple[float, ...]:
     )
 
 
-class _Trial(TableDice):
-    def __init__(self, source: Tables, play: Play) -> None:
+class _Trial(LookupDice):
+    def __init__(self, source: Lookups, play: Play) -> None:
         self.source, self.play, self.tables, self.calls = source, play, {}, 0
 
     def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -166,7 +166,7 @@ def _one_word(result: Any) -> tuple[int]:
     return (enum_word(result) if isinstance(result, Enum) else int(result),)
 
 
-class _SmallTree(Explorer):
+class _SmallTree(PathDice):
     """Gives up on a loop, and at the first path whose forks show that there are too many."""
 
     def __init__(self) -> None:
@@ -199,7 +199,7 @@ class _SmallTree(Explorer):
         return super().fork(odds)
 
 
-def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Table | None:
+def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Lookup | None:
     dice = _SmallTree()
     try:
         paths = [
@@ -213,4 +213,4 @@ def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> T
     outcomes, results, scripts, weights, totals = map(list, zip(*sorted(paths, key=lambda path: path[0])))
     common = lcm(*set(totals))
     reached = accumulate(weight * (common // total) for weight, total in zip(weights, totals))
-    return Table(results, outcomes, scripts, [each * ONE // common for each in reached])
+    return Lookup(results, outcomes, scripts, [each * ONE // common for each in reached])

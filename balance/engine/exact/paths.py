@@ -17,7 +17,7 @@ class _NeverEnds(BaseException):
     """This path entered a sub-rule that cannot end."""
 
 
-class Explorer(Dice):
+class PathDice(Dice):
     """`solved` gives the odds of a sub-rule, which is then one draw, or None if it must be walked through.
 
     `tabled` gives those of a pool, from a table's function and its arguments. Without it pools are walked die by die.
@@ -35,7 +35,7 @@ class Explorer(Dice):
         self._at = 0
         self._weight = self._total = 1
 
-    def __deepcopy__(self, _memo: Any) -> "Explorer":
+    def __deepcopy__(self, _memo: Any) -> "PathDice":
         return self
 
     def paths(self, run: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:

@@ -9,18 +9,18 @@ from typing import Any
 from balance.dice import Dice, Rule
 from balance.dice.narrator import Narrator
 from balance.engine.exact.odds import Odds, success_odds, total_odds
-from balance.engine.tables import SubTables, Table, TableDice
+from balance.engine.sampling.lookup import Lookup, LookupDice, SubLookups
 
 
-class TableNarrator(TableDice, Narrator):
-    def __init__(self, tables: SubTables, seed: int, game: int, budget: int) -> None:
+class LookupNarrator(LookupDice, Narrator):
+    def __init__(self, tables: SubLookups, seed: int, game: int, budget: int) -> None:
         super().__init__(seed, game, budget)
         self.tables = tables
         self._script: deque[Any] | None = None  # what the rest of the rolls must give, inside a drawn rule
         self._spare = Dice()  # chooses the faces, which must take nothing from the game's stream
         self._fitting: list[int] = []
 
-    def drawn(self, table: Table, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def drawn(self, table: Lookup, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
         if self._script is not None:
             return rule.function(self, *arguments)
         draw = self._draw()

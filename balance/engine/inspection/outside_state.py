@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from balance.dice import Rule
 from balance.engine.exact.states import is_constant
-from balance.engine.fingerprint import fingerprint, held_by, is_library_code, is_own, reachable
-from balance.engine.vetting import place
+from balance.engine.inspection.fingerprint import fingerprint, held_by, is_library_code, is_own, reachable
+from balance.engine.inspection.randomness import place
 from balance.errors import BadInput
 
 
@@ -29,7 +29,7 @@ class _Name(NamedTuple):
         return self.rebound() or bool(self.contents and _contents_of(self.value) != self.contents)
 
 
-class Surroundings:
+class OutsideState:
     """The globals, closures and default arguments of a rule and its helpers, as they are now."""
 
     def __init__(self, rule: Rule[..., Any] | None = None) -> None:

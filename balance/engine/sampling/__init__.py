@@ -1,0 +1,1 @@
+"""Plays many games: compiled, from a lookup table or in Python, on a pool of threads."""
