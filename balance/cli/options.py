@@ -16,8 +16,34 @@ def _all(*decorators: Decorator) -> Decorator:
 
 
 plugin = click.option("--plugin", multiple=True, metavar="FILE", help="Load a ruleset from this Python file.")
-rows_from = click.option(
-    "--rows-from", metavar="SHEET", help="Once for each row of a sheet, whose columns are settings."
+# A flag is never a setting, so these take the second spellings, which a subject's own `missing` or `where` leaves free.
+rows_from = _all(
+    click.option(
+        "--rows-from",
+        multiple=True,
+        metavar="SHEET",
+        help="Once for each row of a sheet, whose columns are settings. Several sheets are crossed.",
+    ),
+    click.option(
+        "--missing",
+        "sheet_missing",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        help="What an empty cell, a dash or N/A stands for in that column.",
+    ),
+    click.option(
+        "--where",
+        "sheet_where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        help="Only the rows with that value, or with one of a list.",
+    ),
+    click.option(
+        "--skip-bad-rows",
+        "sheet_skip_bad_rows",
+        is_flag=True,
+        help="Leave out rows that cannot be read or played, and list them.",
+    ),
 )
 subject = _all(
     click.argument("subject"),

@@ -11,6 +11,7 @@ from balance.contract.settings import Setting, plain, spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted
 from balance.registry import load_plugins
+from balance.sheets import SheetOptions, Vocabulary, read_sheet
 from balance.subjects.base import Subject
 from balance.subjects.lookup import open_subject
 
@@ -87,19 +88,17 @@ class Grid:
 def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any]) -> Grid:
     """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
 
-    Two keywords are options of every command: `plugin` and `rows_from`.
+    Some keywords are options of every command: `plugin`, and those of `SheetOptions`.
     """
     keywords = dict(keywords)
     load_plugins(keywords.pop("plugin", None))
-    sheet = keywords.pop("rows_from", None)
     opened = open_subject(subject)
-    rows = () if sheet is None else (_sheet_axis(opened, sheet),)
+    sheets = SheetOptions.taken_from(keywords, opened.matches)
+    rows = tuple(_sheet_axis(opened, source) for source in sheets.sources)
     return Grid(opened, rows + read_axes(opened, settings) + read_axes(opened, keywords))
 
 
 def _sheet_axis(subject: Subject, source: Any) -> Axis:
-    from balance.sheets import Vocabulary, read_sheet
-
     every = subject.settings.values()
     names = list(dict.fromkeys(name for each in every for name in (subject.short_name(each), each.name.split(".")[-1])))
     rules = {each.name.removeprefix("rules."): each.default for each in every}

@@ -12,12 +12,13 @@ from balance.errors import BadInput, choose, fold, quoted
 from balance.files import read_toml
 from balance.registry import load_plugins
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
+from balance.sheets.options import READING, SheetOptions
 from balance.subjects import Grid, Settings, open_grid, open_subject
 from balance.subjects.grid import read_axes
 
 FORMAT = 1
-_WORDS = ("title", "description", "subject", "out", "rows_from")
-_KEYS = ("format", *_WORDS, "games", "precision", "seed", "grid")
+_WORDS = ("title", "description", "subject", "out")
+_KEYS = ("format", *_WORDS, "rows_from", *READING, "games", "precision", "seed", "grid")
 _PYTHON_FILE = re.compile(r"\.pyw?\s*(:|$)", re.IGNORECASE)
 
 
@@ -32,19 +33,19 @@ class Study:
     precision: Any
     seed: Any
     out: Path | None
-    rows_from: Path | None
+    sheets: SheetOptions
 
     def open_grid(self, settings: Settings = None, keywords: Mapping[str, Any] | None = None) -> Grid:
         """The study's grid. A setting that is given again takes the place of the study's."""
         keywords = dict(keywords or {})
         load_plugins(keywords.pop("plugin", None))
-        keywords["rows_from"] = keywords.get("rows_from") or self.rows_from
         try:
             subject = open_subject(self.subject)
             own = Grid(subject, read_axes(subject, self.grid)).axes
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
-        given = open_grid(subject, settings, keywords).axes
+        sheets = SheetOptions.taken_from(keywords, subject.matches).over(self.sheets)
+        given = open_grid(subject, settings, keywords | {"rows_from": sheets}).axes
         overriding = {setting.name: n for n, axis in enumerate(given) for setting in axis.settings if setting}
         places = [overriding.get(axis.settings[0].name) for axis in own]  # type: ignore[union-attr]
         axes = [axis if place is None else given[place] for axis, place in zip(own, places)] + list(given)
@@ -92,9 +93,10 @@ def _study(document: dict[str, Any], place: str, home: Path) -> Study:
         if "seed" in given:
             read_seed(given["seed"])
         Sampling.read(given.get("games"), given.get("precision"), 0, 1)
+        sheets = SheetOptions.read(_sheets(given.get("rows_from"), home), *map(given.get, READING))
     except BadInput as error:
         raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
-    out, sheet = (_beside(home, given[name]) if given.get(name) else None for name in ("out", "rows_from"))
+    out = _beside(home, given["out"]) if given.get("out") else None
     if out and out.suffix.lower() in (".csv", ".parquet", ".xlsx"):
         raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
     grid: dict[str, Any] = {}
@@ -112,7 +114,7 @@ def _study(document: dict[str, Any], place: str, home: Path) -> Study:
         precision=given.get("precision"),
         seed=given.get("seed"),
         out=out,
-        rows_from=sheet,
+        sheets=sheets,
     )
 
 
@@ -125,6 +127,13 @@ def _subject(typed: str | None, place: str, home: Path) -> str:
             "Give that rule to `balance sweep` yourself."
         )
     return str(_beside(home, typed)) if fold(typed).endswith(".toml") else typed
+
+
+def _sheets(given: Any, home: Path) -> list[Path]:
+    names = given if isinstance(given, list) else [] if given is None else [given]
+    if not all(isinstance(name, str) and "\0" not in name for name in names):
+        raise BadInput(f'rows_from: {quoted(given)} will not do. Give text in "quotes".')
+    return [_beside(home, name.strip()) for name in names if name.strip()]
 
 
 def _beside(home: Path, typed: str) -> Path:

@@ -9,7 +9,8 @@ from balance.publish.report import occasions
 from balance.publish.report.asking import Request
 from balance.publish.report.writing import Report, check_report_path
 from balance.registry import load_plugins
-from balance.subjects import Settings
+from balance.sheets import SheetOptions
+from balance.subjects import Settings, open_subject
 from balance.subjects.grid import named
 
 __all__ = ["Report", "report"]
@@ -34,8 +35,8 @@ def report(
     """
     if out is not None:
         check_report_path(Path(out))
-    plugin, sheet = keywords.pop("plugin", None), keywords.pop("rows_from", None)
-    load_plugins(plugin)
+    load_plugins(plugin := keywords.pop("plugin", None))
+    sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
     request = Request(subject, [*named(settings), *keywords.items()], sheet, plugin, games, precision, seed, threads)
     if ruleset := occasions.named_ruleset(subject):
         document = occasions.of_ruleset(request, ruleset)
@@ -49,3 +50,10 @@ def report(
     if out is not None:
         made.save(out)
     return made
+
+
+def _is_setting(subject: Any, name: str) -> bool:
+    if occasions.named_ruleset(subject) or occasions.is_folder(subject):
+        return True  # neither takes a sheet
+    study = read_study(subject)
+    return bool(open_subject(study.subject if study else subject).matches(name))

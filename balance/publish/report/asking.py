@@ -9,6 +9,7 @@ from typing import Any
 
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.options import Sampling
+from balance.sheets import SheetOptions
 from balance.subjects import Grid, Subject, open_grid
 from balance.subjects.grid import read_axes
 
@@ -19,7 +20,7 @@ USUAL_GAMES = 20_000
 class Request:
     subject: Any
     settings: list[tuple[str, Any]]
-    sheet: Any
+    sheet: SheetOptions | None
     plugin: Any
     games: Any
     precision: Any
@@ -51,14 +52,14 @@ class Request:
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
             given = [repr({name: _typed(values) for name, values in self.settings})] if self.settings else []
-            options |= {"rows_from": os.fspath(self.sheet)} if _is_path(self.sheet) else {}
+            options |= self.sheet.keywords() if self.sheet else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         plugins = self.plugin if isinstance(self.plugin, list | tuple) else [self.plugin]
-        files = [("--rows-from", self.sheet), *(("--plugin", each) for each in plugins)]
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
         words += [f"{name}={_typed(values)}" for name, values in self.settings]
-        words += [word for option, file in files if _is_path(file) for word in (option, os.fspath(file))]
+        words += self.sheet.words() if self.sheet else []
+        words += [word for file in plugins if _is_path(file) for word in ("--plugin", os.fspath(file))]
         words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
         return shlex.join(["balance", "report", *words])
 
