@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from balance.analysis.casualties import casualties
 from balance.analysis.export import check_table_path
 from balance.analysis.run import Run
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, choose
-from balance.publish.falls import falls
 from balance.publish.replay import SEARCHED_GAMES, Replay, pick_replay
 from balance.subjects import Settings, open_grid
 
@@ -35,7 +35,7 @@ class Result(Run):
     @cached_property
     def falls(self) -> pd.DataFrame:
         """Where each casualty of the first 5,000 games lies: `game`, `side`, `figure`, `x` and `y`."""
-        frame = falls(self._play, self.seed, min(self._tally.games, _WATCHED_GAMES), self._threads)
+        frame = casualties(self._play, self.seed, min(self._tally.games, _WATCHED_GAMES), self._threads)
         frame.attrs = self._about() | frame.attrs
         return frame
 

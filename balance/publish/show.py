@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from balance.errors import BadInput
 from balance.messages import printable
 from balance.publish.charts import saving, style, wording
-from balance.publish.charts.table import deployment
+from balance.publish.charts.maps import deployment
 from balance.subjects import Settings, open_grid
 
 

@@ -3,7 +3,7 @@ import pytest
 from matplotlib import pyplot
 
 import balance
-from balance.publish import explorer
+from balance.publish.explore import widget
 
 
 def share(sheet, outcome=True):
@@ -56,7 +56,7 @@ def test_a_setting_can_go_along_the_chart():
 
 
 def test_a_point_that_is_slow_to_solve_is_sampled(monkeypatch):
-    monkeypatch.setattr(explorer, "_SOLVING", -1)
+    monkeypatch.setattr(widget, "_SOLVING", -1)
     sheet = balance.explore("starship.fight", threads=1)
     assert "fraction" in sheet.frame
     sheet.controls["hull"].value = 5
@@ -64,7 +64,7 @@ def test_a_point_that_is_slow_to_solve_is_sampled(monkeypatch):
 
 
 def test_a_whole_game_gives_the_games_of_a_run_and_can_play_more(monkeypatch):
-    monkeypatch.setattr(explorer, "_PLAYING", 0.02)
+    monkeypatch.setattr(widget, "_PLAYING", 0.02)
     sheet = balance.explore("duel/treasure", seed=2, threads=1)
     sheet.controls["black.fighters"].value = 6
     games = sheet.frame["games"][0]

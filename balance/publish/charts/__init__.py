@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from balance.analysis.run import Run
-from balance.publish.charts import games, grids, margins, outcomes, rankings, style, table
+from balance.publish.charts import games, grids, maps, margins, outcomes, rankings, style
 from balance.publish.charts.reading import Reading, read
 from balance.publish.charts.saving import check_picture_path, save, svg
 
@@ -17,7 +17,7 @@ __all__ = ["chart", "plot", "save_chart", "svg"]
 _CHARTS: dict[str, Callable[[Axes, Reading], str]] = {
     "shares": outcomes.shares,
     "games": games.games,
-    "falls": table.falls,
+    "falls": maps.casualties,
     "compare": rankings.differences,
     "assumptions": rankings.differences,
     "price": rankings.prices,
@@ -42,7 +42,7 @@ def plot(
         headline = _CHARTS[reading.kind](ax, reading)
         style.heading(ax, headline if title is None else title, reading.detail())
         if reading.kind == "falls":
-            table.to_scale(ax)
+            maps.to_scale(ax)
     return ax
 
 

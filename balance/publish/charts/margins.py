@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from balance.publish.charts.lettering import width
-from balance.publish.charts.style import Sheet, styled
+from balance.publish.charts.style import ChartFigure, styled
 
 _EDGE = 8.0  # points, like every size here
 _LEGEND_KEY = 32.0
@@ -15,7 +15,7 @@ _LEGEND_KEY = 32.0
 def fit(ax: Axes) -> None:
     """Give the plot all the room that its words leave."""
     figure = ax.figure
-    if not isinstance(figure, Sheet) or len(figure.axes) > 1 or not figure.get_layout_engine():
+    if not isinstance(figure, ChartFigure) or len(figure.axes) > 1 or not figure.get_layout_engine():
         return
     with styled():
         ticks, groups, rows = ax.get_xticklabels(), ax.get_xticklabels(minor=True), ax.get_yticklabels()
@@ -31,14 +31,14 @@ def fit(ax: Axes) -> None:
 
 def pin(ax: Axes, across: float, up: float) -> None:
     """Give the plot this size, and the figure the height that it then needs."""
-    if isinstance(figure := ax.figure, Sheet):
+    if isinstance(figure := ax.figure, ChartFigure):
         left, bottom = (50, 44) if ax.get_xlabel() else (36, 28)
         bottom += max(0, 150 - int(up))  # for the legend beside a shallow plot
         figure.set_figheight((bottom + up + _heading(ax)) / 72)
         _place(figure, ax, left, bottom, across, up)
 
 
-def _place(figure: Sheet, ax: Axes, left: float, bottom: float, across: float, up: float) -> None:
+def _place(figure: ChartFigure, ax: Axes, left: float, bottom: float, across: float, up: float) -> None:
     with styled():
         figure.set_layout_engine(None)
     wide, high = figure.get_size_inches() * 72

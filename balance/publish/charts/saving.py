@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from balance.errors import BadInput
 from balance.files import replacing
-from balance.publish.charts.style import DPI, Sheet, release, styled
+from balance.publish.charts.style import DPI, ChartFigure, release, styled
 
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
 _TAG = re.compile(r"<[^<>]+>")
@@ -62,6 +62,6 @@ def _svg_file(figure: Figure) -> str:
     buffer = io.StringIO()
     with styled():
         figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
-        if isinstance(figure, Sheet):
+        if isinstance(figure, ChartFigure):
             figure.set_layout_engine(None)  # each further pass would move things by a hair
     return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

@@ -54,7 +54,7 @@ def styled() -> Iterator[None]:
         yield
 
 
-class Sheet(Figure):
+class ChartFigure(Figure):
     """A figure that holds one chart, which may therefore size it and write across its whole width."""
 
     def draw(self, renderer: Any) -> None:
@@ -66,7 +66,7 @@ class Sheet(Figure):
             return super().get_tightbbox(*arguments, **options)
 
 
-class _SheetAxes(Axes):
+class _ChartAxes(Axes):
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         """At the end of a cell a notebook shows the chart itself, and not a description and then the chart."""
         figure, picture = cast(Figure, self.figure), io.BytesIO()
@@ -87,12 +87,12 @@ def new_axes(shown: bool = False) -> Axes:
     if shown:
         from matplotlib import pyplot
 
-        figure = pyplot.figure(FigureClass=Sheet, figsize=SIZE, facecolor="white")
+        figure = pyplot.figure(FigureClass=ChartFigure, figsize=SIZE, facecolor="white")
     else:
-        figure = Sheet(figsize=SIZE, facecolor="white")
+        figure = ChartFigure(figsize=SIZE, facecolor="white")
     figure.set_layout_engine("constrained", w_pad=_MARGIN / 72, h_pad=_MARGIN / 72)
     with styled():
-        return figure.add_subplot(axes_class=_SheetAxes)
+        return figure.add_subplot(axes_class=_ChartAxes)
 
 
 @contextlib.contextmanager
@@ -122,11 +122,13 @@ def dress(ax: Axes) -> None:
 
 def room(ax: Axes) -> float:
     """The width that a chart has, in points."""
-    return (ax.figure.bbox.width if isinstance(ax.figure, Sheet) else ax.bbox.width) * 72 / ax.figure.dpi - 2 * _MARGIN
+    return (
+        ax.figure.bbox.width if isinstance(ax.figure, ChartFigure) else ax.bbox.width
+    ) * 72 / ax.figure.dpi - 2 * _MARGIN
 
 
 def set_height(ax: Axes, inches: float) -> None:
-    if isinstance(ax.figure, Sheet):
+    if isinstance(ax.figure, ChartFigure):
         ax.figure.set_figheight(inches)
 
 
@@ -136,7 +138,7 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
     headline = wrapped(headline, room(ax) / 1.14, 12, most_lines=3)  # bold is that much wider
     below = ax.set_title(detail, loc="left", y=1, fontsize=SMALL, color=MUTED, linespacing=1.3)
     above = ax.set_title(headline, loc="center", y=1, x=0, ha="left", fontsize=12, fontweight="bold", color=INK)
-    alone = isinstance(ax.figure, Sheet)
+    alone = isinstance(ax.figure, ChartFigure)
     corner = blended_transform_factory(ax.figure.transFigure, ax.transAxes) if alone else ax.transAxes
     for text, rise in ((below, 12), (above, 17 + 12.5 * len(detail.splitlines()))):
         text.set(fontfamily=FONT, parse_math=False)

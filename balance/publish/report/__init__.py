@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from balance.analysis.sweeps.study import read_study
-from balance.publish.report import occasions
-from balance.publish.report.asking import Request
+from balance.publish.report import assembly
+from balance.publish.report.request import Request
 from balance.publish.report.writing import Report, check_report_path
 from balance.registry import load_plugins
 from balance.sheets import SheetOptions
@@ -38,14 +38,14 @@ def report(
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
     request = Request(subject, [*named(settings), *keywords.items()], sheet, plugin, games, precision, seed, threads)
-    if ruleset := occasions.named_ruleset(subject):
-        document = occasions.of_ruleset(request, ruleset)
+    if ruleset := assembly.named_ruleset(subject):
+        document = assembly.of_ruleset(request, ruleset)
     elif study := read_study(subject):
-        document = occasions.of_study(request, study)
-    elif occasions.is_folder(subject):
-        document = occasions.of_folder(request)
+        document = assembly.of_study(request, study)
+    elif assembly.is_folder(subject):
+        document = assembly.of_folder(request)
     else:
-        document = occasions.of_subject(request)
+        document = assembly.of_subject(request)
     made = Report(document)
     if out is not None:
         made.save(out)
@@ -53,7 +53,7 @@ def report(
 
 
 def _is_setting(subject: Any, name: str) -> bool:
-    if occasions.named_ruleset(subject) or occasions.is_folder(subject):
+    if assembly.named_ruleset(subject) or assembly.is_folder(subject):
         return True  # neither takes a sheet
     study = read_study(subject)
     return bool(open_subject(study.subject if study else subject).matches(name))

@@ -19,7 +19,9 @@ CHARTED = "charted"  # the kind of finding that a chart's own title repeats
 
 
 @dataclass(frozen=True)
-class Finding:
+class Statement:
+    """A finding, as the page says it."""
+
     claim: str
     evidence: str = ""
     weight: float = USEFUL
@@ -30,7 +32,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -43,9 +45,9 @@ class Table:
 class Section:
     title: str
     intro: str = ""
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Statement] = field(default_factory=list)
     charts: list[Drawing] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[PageTable] = field(default_factory=list)
     story: Replay | None = None
     data: pd.DataFrame | None = None
 
@@ -63,7 +65,7 @@ class Document:
     caveat: str = ""
     answers_first: bool = True  # the first finding of the first section is what was asked, so it leads
 
-    def headlines(self) -> list[tuple[Finding, int]]:
+    def headlines(self) -> list[tuple[Statement, int]]:
         """The findings to open with, each with its section's number. A section's later ones count for less."""
         ranked = [
             (finding.weight - 4 * place + 100 * (self.answers_first and number == place == 0), finding, number)
@@ -71,7 +73,7 @@ class Document:
             for place, finding in enumerate(section.findings)
         ]
         ranked.sort(key=lambda each: -each[0])
-        opening: list[tuple[Finding, int]] = []
+        opening: list[tuple[Statement, int]] = []
         for _, finding, number in ranked:
             repeats = finding.kind and any(finding.kind == each.kind and at != number for each, at in opening)
             is_filler = self.sections[1:] and len(opening) >= _FEWEST_FINDINGS and finding.weight < USEFUL

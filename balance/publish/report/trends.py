@@ -13,8 +13,8 @@ from balance.engine.outcomes import UNDECIDED_NAME
 from balance.publish.charts import grids, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.report import phrases
-from balance.publish.report.lattice import Lattice
-from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Finding
+from balance.publish.report.odds_grid import OddsGrid
+from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
 _TIE = 1e-9
 _SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
@@ -23,7 +23,7 @@ _MANY_DRAWS = 0.25
 _MOST_CHOICES = 30
 
 
-def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
+def favourite(score: Estimate, sides: tuple[str, str]) -> Statement:
     """`score` is the first side's. An edge counts only if the whole interval is on one side of 50%."""
     even = score.low - _TIE <= 0.5 <= score.high + _TIE
     leader = int(score.value < 0.5 and not even)
@@ -33,29 +33,29 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Finding:
     if even:
         reach = max(0.5 - score.low, score.high - 0.5)
         if reach > 0.05:
-            return Finding("It is too close to call with so few games.", evidence, USEFUL, "even")
+            return Statement("It is too close to call with so few games.", evidence, USEFUL, "even")
         bound = f" Any edge is probably under {np.ceil(reach * 1000) / 10:.1f} points." if score.games else ""
-        return Finding("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
+        return Statement("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
     if edge <= _SURELY * score.margin:
         claim = f"The game seems to favour {sides[leader]}{' slightly' * bool(edge < _SLIGHT)}."
-        return Finding(claim, f"{evidence} Luck could just explain that.", USEFUL + 8)
+        return Statement(claim, f"{evidence} Luck could just explain that.", USEFUL + 8)
     evidence += " Luck is very unlikely to explain that." if score.games else ""
-    return Finding(f"The game {how}favours {sides[leader]}.", evidence, NOTABLE - 10 + min(100 * edge, 30))
+    return Statement(f"The game {how}favours {sides[leader]}.", evidence, NOTABLE - 10 + min(100 * edge, 30))
 
 
-def at_one_point(lattice: Lattice) -> Iterator[Finding]:
-    chances, score = lattice.chances, lattice.score
+def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
+    chances, score = grid.chances, grid.score
 
     def chance(outcome: Any) -> str:
-        return phrases.share(lattice.estimate(chances.of(outcome), 0))
+        return phrases.share(grid.estimate(chances.of(outcome), 0))
 
     if chances.sides and score:
         sides = ("the first side", "the second side") if chances.sides[0] == "win" else chances.sides
-        yield favourite(lattice.estimate(score, 0), sides)
+        yield favourite(grid.estimate(score, 0), sides)
     elif chances.yes_or_no and len(chances.decided) == 2 and not chances.field:
-        yield Finding(f"It succeeds {chance(True)} of the time.")
+        yield Statement(f"It succeeds {chance(True)} of the time.")
     elif len(chances.outcomes) > 1:
         shares = chances.table()[0]
         likeliest = [each for each, share in zip(chances.outcomes, shares) if share > shares.max() - 1e-15]
@@ -64,41 +64,41 @@ def at_one_point(lattice: Lattice) -> Iterator[Finding]:
         common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {chance(likeliest[0])}"
         common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
         if score and not score.share:
-            yield Finding(f"The {score.name} is {_said(lattice, score, 0)}.", f"{common}.")
+            yield Statement(f"The {score.name} is {_said(grid, score, 0)}.", f"{common}.")
         else:
-            yield Finding(f"{common}.")
+            yield Statement(f"{common}.")
 
 
-def overall(lattice: Lattice) -> Iterator[Finding]:
+def overall(grid: OddsGrid) -> Iterator[Statement]:
     """The two ends of the grid."""
-    chances, score = lattice.chances, lattice.score
+    chances, score = grid.chances, grid.score
     if score is None:
         score = max((chances.of(each) for each in chances.outcomes[:_MOST_CHOICES]), key=lambda m: np.ptp(m.values))
-    yield extremes(lattice, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
+    yield extremes(grid, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
 
 
-def extremes(lattice: Lattice, score: Measure, weight: float) -> Finding:
+def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
     least, most = int(score.values.argmin()), int(score.values.argmax())
-    low, high = lattice.estimate(score, least), lattice.estimate(score, most)
-    varied = wording.listed(map(wording.words, lattice.names))
+    low, high = grid.estimate(score, least), grid.estimate(score, most)
+    varied = wording.listed(map(wording.words, grid.names))
     if high.low <= low.high + _TIE:
         verb = "does not clearly change" if low.games else "does not change"
-        return Finding(f"The {score.name} {verb} with the {varied}.", f"It is {_said(lattice, score, most)}.", ROUTINE)
+        return Statement(f"The {score.name} {verb} with the {varied}.", f"It is {_said(grid, score, most)}.", ROUTINE)
     lowest, highest = (
-        lattice.place(point) + (f" ({_interval(score, found)})" if found.games else "")
+        grid.place(point) + (f" ({_interval(score, found)})" if found.games else "")
         for point, found in ((least, low), (most, high))
     )
     said = f"It is lowest with {lowest}, and highest with {highest}."
-    if len(lattice.names) > 1 and all(lattice.rival(axis) is None for axis in range(len(lattice.names))):
-        strongest = grids.by_influence(lattice.chances.points, score.values)[0]
+    if len(grid.names) > 1 and all(grid.rival(axis) is None for axis in range(len(grid.names))):
+        strongest = grids.by_influence(grid.chances.points, score.values)[0]
         said += f" The setting that matters most is “{wording.words(strongest)}”."
     claim = f"The {score.name} runs from {score.said(low.value)} to {score.said(high.value)}."
-    return Finding(claim, said, weight, CHARTED)
+    return Statement(claim, said, weight, CHARTED)
 
 
-def fairest(lattice: Lattice) -> Iterator[Finding]:
+def fairest(grid: OddsGrid) -> Iterator[Statement]:
     """Where a whole game is even, and who is favoured elsewhere."""
-    score, sides = lattice.score, lattice.chances.sides
+    score, sides = grid.score, grid.chances.sides
     if not (score and sides and score.low is not None and score.high is not None):
         return
     point = int(abs(score.values - 0.5).argmin())
@@ -108,47 +108,47 @@ def fairest(lattice: Lattice) -> Iterator[Finding]:
     where = f"Of the {len(score.values):,} points, the game clearly favours {' and '.join(tally) or 'a side at none'}."
     unfair = score.low[point] > 0.5 + _SLIGHT or score.high[point] < 0.5 - _SLIGHT
     claim = "No game here is fair. The nearest is" if unfair else "The fairest game is"
-    evidence = f"There the {score.name} is {_said(lattice, score, point)}. {where}"
-    yield Finding(f"{claim} with {lattice.place(point)}.", evidence, NOTABLE)
+    evidence = f"There the {score.name} is {_said(grid, score, point)}. {where}"
+    yield Statement(f"{claim} with {grid.place(point)}.", evidence, NOTABLE)
 
 
-def draws(lattice: Lattice) -> Iterator[Finding]:
-    if lattice.chances.sides and "draw" in lattice.chances.outcomes:
-        drawn = lattice.chances.of("draw")
+def draws(grid: OddsGrid) -> Iterator[Statement]:
+    if grid.chances.sides and "draw" in grid.chances.outcomes:
+        drawn = grid.chances.of("draw")
         point = int(drawn.values.argmax())
         if _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
-            where = f" with {lattice.place(point)}" if lattice.names else ""
-            yield Finding(
-                f"Draws are common{where}.", f"They are {_said(lattice, drawn, point)} of games.", ROUTINE + 10, "draws"
+            where = f" with {grid.place(point)}" if grid.names else ""
+            yield Statement(
+                f"Draws are common{where}.", f"They are {_said(grid, drawn, point)} of games.", ROUTINE + 10, "draws"
             )
 
 
-def choices(lattice: Lattice) -> Iterator[Finding]:
+def choices(grid: OddsGrid) -> Iterator[Statement]:
     """For each setting of the first side in a contest, unless more of it is simply better, or simply worse."""
-    score = lattice.score
-    if not (score and lattice.chances.sides == ("win", "loss")) or np.isnan(lattice.points).any():
+    score = grid.score
+    if not (score and grid.chances.sides == ("win", "loss")) or np.isnan(grid.points).any():
         return
-    if UNDECIDED_NAME in lattice.chances.outcomes:  # a stalemate scores 50% without being a fair fight
+    if UNDECIDED_NAME in grid.chances.outcomes:  # a stalemate scores 50% without being a fair fight
         return
     ends = [score.values if each is None else each for each in (score.values, score.low, score.high)]
-    for axis, (name, values) in enumerate(zip(lattice.names, lattice.levels)):
-        opposed = lattice.rival(axis) is not None
+    for axis, (name, values) in enumerate(zip(grid.names, grid.levels)):
+        opposed = grid.rival(axis) is not None
         ordered = phrases.is_number(values[0])
         if name.casefold().startswith("enemy") or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
             continue
-        scores, low, high = (np.moveaxis(lattice.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
+        scores, low, high = (np.moveaxis(grid.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
         rises, falls = (low[1:] > high[:-1] + _TIE).any(), (high[1:] < low[:-1] - _TIE).any()
         if rises and falls:
             # Where every choice has an answer, the one with the best mean would be poor advice.
-            circular = opposed and len(lattice.names) == 2 and high.min(axis=1).max() < low.max(axis=0).min() - _TIE
+            circular = opposed and len(grid.names) == 2 and high.min(axis=1).max() < low.max(axis=0).min() - _TIE
             if ordered and not circular:
-                yield from _peak(lattice, axis, scores.mean(axis=1), low.mean(axis=1), high.mean(axis=1))
+                yield from _peak(grid, axis, scores.mean(axis=1), low.mean(axis=1), high.mean(axis=1))
             if opposed:
-                yield from _beaten(lattice, axis, low, high)
+                yield from _beaten(grid, axis, low, high)
 
 
-def _peak(lattice: Lattice, axis: int, means: np.ndarray, low: np.ndarray, high: np.ndarray) -> Iterator[Finding]:
-    best, name, values = int(means.argmax()), lattice.names[axis], lattice.levels[axis]
+def _peak(grid: OddsGrid, axis: int, means: np.ndarray, low: np.ndarray, high: np.ndarray) -> Iterator[Statement]:
+    best, name, values = int(means.argmax()), grid.names[axis], grid.levels[axis]
     if low[best] <= high[-1] + _TIE:
         return
     level = [each for each, reach in zip(values, high) if reach >= low[best] - _TIE]
@@ -156,16 +156,16 @@ def _peak(lattice: Lattice, axis: int, means: np.ndarray, low: np.ndarray, high:
         wording.point([name], [wording.listed(map(wording.value, level), "or")]),
         wording.point([name], values[-1:]),
     )
-    others = [wording.words(each) for each in lattice.names if each != name]
+    others = [wording.words(each) for each in grid.names if each != name]
     averaged = f"Averaged over every {wording.listed(others)}, it" if others else "It"
-    said = [phrases.share(Estimate(means[n], low[n], high[n], not lattice.exact)) for n in (best, -1)]
-    evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(lattice)}"
-    yield Finding(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING)
+    said = [phrases.share(Estimate(means[n], low[n], high[n], not grid.exact)) for n in (best, -1)]
+    evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(grid)}"
+    yield Statement(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING)
 
 
-def _beaten(lattice: Lattice, axis: int, low: np.ndarray, high: np.ndarray) -> Iterator[Finding]:
+def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Iterator[Statement]:
     """A choice is never worth making if another is never worse, and is sometimes better."""
-    name, values = lattice.names[axis], lattice.levels[axis]
+    name, values = grid.names[axis], grid.levels[axis]
     gains = low[:, None] - high[None]
     beats = (gains.min(axis=2) > -_TIE) & (gains.max(axis=2) > _TIE)
     beaten = np.flatnonzero(beats.any(axis=0))
@@ -174,16 +174,16 @@ def _beaten(lattice: Lattice, axis: int, low: np.ndarray, high: np.ndarray) -> I
     losers = wording.point([name], [wording.listed(wording.value(values[n]) for n in beaten)])
     champions = np.flatnonzero(beats[:, beaten].all(axis=1))
     better = wording.point([name], [values[champions[0]]]) if len(champions) else "some other choice"
-    evidence = f"Whatever the enemy picks, {better} does at least as well.{_setting(lattice)}"
+    evidence = f"Whatever the enemy picks, {better} does at least as well.{_setting(grid)}"
     if 1 < len(beaten) == len(values) - 1:
         claim = f"No {wording.words(name)} but {wording.value(values[champions[0]])} is worth picking."
-        yield Finding(claim, f"Whatever the enemy picks, {better} does at least as well as any other.", NOTABLE)
+        yield Statement(claim, f"Whatever the enemy picks, {better} does at least as well as any other.", NOTABLE)
     else:
         claim = f"{wording.capital(losers)} {'are' if len(beaten) > 1 else 'is'} never worth picking."
-        yield Finding(claim, evidence, STRIKING + 5)
+        yield Statement(claim, evidence, STRIKING + 5)
 
 
-def mix(frame: pd.DataFrame) -> Finding | None:
+def mix(frame: pd.DataFrame) -> Statement | None:
     """From a table of `equilibrium`, if no one choice is best."""
     ours = frame[frame["setting"] == frame.attrs["row"]]
     played = ours[ours["probability"] > 0]
@@ -193,20 +193,20 @@ def mix(frame: pd.DataFrame) -> Finding | None:
     unused = [wording.value(each) for each in ours["choice"][ours["status"].isin(["unused", "dominated"])]]
     rest = f" Good play leaves out {wording.listed(unused)}." if unused else ""
     claim = f"If both pick in secret, no one {wording.words(frame.attrs['row'])} is best."
-    return Finding(
+    return Statement(
         claim,
         f"{'The' if frame.attrs['unique'] else 'One'} mix that cannot be exploited is {wording.listed(shares)}.{rest}",
         NOTABLE + 10,
     )
 
 
-def _setting(lattice: Lattice) -> str:
+def _setting(grid: OddsGrid) -> str:
     """The circumstances of a contest. A setting that is worked out from others is read from the rule's arguments."""
-    if not (subject := lattice.subject):
+    if not (subject := grid.subject):
         return ""
-    fixed = {setting.name: value for setting, value in lattice.unvaried()}
+    fixed = {setting.name: value for setting, value in grid.unvaried()}
     if None in fixed.values():
-        plays = [subject.at(lattice.values(point)) for point in range(min(len(lattice.chances.points), 200))]
+        plays = [subject.at(grid.values(point)) for point in range(min(len(grid.chances.points), 200))]
         parameters = list(inspect.signature(plays[0].rule.function).parameters)[1:]
         for name in [name for name in parameters if fixed.get(name, ...) is None]:
             seen = {play.arguments[parameters.index(name)] for play in plays}
@@ -219,6 +219,6 @@ def _interval(score: Measure, found: Estimate) -> str:
     return f"{score.said(found.low)} to {score.said(found.high)}"
 
 
-def _said(lattice: Lattice, score: Measure, point: int) -> str:
-    found = lattice.estimate(score, point)
+def _said(grid: OddsGrid, score: Measure, point: int) -> str:
+    found = grid.estimate(score, point)
     return score.said(found.value) + (f" ({_interval(score, found)})" if found.games else "")

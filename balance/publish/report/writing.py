@@ -21,7 +21,7 @@ from balance.messages import printable
 from balance.publish.charts import saving, style
 from balance.publish.pages import render
 from balance.publish.replay import Replay
-from balance.publish.report.parts import CHARTED, Document, Drawing, Finding
+from balance.publish.report.parts import CHARTED, Document, Drawing, Statement
 from balance.version import __version__
 
 _CHART_INCHES = 5.7  # narrow enough to be read on a phone
@@ -121,7 +121,7 @@ class Report:
         return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
-def _gist(finding: Finding) -> tuple[str, ...]:
+def _gist(finding: Statement) -> tuple[str, ...]:
     """Two grids may lead to the same finding, with its conditions in another order."""
     return tuple(sorted(re.findall(r"\w+", str(finding))))
 

@@ -15,8 +15,8 @@ from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
 from balance.publish.charts import wording
 from balance.publish.report import phrases
-from balance.publish.report.lattice import Cell, Lattice
-from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Finding
+from balance.publish.report.odds_grid import Cell, OddsGrid
+from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 from balance.publish.report.questions import nearby
 
 Box = list[list[int]]  # the places that it takes along each axis
@@ -27,46 +27,46 @@ _MOST_OTHER_SETTINGS = 8
 _MOST_PLACES = 2000  # along one axis; a finer grid than this is not searched
 
 
-def certainties(lattice: Lattice) -> list[Finding]:
-    if max(lattice.shape, default=0) > _MOST_PLACES:
+def sure_and_impossible(grid: OddsGrid) -> list[Statement]:
+    if max(grid.shape, default=0) > _MOST_PLACES:
         return []
-    search = _Search(lattice)
+    search = _RegionSearch(grid)
     found = [*search.endless(), *search.certain(), *search.impossible(), *search.gaps()]
     return sorted(found, key=lambda finding: -finding.weight)[:_MOST_CLAIMS]
 
 
-class _Search:
-    def __init__(self, lattice: Lattice) -> None:
-        self.lattice, self.chances, self.solver = lattice, lattice.chances, Solver()
+class _RegionSearch:
+    def __init__(self, grid: OddsGrid) -> None:
+        self.grid, self.chances, self.solver = grid, grid.chances, Solver()
         chances = self.chances
         # An exact chance may be too small for a float, so there it is the row that counts.
-        occurs = np.full(len(chances.chance), True) if lattice.exact else chances.chance > 0
+        occurs = np.full(len(chances.chance), True) if grid.exact else chances.chance > 0
         self.pairs = np.unique(np.column_stack([chances.point, chances.which])[occurs], axis=0)
-        self.settled = lattice.spread(np.bincount(self.pairs[:, 0], minlength=len(chances.points))) == 1
-        self.present = ~np.isnan(lattice.points)
+        self.settled = grid.spread(np.bincount(self.pairs[:, 0], minlength=len(chances.points))) == 1
+        self.present = ~np.isnan(grid.points)
         self.noun = chances.field or "result"
         self.named = list(chances.decided)
-        self.proven = lattice.exact
-        if lattice.exact and lattice.subject:
-            plays = [lattice.subject.at(lattice.values(point)) for point in {0, len(chances.points) - 1}]
+        self.proven = grid.exact
+        if grid.exact and grid.subject:
+            plays = [grid.subject.at(grid.values(point)) for point in {0, len(chances.points) - 1}]
             self.proven = not any(self.solver.solve(each.rule, each.arguments).beyond for each in plays)
             self.named = [plays[0].shape.labels(each)[0] for each in plays[0].shape.named_outcomes()] or self.named
 
     def possible(self, outcome: Any) -> np.ndarray:
         which = self.chances.outcomes.index(outcome) if outcome in self.chances.outcomes else -1
         points = self.pairs[self.pairs[:, 1] == which, 0]
-        return self.lattice.spread(np.bincount(points, minlength=len(self.chances.points))) > 0
+        return self.grid.spread(np.bincount(points, minlength=len(self.chances.points))) > 0
 
-    def endless(self) -> Iterator[Finding]:
+    def endless(self) -> Iterator[Statement]:
         if (stuck := self.possible(UNDECIDED_NAME)).any():
             chance = self.chances.of(UNDECIDED_NAME)
-            worst = self.lattice.estimate(chance, int(chance.values.argmax()))
+            worst = self.grid.estimate(chance, int(chance.values.argmax()))
             claim = "a game can reach a stalemate and never end"
             found = self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100)
             size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{phrases.share(worst)}."
             yield replace(found, evidence=f"{size} {found.evidence}".strip())
 
-    def certain(self) -> Iterator[Finding]:
+    def certain(self) -> Iterator[Statement]:
         for outcome in self.chances.decided[:_MOST_OUTCOMES]:
             if (sure := self.settled & self.possible(outcome)).any():
                 if isinstance(outcome, bool) and not self.chances.field:
@@ -78,9 +78,9 @@ class _Search:
                 idle = "The dice make no difference. " if self.proven else ""
                 yield replace(found, evidence=f"{idle}{found.evidence}".strip())
 
-    def impossible(self) -> Iterator[Finding]:
+    def impossible(self) -> Iterator[Statement]:
         chances = self.chances
-        if chances.yes_or_no or len(self.lattice.reading.outcomes) > 1:
+        if chances.yes_or_no or len(self.grid.reading.outcomes) > 1:
             return
         for outcome in [0] * (0 in self.named) if chances.numeric else self.named[:_MOST_OUTCOMES]:
             never = self.present & ~self.possible(outcome)
@@ -89,20 +89,20 @@ class _Search:
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault
                 yield self._finding(never, news, {outcome}.isdisjoint, claim, weight)
 
-    def gaps(self) -> Iterator[Finding]:
+    def gaps(self) -> Iterator[Statement]:
         """Numbers that one roll skips."""
         results = self.chances.decided
-        if not (self.proven and self.chances.numeric) or self.lattice.names or results[-1] - results[0] > _MOST_PLACES:
+        if not (self.proven and self.chances.numeric) or self.grid.names or results[-1] - results[0] > _MOST_PLACES:
             return
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
             never = listed(skipped, 6).replace(" and ", " or ").replace(" more", " others")
             claim = f"The {self.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
-            yield Finding(claim, weight=NOTABLE)
+            yield Statement(claim, weight=NOTABLE)
 
     def _said(self, outcome: Any) -> str:
         return f"“{wording.value(outcome)}”" if isinstance(outcome, str) else wording.value(outcome)
 
-    def _finding(self, true: np.ndarray, news: np.ndarray, test: Test, claim: str, weight: int) -> Finding:
+    def _finding(self, true: np.ndarray, news: np.ndarray, test: Test, claim: str, weight: int) -> Statement:
         """The two blocks of points nearest to the usual settings at which the claim is true."""
         distance, said, reached = self._distances(), list[str](), list[str]()
         nearest, news = distance[news].min(), np.array(news)
@@ -115,26 +115,26 @@ class _Search:
         if said[1:] and said[1]:
             free = [
                 wording.words(name)
-                for name, size, places in zip(self.lattice.names, true.shape, box)
+                for name, size, places in zip(self.grid.names, true.shape, box)
                 if len(places) == size
             ]
             evidence.append(f"The same goes with {said[1]}{f', whatever the {wording.listed(free)}' if free else ''}.")
         if reached:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")
-        if not self.lattice.exact:
+        if not self.grid.exact:
             games = int(self.chances.games.min())  # type: ignore[union-attr]
             evidence.append(f"That is from {wording.counted(games, 'game')}, which is not proof.")
         elif not self.proven:
             evidence.append("That leaves out dice that explode for longer than was followed.")
         text = f"With {said[0]}, {claim}." if said[0] else f"{wording.capital(claim)}."
         weight = max(weight - 5 * nearest, min(weight, USEFUL)) - 10 * (not self.proven)
-        return Finding(text, " ".join(evidence), weight, claim)
+        return Statement(text, " ".join(evidence), weight, claim)
 
     def _distances(self) -> np.ndarray:
         """How many steps each cell is from the usual settings. Another number is nearer than another choice."""
-        total = np.zeros(self.lattice.shape)
-        for axis, values in enumerate(self.lattice.levels):
-            usual = self.lattice.usual(axis)
+        total = np.zeros(self.grid.shape)
+        for axis, values in enumerate(self.grid.levels):
+            usual = self.grid.usual(axis)
             steps = abs(np.arange(len(values)) - (values.index(usual) if usual in values else len(values) // 2))
             steps = steps if phrases.is_number(values[0]) else np.minimum(steps, 1) + 0.1 * steps
             total += steps.reshape([-1 if n == axis else 1 for n in range(total.ndim)])
@@ -143,21 +143,21 @@ class _Search:
     def _grown(self, true: np.ndarray, start: Cell) -> Box:
         """The block around a cell, as large as it can be while the claim is true all over it."""
         box = [[place] for place in start]
-        for axis in sorted(range(len(box)), key=lambda axis: not phrases.is_number(self.lattice.levels[axis][0])):
+        for axis in sorted(range(len(box)), key=lambda axis: not phrases.is_number(self.grid.levels[axis][0])):
             across = [*box[:axis], list(range(true.shape[axis])), *box[axis + 1 :]]
             fits = np.moveaxis(true[np.ix_(*across)], axis, 0).reshape(true.shape[axis], -1).all(axis=1)
-            if phrases.is_number(self.lattice.levels[axis][0]):
+            if phrases.is_number(self.grid.levels[axis][0]):
                 runs = np.cumsum(~fits)
                 fits &= runs == runs[start[axis]]
             box[axis] = np.flatnonzero(fits).tolist()
         return box
 
     def _conditions(self, box: Box, test: Test, reached: list[str]) -> str:
-        lattice, said = self.lattice, []
-        for axis, (name, values, places) in enumerate(zip(lattice.names, lattice.levels, box)):
-            if len(places) == len(values) and lattice.usual(axis) in values:
+        grid, said = self.grid, []
+        for axis, (name, values, places) in enumerate(zip(grid.names, grid.levels, box)):
+            if len(places) == len(values) and grid.usual(axis) in values:
                 continue
-            taken, setting = [values[place] for place in places], lattice.setting(name)
+            taken, setting = [values[place] for place in places], grid.setting(name)
             unbroken = all(type(each) is int for each in taken) and taken[-1] - taken[0] == len(taken) - 1
             goes_on = unbroken and len(taken) > 1 and taken[-1] == values[-1] != (setting and setting.high)
             if goes_on:
@@ -170,10 +170,10 @@ class _Search:
 
     def _hidden_conditions(self, box: Box, test: Test) -> list[str]:
         """The settings outside the grid that the claim depends on, as far as the block's two corners show."""
-        lattice, subject = self.lattice, self.lattice.subject
-        if not (lattice.exact and subject) or len(lattice.reading.outcomes) > 1:
+        grid, subject = self.grid, self.grid.subject
+        if not (grid.exact and subject) or len(grid.reading.outcomes) > 1:
             return []
-        corners = {int(lattice.points[tuple(places[end] for places in box)]) for end in (0, -1)}
+        corners = {int(grid.points[tuple(places[end] for places in box)]) for end in (0, -1)}
 
         def holds(values: dict[str, Any]) -> bool:
             try:
@@ -185,10 +185,10 @@ class _Search:
 
         return [
             phrases.condition(setting.name, [plain(present)])
-            for setting, present in lattice.unvaried()[:_MOST_OTHER_SETTINGS]
+            for setting, present in grid.unvaried()[:_MOST_OTHER_SETTINGS]
             if present is not None
             and not all(
-                holds(lattice.values(corner) | {setting.name: other})
+                holds(grid.values(corner) | {setting.name: other})
                 for corner in corners
                 for other in nearby(setting, present)
             )

@@ -21,12 +21,12 @@ from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
 from balance.publish.charts import wording
-from balance.publish.report import games, grids, phrases
-from balance.publish.report.asking import Request
+from balance.publish.report import game_section, odds_section, phrases
 from balance.publish.report.house_rules import house_rules
-from balance.publish.report.lattice import Lattice
+from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.questions import guessed_questions, listed_questions
+from balance.publish.report.request import Request
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_grid, open_subject
@@ -61,14 +61,14 @@ def of_subject(request: Request) -> Document:
         if whole_game:
             shares, measures = _swept(request, subject)
         else:
-            shares, measures = grids.chances(request, subject, dict(request.settings), request.sheet), None
-        sections = [_with_example(request, Lattice(shares, subject), measures)]
+            shares, measures = odds_section.chances(request, subject, dict(request.settings), request.sheet), None
+        sections = [_with_example(request, OddsGrid(shares, subject), measures)]
     elif whole_game:
-        sections = [games.section("How the games went", "", grid, request.sampling)]
+        sections = [game_section.section("How the games went", "", grid, request.sampling)]
     else:
         fixed = grid.values(next(iter(grid)))
-        lattice = Lattice(grids.chances(request, subject, grid.given()), subject)
-        sections = [_with_example(request, lattice, None), *_questions(request, subject, fixed, "")]
+        odds = OddsGrid(odds_section.chances(request, subject, grid.given()), subject)
+        sections = [_with_example(request, odds, None), *_questions(request, subject, fixed, "")]
     document = _document(request, grid, subject.title, subject.description, sections)
     document.answers_first = whole_game or bool(request.settings) or not subject.ruleset
     return document
@@ -86,7 +86,7 @@ def of_study(request: Request, study: Study) -> Document:
         if request.games is None and request.precision is None:
             request.games, request.precision = source.games, source.precision
     shares, measures = _swept(request, request.subject, study.out if as_written else None)
-    sections = [_with_example(request, Lattice(shares, grid.subject), measures)]
+    sections = [_with_example(request, OddsGrid(shares, grid.subject), measures)]
     return _document(request, grid, study.title or grid.subject.title, study.description, sections)
 
 
@@ -104,9 +104,9 @@ def of_folder(request: Request) -> Document:
     if shares.empty:
         raise BadInput(f"{home}: no point of this sweep is finished yet. Run `balance sweep` again to resume it.")
     request.seed, subject = manifest.seed, _still_at_hand(manifest)
-    lattice = Lattice(shares, subject)
-    sections = [_with_example(request, lattice, load(home, measures=True) if manifest.scenario else None)]
-    done = len(lattice.chances.points)
+    odds = OddsGrid(shares, subject)
+    sections = [_with_example(request, odds, load(home, measures=True) if manifest.scenario else None)]
+    done = len(odds.chances.points)
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
     intro += f" Only {done:,} of its {manifest.points:,} points are finished." if done < manifest.points else ""
     if subject:
@@ -142,13 +142,15 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
         fixed = {name: value for name, value in changes.items() if name in subject.settings}
         asked = list(_questions(request, subject, fixed, subject.description))
         if not asked:
-            lattice = Lattice(grids.chances(request, subject, _as_grid(fixed)), subject)
-            asked = [grids.section(subject.title, subject.description, lattice)]
+            odds = OddsGrid(odds_section.chances(request, subject, _as_grid(fixed)), subject)
+            asked = [odds_section.section(subject.title, subject.description, odds)]
         sections += asked
     for scenario in scenarios:
         own = {f"rules.{name}": value for name, value in changes.items() if f"rules.{name}" in scenario.settings}
         played = open_grid(scenario, _as_grid(own), {})
-        sections.append(games.section(f"Whole games: {scenario.title}", scenario.description, played, request.sampling))
+        sections.append(
+            game_section.section(f"Whole games: {scenario.title}", scenario.description, played, request.sampling)
+        )
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "The odds of {}, and whole games of {}.".format(*counts)
     document = _document(request, grid, ruleset.title, intro, sections, [grid.subject, *scenarios])
@@ -193,12 +195,12 @@ def _questions(request: Request, subject: Subject, fixed: Mapping[str, Any], int
     listed = listed_questions(subject, fixed)
     for title, varied in guessed_questions(subject, fixed) if listed is None else listed:
         try:
-            frame = grids.chances(request, subject, _as_grid(fixed) | varied)
+            frame = odds_section.chances(request, subject, _as_grid(fixed) | varied)
         except BadInput:
             if listed is not None:
                 raise
             continue  # a guessed value may have no meaning for the rule
-        yield grids.section(title, intro, Lattice(frame, subject))
+        yield odds_section.section(title, intro, OddsGrid(frame, subject))
 
 
 def _swept(request: Request, subject: Any, home: Path | None = None) -> tuple[pd.DataFrame, pd.DataFrame | None]:
@@ -210,20 +212,20 @@ def _swept(request: Request, subject: Any, home: Path | None = None) -> tuple[pd
         return shares, load(folder, measures=True) if manifest and manifest.scenario else None
 
 
-def _with_example(request: Request, lattice: Lattice, measures: pd.DataFrame | None) -> Section:
+def _with_example(request: Request, odds: OddsGrid, measures: pd.DataFrame | None) -> Section:
     """The section about a table, with one game told: in a grid of contests, from its fairest point."""
-    title = "Across the grid" if lattice.names else "The odds"
-    section, subject, score = grids.section(title, "", lattice, measures), lattice.subject, lattice.score
+    title = "Across the grid" if odds.names else "The odds"
+    section, subject, score = odds_section.section(title, "", odds, measures), odds.subject, odds.score
     if subject:
-        point = int(abs(score.values - 0.5).argmin()) if score and score.colours else len(lattice.chances.points) // 2
-        values = {subject.short_name(subject.settings[name]): value for name, value in lattice.values(point).items()}
-        grid, played = open_grid(subject, _as_grid(values), {}), lattice.chances.games
+        point = int(abs(score.values - 0.5).argmin()) if score and score.colours else len(odds.chances.points) // 2
+        values = {subject.short_name(subject.settings[name]): value for name, value in odds.values(point).items()}
+        grid, played = open_grid(subject, _as_grid(values), {}), odds.chances.games
         searched = _TOLD_FROM if played is None else min(_TOLD_FROM, int(played.min()))
-        if lattice.chances.of(UNDECIDED_NAME).values[point] > 0:
+        if odds.chances.of(UNDECIDED_NAME).values[point] > 0:
             searched = min(searched, 5)  # each endless game is long
         if measures is not None:
-            section.charts.append(games.table_before_play(grid))
-        section.story = games.typical_game(grid, request.sampling.seed, searched, request.sampling.threads)
+            section.charts.append(game_section.table_before_play(grid))
+        section.story = game_section.typical_game(grid, request.sampling.seed, searched, request.sampling.threads)
     return section
 
 

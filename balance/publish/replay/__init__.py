@@ -12,8 +12,8 @@ from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
 from balance.files import replacing
-from balance.publish.film import Moment, film
-from balance.publish.highlights import KINDS, find_game
+from balance.publish.replay.game_search import KINDS, find_game
+from balance.publish.replay.moments import Moment, moments_of
 from balance.subjects import Grid, Settings, open_grid
 from balance.version import __version__
 
@@ -45,9 +45,9 @@ class Replay:
 
     def fragment(self) -> str:
         """HTML to put inside a page. It brings its own style and script, and several can share a page."""
-        from balance.publish.replay_page import fragment
+        from balance.publish.replay.page import fragment
 
-        return fragment(self._play, self._film, self._title(), self._caption())
+        return fragment(self._play, self._moments, self._title(), self._caption())
 
     _repr_html_ = fragment
 
@@ -59,11 +59,11 @@ class Replay:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The table at the end of the game, with the ground that each figure covered."""
-        from balance.publish.charts.table import final_table
+        from balance.publish.charts.maps import final_table
 
         _check_table(self._play, "plot")
         detail = f"{self._title()}. {self._caption()}"
-        return final_table(ax, self._play, self._film, self.row, detail)
+        return final_table(ax, self._play, self._moments, self.row, detail)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
@@ -79,8 +79,8 @@ class Replay:
             temporary.write_bytes(text.encode())
 
     @cached_property
-    def _film(self) -> list[Moment]:
-        return film(self._play, self.seed, self.game)
+    def _moments(self) -> list[Moment]:
+        return moments_of(self._play, self.seed, self.game)
 
     def _title(self) -> str:
         if self._grid:

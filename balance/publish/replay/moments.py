@@ -39,20 +39,20 @@ def stances(figures: Any) -> list[Stance]:
     return [Stance(each.x, each.y, int(each.state)) for each in figures]
 
 
-def film(play: Play, seed: int, game: int) -> list[Moment]:
-    camera = _Camera()
-    story = tell(play, seed, game, camera.attach if play.scenario else None)
-    moments = [moment for moment, line in zip(camera.moments, story.lines) if moment.line is line]
-    whole = len(moments) == len(camera.moments)  # an endless game's story is cut short
+def moments_of(play: Play, seed: int, game: int) -> list[Moment]:
+    recorder = _Recorder()
+    story = tell(play, seed, game, recorder.attach if play.scenario else None)
+    moments = [moment for moment, line in zip(recorder.moments, story.lines) if moment.line is line]
+    whole = len(moments) == len(recorder.moments)  # an endless game's story is cut short
     turn = moments[-1].turn if moments else 0
     rest = [*story.lines[len(moments) :], *([Line(story.failure)] if story.failure else [])]
     if rest and whole and play.scenario:
-        camera.shoot(rest.pop(0))  # whatever changed after the last note
-        moments = camera.moments
+        recorder.record(rest.pop(0))  # whatever changed after the last note
+        moments = recorder.moments
     return [*moments, *(Moment(line, turn) for line in rest)]
 
 
-class _Camera:
+class _Recorder:
     def __init__(self) -> None:
         self.moments: list[Moment] = []
         self._turn = 0
@@ -63,7 +63,7 @@ class _Camera:
         self._figures = list(arguments[0].figures)
         self._listed = set(self._figures)
         self._last = stances(self._figures)
-        dice.on_line, dice.on_trace = self.shoot, self._trace
+        dice.on_line, dice.on_trace = self.record, self._trace
 
     def _trace(self, kind: str, values: tuple[Any, ...]) -> None:
         """Compiled games skip traces, so one of another kind or shape must not end the same game here."""
@@ -77,7 +77,7 @@ class _Camera:
             case "blast", (object(x=x, y=y), int(radius) | float(radius)):
                 self._marks.append(Mark(kind, -1, [(x, y)], radius))
 
-    def shoot(self, line: Line) -> None:
+    def record(self, line: Line) -> None:
         moment = Moment(line, self._turn)
         for number, (figure, was) in enumerate(zip(self._figures, self._last)):
             if (figure.x, figure.y, figure.state) != was:

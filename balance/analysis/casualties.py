@@ -27,7 +27,7 @@ class _WatchingFigures(Play):
         return (*outcome, *(word for end in ends for word in struct.unpack("qqq", end)))
 
 
-def falls(play: Play, seed: int, games: int, threads: int) -> pd.DataFrame:
+def casualties(play: Play, seed: int, games: int, threads: int) -> pd.DataFrame:
     """A row for each casualty: `game`, `side`, `figure`, `x` and `y`. Its `attrs` describe the table."""
     scenario = play.scenario
     if not scenario:

@@ -21,9 +21,9 @@ from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
-from balance.publish import controls
 from balance.publish.charts import chart, svg, wording
 from balance.publish.colours import RED
+from balance.publish.explore import controls
 from balance.subjects.grid import Grid, read_axes
 
 # Seconds of a redraw that go to solving, and to sampling a mechanic or a whole game. Drawing takes the rest.
@@ -34,7 +34,7 @@ _MOST_POINTS = 500
 _FIRST_GAMES, _MOST_GAMES = 10, 10**7
 
 
-class Explorer(widgets.HBox):
+class ExploreWidget(widgets.HBox):
     """`controls` holds each setting's widget by its short name, and `frame` the table behind the chart."""
 
     def __init__(self, grid: Grid, sampling: Sampling, outcome: Any) -> None:

@@ -19,7 +19,7 @@ from balance.subjects.mechanic import MechanicSubject
 Cell = tuple[int, ...]
 
 
-class Lattice:
+class OddsGrid:
     """`subject` is what was played, if it is at hand. A cell that the table lacks holds NaN."""
 
     def __init__(self, frame: pd.DataFrame, subject: Subject | None = None) -> None:

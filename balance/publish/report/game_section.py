@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from balance import messages
+from balance.analysis.casualties import casualties
 from balance.analysis.frames import game_frames, share_frame
 from balance.analysis.scoring import Estimate, estimate
 from balance.analysis.sweeps.playing import Goal
@@ -18,12 +19,11 @@ from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.engine.score import score_of
 from balance.publish.charts import wording
-from balance.publish.falls import falls
 from balance.publish.replay import Replay, pick_replay
-from balance.publish.report import grids, phrases, trends
-from balance.publish.report.certainties import certainties
-from balance.publish.report.lattice import Lattice
-from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Drawing, Finding, Section, Table, chart_of
+from balance.publish.report import odds_section, phrases, trends
+from balance.publish.report.odds_grid import OddsGrid
+from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Drawing, PageTable, Section, Statement, chart_of
+from balance.publish.report.sure_and_impossible import sure_and_impossible
 from balance.publish.show import show
 from balance.subjects import Grid
 
@@ -42,20 +42,20 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     sides = (play.scenario.sides[0].name, play.scenario.sides[1].name)
     tally, rows = _played(play, sampling)
     summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
-    lattice = Lattice(summary)
+    odds = OddsGrid(summary)
     rows.attrs = summary.attrs | {"command": "games", "settings": [], "sides": list(sides)}
-    made = Section(title, intro, charts=[chart_of(summary)], tables=[grids.table(lattice)], data=summary)
+    made = Section(title, intro, charts=[chart_of(summary)], tables=[odds_section.table(odds)], data=summary)
 
     made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides)]
     if tally.counts[None]:
-        made.findings += certainties(lattice)[:1]
+        made.findings += sure_and_impossible(odds)[:1]
     decided = rows[rows["outcome"].isin([*sides, "draw"])]
     if len(decided):
-        made.findings += [*_first_move(decided, sides, made), grids.stalemates(_share(decided["timed_out"]))]
-        made.findings += [*trends.draws(lattice), _length(decided), *_comebacks(decided)]
+        made.findings += [*_first_move(decided, sides, made), odds_section.stalemates(_share(decided["timed_out"]))]
+        made.findings += [*trends.draws(odds), _length(decided), *_comebacks(decided)]
         made.charts.append(chart_of(decided))
         made.tables.append(_averages(play, tally))
-    fallen = falls(play, sampling.seed, min(tally.games, _WATCHED_GAMES), sampling.threads)
+    fallen = casualties(play, sampling.seed, min(tally.games, _WATCHED_GAMES), sampling.threads)
     made.charts += [table_before_play(grid), chart_of(fallen)]
     made.story = typical_game(grid, sampling.seed, min(tally.games, _SEARCHED_GAMES), sampling.threads)
     return made
@@ -89,7 +89,7 @@ def _share(happened: pd.Series) -> Estimate:
     return Estimate(happened.mean(), *wilson(happened.sum(), len(happened)), len(happened))
 
 
-def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> Iterator[Finding]:
+def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> Iterator[Statement]:
     """Each side's starts count alike, so that a stronger side which starts more often does not pass for an edge."""
     scores, lines = [], []
     for side in sides:
@@ -100,48 +100,50 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
             lines.append([side, f"{len(outcomes):,}", *shares])
     if not lines:
         return
-    made.tables.append(Table("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
+    made.tables.append(PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
     if len(scores) < 2 or min(map(len, scores)) < _FEWEST_STARTS:
         cause = f"In every game {lines[0][0]} moved first" if len(scores) < 2 else "One side moved first too seldom"
-        yield Finding("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)
+        yield Statement("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)
         return
     mean = float(np.mean([each.mean() for each in scores]))
     half = Z * math.sqrt(sum((each.var() + 1 / len(each)) / len(each) for each in scores)) / 2
     found = Estimate(mean, mean - half, mean + half, len(rows)).within(0, 1)
     evidence = f"The side that moves first scores {phrases.share(found)}."
     if found.low <= 0.5 <= found.high:
-        yield Finding("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
+        yield Statement("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
         return
     size = "a slight" if abs(mean - 0.5) < 0.03 else "a large" if abs(mean - 0.5) > 0.1 else "a"
     claim = f"There is {size} first-mover {'advantage' if mean > 0.5 else 'disadvantage'}."
-    yield Finding(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25), claim)
+    yield Statement(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25), claim)
 
 
-def _length(rows: pd.DataFrame) -> Finding:
+def _length(rows: pd.DataFrame) -> Statement:
     turns = rows["turns"].to_numpy(int)
     short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
     inside = phrases.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
-    return Finding(
+    return Statement(
         f"A typical game lasts {wording.counted(middle, 'turn')}.", f"{inside} last {lasts}.", USEFUL - 2, "length"
     )
 
 
-def _comebacks(rows: pd.DataFrame) -> Iterator[Finding]:
+def _comebacks(rows: pd.DataFrame) -> Iterator[Statement]:
     won = rows[rows["outcome"] != "draw"]
     if len(won) >= _FEWEST_STARTS and (behind := _share(won["comeback"] > 0)).value:
         how = "rare" if behind.value < 0.1 else "common" if behind.value > 0.25 else "possible"
-        yield Finding(f"Comebacks are {how}.", f"{phrases.share(behind)} of winners had been behind.", ROUTINE + 10)
+        yield Statement(f"Comebacks are {how}.", f"{phrases.share(behind)} of winners had been behind.", ROUTINE + 10)
 
 
-def _averages(play: Play, tally: Tally) -> Table:
+def _averages(play: Play, tally: Tally) -> PageTable:
     games, rows = tally.games - tally.counts[None], []
     for field, total, squares in zip(play.measures, tally.sums, tally.squares):
         if not field.labels:
             mean, low, high = map(_number, whole_mean(total, squares, games))
             rows.append([wording.label(field.name), mean, f"{low} to {high}"])
     note = f"These are the first {_MOST_COUNTERS} of {len(rows):,}." if len(rows) > _MOST_COUNTERS else ""
-    return Table("The average game", ["Count", "Mean", "95% interval"], rows[:_MOST_COUNTERS], folded=True, note=note)
+    return PageTable(
+        "The average game", ["Count", "Mean", "95% interval"], rows[:_MOST_COUNTERS], folded=True, note=note
+    )
 
 
 def _number(amount: Any) -> str:

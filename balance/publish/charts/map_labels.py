@@ -13,7 +13,7 @@ _MOST = 150
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-class Ground(NamedTuple):
+class Battlefield(NamedTuple):
     """As much of a scenario as a picture needs."""
 
     width: float
@@ -28,7 +28,7 @@ class Label(NamedTuple):
     side: int = -1
 
 
-def terrain_labels(scenario: Ground | Scenario, size: float, taken: list[Box]) -> list[Label]:
+def terrain_labels(scenario: Battlefield | Scenario, size: float, taken: list[Box]) -> list[Label]:
     """`size` is the height of the letters, in the table's units. `taken` grows by the room that they take."""
     pieces = scenario.terrain
     boxes = [(p.x - p.width / 2, p.y - p.depth / 2, p.x + p.width / 2, p.y + p.depth / 2) for p in pieces]
@@ -59,7 +59,7 @@ def _is_part_of(part: tuple[str, Box, int], unit: tuple[str, Box, int]) -> bool:
 
 
 def _placed(
-    scenario: Ground | Scenario,
+    scenario: Battlefield | Scenario,
     wanted: Iterable[tuple[str, Box, int]],
     size: float,
     taken: list[Box],

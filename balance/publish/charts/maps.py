@@ -17,9 +17,9 @@ from balance.engine.play import Play
 from balance.messages import printable
 from balance.publish import colours
 from balance.publish.charts import margins, style, wording
+from balance.publish.charts.map_labels import Battlefield, Box, Label, terrain_labels, unit_labels
 from balance.publish.charts.reading import Reading
-from balance.publish.film import Moment
-from balance.publish.labels import Box, Ground, Label, terrain_labels, unit_labels
+from balance.publish.replay.moments import Moment
 from balance.table import Figure, Piece, State, Terrain
 
 _LETTERS = 7.5
@@ -30,7 +30,7 @@ Key = list[tuple[Any, str]]  # the entries of a legend
 def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
     scenario, figures = _scenario(play), play.arguments[0].figures
     with style.drawing(ax, shown=True) as ax:
-        size, key = _ground(ax, scenario, unit)
+        size, key = _battlefield(ax, scenario, unit)
         names = [side.name for side in scenario.sides]
         for side, colour in zip(scenario.sides, colours.side_colours(names)):
             for zone in dict.fromkeys([side.zone, *(each.zone for each in side.units if each.count)]):
@@ -65,7 +65,7 @@ def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[st
     names = [side.name for side in scenario.sides]
     moves = [mark for moment in moments for mark in moment.marks if mark.kind == "move" and mark.side >= 0]
     with style.drawing(ax, shown=True) as ax:
-        size, key = _ground(ax, scenario, "")
+        size, key = _battlefield(ax, scenario, "")
         tints = [colours.side_colours(names)[mark.side] for mark in moves]
         ax.add_collection(LineCollection([mark.points for mark in moves], colors=tints, linewidths=0.8, alpha=0.3))
         key = [*_figures(ax, scenario, figures, size), (Line2D([], [], color=colours.GREY, lw=1), "moves"), *key]
@@ -81,18 +81,20 @@ def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[st
     return ax
 
 
-def falls(ax: Axes, reading: Reading) -> str:
+def casualties(ax: Axes, reading: Reading) -> str:
     """A dot for each side in each square of the table, as large as the number of its figures that fall there."""
     frame, about = reading.frame, reading.frame.attrs
     table = about.get("table") or {"width": frame["x"].max() + 1, "depth": frame["y"].max() + 1, "terrain": []}
     terrain = tuple(Piece(**piece | {"kind": Terrain(piece["kind"])}) for piece in table["terrain"])
-    ground = Ground(table["width"], table["depth"], terrain)
+    battlefield = Battlefield(table["width"], table["depth"], terrain)
     sides = about.get("sides") or [*frame["side"].unique(), ""][:2]
     games = about.get("games") or frame["game"].nunique()
-    size, key = _ground(ax, ground, "")
+    size, key = _battlefield(ax, battlefield, "")
 
-    longer = max(ground.width, ground.depth)
-    edges = [np.linspace(0, end, max(1, round(_CELLS * end / longer)) + 1) for end in (ground.width, ground.depth)]
+    longer = max(battlefield.width, battlefield.depth)
+    edges = [
+        np.linspace(0, end, max(1, round(_CELLS * end / longer)) + 1) for end in (battlefield.width, battlefield.depth)
+    ]
     fallen = [frame[frame["side"] == side] for side in sides]
     counts = np.array([np.histogram2d(each["x"], each["y"], edges)[0] for each in fallen])
     # The two sides' dots in a square sit a little apart, so that neither hides the other.
@@ -106,7 +108,7 @@ def falls(ax: Axes, reading: Reading) -> str:
         ax.scatter(x, y, largest * found[across, up] / counts.max(), color=tint, alpha=0.7, linewidths=0, zorder=3)
         large = found[across, up] > counts.max() / 25
         taken += [(a - pitch / 3, b - pitch / 3, a + pitch / 3, b + pitch / 3) for a, b in zip(x[large], y[large])]
-    _write(ax, terrain_labels(ground, size, taken))
+    _write(ax, terrain_labels(battlefield, size, taken))
     each_game = [f"{printable(side)}: {len(each) / games:.1f} a game" for side, each in zip(sides, fallen)]
     _legend(ax, [*zip(map(_dot, tints), each_game), *key])
     reading.remarks.append("A dot's area shows how many fall there")
@@ -131,24 +133,24 @@ def _scenario(play: Play) -> Scenario:
     return play.scenario
 
 
-def _ground(ax: Axes, ground: Ground | Scenario, unit: str) -> tuple[float, Key]:
+def _battlefield(ax: Axes, battlefield: Battlefield | Scenario, unit: str) -> tuple[float, Key]:
     """Draws the table and its terrain. Gives the height of small letters in the table's units, and the legend."""
-    ax.set(xlim=(0, ground.width), ylim=(0, ground.depth), facecolor=colours.FELT)
+    ax.set(xlim=(0, battlefield.width), ylim=(0, battlefield.depth), facecolor=colours.FELT)
     ax.set_aspect("equal", anchor="NW")
     ax.spines[:].set(visible=True, color=colours.GREY)
     scale = _scale(ax)
-    for axis, name, length in ((ax.xaxis, "Across", ground.width), (ax.yaxis, "Up", ground.depth)):
+    for axis, name, length in ((ax.xaxis, "Across", battlefield.width), (ax.yaxis, "Up", battlefield.depth)):
         style.scale(axis, f"{name} ({unit})" if unit else "")
         ticks = int(np.clip(length * scale / 32, 1, 9))
         axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 6, 10]))
-    for piece in sorted(ground.terrain, key=lambda piece: -piece.width * piece.depth):
+    for piece in sorted(battlefield.terrain, key=lambda piece: -piece.width * piece.depth):
         corner = (piece.x - piece.width / 2, piece.y - piece.depth / 2)
         shape = (
             Circle((piece.x, piece.y), piece.width / 2) if piece.round else Rectangle(corner, piece.width, piece.depth)
         )
         shape.set(facecolor=colours.TERRAIN[piece.kind], edgecolor="#00000033", linewidth=0.7)
         ax.add_artist(shape).set_in_layout(False)
-    kinds = sorted({piece.kind for piece in ground.terrain})
+    kinds = sorted({piece.kind for piece in battlefield.terrain})
     return _LETTERS / scale, [(Patch(color=colours.TERRAIN[kind]), kind.name.lower()) for kind in kinds]
 
 

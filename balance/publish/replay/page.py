@@ -7,9 +7,9 @@ from typing import Any
 from balance.contract import Scenario
 from balance.engine.play import Play
 from balance.publish import colours
-from balance.publish.film import Moment
-from balance.publish.labels import terrain_labels
+from balance.publish.charts.map_labels import terrain_labels
 from balance.publish.pages import render
+from balance.publish.replay.moments import Moment
 from balance.table import State
 
 _SIZE = 600  # the longer side of the picture, in its own units

@@ -24,10 +24,10 @@ def explore(
     >>> balance.explore("starship.fight", stat=range(1, 7))
     """
     try:
-        from balance.publish.explorer import Explorer
+        from balance.publish.explore.widget import ExploreWidget
     except ModuleNotFoundError as error:
         if error.name != "ipywidgets":
             raise
         raise BadInput("explore needs ipywidgets. Install it with: pip install 'tabletop-balance[notebooks]'") from None
     grid = open_grid(subject, settings, keywords)
-    return Explorer(grid, Sampling.read(None, None, 1 if seed is None else seed, threads), outcome)
+    return ExploreWidget(grid, Sampling.read(None, None, 1 if seed is None else seed, threads), outcome)
