@@ -47,7 +47,7 @@ def check(
             same = np.array_equal(_columns(again, grid.play(point), some), columns[:, :some])
             _require(same, play, "the same seed gave other games. Keep `setup` free of chance and of memory")
             _check_python_agrees(play, columns[:, :in_python], sampling.seed)
-            _check_swap(sampler, grid.subject, play, columns[0])
+            _check_swap(sampler, play, grid.subject.swapped(grid.values(point)), columns[0])
 
 
 def playthrough(subject: Any, settings: Settings = None, *, seed: int = 1, game: int = 0, **keywords: Any) -> str:
@@ -86,9 +86,9 @@ def _check_python_agrees(play: Play, columns: np.ndarray, seed: int) -> None:
     _require(fingerprint(play.arguments) == before, play, "playing changed what `setup` made, which games share")
 
 
-def _check_swap(sampler: Sampler, subject: ScenarioSubject, play: Play, outcomes: np.ndarray) -> None:
+def _check_swap(sampler: Sampler, play: Play, swapped: Play, outcomes: np.ndarray) -> None:
     """Each force keeps its ground and its tactic, and takes the other's place in the order of the sides."""
-    score, swapped = score_of(play), subject.swapped(play)
+    score = score_of(play)
     ours = np.array([score.of((word,)) for word in outcomes])
     theirs = np.array([1 - score.of((word,)) for word in _columns(sampler, swapped, len(ours))[0]])
     noise = math.sqrt((np.var(ours - theirs) + 1 / len(ours)) / len(ours))

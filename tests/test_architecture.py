@@ -20,6 +20,7 @@ LAYERS = [
     {"contract"},
     {"rulesets"},
     {"engine"},
+    {"wording"},
     {"registry", "notation", "sheets"},
     {"scenario"},
     {"subjects"},

@@ -5,13 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from balance import messages
-from balance.analysis import wording
+from balance import messages, wording
 from balance.analysis.compare import difference_frame
-from balance.analysis.scoring import Difference, Estimate, Scored, Scorer, joint_errors
-from balance.analysis.seats import is_one_sided
+from balance.analysis.scoring import Difference, Scored, Scorer
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid
 
@@ -45,7 +43,7 @@ def assumptions(
             base, values = Scored.of(grid.play(point), outcome), grid.values(point)
             trials = _trials(grid.subject, values, skipped)
             if number == 0:
-                scorer.expecting(len(grid) * (len(trials) + 1), base.play)
+                scorer.expecting(len(grid) * (len(trials) + 1), grid.subject)
             tried: list[Trial] = []
             changed = _set_up(grid.subject, values, trials, base, tried, skipped)
             differences = list(scorer.differences(base, changed))
@@ -63,10 +61,10 @@ def assumptions(
         by_point = frame["turns_difference"].abs().groupby(pd.Series(rows, dtype=object), sort=False)
         frame["turns_rank"] = by_point.rank(method="min", ascending=False).astype(int)
     findings = [
-        (_label(grid, point, *name), is_one_sided(grid.subject, setting.name), difference)
+        (_label(grid, point, *name), setting.name in grid.subject.seats.settings, difference)
         for point, name, ((setting, _, _), difference) in zip(rows, names, ranked)
     ]
-    left_out = f"Not tried: {wording.listed(skipped, 4)}." if skipped else ""
+    left_out = f"Not tried: {wording.shortlist(skipped, 4)}." if skipped else ""
     frame.attrs |= {
         "settings": list(frame.columns[: len(grid.columns)]),
         "skipped": skipped,
@@ -141,7 +139,7 @@ def _sizes(found: Difference) -> tuple[float, float]:
 
 
 def _label(grid: Grid, point: tuple[Any, ...], name: str, value: Any) -> str:
-    where = wording.place(grid, point)
+    where = grid.place(point)
     return f"{name}={spelled(value)}" + (f" at {where}" if where else "")
 
 

@@ -8,13 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from balance import messages
-from balance.analysis import wording
+from balance import messages, wording
 from balance.analysis.frames import grid_frame
-from balance.analysis.scoring import Difference, Estimate, Scored, Scorer
+from balance.analysis.scoring import Difference, Scored, Scorer
 from balance.contract.settings import plain, spelled
-from balance.engine.play import Play
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
 from balance.subjects.grid import MOST_POINTS, read_axes
@@ -55,8 +53,10 @@ def compare(
         for number, point in enumerate(grid):
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
             if number == 0:
-                scorer.expecting(len(grid) * (len(points) + 1), base.play)
-            changed = (_alike(base, variants.subject.at(kept | variants.values(each)), outcome) for each in points)
+                scorer.expecting(len(grid) * (len(points) + 1), grid.subject)
+            changed = (
+                _alike(base, grid.subject, variants.subject, kept | variants.values(each), outcome) for each in points
+            )
             for variant, difference in zip(points, scorer.differences(base, changed)):
                 rows.append((*point, *(variant[n] for n in shown)))
                 found.append(difference)
@@ -69,7 +69,7 @@ def compare(
     else:
         top = max(range(len(found)), key=lambda n: abs(found[n].change.value))
         point, variant = rows[top][: len(grid.columns)], points[top % len(points)]
-        where = wording.sentences(wording.place(grid, point), wording.place(variants, variant))
+        where = wording.sentences(grid.place(point), variants.place(variant))
         verdict = _overview(found, found[top], where, base)
     settings_columns = [*frame.attrs["settings"], *names]
     frame.attrs |= {"settings": settings_columns, "changes": variants.given(), "change": change, "verdict": verdict}
@@ -86,7 +86,7 @@ def difference_frame(
     **facts: Any,
 ) -> pd.DataFrame:
     """Each row, which holds a point of the grid and then the `names` columns, followed by its difference."""
-    lengths = bool(base.play.scenario) and all(each.turns for each in found)
+    lengths = grid.subject.seats.on_table and all(each.turns for each in found)
 
     def cells(each: Difference) -> tuple[Any, ...]:
         change = each.change.within(-1.0, 1.0) if base.score.is_share else each.change
@@ -161,15 +161,13 @@ def _carried(grid: Grid, point: tuple[Any, ...], changed: Subject) -> dict[str, 
     return {twin.name: twin.read(plain(values[name]), name) for name, twin in twins.items()}
 
 
-def _alike(base: Scored, play: Play, outcome: Any) -> Scored:
+def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[str, Any], outcome: Any) -> Scored:
     """The changed point, scored for the same side as the baseline even if its file lists that side second."""
-    changed = Scored.of(play, outcome)
-    if outcome is None and base.play.scenario and play.scenario:
-        ours, second = base.play.scenario.sides[0].name, play.scenario.sides[1].name
-        if ours == second and changed.score.worth:
-            messages.note(f"{play.name} lists {ours} second. Both scores are {ours}'s.")
-            worth = {word: 1 - each for word, each in changed.score.worth.items()}
-            return Scored(play, dataclasses.replace(base.score, worth=worth))
+    changed = Scored.of(play := subject.at(values), outcome)
+    if outcome is None and changed.score.worth and (ours := baseline.seats.names[0]) == subject.seats.names[1]:
+        messages.note(f"{play.name} lists {ours} second. Both scores are {ours}'s.")
+        worth = {word: 1 - each for word, each in changed.score.worth.items()}
+        return Scored(play, dataclasses.replace(base.score, worth=worth))
     if changed.score.is_share != base.score.is_share:
         raise BadInput(
             f"{base.play.name} is scored by its {base.score.title} and {play.name} by its {changed.score.title}, "
@@ -227,7 +225,7 @@ def _overview(found: Sequence[Difference], largest: Difference, where: str, base
         for name in ("better", "worse", "no change", TOO_CLOSE)
         if name in calls
     ]
-    said = f"Of {len(found):,} comparisons, the {base.score.title} is {wording.listed(counts)}."
+    said = f"Of {len(found):,} comparisons, the {base.score.title} is {wording.shortlist(counts)}."
     if not largest.change.sign:
         return said
     way = "rise" if largest.change.sign > 0 else "fall"

@@ -8,16 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from balance.analysis import wording
 from balance.analysis.frames import grid_frame
 from balance.analysis.mixes import Answer, Player, answer_to, overview, verdict
 from balance.analysis.payoffs import payoffs_of
 from balance.analysis.scoring import Scored, Scorer
-from balance.analysis.seats import ENEMY
-from balance.contract import Contest
 from balance.contract.settings import plain, spelled
 from balance.engine.exact.chances import fraction_text
-from balance.errors import BadInput, fold
+from balance.errors import BadInput
 from balance.subjects import Grid, Settings, Subject, open_grid
 from balance.subjects.grid import read_axes
 
@@ -54,21 +51,21 @@ def equilibrium(
     shape, rows, answers = (len(choices[0]), len(choices[1])), [], []
     corner = [each.values(next(iter(each))) for each in (grid, *choices)]
     base = Scored.of(grid.subject.at(corner[0] | corner[1] | corner[2]), outcome)
-    players = [_player(each, base) for each in choices]
-    row_gains = _row_wants_it_high(players, base)
+    players = [_player(each) for each in choices]
+    row_gains, seats = _row_wants_it_high(players, base), grid.subject.seats
 
     def cell(fixed: Mapping[str, Any], across: int, down: int) -> Scored:
         return Scored(grid.subject.at({**fixed, **players[0].values[across], **players[1].values[down]}), base.score)
 
     with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
-        scorer.expecting(cells, base.play)
+        scorer.expecting(cells, grid.subject)
         for point in grid:
             payoffs = payoffs_of(partial(cell, grid.values(point)), shape, scorer)
             answer = answer_to(payoffs, players, 1 if row_gains else -1, scorer.sampling.seed)
             if base.score.is_share:
                 answer = dataclasses.replace(answer, value=answer.value.within(0.0, 1.0))
             rows += [(point, each) for each in _rows(answer)]
-            answers.append((answer.value, answer.unique, wording.place(grid, point)))
+            answers.append((answer.value, answer.unique, grid.place(point)))
 
     columns = [name for name in (*_COLUMNS, *_EXACT_COLUMNS, *_SAMPLED_COLUMNS) if any(name in r for _, r in rows)]
     percent = ["probability", "least", "most", "ci_low", "ci_high"]
@@ -83,7 +80,7 @@ def equilibrium(
         row=players[0].name,
         column=players[1].name,
         unique=all(unique for _, unique, _ in answers),
-        verdict=verdict(answer, base) if len(answers) == 1 else overview(answers, base),
+        verdict=verdict(answer, base, seats) if len(answers) == 1 else overview(answers, base, seats),
         **scorer.facts,
     )
     if cells <= _MOST_KEPT_CELLS and len(answers) == 1:
@@ -115,14 +112,11 @@ def _every_value(subject: Subject, name: str, option: str) -> str:
     raise BadInput(f"{option} {name}: say which values may be chosen, as in {name}=1..6.")
 
 
-def _player(choices: Grid, base: Scored) -> Player:
+def _player(choices: Grid) -> Player:
     points, names = list(choices), [setting.name for setting in choices.settings if setting]
     labels = [plain(point[0]) if len(point) == 1 else " ".join(map(spelled, point)) for point in points]
-    if base.play.scenario:
-        prefixes = {f"sides.{side.name}.": seat for seat, side in enumerate(base.play.scenario.sides)}
-    else:
-        prefixes = {ENEMY: 1}
-    seat = next((seat for start, seat in prefixes.items() if all(name.startswith(start) for name in names)), None)
+    seats = choices.subject.seats
+    seat = seats.seat_of(*names) if seats.on_table else seats.seat_of(*names) or None  # a plain name may be anyone's
     return Player(" ".join(choices.columns), labels, [choices.values(point) for point in points], seat)
 
 
@@ -132,10 +126,7 @@ def _row_wants_it_high(players: Sequence[Player], base: Scored) -> bool:
     row_is_second = row != column and (row == 1 or column == 0)
     field = base.play.shape.fields[0]
     scored = [word for word, worth in (base.score.worth or {}).items() if worth and base.score.line == 0]
-    if base.play.scenario:
-        is_loss = scored == [Contest.LOSS.value]
-    else:
-        is_loss = [fold(str(field.labels.get(word))) for word in scored] == ["loss"]
+    is_loss = scored == [field.members.get("loss")]
     return row_is_second == is_loss
 
 

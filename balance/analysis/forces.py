@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from balance import messages
-from balance.analysis.seats import ENEMY
 from balance.contract.settings import spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, choose, fold, quoted
@@ -57,6 +56,7 @@ def _words(text: str) -> list[str]:
 class Field(ABC):
     """The forces that meet at one point of the grid. Each has been checked."""
 
+    subject: Subject
     names: list[str]
 
     @abstractmethod
@@ -65,15 +65,16 @@ class Field(ABC):
 
 
 def field_of(subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> Field:
-    return (_Sides if hasattr(subject, "blueprint") else _Fighters)(subject, values, forces)
+    return (_Sides if subject.seats.on_table else _Fighters)(subject, values, forces)
 
 
 class _Fighters(Field):
-    """In a mechanic, a force sets `name` from the first seat and `enemy_name` from the second."""
+    """In a mechanic, a force sets the twins of whichever seat it takes."""
 
     def __init__(self, subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
-        self._subject, self._values, self.names = subject, dict(values), list(forces)
-        own = [name for name in subject.settings if ENEMY + name in subject.settings]
+        self.subject, self._values, self.names = subject, dict(values), list(forces)
+        self._twins = subject.seats.twins()
+        own = [name for name in subject.settings if name in self._twins]
         if not own:
             raise BadInput(
                 f"{subject.name} has no two sides to swap. Give a scenario, "
@@ -93,34 +94,39 @@ class _Fighters(Field):
         usual = {key: values.get(key, subject.settings[key].default) for each in self._forces.values() for key in each}
         self._usual = {key: value for key, value in usual.items() if isinstance(value, subject.settings[key].kind)}
         for key in own:
-            ours, theirs = (values.get(each, subject.settings[each].default) for each in (key, ENEMY + key))
-            if key not in usual and ours != theirs and values.keys() & {key, ENEMY + key}:
+            _, twin = self._twins[key]
+            ours, theirs = (values.get(each, subject.settings[each].default) for each in (key, twin))
+            if key not in usual and ours != theirs and values.keys() & {key, twin}:
                 messages.note(
                     f"{key} is {spelled(ours)} in the first seat and {spelled(theirs)} in the second, whichever force "
-                    f"sits there. To make the seats alike, give both {key} and {ENEMY}{key}."
+                    f"sits there. To make the seats alike, give both {key} and {twin}."
                 )
-            if key in usual and ENEMY + key in values:
-                messages.note(f"{ENEMY}{key} has no effect, since {key} goes with each force.")
+            if key in usual and twin in values:
+                messages.note(f"{twin} has no effect, since {key} goes with each force.")
             if key in values and all(key in each for each in self._forces.values()):
                 messages.note(f"{key} has no effect, since every force sets its own.")
 
     def play(self, first: str, second: str) -> Play:
+        twins = {self._twins[key][1]: value for key, value in (self._usual | self._forces[second]).items()}
         enemy = {
-            ENEMY + key: self._subject.settings[ENEMY + key].read(value, f"force {second}: {ENEMY}{key}")
-            for key, value in (self._usual | self._forces[second]).items()
+            name: self.subject.settings[name].read(value, f"force {second}: {name}") for name, value in twins.items()
         }
-        return self._subject.at(self._values | self._forces[first] | enemy)
+        return self.subject.at(self._values | self._forces[first] | enemy)
 
 
 class _Sides(Field):
     """In a scenario, a force is a side's table. The seat keeps its name and its deployment zone."""
 
+    subject: Any
+
     def __init__(self, subject: Any, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
-        self._subject, outline = subject, subject.blueprint.outline
-        self._values = {name: value for name, value in values.items() if not name.startswith("sides.")}
+        self.subject, seats, outline = subject, subject.seats, subject.blueprint.outline
+        self._values = {name: value for name, value in values.items() if name not in seats.settings}
         self._scenario = subject.blueprint.scenario(values)
         self._seats = {name: copied(table) for name, table in outline.sides.items()}
-        of_sides = [(*name.split(".", 2)[1:], value) for name, value in values.items() if name not in self._values]
+        of_sides = [
+            (seats.names[seat], role, values[name]) for name, (seat, role) in seats.settings.items() if name in values
+        ]
         for side, path, value in of_sides:
             put(self._seats[side], path, value, side)
 
@@ -153,9 +159,9 @@ class _Sides(Field):
             zone = {key: value for key, value in own.items() if fold(key) in PLACEMENT}
             moved = {key: self._moved(unit) for key, unit in force.items() if seat != home and isinstance(unit, dict)}
             sides[side] = force | moved | zone
-        document = self._subject.blueprint.document
+        document = self.subject.blueprint.document
         rest = {key: value for key, value in document.items() if fold(key) not in ("sides", "forces")}
-        return type(self._subject)(rest | {"sides": sides}, self._subject.name)
+        return type(self.subject)(rest | {"sides": sides}, self.subject.name)
 
     def _moved(self, unit: Table) -> Table:
         """A placed unit in the other seat: turned with the table if the seats are opposite, or else in its zone."""

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from balance.analysis import wording
+from balance import wording
 from balance.analysis.forces import Field, field_of, read_forces
 from balance.analysis.frames import grid_frame
-from balance.analysis.scoring import Estimate, Scored, Scorer
+from balance.analysis.scoring import Scored, Scorer
 from balance.analysis.seats import seat_scores
+from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
 from balance.subjects.grid import MOST_POINTS
@@ -64,8 +65,8 @@ def matchups(
             if number == 0:
                 if (count := len(grid) * len(field.names) * (len(field.names) - 1)) > MOST_POINTS:
                     raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
-                base = seat_scores(field.play(*field.names[:2]), outcome)[0]
-                scorer.expecting(count, base.play)
+                base = seat_scores(field.subject, field.play(*field.names[:2]), outcome)[0]
+                scorer.expecting(count, grid.subject)
             results = dict(_played(field, outcome, scorer))
             ranking = _ranking(field.names, results)
             for force, enemy in itertools.permutations(ranking, 2):
@@ -73,7 +74,7 @@ def matchups(
                 rank = 1 + sum(each.value > overall + 1e-12 for each in ranking.values())
                 rows.append((*point, force, enemy, *result.score, *result[1:], overall, rank))
             found = _circles(list(ranking), results) if outcome is None else []
-            circles += [(circle, wording.place(grid, point)) for circle in found]
+            circles += [(circle, grid.place(point)) for circle in found]
             (best, top), (_, second), *_ = ranking.items()
             leaders[best if _is_ahead(top, second) else "no clear leader"] += 1
 
@@ -86,24 +87,25 @@ def matchups(
             for name, each in ranking.items()
         ]
     else:
-        counts = wording.listed(f"{name} in {wording.counted(count, 'case')}" for name, count in leaders.most_common())
+        counts = wording.shortlist(
+            f"{name} in {wording.counted(count, 'case')}" for name, count in leaders.most_common()
+        )
         said = f"The highest {base.score.title} over both seats: {counts}."
     loops = _told(circles) if outcome is None and len(field.names) > 2 else ""
     frame.attrs |= scorer.facts | {
         "circles": [circle for circle, _ in circles[:_MOST_CIRCLES]],
-        "verdict": wording.sentences(said, loops, wording.SCRIPTED if base.play.scenario else ""),
+        "verdict": wording.sentences(said, loops, wording.caveat(grid.subject.seats)),
     }
     return frame
 
 
 def _played(field: Field, outcome: Any, scorer: Scorer) -> Iterator[tuple[tuple[str, str], _Result]]:
     for one, other in itertools.combinations(field.names, 2):
-        seatings = [seat_scores(field.play(*order), outcome) for order in ((one, other), (other, one))]
+        seatings = [seat_scores(field.subject, field.play(*order), outcome) for order in ((one, other), (other, one))]
         ours = _both_seats(seatings[0][0], seatings[1][1], scorer)
         yield (one, other), ours
         if outcome is None:
-            value, low, high, games = ours.score
-            theirs = _Result(Estimate(1 - value, 1 - high, 1 - low, games), 1 - ours.second_seat, 1 - ours.first_seat)
+            theirs = _Result(ours.score.opposite, 1 - ours.second_seat, 1 - ours.first_seat)
         else:
             theirs = _both_seats(seatings[1][0], seatings[0][1], scorer)
         yield (other, one), theirs
@@ -131,7 +133,7 @@ def _is_ahead(one: Estimate, other: Estimate) -> bool:
 
 
 def _beats(results: Results, force: str, enemy: str) -> bool:
-    return force != enemy and results[force, enemy].score.low > 0.5 and results[enemy, force].score.high < 0.5
+    return force != enemy and results[force, enemy].score.favoured == 0
 
 
 def _circles(names: Sequence[str], results: Results) -> list[list[str]]:
@@ -158,7 +160,7 @@ def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, 
         top, title = ranking[best], base.score.title
         if level := [name for name in rest if not _is_ahead(top, ranking[name])]:
             same = "is not clearly different" if top.games else "is the same"
-            return f"The {title} is {told(top)} for {best}, and {same} for {wording.listed(level)}."
+            return f"The {title} is {told(top)} for {best}, and {same} for {wording.shortlist(level)}."
         return f"The {title} is highest for {best}, at {told(top)}, and lowest for {rest[-1]}."
     beaten = [enemy for enemy in rest if _beats(results, best, enemy)]
     sampled = bool(ranking[best].games)
@@ -172,7 +174,7 @@ def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, 
     if beaten == rest:
         said = f"Over both seats, {best} beats every other force, with a mean score of {told(ranking[best])}."
     else:
-        others = wording.listed(enemy for enemy in rest if enemy not in beaten)
+        others = wording.shortlist(enemy for enemy in rest if enemy not in beaten)
         said = (
             f"Over both seats, {best} ranks first with a mean score of {told(ranking[best])}, "
             f"but does not {'clearly ' if sampled else ''}beat {others}."
@@ -184,6 +186,6 @@ def _told(circles: Sequence[tuple[list[str], str]]) -> str:
     if not circles:
         return "No forces beat each other in a circle."
     circle, where = circles[0]
-    wins = wording.listed((f"{a} beats {b}" for a, b in zip(circle, [*circle[1:], circle[0]])), len(circle))
+    wins = wording.listed(f"{a} beats {b}" for a, b in zip(circle, [*circle[1:], circle[0]]))
     more = f" That is the first of {len(circles):,} found." if len(circles) > 1 else ""
     return f"There is a circle{f' at {where}' if where else ''}: {wins}.{more}"

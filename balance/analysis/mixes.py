@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis import wording, zero_sum
+from balance import wording
+from balance.analysis import zero_sum
 from balance.analysis.payoffs import Payoffs
-from balance.analysis.scoring import Estimate, Scored
+from balance.analysis.scoring import Scored
+from balance.contract.seats import Seats
 from balance.contract.settings import spelled
+from balance.engine.sampling.intervals import Estimate
 
 _NEVER = ("dominated", "unused")
 _SHAKY = 0.1  # a share that noise could move further than this is not yet advice
@@ -95,7 +98,7 @@ def _judged(
     return "dominated", " + ".join(spelled(label) for label, part in zip(player.labels, better) if part > 0)
 
 
-def verdict(answer: Answer, base: Scored) -> str:
+def verdict(answer: Answer, base: Scored, seats: Seats) -> str:
     value = answer.value
     worth = f"With good play the {base.score.title} is {wording.estimated(value, base.score.is_share)}"
     shifts = max(float(np.abs(each.ranges - each.mix[:, None]).max()) for each in answer.advice) if value.games else 0
@@ -116,38 +119,36 @@ def verdict(answer: Answer, base: Scored) -> str:
             doubt = f"Sampling noise could move a share by up to {math.ceil(shifts * 100)} points{advice}."
         if not answer.unique:
             doubt = f"It is not unique: other mixes did just as well in these games. {doubt}"
-    return wording.sentences(
-        f"{worth}{_fairness(value, base)}.", *said, doubt, wording.SCRIPTED if base.play.scenario else ""
-    )
+    return wording.sentences(f"{worth}{_fairness(value, base, seats)}.", *said, doubt, wording.caveat(seats))
 
 
-def _fairness(value: Estimate, base: Scored) -> str:
-    if not (base.play.scenario and base.score.title.startswith("score")):
+def _fairness(value: Estimate, base: Scored, seats: Seats) -> str:
+    if not (seats.on_table and base.score.title.startswith("score")):
         return ""
-    if value.low <= 0.5 <= value.high:
+    if value.favoured is None:
         return ", so neither side is clearly favoured"
-    return f", so the game favours {base.play.scenario.sides[value.high < 0.5].name}"
+    return f", so the game favours {seats.names[value.favoured]}"
 
 
 def _plan(advice: Advice, shaky: bool) -> str:
     played = [(label, share) for label, share in zip(advice.player.labels, advice.mix) if share > 0]
     if len(played) > 1:
-        shares = wording.listed(f"{spelled(label)} ({share:.1%})" for label, share in played)
+        shares = wording.shortlist(f"{spelled(label)} ({share:.1%})" for label, share in played)
         return f"the best guess is to mix {shares}" if shaky else f"mix {shares}"
     only = spelled(played[0][0])
     if len(advice.status) > 1 and all(each in _NEVER for each in advice.status if each != "play"):
         return f"always pick {only}, which beats all the others"
     if others := [label for label, status in zip(advice.player.labels, advice.status) if status == "optional"]:
-        return f"pick {only}, though {wording.listed(others)} can also be played"
+        return f"pick {only}, though {wording.shortlist(others)} can also be played"
     return f"the best guess is {only}" if shaky else f"always pick {only}"
 
 
 def _never(advice: Advice) -> str:
     never = [label for label, status in zip(advice.player.labels, advice.status) if status in _NEVER]
-    return f"{wording.listed(never)} {'is' if len(never) == 1 else 'are'} never worth picking" if never else ""
+    return f"{wording.shortlist(never)} {'is' if len(never) == 1 else 'are'} never worth picking" if never else ""
 
 
-def overview(answers: Sequence[tuple[Estimate, bool, str]], base: Scored) -> str:
+def overview(answers: Sequence[tuple[Estimate, bool, str]], base: Scored, seats: Seats) -> str:
     ends = [pick(answers, key=lambda each: each[0].value) for pick in (min, max)]
     low, high = (f"{wording.amount(value.value, base.score.is_share)} (at {where})" for value, _, where in ends)
     same = len({wording.amount(value.value, base.score.is_share) for value, _, _ in ends}) == 1
@@ -155,7 +156,7 @@ def overview(answers: Sequence[tuple[Estimate, bool, str]], base: Scored) -> str
     several = [where for _, unique, where in answers if not unique]
     return wording.sentences(
         f"With good play the {base.score.title} {span}.",
-        f"The equilibrium is not unique at {wording.listed(several, 3)}." if several else "",
+        f"The equilibrium is not unique at {wording.shortlist(several, 3)}." if several else "",
         "" if several or ends[0][0].games else "Each equilibrium is unique.",
-        wording.SCRIPTED if base.play.scenario else "",
+        wording.caveat(seats),
     )

@@ -3,12 +3,10 @@
 import contextlib
 import dataclasses
 import itertools
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,40 +15,15 @@ from balance import messages
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import NoExactOdds, solve
 from balance.engine.play import Play
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, spread_of
 from balance.engine.sampling.options import DEFAULT_GAMES, Sampling, read_seed
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Batch, Tally
 from balance.engine.score import Score, score_of
+from balance.subjects import Subject
 
 _BLOCK = 2**18  # games of the baseline that are held at once
 _GROUP = 32  # changes that are held at once, and share one playing of the baseline
-
-
-class Estimate(NamedTuple):
-    """A mean and its 95% interval. An exact one has no width and no games."""
-
-    value: float
-    low: float
-    high: float
-    games: int = 0
-
-    @classmethod
-    def exactly(cls, value: Fraction | float) -> "Estimate":
-        return cls(float(value), float(value), float(value))
-
-    @property
-    def margin(self) -> float:
-        """Half the interval's width, which is what `--precision` limits."""
-        return (self.high - self.low) / 2
-
-    @property
-    def sign(self) -> int:
-        """1 if the whole interval is above zero, -1 if it is below, and otherwise 0."""
-        return (self.low > 0) - (self.high < 0)
-
-    def within(self, low: float, high: float) -> "Estimate":
-        return self._replace(low=max(self.low, low), high=min(self.high, high))
 
 
 class Scored(NamedTuple):
@@ -76,31 +49,15 @@ class Difference(NamedTuple):
 
 
 def estimate(score: Score, tally: Tally, width: int) -> Estimate:
-    """The mean score of a tally. `width` is the number of fields of an outcome.
-
-    A share gets Wilson's interval, with the observed spread in place of the binomial one so that draws narrow it.
-    """
+    """The mean score of a tally. `width` is the number of fields of an outcome."""
     games = tally.games - (tally.counts[None] if score.line >= width else 0)
     if not games:
         score.of(None)  # refuses, and says why
     total, squares = score.moments(tally, width)
-    mean, spread = total / games, max(0.0, (squares * games - total * total) / games)
     if score.is_share:
-        centre, half = (total + Z * Z / 2) / (games + Z * Z), Z * math.sqrt(spread + Z * Z / 4) / (games + Z * Z)
-        return Estimate(mean, centre - half if total else 0.0, centre + half if total < games else 1.0, games)
+        return Estimate.share(total, games, squares)
     seen = [score.of(each) for each, count in tally.counts.items() if count] if score.line < width else [0]
-    half = _margin(spread, games, max(1, max(seen) - min(seen)) / 2)
-    return Estimate(mean, mean - half, mean + half, games)
-
-
-def _margin(spread: float, games: int, reach: float) -> float:
-    """Like Wilson's, it allows for Z² unseen games that lie `reach` from the mean, so it is never zero."""
-    return Z * math.sqrt(spread + (Z * reach) ** 2) / games
-
-
-def joint_errors(count: int) -> float:
-    """The standard errors within which this many estimates all lie at once, 95 times in 100 (Bonferroni's bound)."""
-    return NormalDist().inv_cdf(1 - 0.025 / count)
+    return Estimate.cautious(total / games, spread_of(total, squares, games), games, max(1, max(seen) - min(seen)) / 2)
 
 
 def exact_score(point: Scored, solver: Solver) -> Fraction:
@@ -142,8 +99,7 @@ class _Pairs:
 
     def result(self) -> Difference:
         mean = (self.changed - self.base) / self.games
-        half = _margin(self.spread, self.games, self.widest or self.scale)
-        change = Estimate(mean, mean - half, mean + half, self.games)
+        change = Estimate.cautious(mean, self.spread, self.games, self.widest or self.scale)
         return Difference(self.base / self.games, self.changed / self.games, change, self.differing)
 
 
@@ -189,7 +145,7 @@ def _play_block(base: Scored, trials: Sequence[_Trial], first: int, count: int, 
 def _lines(point: Scored, batch: Batch) -> list[np.ndarray]:
     """Each game's score and, for a whole game, its turns, which are the first of its measures."""
     scores = point.score.each(batch) if point.sign > 0 else -point.score.each(batch)
-    return [scores, batch.columns[len(point.play.shape.fields)].astype(float)] if point.play.scenario else [scores]
+    return [scores, batch.columns[len(point.play.shape.fields)].astype(float)] if point.play.measures else [scores]
 
 
 class Scorer(contextlib.ExitStack):
@@ -219,9 +175,9 @@ class Scorer(contextlib.ExitStack):
         if error[0] is None and self._sampling_given and not self.facts:
             messages.note("This was solved exactly, so no games were played.")
 
-    def expecting(self, points: int, play: Play) -> Self:
-        """Show progress towards this many points like `play`: in games, if their number is known."""
-        if not self.sampling.precision and (play.scenario or self._exact is False):
+    def expecting(self, points: int, subject: Subject) -> Self:
+        """Show progress towards this many points of `subject`: in games, if their number is known."""
+        if not self.sampling.precision and (subject.seats.on_table or self._exact is False):
             self._on_games = self.enter_context(messages.progress(points * self.sampling.games))
         else:
             self._on_point = self.enter_context(messages.progress(points, "points"))

@@ -1,4 +1,4 @@
-"""Which settings and scores belong to which of a subject's two seats."""
+"""The score of a contest, as each of its two seats sees it."""
 
 import dataclasses
 from typing import Any
@@ -9,16 +9,8 @@ from balance.engine.score import score_of
 from balance.errors import BadInput, fold
 from balance.subjects import Subject
 
-ENEMY = "enemy_"  # in a mechanic, it starts the second seat's twin of a setting
 
-
-def is_one_sided(subject: Subject, name: str) -> bool:
-    """Whether the setting with this full name is one side's own, and not a rule for both."""
-    twins = (name.removeprefix(ENEMY), ENEMY + name.removeprefix(ENEMY))
-    return name.startswith("sides.") or all(each in subject.settings for each in twins)
-
-
-def seat_scores(play: Play, outcome: Any) -> tuple[Scored, Scored]:
+def seat_scores(subject: Subject, play: Play, outcome: Any) -> tuple[Scored, Scored]:
     """How the force in the first seat is scored, and how the same is measured for the force in the second."""
     field = play.shape.fields[0]
     members = field.members
@@ -30,7 +22,7 @@ def seat_scores(play: Play, outcome: Any) -> tuple[Scored, Scored]:
     score = score_of(play, outcome)
     if score.line:
         name = play.measures[score.line - 1].name
-        if play.scenario and any(name.startswith(f"{side.name}.") for side in play.scenario.sides):
+        if name.startswith(tuple(f"{side}." for side in subject.seats.names)):
             raise BadInput(
                 f"--outcome {name}: this is counted for one seat, and here the forces change seats. "
                 "Give win, loss or margin, or use `balance compare`."

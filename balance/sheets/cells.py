@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from balance import messages
+from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, Setting, spelled
 from balance.dice.stream import MOST_SIDES
 from balance.errors import BadInput, fold, quoted
@@ -110,7 +111,7 @@ class Column:
         """`D8` is the choice `regular` if the rule `regular_die` is 8, and `none` may have `no_armour_die`."""
         own, dice = self._setting.name.rpartition(".")[2], {}
         for word, choice in choices.items():
-            for rule in (f"{word}_die", f"{'no' if word == 'none' else word}_{own.removeprefix('enemy_')}_die"):
+            for rule in (f"{word}_die", f"{'no' if word == 'none' else word}_{Seated.in_rule(own).role}_die"):
                 if rule in self._rules:
                     dice[choice] = self._rules[rule]
         matches = [choice for choice, die in dice.items() if die == sides]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from balance.contract import Ruleset
+from balance.contract.seats import Seats
 from balance.contract.settings import Setting
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted, suggestion
@@ -18,6 +19,10 @@ class Subject(ABC):
     description: str = ""
     ruleset: Ruleset | None = None
     settings: Mapping[str, Setting]  # by full name
+
+    @cached_property
+    def seats(self) -> Seats:
+        return Seats.of_rule(self.settings)
 
     @abstractmethod
     def at(self, values: Mapping[str, Any]) -> Play:

@@ -71,6 +71,11 @@ class Grid:
     def play(self, point: tuple[Any, ...]) -> Play:
         return self.subject.at(self.values(point))
 
+    def place(self, point: Sequence[Any]) -> str:
+        """What sets this point apart from the others, such as `stat=3 band=long`."""
+        varying = self.varying
+        return " ".join(f"{name}={spelled(value)}" for name, value in zip(self.columns, point) if name in varying)
+
     def only_point(self, command: str) -> tuple[Any, ...]:
         if len(self) > 1:
             raise BadInput(

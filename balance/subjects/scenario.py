@@ -2,9 +2,11 @@
 
 import dataclasses
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
+from balance.contract.seats import Seats
 from balance.engine.faults import code_failed
 from balance.engine.inspection.fingerprint import is_own
 from balance.engine.inspection.outside_state import OutsideState
@@ -30,13 +32,17 @@ class ScenarioSubject(Subject):
         vet(self.ruleset.play)
         self._outside_state = OutsideState(self.ruleset.play)
 
+    @cached_property
+    def seats(self) -> Seats:
+        return Seats.of_scenario(list(self.blueprint.outline.sides), self.settings)
+
     def at(self, values: Mapping[str, Any]) -> Play:
         return self.set_up(self.blueprint.scenario(values))
 
-    def swapped(self, play: Play) -> Play:
+    def swapped(self, values: Mapping[str, Any]) -> Play:
         """The same game with the sides listed the other way round."""
-        assert play.scenario
-        return self.set_up(dataclasses.replace(play.scenario, sides=play.scenario.sides[::-1]))
+        scenario = self.blueprint.scenario(values)
+        return self.set_up(dataclasses.replace(scenario, sides=scenario.sides[::-1]))
 
     def code(self) -> tuple[Any, ...]:
         ruleset = self.ruleset

@@ -15,8 +15,8 @@ from balance import BadInput
 from balance.analysis.price import stages
 from balance.analysis.price.forces import Bouts
 from balance.analysis.price.model import fit
-from balance.analysis.scoring import Estimate
 from balance.contract import Contest, Game, Record, Ruleset, finish
+from balance.engine.sampling.intervals import Estimate
 from balance.registry import load_plugins
 from balance.subjects import open_subject
 from balance.subjects.scenario import ScenarioSubject

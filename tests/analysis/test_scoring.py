@@ -12,6 +12,7 @@ from scipy.stats import binom, binomtest
 import balance
 from balance.analysis import scoring
 from balance.analysis.scoring import Scored, Scorer, estimate
+from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.tally import Tally
 from balance.engine.score import Score
 from balance.subjects import open_subject
@@ -43,6 +44,15 @@ def test_a_share_has_a_width_even_at_the_ends(hits, low, high):
 def test_a_share_gets_the_wilson_interval(hits, misses):
     expected = binomtest(hits, hits + misses).proportion_ci(method="wilson")
     assert estimate(YES, tally(misses, hits), 1)[1:3] == pytest.approx(tuple(expected), abs=1e-12)
+
+
+def test_a_contest_from_counts_is_the_same_as_from_its_tally():
+    assert Estimate.contest(30, 50, 100) == estimate(CONTEST, tally(20, 30, 50), 1)
+
+
+@pytest.mark.parametrize(("wins", "seat"), [(60, 0), (59, None), (41, None), (40, 1)])
+def test_a_seat_is_favoured_once_the_interval_clears_a_half(wins, seat):
+    assert Estimate.contest(wins, 0, 100).favoured == seat  # 1.96 standard errors are 9.8 wins
 
 
 def test_draws_narrow_a_contest_but_never_to_nothing():

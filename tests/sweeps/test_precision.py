@@ -11,7 +11,7 @@ from support import exact
 
 import balance
 from balance.analysis.sweeps.playing import Goal
-from balance.engine.sampling.intervals import whole_mean, wilson
+from balance.engine.sampling.intervals import Estimate, wilson
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Tally
 
@@ -76,7 +76,7 @@ def test_intervals_cover_the_exact_odds_of_real_fights():
 def test_an_interval_has_a_width_at_nought():
     assert wilson(0, 200) == pytest.approx((0, 0.018845), abs=1e-6)
     assert wilson(100, 200) == pytest.approx((0.43136, 0.56864), abs=1e-5)
-    assert whole_mean(600, 1800, 200) == pytest.approx((3, 3 - 0.018845, 3 + 0.018845), abs=1e-6)
+    assert Estimate.mean(600, 1800, 200)[:3] == pytest.approx((3, 3 - 0.018845, 3 + 0.018845), abs=1e-6)
 
 
 def test_measures_agree_with_the_rows_of_the_same_games():

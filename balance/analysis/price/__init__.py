@@ -13,8 +13,8 @@ from balance.analysis.price.forces import Arena, Market
 from balance.analysis.price.roster import Roster
 from balance.analysis.price.tariff import Tariff
 from balance.analysis.price.verdict import verdict
-from balance.analysis.scoring import Estimate
 from balance.analysis.seats import seat_scores
+from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
@@ -49,21 +49,22 @@ def price(
         raise BadInput(f"{grid.varying[0]}: `price` takes one value for each setting. Ask once for each.")
     point, subject = next(iter(grid)), grid.subject
     play = grid.play(point)
-    if not (isinstance(subject, ScenarioSubject) and play.scenario and subject.ruleset.unit):
+    if not (isinstance(subject, ScenarioSubject) and subject.ruleset.unit):
         raise BadInput(f"{grid.subject.name} has no units to price. Give a scenario that has some: see `balance list`.")
-    first, second = seat_scores(play, outcome)
+    scenario = subject.blueprint.scenario(grid.values(point))
+    first, second = seat_scores(subject, play, outcome)
     if first[1:] == second[1:]:
         raise BadInput(
             f"--outcome {outcome}: the {first.score.title} is the same for both forces, so it cannot price either. "
             "Give win, loss or margin."
         )
-    roster = Roster.read(grid.subject, play.scenario, base, upgrade)
+    roster = Roster.read(subject, scenario, base, upgrade)
     sampling = Sampling.read(games, precision, seed, threads, stages.USUAL_GAMES)
     plan = stages.Plan.of(stages.USUAL_GAMES // 4 if sampling.precision else sampling.games, len(roster.items))
     chance = np.random.default_rng(sampling.seed)
 
     with Sampler(sampling.seed, sampling.threads) as sampler:
-        arena = Arena(roster, subject, play, sampler, chance)
+        arena = Arena(roster, subject, scenario, sampler, chance)
         fit = stages.fitted(
             arena, plan, outcome, lambda fit: Tariff(roster, fit).widest / (sampling.precision or math.inf)
         )

@@ -9,7 +9,7 @@ import numpy as np
 from balance.analysis.price.roster import Roster
 from balance.analysis.scoring import estimate
 from balance.analysis.seats import seat_scores
-from balance.contract import MOST_FIGURES, Contest, Side, Unit
+from balance.contract import MOST_FIGURES, Contest, Scenario, Side, Unit
 from balance.engine.play import Play
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
@@ -99,17 +99,21 @@ class Arena:
     """Plays pairs of forces in both seats of the scenario. No two pairs share any dice."""
 
     def __init__(
-        self, roster: Roster, subject: ScenarioSubject, play: Play, sampler: Sampler, chance: np.random.Generator
+        self,
+        roster: Roster,
+        subject: ScenarioSubject,
+        scenario: Scenario,
+        sampler: Sampler,
+        chance: np.random.Generator,
     ) -> None:
-        assert play.scenario
         self.roster, self.sampler, self.chance = roster, sampler, chance
-        self._subject, self._play, self._scenario = subject, play, play.scenario
+        self._subject, self._play, self._scenario = subject, subject.set_up(scenario), scenario
         self.games = 0
         self.faults: list[str] = []
 
     def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> Bouts:
         """Higher scores are better for the first force, so a loss is scored as the chance of avoiding it."""
-        seats, scores = seat_scores(self._play, outcome), np.full((len(pairs), 2), np.nan)
+        seats, scores = seat_scores(self._subject, self._play, outcome), np.full((len(pairs), 2), np.nan)
         for job, tally in self.sampler.tallies(self._jobs(pairs, games)):
             _, score, sign = seats[job.tag[1]]
             scores[job.tag] = sign * estimate(score, tally, 1).value

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.analysis.price.forces import Bouts
-from balance.analysis.scoring import Estimate
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, Z
 
 _PRIOR = 0.01  # keeps the fit finite where one item wins every game, and is lost in any real amount of play
 

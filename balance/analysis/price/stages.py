@@ -11,7 +11,7 @@ import numpy as np
 from balance import messages
 from balance.analysis.price.forces import Arena, Bouts, Market
 from balance.analysis.price.model import Fit, fit
-from balance.analysis.scoring import Estimate
+from balance.engine.sampling.intervals import Estimate, student
 from balance.errors import BadInput
 
 USUAL_GAMES = 60_000
@@ -132,8 +132,5 @@ def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int,
 
 def _mean(values: np.ndarray, bouts: Bouts) -> Estimate:
     """Over pairs of forces, which are few enough to need Student's t. It is never surer than its games allow."""
-    from scipy.special import stdtrit
-
-    mean, games = float(values.mean()), 2 * bouts.games * len(values)
-    half = float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1)) / math.sqrt(len(values))
-    return Estimate(mean, mean - max(half, 3 / games), mean + max(half, 3 / games), games)
+    games = 2 * bouts.games * len(values)
+    return Estimate.around(float(values.mean()), max(student(float(values.var(ddof=1)), len(values)), 3 / games), games)

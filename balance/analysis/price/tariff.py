@@ -7,8 +7,7 @@ import numpy as np
 
 from balance.analysis.price.model import Fit
 from balance.analysis.price.roster import Roster
-from balance.analysis.scoring import Estimate
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
 
 TOO_DEAR, TOO_CHEAP = "costs too much", "costs too little"

@@ -2,7 +2,7 @@
 
 from balance.analysis.price.stages import Check, Strongest
 from balance.analysis.price.tariff import TOO_CHEAP, TOO_DEAR, Tariff
-from balance.analysis.wording import SCRIPTED, estimated, listed, sentences
+from balance.wording import SCRIPTED, estimated, listed, sentences, shortlist
 
 
 def verdict(tariff: Tariff, check: Check, strongest: Strongest | None, budget: float) -> str:
@@ -35,7 +35,7 @@ def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> st
         unit = name if item.upgrades is None else items[item.upgrades].name
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
         parts.append(f"{count} × {name.replace(f'{unit}.', f'{unit} with ', 1)}{split}")
-    force = listed(parts, most=len(parts))
+    force = listed(parts)
     doubt = ", and so is not clearly better than they are" * (strongest.score.low <= 0.5)
     return (
         f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
@@ -49,7 +49,7 @@ def _flags(tariff: Tariff) -> str:
         return ""
     flagged = {flag: [line.item for line in tariff.lines if line.flag == flag] for flag in (TOO_DEAR, TOO_CHEAP)}
     words = {TOO_DEAR: "too much", TOO_CHEAP: "too little"}
-    clauses = [f"{words[flag]} for {listed(names)}" for flag, names in flagged.items() if names]
+    clauses = [f"{words[flag]} for {shortlist(names)}" for flag, names in flagged.items() if names]
     if not clauses:
         return "None of your own points is clearly off."
     base = tariff.roster.items[tariff.base].name

@@ -10,7 +10,7 @@ from balance.analysis.frames import Rows, Shares, framed, spread
 from balance.analysis.sweeps.layout import Layout, read_layout
 from balance.analysis.sweeps.manifest import Manifest
 from balance.engine.outcomes import Field, Shape
-from balance.engine.sampling.intervals import whole_mean, wilson
+from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.tally import Tally
 
 MEASURE_COLUMNS = ("measure", "mean", "ci_low", "ci_high", "games")
@@ -25,8 +25,8 @@ class Tables:
         layout = read_layout(layout_text)
         self._shares.add(index, layout.shape, tally)
         if self._measured and (decided := tally.games - tally.counts[None]):
-            for name, *numbers in _means(layout, tally, decided):
-                self._means.add(index, (name,), decided, *numbers)
+            for name, mean in _means(layout, tally, decided):
+                self._means.add(index, (name,), decided, *mean[:3])
 
     def shares(self) -> pd.DataFrame:
         return self._frame(*self._shares.columns(), "sweep", self._shares.outcomes)
@@ -57,7 +57,7 @@ def _numbers(shape: Shape) -> list[tuple[int, Field]]:
     ]
 
 
-def _means(layout: Layout, tally: Tally, games: int) -> Iterator[tuple[str, float, float, float]]:
+def _means(layout: Layout, tally: Tally, games: int) -> Iterator[tuple[str, Estimate]]:
     moments = []
     for line, field in _numbers(layout.shape):
         words = [(outcome[line], count) for outcome, count in tally.counts.items() if outcome]
@@ -65,9 +65,9 @@ def _means(layout: Layout, tally: Tally, games: int) -> Iterator[tuple[str, floa
     moments += zip(layout.measures, tally.sums, tally.squares)
     for field, total, squares in moments:
         if field.kind is bool:
-            yield field.name, total / games, *wilson(total, games)
+            yield field.name, Estimate.share(total, games)
         elif field.labels:  # a side, 0 or 1, or −1 for neither; the two sums give the count of each
             for word, hits in ((0, games - squares), (1, (squares + total) // 2)):
-                yield f"{field.name}.{field.labels[word]}", hits / games, *wilson(hits, games)
+                yield f"{field.name}.{field.labels[word]}", Estimate.share(hits, games)
         else:
-            yield field.name, *whole_mean(total, squares, games)
+            yield field.name, Estimate.mean(total, squares, games)

@@ -12,7 +12,6 @@ from balance.analysis.tune import racing, solving
 from balance.analysis.tune.finding import Finding
 from balance.analysis.tune.space import Space
 from balance.analysis.tune.verdict import Goal, verdict
-from balance.analysis.wording import place
 from balance.contract.settings import Setting, plain
 from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
@@ -54,22 +53,19 @@ def tune(
     space = Space(open_grid(subject, settings, keywords), over)
     rows = None if top is None else _TOP.read(top, "--top")
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
-    play = _any_play(space)
-    aim = _read_goal(score_of(play, outcome), goal, tolerance)
-    with Scorer(
-        games, precision, seed, threads, default_games=_WHOLE_GAMES if play.scenario else DEFAULT_GAMES
-    ) as scorer:
-        if not play.scenario:
+    aim, on_table = _read_goal(score_of(_any_play(space), outcome), goal, tolerance), space.subject.seats.on_table
+    with Scorer(games, precision, seed, threads, default_games=_WHOLE_GAMES if on_table else DEFAULT_GAMES) as scorer:
+        if not on_table:
             try:
                 found = solving.search(space, aim.score, aim.value, rows or 10, most or solving.MOST_CANDIDATES)
             except NoExactOdds as reason:
                 messages.note(f"{why_unsolved(reason)} The candidates are sampled instead.")
                 space.skipped.clear()
             else:
-                return _frame(space, aim, found, play)
+                return _frame(space, aim, found)
         seeds = {"seed": scorer.seed, "fresh_seed": racing.fresh_seed(scorer.seed)}
         found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, scorer.sampling)
-        return _frame(space, aim, found, play, **seeds)
+        return _frame(space, aim, found, **seeds)
 
 
 def _any_play(space: Space) -> Play:
@@ -103,14 +99,14 @@ def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
     return Goal(score, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
 
 
-def _frame(space: Space, goal: Goal, found: Finding, play: Play, **seeds: int) -> pd.DataFrame:
+def _frame(space: Space, goal: Goal, found: Finding, **seeds: int) -> pd.DataFrame:
     space.report_skipped(any_left=bool(found.best))
     grid, points = space.grid, list(space.grid)
 
     results = []
     for candidate, gap in found.best:
         sampled = {"ci_low": gap.worst.low, "ci_high": gap.worst.high, "games": gap.worst.games} if seeds else {}
-        where = {"worst_at": place(grid, points[gap.point])} if len(points) > 1 else {}
+        where = {"worst_at": grid.place(points[gap.point])} if len(points) > 1 else {}
         steps = float(space.change(candidate)[0])
         results.append({"worst_gap": gap.worst.value, **sampled, "worst_score": gap.score, **where, "change": steps})
     values = [tuple(space.values(candidate).values()) for candidate, _ in found.best]
@@ -135,5 +131,5 @@ def _frame(space: Space, goal: Goal, found: Finding, play: Play, **seeds: int) -
         present_gap=found.present and found.present.worst.value,
         present_interval=found.present and [found.present.worst.low, found.present.worst.high],
         percent=[name for name in shares if name in results[0]],
-        verdict=verdict(space, goal, found, whole_game=bool(play.scenario)),
+        verdict=verdict(space, goal, found),
     )

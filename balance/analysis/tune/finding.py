@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from balance.analysis.scoring import Estimate
 from balance.analysis.tune.space import Candidate
+from balance.engine.sampling.intervals import Estimate
 
 
 class Gap(NamedTuple):

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance import messages
-from balance.analysis.scoring import Estimate, estimate, joint_errors
+from balance.analysis.scoring import estimate
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Candidate, Space
-from balance.engine.sampling.intervals import Z
+from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
@@ -99,11 +99,8 @@ class _Track:
 
     def gap(self, runner: _Runner, errors: float = Z) -> Gap:
         """Its interval allows each point's score to be off by this many standard errors."""
-        goal, stretch, scores = self.goal, errors / Z, runner.scores
-        spans = [
-            (value + (low - value) * stretch - goal, value + (high - value) * stretch - goal)
-            for value, low, high, _ in scores.values()
-        ]
+        goal, scores = self.goal, runner.scores
+        spans = [(low - goal, high - goal) for _, low, high, _ in (each.widened(errors) for each in scores.values())]
         point = max(scores, key=lambda number: abs(scores[number].value - goal))
         low, high = max(max(0.0, low, -high) for low, high in spans), max(max(-low, high) for low, high in spans)
         worst = Estimate(abs(scores[point].value - goal), low, high, scores[point].games)

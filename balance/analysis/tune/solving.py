@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from balance import messages
-from balance.analysis.scoring import Estimate, Scored, exact_score
+from balance.analysis.scoring import Scored, exact_score
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Candidate, Space
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.exact.odds import as_written
+from balance.engine.sampling.intervals import Estimate
 from balance.engine.score import Score
 from balance.errors import BadInput
 

@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Any
 
 from balance import messages
-from balance.analysis.wording import counted
 from balance.contract.settings import REQUIRED, Setting, spelled
 from balance.errors import BadInput, fold, quoted
 from balance.subjects import Grid, Settings
 from balance.subjects.grid import Axis, named, read_axes
+from balance.wording import counted
 
 Candidate = tuple[int, ...]  # a position on each dial
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from balance.analysis.tune.finding import Finding, Gap
 from balance.analysis.tune.space import Space
-from balance.analysis.wording import SCRIPTED, counted
 from balance.engine.score import Score
+from balance.wording import caveat, counted, sentences
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Goal:
         return True if gap.worst.high <= self.tolerance else False if gap.worst.low > self.tolerance else None
 
 
-def verdict(space: Space, goal: Goal, found: Finding, whole_game: bool) -> str:
-    opening = [_search(space, found), *[SCRIPTED] * whole_game]
-    return " ".join([*opening, *_result(space, goal, found), *_comparisons(space, goal, found)])
+def verdict(space: Space, goal: Goal, found: Finding) -> str:
+    opening = _search(space, found), caveat(space.subject.seats)
+    return sentences(*opening, *_result(space, goal, found), *_comparisons(space, goal, found))
 
 
 def _search(space: Space, found: Finding) -> str:
@@ -51,24 +51,24 @@ def _result(space: Space, goal: Goal, found: Finding) -> list[str]:
         return [f"With {values}, the {goal.score.title} is within {goal.distance(gap)} of {target}{everywhere}."]
     missed = "cannot be reached with these values" if found.tried == space.size else "was not reached"
     where = " at its worst point" * (len(space.grid) > 1)
-    sentences = [f"The goal of {target} {missed}: the closest, {values}, misses it by {goal.distance(gap)}{where}."]
+    said = [f"The goal of {target} {missed}: the closest, {values}, misses it by {goal.distance(gap)}{where}."]
     if ends := [dial.column for dial, position in zip(space.dials, best) if dial.could_go_on(position)]:
-        sentences.append(f"A wider range for {' or '.join(ends[:3])} may come closer.")
-    return sentences
+        said.append(f"A wider range for {' or '.join(ends[:3])} may come closer.")
+    return said
 
 
 def _comparisons(space: Space, goal: Goal, found: Finding) -> list[str]:
-    (best, gap), present, sentences = found.best[0], found.present, []
+    (best, gap), present, said = found.best[0], found.present, []
     if len(found.best) == space.size > 1 and all(other == gap for _, other in found.best):
         return ["Every candidate gives the same gap, so see whether these settings apply here."]
     if space.change(best)[1] == 0 and present == gap:
         return ["Those are the present values."]
     level = [each for each, other in found.best if other.worst.low <= gap.worst.high]
     if (modest := min(level, key=space.change)) != best and space.change(modest)[1]:
-        sentences.append(f"A smaller change, {space.spelt(modest)}, may be as good.")
+        said.append(f"A smaller change, {space.spelt(modest)}, may be as good.")
     if present is None:
-        return sentences + ["The present values cannot be played."] * space.has_present
+        return said + ["The present values cannot be played."] * space.has_present
     if present.worst.high < gap.worst.low:
-        return [*sentences, f"The present values do better, with a gap of {goal.distance(present)}: keep them."]
+        return [*said, f"The present values do better, with a gap of {goal.distance(present)}: keep them."]
     doubt = ", so no change may be needed" if present.worst.low <= gap.worst.high else ""
-    return [*sentences, f"The present values miss it by {goal.distance(present)}{doubt}."]
+    return [*said, f"The present values miss it by {goal.distance(present)}{doubt}."]

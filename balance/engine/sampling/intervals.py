@@ -1,30 +1,115 @@
-"""95% intervals."""
+"""Estimates and their 95% intervals. Each kind of interval is worked out here, and nowhere else."""
 
-from typing import Any
+import math
+from fractions import Fraction
+from statistics import NormalDist
+from typing import Any, NamedTuple
 
 import numpy as np
 
 Z = 1.959963984540054  # the normal quantile at 97.5%
+_TIE = 1e-9  # exact odds leave out this much of an exploding die, so a smaller edge is none
 
 
-def wilson(hits: Any, games: Any) -> tuple[Any, Any]:
-    """The Wilson interval of a share, for numbers or arrays. Unlike the textbook one it has a width at 0% and 100%."""
+class Estimate(NamedTuple):
+    """A mean and its 95% interval. An exact one has no width and no games."""
+
+    value: float
+    low: float
+    high: float
+    games: int = 0
+
+    @classmethod
+    def exactly(cls, value: Fraction | float) -> "Estimate":
+        return cls(float(value), float(value), float(value))
+
+    @classmethod
+    def around(cls, value: float, margin: float, games: int) -> "Estimate":
+        return cls(value, value - margin, value + margin, games)
+
+    @classmethod
+    def share(cls, total: float, games: int, squares: float | None = None) -> "Estimate":
+        """A share of the games. If a game can score between 0 and 1, also give the sum of the scores' `squares`."""
+        low, high = wilson(total, games, None if squares is None else spread_of(total, squares, games))
+        return cls(total / games, float(low), float(high), games)
+
+    @classmethod
+    def contest(cls, wins: float, draws: float, games: int) -> "Estimate":
+        """A side's score, where a draw counts a half."""
+        return cls.share(wins + draws / 2, games, wins + draws / 4)
+
+    @classmethod
+    def mean(cls, total: float, squares: float, games: int) -> "Estimate":
+        """The mean of whole numbers, from their sum and the sum of their squares.
+
+        When all were equal, the interval still allows for a rare game that differs by one.
+        """
+        if games == 1:
+            return cls.around(total / games, math.nan, games)
+        variance = max(0, games * squares - total * total) / (games * (games - 1))
+        return cls.around(total / games, max(student(variance, games), Z * Z / (games + Z * Z)), games)
+
+    @classmethod
+    def cautious(cls, mean: float, spread: float, games: int, reach: float) -> "Estimate":
+        """A mean that decides when play stops, such as that of paired differences, where most games may add nothing.
+
+        Like Wilson's, the interval allows for Z² unseen games that lie `reach` from the mean, so it is never zero.
+        """
+        return cls.around(mean, Z * math.sqrt(spread + (Z * reach) ** 2) / games, games)
+
+    @property
+    def margin(self) -> float:
+        """Half the interval's width, which is what `--precision` limits."""
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 if the whole interval is above zero, -1 if it is below, and otherwise 0."""
+        return (self.low > 0) - (self.high < 0)
+
+    @property
+    def favoured(self) -> int | None:
+        """Of the first seat's score in a contest: the seat whose half holds the whole interval, or None."""
+        return 0 if self.low > 0.5 + _TIE else 1 if self.high < 0.5 - _TIE else None
+
+    @property
+    def opposite(self) -> "Estimate":
+        """The other seat's score."""
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low, self.games)
+
+    def within(self, low: float, high: float) -> "Estimate":
+        return self._replace(low=max(self.low, low), high=min(self.high, high))
+
+    def widened(self, errors: float) -> "Estimate":
+        """With an interval of this many standard errors, in place of Z."""
+        value, low, high, games = self
+        stretch = errors / Z
+        return Estimate(value, value + (low - value) * stretch, value + (high - value) * stretch, games)
+
+
+def spread_of(total: float, squares: float, games: int) -> float:
+    """The sum of the squared distances from the mean."""
+    return max(0.0, (squares * games - total * total) / games)
+
+
+def wilson(hits: Any, games: Any, spread: Any = None) -> tuple[Any, Any]:
+    """The Wilson interval of a share, for numbers or arrays. Unlike the textbook one it has a width at 0% and 100%.
+
+    With the observed `spread` in place of the binomial one, draws narrow it.
+    """
     hits, games = np.asarray(hits, float), np.asarray(games, float)
-    centre = (hits + Z * Z / 2) / (games + Z * Z)
-    half = Z * np.sqrt(hits * (games - hits) / games + Z * Z / 4) / (games + Z * Z)
+    spread = hits * (games - hits) / games if spread is None else spread
+    centre, half = (hits + Z * Z / 2) / (games + Z * Z), Z * np.sqrt(spread + Z * Z / 4) / (games + Z * Z)
     return np.where(hits == 0, 0.0, centre - half)[()], np.where(hits == games, 1.0, centre + half)[()]
 
 
-def whole_mean(total: int, squares: int, games: int) -> tuple[float, float, float]:
-    """The mean of whole numbers with Student's interval, from their sum and the sum of their squares.
-
-    When all were equal, the interval still allows for a rare game that differs by one.
-    """
+def student(variance: float, count: int) -> float:
+    """The half-width of Student's interval for the mean of `count` values."""
     from scipy.special import stdtrit
 
-    mean = total / games
-    if games == 1:
-        return mean, np.nan, np.nan
-    variance = (games * squares - total * total) / (games * (games - 1))
-    half = max(float(stdtrit(games - 1, 0.975)) * (variance / games) ** 0.5, Z * Z / (games + Z * Z))
-    return mean, mean - half, mean + half
+    return float(stdtrit(count - 1, 0.975)) * (variance / count) ** 0.5
+
+
+def joint_errors(count: int) -> float:
+    """The standard errors within which this many estimates all lie at once, 95 times in 100 (Bonferroni's bound)."""
+    return NormalDist().inv_cdf(1 - 0.025 / count)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.analysis.wording import counted as counted
 from balance.contract.settings import spelled
 from balance.messages import printable
+from balance.wording import counted as counted
 
 _JOINT = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 

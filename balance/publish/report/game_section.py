@@ -10,10 +10,10 @@ import pandas as pd
 from balance import messages
 from balance.analysis.casualties import casualties
 from balance.analysis.frames import game_frames, share_frame
-from balance.analysis.scoring import Estimate, estimate
+from balance.analysis.scoring import estimate
 from balance.analysis.sweeps.playing import Goal
 from balance.engine.play import Play
-from balance.engine.sampling.intervals import Z, whole_mean, wilson
+from balance.engine.sampling.intervals import Estimate, Z
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
@@ -86,7 +86,7 @@ def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
 
 
 def _share(happened: pd.Series) -> Estimate:
-    return Estimate(happened.mean(), *wilson(happened.sum(), len(happened)), len(happened))
+    return Estimate.share(happened.sum(), len(happened))
 
 
 def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> Iterator[Statement]:
@@ -138,7 +138,7 @@ def _averages(play: Play, tally: Tally) -> PageTable:
     games, rows = tally.games - tally.counts[None], []
     for field, total, squares in zip(play.measures, tally.sums, tally.squares):
         if not field.labels:
-            mean, low, high = map(_number, whole_mean(total, squares, games))
+            mean, low, high = map(_number, Estimate.mean(total, squares, games)[:3])
             rows.append([wording.label(field.name), mean, f"{low} to {high}"])
     note = f"These are the first {_MOST_COUNTERS} of {len(rows):,}." if len(rows) > _MOST_COUNTERS else ""
     return PageTable(

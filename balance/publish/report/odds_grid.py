@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.analysis.scoring import Estimate
 from balance.contract.settings import REQUIRED, Setting, class_form, plain
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import wording
 from balance.publish.charts.chances import Chances, Measure
 from balance.publish.charts.reading import levels, places, read

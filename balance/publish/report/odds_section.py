@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 
 from balance.analysis.equilibrium import equilibrium
 from balance.analysis.odds import odds
-from balance.analysis.scoring import Estimate
 from balance.analysis.sweep import sweep
 from balance.engine.exact.chances import NoExactOdds
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids, style, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.charts.reading import read

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance.analysis.scoring import Estimate
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import wording
 
 

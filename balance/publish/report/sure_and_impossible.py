@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from balance import messages
-from balance.analysis.wording import listed
 from balance.contract.settings import plain
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
@@ -18,6 +17,7 @@ from balance.publish.report import phrases
 from balance.publish.report.odds_grid import Cell, OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 from balance.publish.report.questions import nearby
+from balance.wording import shortlist
 
 Box = list[list[int]]  # the places that it takes along each axis
 Test = Callable[[set[Any]], bool]  # whether a claim is true of a point with these possible outcomes
@@ -95,7 +95,7 @@ class _RegionSearch:
         if not (self.proven and self.chances.numeric) or self.grid.names or results[-1] - results[0] > _MOST_PLACES:
             return
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
-            never = listed(skipped, 6).replace(" and ", " or ").replace(" more", " others")
+            never = shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
             claim = f"The {self.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
             yield Statement(claim, weight=NOTABLE)
 

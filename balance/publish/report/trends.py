@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.analysis.scoring import Estimate
 from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids, wording
 from balance.publish.charts.chances import Measure
 from balance.publish.report import phrases

@@ -1,14 +1,39 @@
-"""Numbers and lists as they stand in a verdict."""
+"""Numbers and lists as verdicts, charts and reports say them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from balance.analysis.scoring import Estimate
+from balance.contract.seats import Seats
 from balance.contract.settings import spelled
-from balance.subjects import Grid
+from balance.engine.sampling.intervals import Estimate
 
 SCRIPTED = "This describes the scripted players, and people may play otherwise."
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """What can happen never shows as 0%, nor what can fail as 100%."""
+    least = 10.0**-digits
+    if 1e-12 < share * 100 < least:
+        return f"<{least:g}%"
+    if 1e-10 < 100 - share * 100 < least:
+        return f">{100 - least:g}%"
+    return f"{round(share * 100, digits):g}%"
+
+
+def number(amount: float) -> str:
+    return (f"{amount:,.0f}" if abs(amount) >= 1000 else f"{amount:.{3 if abs(amount) < 100 else 4}g}").replace(
+        "-", "−"
+    )
+
+
+def span(low: float, high: float) -> str:
+    return f"{percent(low)} to {percent(high)}"
+
+
+def share(found: Estimate) -> str:
+    """A share, with its interval if it was sampled."""
+    return percent(found.value) + (f" ({span(found.low, found.high)})" if found.games else "")
 
 
 def decimals(change: Estimate, is_share: bool) -> int:
@@ -41,22 +66,28 @@ def shift(change: Estimate, is_share: bool, unit: str = "") -> str:
     return gap(change.value, is_share, places) + unit + (f" (give or take {doubt})" if change.games else "")
 
 
-def listed(words: Iterable[Any], most: int = 8) -> str:
+def listed(words: Iterable[Any], joint: str = "and") -> str:
     """Such as `a, b and c`."""
     names = [spelled(word) for word in words]
-    if len(names) > most:
-        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def shortlist(words: Iterable[Any], most: int = 8) -> str:
+    """Such as `a, b and 7 more`."""
+    names = list(words)
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"])
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def place(grid: Grid, point: Sequence[Any]) -> str:
-    """What sets this point apart from the grid's others, such as `stat=3 band=long`."""
-    varying = grid.varying
-    return " ".join(f"{name}={spelled(value)}" for name, value in zip(grid.columns, point) if name in varying)
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def caveat(seats: Seats) -> str:
+    return SCRIPTED if seats.on_table else ""
 
 
 def sentences(*parts: str) -> str:
