@@ -44,6 +44,14 @@ rows_from = _all(
         is_flag=True,
         help="Leave out rows that cannot be read or played, and list them.",
     ),
+    click.option(
+        "--column",
+        "sheet_column",
+        multiple=True,
+        metavar="COLUMN=SETTING",
+        help="The setting that a column gives, or `label` for none.",
+    ),
+    click.option("--decimal", "sheet_decimal", metavar="MARK", help="The sheet's decimal mark: a point or a comma."),
 )
 subject = _all(
     click.argument("subject"),

@@ -8,35 +8,47 @@ from typing import Any
 from balance.contract.settings import Setting, spelled
 from balance.errors import BadInput, quoted
 
-READING = ("missing", "where", "skip_bad_rows")
+READING = ("missing", "where", "skip_bad_rows", "column", "decimal")
 
 
 @dataclass(frozen=True)
 class SheetOptions:
-    """`rows_from` and the options that go with it. `rows_from=` takes one of these whole."""
+    """`rows_from` and the options that go with it. `rows_from=` takes one of these whole. Columns are as typed."""
 
     sources: tuple[Any, ...] = ()  # paths or DataFrames, to be crossed
-    missing: Mapping[str, str] = field(default_factory=dict)  # by column as typed: what a cell with no value stands for
-    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column as typed: the values to keep
+    missing: Mapping[str, str] = field(default_factory=dict)  # what a cell with no value stands for
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the values to keep
     skip_bad_rows: bool = False
+    column: Mapping[str, str] = field(default_factory=dict)  # the setting that a column gives, or "label"
+    decimal: str = ""  # the decimal mark, for a number such as 1.200
+    in_scenario: bool = False  # they are keys of a scenario file, and not flags
 
     @classmethod
     def read(
-        cls, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: Any = None
+        cls,
+        rows_from: Any = None,
+        missing: Any = None,
+        where: Any = None,
+        skip_bad_rows: Any = None,
+        column: Any = None,
+        decimal: Any = None,
     ) -> "SheetOptions":
-        """`missing` and `where` are dicts, or the shell's `COLUMN=VALUE` words."""
-        stand_ins: dict[str, str] = {}
-        for column, values in _pairs(missing, "--missing"):
-            if len(values) != 1 or not values[0] or stand_ins.setdefault(column, values[0]) != values[0]:
-                raise BadInput(f"--missing {column}: give one value for the column, as in --missing {column}=7.")
+        """`missing`, `where` and `column` are dicts, or the shell's `COLUMN=VALUE` words."""
         wanted: dict[str, tuple[str, ...]] = {}
-        for column, values in _pairs(where, "--where"):
-            wanted[column] = wanted.get(column, ()) + values
-        skip = Setting("skip_bad_rows", bool).read(skip_bad_rows or False, "--skip-bad-rows")
-        if isinstance(rows_from, SheetOptions):
-            return cls((), stand_ins, wanted, skip).over(rows_from)
+        for name, values in _pairs(where, "--where"):
+            wanted[name] = wanted.get(name, ()) + values
+        if decimal not in (None, "", ".", ","):
+            raise BadInput(f"--decimal: {quoted(decimal)} will not do. Give a point or a comma.")
         sources = rows_from if isinstance(rows_from, list | tuple) else [] if rows_from is None else [rows_from]
-        return cls(tuple(sources), stand_ins, wanted, skip)
+        given = cls(
+            () if isinstance(rows_from, SheetOptions) else tuple(sources),
+            _one_each(missing, "--missing"),
+            wanted,
+            Setting("skip_bad_rows", bool).read(skip_bad_rows or False, "--skip-bad-rows"),
+            _one_each(column, "--column"),
+            decimal or "",
+        )
+        return given.over(rows_from) if isinstance(rows_from, SheetOptions) else given
 
     @classmethod
     def taken_from(cls, keywords: dict[str, Any], is_setting: Callable[[str], Any]) -> "SheetOptions":
@@ -59,39 +71,56 @@ class SheetOptions:
             {**base.missing, **self.missing},
             {**base.where, **self.where},
             self.skip_bad_rows or base.skip_bad_rows,
+            {**base.column, **self.column},
+            self.decimal or base.decimal,
         )
 
     def __bool__(self) -> bool:
-        return bool(self.sources or self.missing or self.where or self.skip_bad_rows)
+        return bool(self.sources or any(getattr(self, name) for name in READING))
+
+    def spelt(self, option: str, value: str = "") -> str:
+        """How this user would write an option, for a message."""
+        if self.in_scenario:
+            return f'{option} = "{value}"' if value else f"{option} = true"
+        return f"--{option.replace('_', '-')} {value}".strip()
 
     def keywords(self) -> dict[str, Any]:
         """As Python would give them. A DataFrame has no spelling, and is left out."""
         paths = self._paths()
-        given: dict[str, Any] = {"rows_from": paths[0] if len(paths) == 1 else paths, "missing": dict(self.missing)}
-        given |= {"where": {column: list(values) for column, values in self.where.items()}}
-        return {name: value for name, value in (given | {"skip_bad_rows": self.skip_bad_rows}).items() if value}
+        given = {"rows_from": paths[0] if len(paths) == 1 else paths} | {name: getattr(self, name) for name in READING}
+        return {name: value for name, value in given.items() if value}
 
     def words(self) -> list[str]:
         """As the shell would give them."""
         flags = [("--rows-from", path) for path in self._paths()]
-        flags += [("--missing", f"{column}={value}") for column, value in self.missing.items()]
-        flags += [("--where", f"{column}={value}") for column, values in self.where.items() for value in values]
+        flags += [("--missing", f"{name}={value}") for name, value in self.missing.items()]
+        flags += [("--where", f"{name}={value}") for name, values in self.where.items() for value in values]
+        flags += [("--column", f"{name}={setting}") for name, setting in self.column.items()]
+        flags += [("--decimal", self.decimal)] if self.decimal else []
         return [word for flag in flags for word in flag] + ["--skip-bad-rows"] * self.skip_bad_rows
 
     def _paths(self) -> list[str]:
         return [os.fspath(source) for source in self.sources if isinstance(source, str | os.PathLike)]
 
 
+def _one_each(given: Any, option: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, values in _pairs(given, option):
+        if len(values) != 1 or not values[0] or found.setdefault(name, values[0]) != values[0]:
+            raise BadInput(f"{option} {name}: give the column one value.")
+    return found
+
+
 def _pairs(given: Any, option: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each column, with its values as text."""
     for each in given.items() if isinstance(given, Mapping) else _listed(() if given is None else given):
         if isinstance(given, Mapping):
-            column, values = each
+            name, values = each
         else:
-            column, equals, values = str(each).partition("=")
-            if not (equals and column.strip()):
+            name, equals, values = str(each).partition("=")
+            if not (equals and name.strip()):
                 raise BadInput(f"{option}: {quoted(each)} will not do. Write COLUMN=VALUE.")
-        yield str(column).strip(), tuple(spelled(value).strip() for value in _listed(values))
+        yield str(name).strip(), tuple(spelled(value).strip() for value in _listed(values))
 
 
 def _listed(given: Any) -> Iterable[Any]:
