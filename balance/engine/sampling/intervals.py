@@ -1,6 +1,7 @@
 """Estimates and their 95% intervals. Each kind of interval is worked out here, and nowhere else."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -56,6 +57,14 @@ class Estimate(NamedTuple):
         Like Wilson's, the interval allows for Z² unseen games that lie `reach` from the mean, so it is never zero.
         """
         return cls.around(mean, Z * math.sqrt(spread + (Z * reach) ** 2) / games, games)
+
+    @classmethod
+    def average(cls, parts: Sequence["Estimate"]) -> "Estimate":
+        """The mean of estimates from separate games, each counting alike. Their doubts add in squares (MOVER)."""
+        value = sum(each.value for each in parts) / len(parts)
+        below = math.hypot(*(each.value - each.low for each in parts)) / len(parts)
+        above = math.hypot(*(each.high - each.value for each in parts)) / len(parts)
+        return cls(value, value - below, value + above, sum(each.games for each in parts))
 
     @property
     def margin(self) -> float:

@@ -1,34 +1,20 @@
 """A table of `odds`, `run` or `sweep`, as the chance of each outcome at each point."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from balance.engine.outcomes import UNDECIDED_NAME
-from balance.engine.sampling.intervals import Z, wilson
+from balance.engine.sampling.intervals import Estimate, wilson
 from balance.errors import choose, fold
 from balance.messages import printable
 from balance.publish.charts import wording
+from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import Reading, places
 from balance.publish.charts.style import band_colours, series_colours
 from balance.publish.colours import BLUE, GREY, MUTED, RED, side_colours
-
-
-@dataclass
-class Measure:
-    """One number at each point, with its 95% interval if it was sampled."""
-
-    name: str
-    values: np.ndarray
-    low: np.ndarray | None = None
-    high: np.ndarray | None = None
-    share: bool = True
-    colours: tuple[str, str] | None = None  # of the two sides, if 50% is an even game
-
-    def said(self, amount: float) -> str:
-        return wording.percent(amount) if self.share else wording.number(amount)
 
 
 class Chances:
@@ -42,7 +28,8 @@ class Chances:
             self.point = np.unique(self.point * (along.max() + 1) + along, return_inverse=True)[1]
         firsts = np.unique(self.point, return_index=True)[1]
         self.points = frame[varying].iloc[firsts].reset_index(drop=True)
-        self.games = frame["games"].to_numpy(float)[firsts] if "games" in frame else None
+        self.games = frame["games"].to_numpy(float)[firsts] if "games" in frame else np.zeros(len(firsts))
+        self.sampled = bool(self.games.all())
         self.chance = frame["probability"].to_numpy(float)
         self.whole = bool(np.allclose(np.bincount(self.point, self.chance), 1))  # no outcome was filtered out
 
@@ -116,10 +103,11 @@ class Chances:
         np.add.at(table, (self.point, self.which), self.chance)
         return table
 
-    def interval(self, shares: np.ndarray, games: Any = None) -> tuple[Any, Any]:
-        """Wilson's, for a share at each point or for several at one."""
-        games = self.games if games is None else games
-        return (None, None) if games is None else wilson(np.clip(shares, 0, 1) * games, games)
+    def shares(self, name: str, shares: np.ndarray, point: Any = slice(None)) -> Measure:
+        """A share at each point, or several at one, with the tables' intervals."""
+        games = np.broadcast_to(self.games[point] * self.sampled, shares.shape)
+        low, high = wilson(np.clip(shares, 0, 1) * games, games) if self.sampled else (shares, shares)
+        return Measure(name, shares, low, high, games)
 
     def _mean_of(self, worth: Any) -> np.ndarray:
         return np.bincount(self.point, self.chance * np.asarray(worth, float)[self.which])
@@ -132,7 +120,7 @@ class Chances:
         name = plain.get(outcome) or (f"that {name}" if outcome in (self.sides or ()) else f"of {quote}")
         if self.field:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
-        return Measure(f"chance {name}", shares, *self.interval(shares))
+        return self.shares(f"chance {name}", shares)
 
     def score(self) -> Measure | None:
         """The one number that sums up each point, if there is one."""
@@ -141,20 +129,34 @@ class Chances:
             typed = wording.value(_as_returned(self.chosen)).replace(" ", "_")
             return self.of(names[choose(typed, names, "plot: outcome", "outcome")])
         if self.sides:
-            first, second = self.sides
-            scores = 0.5 + self._mean_of([(each == first) - (each == second) for each in self.outcomes]) / 2
-            name = "score" if first == "win" else f"score of {printable(first)}"
-            return Measure(name, scores, *self.interval(scores), colours=side_colours(self.sides))
+            return self.contest(*self.sides)
         if self.yes_or_no and (self.whole or True in self.outcomes):
             return self.of(True)
         if self.numeric and self.whole and UNDECIDED_NAME not in self.outcomes:
-            means, name = self._mean_of(self.outcomes), f"mean {self.field or 'result'}"
-            if self.games is None:
-                return Measure(name, means, share=False)
-            spread = np.maximum(self._mean_of(np.square(np.array(self.outcomes, float))) - means**2, 0)
-            reach = Z * np.sqrt(spread / np.maximum(self.games - 1, 1))
-            return Measure(name, means, means - reach, means + reach, share=False)
+            return self._mean()
         return self.of(self.outcomes[0]) if len(self.outcomes) == 1 else None
+
+    def contest(self, first: Any, second: Any) -> Measure:
+        """A game that neither side wins counts as a draw."""
+        wins = self.of(first).values
+        draws = 1 - wins - self.of(second).values
+        if self.sampled:
+            scores = map(Estimate.contest, wins * self.games, draws * self.games, map(int, self.games))
+        else:
+            scores = map(Estimate.exactly, wins + draws / 2)
+        name = "score" if first == "win" else f"score of {printable(first)}"
+        return replace(Measure.of(name, scores), colours=side_colours((first, second)))
+
+    def _mean(self) -> Measure:
+        name = f"mean {self.field or 'result'}"
+        if not self.sampled:
+            return Measure.of(name, map(Estimate.exactly, self._mean_of(self.outcomes)), share=False)
+        # Whole numbers, as in a tally, since floats would lose the spread of large results.
+        counts = np.rint(self.chance * self.games[self.point]).astype(int).astype(object)
+        results, sums = np.array(self.outcomes, object)[self.which], np.zeros((2, len(self.points)), object)
+        np.add.at(sums[0], self.point, counts * results)
+        np.add.at(sums[1], self.point, counts * results**2)
+        return Measure.of(name, map(Estimate.mean, sums[0], sums[1], map(int, self.games)), share=False)
 
 
 def _fields(reading: Reading) -> list[str]:

@@ -1,6 +1,7 @@
 """Charts of one number over a grid of settings: lines with their bands, and heat maps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from matplotlib.colors import Normalize
 
 from balance.messages import printable
 from balance.publish.charts import style, wording
-from balance.publish.charts.chances import Measure
 from balance.publish.charts.lettering import width, wrapped
+from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import Reading, is_numeric, levels, places
 from balance.publish.colours import BLUE, MUTED, RED
 
@@ -33,16 +34,16 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
     if reading.x:
         settings.remove(reading.x)
         settings.insert(1, reading.x)
-    _say_precision(reading, score)
+    reading.remarks.append(score.precision("All are"))
     if not score.colours:
         reading.remarks.insert(0, f"Each cell is the {score.name}")
     kept, values = averaged(reading, points, score.values, settings)
-    _heat_map(ax, kept, settings, Measure(score.name, values, share=score.share, colours=score.colours))
+    _heat_map(ax, kept, settings, replace(score, values=values))
     if opposed and score.colours and len(sizes) == 2:
         ours, theirs = points
         means = pd.Series(score.values).groupby(places(points[ours])).mean()
         best = wording.point([ours], [levels(points[ours])[means.argmax()]])
-        if score.low is None and np.sort(means)[-2] < means.max() - 1e-9:
+        if not score.sampled and np.sort(means)[-2] < means.max() - 1e-9:
             field, mean = wording.words(theirs), score.said(means.max())
             return f"Against every {field} in turn, {best} does best, with a mean {score.name} of {mean}"
     return headline(points, score)
@@ -51,8 +52,10 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
 def matchups(ax: Axes, reading: Reading) -> str:
     frame = reading.frame
     points = frame[[*reading.varying, "force", "enemy_force"]]
-    _say_precision(reading, Measure("", *(frame.get(name) for name in ("score", "ci_low", "ci_high"))))
-    points, scores = averaged(reading, points, frame["score"].to_numpy(float), ["force", "enemy_force"])
+    score = reading.measure("score", reading.is_share("score"))
+    score.colours = (BLUE, RED) if score.share else None
+    reading.remarks.append(score.precision("All are"))
+    points, scores = averaged(reading, points, score.values, ["force", "enemy_force"])
     points = points.astype(str).assign(score=scores)
     rivals = points[points["force"] != points["enemy_force"]]
     means = (points if rivals.empty else rivals).groupby("force", sort=False)["score"].mean()
@@ -60,8 +63,6 @@ def matchups(ax: Axes, reading: Reading) -> str:
     order = list(dict.fromkeys([*ranking.index, *points["force"], *points["enemy_force"]]))
     cells = points.pivot(index="force", columns="enemy_force", values="score")
     cells = cells.loc[[name for name in order if name in cells.index], [name for name in order if name in cells]]
-    share = reading.is_share("score")
-    score = Measure("score", scores, share=share, colours=(BLUE, RED) if share else None)
     span = _rows(ax, [printable(name) for name in cells.index], "Force")
     style.name_columns(ax, range(cells.shape[1]), [printable(name) for name in cells], span)
     style.name_axis(ax.xaxis, "Against")
@@ -73,12 +74,10 @@ def matchups(ax: Axes, reading: Reading) -> str:
 def headline(points: pd.DataFrame, score: Measure) -> str:
     """How the number moves over the grid. A difference that sampling noise could explain is not called one."""
     values, said = score.values, score.said
-    least, most = int(values.argmin()), int(values.argmax())
+    least, most = score.ends
     names = wording.listed([wording.words(name) for name in points]) if points.shape[1] <= 3 else "settings"
-    if np.isclose(values[least], values[most], rtol=1e-9, atol=1e-12):
-        return f"The {score.name} is {said(values[0])} whatever the {names}"
-    if score.low is not None and score.high is not None and score.low[most] <= score.high[least]:
-        return f"The {score.name} stays near {said(values.mean())} whatever the {names}"
+    if not score.varies:
+        return f"The {score.name} {'stays near' if score.sampled else 'is'} {said(values.mean())} whatever the {names}"
 
     def at(row: int) -> str:
         return wording.point(points, [points[name].iloc[row] for name in points])
@@ -152,7 +151,7 @@ def line(ax: Axes, setting: pd.Series, rows: np.ndarray, score: Measure, colour:
     (drawn,) = ax.plot(
         x[rows], score.values[rows], color=colour, marker=marker, ms=5 if joined else 7, ls="-" if joined else ""
     )
-    if score.low is not None and score.high is not None:
+    if score.sampled:
         ends = (x[rows], score.low[rows], score.high[rows])
         if joined:
             ax.fill_between(*ends, color=colour, alpha=0.2, linewidth=0, rasterized=len(rows) > 1000)
@@ -171,7 +170,7 @@ def frame_lines(ax: Axes, reading: Reading, setting: pd.Series, score: Measure, 
     elif score.share:
         top = min(1.0, 1.08 * ax.get_ylim()[1])
         ax.set_ylim(-0.02 * top, 1.02 * top)
-    if score.low is not None:
+    if score.sampled:
         reading.remarks.append(f"{'Shading shows' if is_numeric(setting) else 'Lines show'} 95% intervals")
 
 
@@ -194,13 +193,6 @@ def _lines(ax: Axes, reading: Reading, points: pd.DataFrame, settings: list[str]
     if score.colours:
         mark_even(ax)
     frame_lines(ax, reading, setting, score, wording.capital(score.name))
-
-
-def _say_precision(reading: Reading, score: Measure) -> None:
-    if score.low is not None and score.high is not None:
-        reach = float(np.nanmax(np.maximum(score.high - score.values, score.values - score.low)))
-        amount = f"{reach * 100:.2g} points" if score.share else f"{reach:.2g}"
-        reading.remarks.append(f"All are within ±{amount} (95%)")
 
 
 def _heat_map(ax: Axes, points: pd.DataFrame, settings: list[str], score: Measure) -> None:

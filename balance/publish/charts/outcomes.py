@@ -40,14 +40,14 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     shown = np.sort(np.argsort(-found, kind="stable")[:MOST_ROWS])
     if len(shown) < len(found):
         reading.remarks.append(f"The likeliest {len(shown)} of {len(found):,} outcomes")
-    low, high = chances.interval(found[shown])
+    drawn = chances.shares("", found[shown], 0)
     colours = chances.colours() if chances.sides and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
-    bars(ax, reading, [names[n] for n in shown], found[shown], texts, colours, low, high)
-    style.scale(ax.xaxis, "Chance" if chances.games is None else "Share of games", share=True)
+    bars(ax, reading, [names[n] for n in shown], found[shown], texts, colours, drawn.low, drawn.high)
+    style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
     if chances.sides:
-        return _contest_headline(chances, dict(zip(chances.outcomes, found)))
+        return _contest_headline(chances, *chances.sides)
     if chances.yes_or_no and True in chances.outcomes:
         yes = chances.of(True)
         return f"The {yes.name} is {yes.said(yes.values[0])}"
@@ -57,17 +57,13 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     return f"The likeliest outcome is “{likeliest[0]}”, at {wording.percent(found.max())}"
 
 
-def _contest_headline(chances: Chances, found: dict[object, float]) -> str:
-    first, second = chances.sides or ("win", "loss")
-    ours, theirs = found[first], found[second]
-    names = ("the first side", "the second") if first == "win" else (printable(first), printable(second))
-    noise = 1e-12 if chances.games is None else 1.96 * np.sqrt((ours + theirs) / chances.games[0])
-    if abs(ours - theirs) <= noise:
-        verdict = "An even contest" if chances.games is None else "Too close to call"
-        return f"{verdict}: {names[0]} wins {wording.percent(ours)} and {names[1]} {wording.percent(theirs)}"
-    leader = names[0] if ours > theirs else "the second side" if first == "win" else names[1]
-    most, least = wording.percent(max(ours, theirs)), wording.percent(min(ours, theirs))
-    return f"The odds favour {leader}, who wins {most} and loses {least}"
+def _contest_headline(chances: Chances, first: str, second: str) -> str:
+    wins = [wording.percent(chances.of(side).values[0]) for side in (first, second)]
+    names = ("the first side", "the second side") if first == "win" else (printable(first), printable(second))
+    if (leader := chances.contest(first, second)[0].favoured) is None:
+        verdict = "Too close to call" if chances.sampled else "An even contest"
+        return f"{verdict}: {names[0]} wins {wins[0]} and {'the second' if first == 'win' else names[1]} {wins[1]}"
+    return f"The odds favour {names[leader]}, who wins {wins[leader]} and loses {wins[1 - leader]}"
 
 
 def _at_least(chances: Chances, reading: Reading) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -85,10 +81,10 @@ def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np
     (line,) = ax.plot(
         results, tail, color=colour, marker="o" if few else "", ms=4, drawstyle="steps-pre" if stepped else "default"
     )
-    if chances.games is not None:
-        low, high = chances.interval(tail, chances.games[point])
-        step = "pre" if stepped else None
-        ax.fill_between(results, low, high, step=step, color=colour, alpha=0.2, lw=0, rasterized=len(results) > 1000)  # type: ignore[arg-type]
+    if chances.sampled:
+        band, step = chances.shares("", tail, point), "pre" if stepped else None
+        many = len(results) > 1000
+        ax.fill_between(results, band.low, band.high, step=step, color=colour, alpha=0.2, lw=0, rasterized=many)  # type: ignore[arg-type]
     return line
 
 
@@ -110,9 +106,9 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         seen = (found.cumsum() >= _THIN * found.sum()) & (tail >= _THIN * found.sum())
     middles, heights, step, joined = _binned(results[seen], found[seen])
     drawn = ax.bar(middles, heights, 0.85 * step, color=SKY)
-    low, high = chances.interval(heights)
-    if low is not None:
-        ax.vlines(middles, low, high, color=INK, linewidth=1)
+    if chances.sampled:
+        whiskers = chances.shares("", heights, 0)
+        ax.vlines(middles, whiskers.low, whiskers.high, color=INK, linewidth=1)
         reading.remarks.append("Lines and shading show 95% intervals")
     style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results[seen])
     style.scale(ax.yaxis, "Chance", share=True)
@@ -151,7 +147,7 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
     ax.set_ylim(0, 1.03)
     if len(results) > 40:
         ax.set_xlim(right=results[tails.max(axis=0) >= _THIN].max(initial=results[1]) + 1, left=results[0] - 1)
-    if chances.games is not None:
+    if chances.sampled:
         reading.remarks.append("Shading shows 95% intervals")
     score = chances.score() or chances.of(UNDECIDED_NAME)
     return grids.headline(chances.points, score)
@@ -167,7 +163,7 @@ def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
     rows, middle = np.arange(len(setting)), (len(drawn) - 1) / 2
     lines = [grids.line(ax, setting, rows, rate, colour, n - middle) for n, (_, rate, colour) in enumerate(drawn)]
     style.legend(ax, lines, [name for name, _, _ in drawn])
-    grids.frame_lines(ax, reading, setting, drawn[0][1], "Chance" if chances.games is None else "Share of games")
+    grids.frame_lines(ax, reading, setting, drawn[0][1], "Share of games" if chances.sampled else "Chance")
     grids.mark_even(ax)
     return grids.headline(chances.points, chances.of(sides[0]))
 
@@ -182,8 +178,8 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
         kept = np.sort(np.argsort(-table.sum(axis=0), kind="stable")[: _MOST_BANDS - 3])
         table = np.column_stack([table[:, kept], np.delete(table, kept, axis=1).sum(axis=1)])
         names, colours = [*(names[n] for n in kept), "any other"], [*style.series_colours(len(kept)), "#cfd3d7"]
-    if chances.games is not None:
-        reading.remarks.append(f"Each share is within ±{98 / np.sqrt(chances.games.min()):.2g} points (95%)")
+    rows = np.indices(table.shape)[0]
+    reading.remarks.append(chances.shares("", table.ravel(), rows.ravel()).precision("Each share is"))
 
     settings = grids.by_influence(points, table[:, table.std(axis=0).argmax()], reading.x)[:2]
     if not reading.x:

@@ -10,6 +10,7 @@ import pandas as pd
 from balance.errors import BadInput, choose
 from balance.messages import printable
 from balance.publish.charts import wording
+from balance.publish.charts.measure import Measure
 
 # Each kind of frame, by the columns that it must have. Its settings come before the first of them.
 _KINDS = {
@@ -56,6 +57,13 @@ class Reading:
         if "score" in self.frame.attrs:
             return not self.frame.attrs["score"].startswith("mean")
         return all(self.frame[name].dropna().between(0, 1).all() for name in scores or [column] if name in self.frame)
+
+    def measure(self, column: str, share: bool) -> Measure:
+        """A column, with the table's own intervals. A row that has none is exact."""
+        frame, values = self.frame, self.frame[column].astype(float)
+        low, high = (frame.get(end, values).astype(float).fillna(values).to_numpy() for end in ("ci_low", "ci_high"))
+        games = frame["games"].fillna(0).to_numpy(float) if "games" in frame else np.zeros(len(frame))
+        return Measure(column, values.to_numpy(), low, high, games, share)
 
     def detail(self) -> str:
         """What was asked, and how it was answered."""

@@ -220,7 +220,7 @@ def _with_example(request: Request, odds: OddsGrid, measures: pd.DataFrame | Non
         point = int(abs(score.values - 0.5).argmin()) if score and score.colours else len(odds.chances.points) // 2
         values = {subject.short_name(subject.settings[name]): value for name, value in odds.values(point).items()}
         grid, played = open_grid(subject, _as_grid(values), {}), odds.chances.games
-        searched = _TOLD_FROM if played is None else min(_TOLD_FROM, int(played.min()))
+        searched = min(_TOLD_FROM, int(played.min()) or _TOLD_FROM)
         if odds.chances.of(UNDECIDED_NAME).values[point] > 0:
             searched = min(searched, 5)  # each endless game is long
         if measures is not None:

@@ -13,7 +13,7 @@ from balance.analysis.frames import game_frames, share_frame
 from balance.analysis.scoring import estimate
 from balance.analysis.sweeps.playing import Goal
 from balance.engine.play import Play
-from balance.engine.sampling.intervals import Estimate, Z
+from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
@@ -95,26 +95,25 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
     for side in sides:
         outcomes = rows["outcome"][rows["first"] == side]
         if len(outcomes):
-            scores.append((outcomes == side) + 0.5 * (outcomes == "draw"))
+            scores.append(Estimate.contest((outcomes == side).sum(), (outcomes == "draw").sum(), len(outcomes)))
             shares = [phrases.share(_share(outcomes == each)) for each in sides]
             lines.append([side, f"{len(outcomes):,}", *shares])
     if not lines:
         return
     made.tables.append(PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
-    if len(scores) < 2 or min(map(len, scores)) < _FEWEST_STARTS:
+    if len(scores) < 2 or min(each.games for each in scores) < _FEWEST_STARTS:
         cause = f"In every game {lines[0][0]} moved first" if len(scores) < 2 else "One side moved first too seldom"
         yield Statement("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)
         return
-    mean = float(np.mean([each.mean() for each in scores]))
-    half = Z * math.sqrt(sum((each.var() + 1 / len(each)) / len(each) for each in scores)) / 2
-    found = Estimate(mean, mean - half, mean + half, len(rows)).within(0, 1)
+    found = Estimate.average(scores)
+    edge = abs(found.value - 0.5)
     evidence = f"The side that moves first scores {phrases.share(found)}."
-    if found.low <= 0.5 <= found.high:
+    if found.favoured is None:
         yield Statement("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
         return
-    size = "a slight" if abs(mean - 0.5) < 0.03 else "a large" if abs(mean - 0.5) > 0.1 else "a"
-    claim = f"There is {size} first-mover {'advantage' if mean > 0.5 else 'disadvantage'}."
-    yield Statement(claim, evidence, NOTABLE - 10 + min(200 * abs(mean - 0.5), 25), claim)
+    size = "a slight" if edge < 0.03 else "a large" if edge > 0.1 else "a"
+    claim = f"There is {size} first-mover {'disadvantage' if found.favoured else 'advantage'}."
+    yield Statement(claim, evidence, NOTABLE - 10 + min(200 * edge, 25), claim)
 
 
 def _length(rows: pd.DataFrame) -> Statement:

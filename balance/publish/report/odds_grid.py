@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from balance.contract.settings import REQUIRED, Setting, class_form, plain
-from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import wording
-from balance.publish.charts.chances import Chances, Measure
+from balance.publish.charts.chances import Chances
+from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import levels, places, read
 from balance.publish.report import phrases
 from balance.subjects import Subject
@@ -49,11 +49,6 @@ class OddsGrid:
     @cached_property
     def score(self) -> Measure | None:
         return self.chances.score()
-
-    def estimate(self, measure: Measure, point: int) -> Estimate:
-        if measure.low is None or measure.high is None or self.chances.games is None:
-            return Estimate.exactly(measure.values[point])
-        return Estimate(measure.values[point], measure.low[point], measure.high[point], int(self.chances.games[point]))
 
     def setting(self, column: str) -> Setting | None:
         found = self.subject.matches(column.removeprefix("setting.")) if self.subject else []

@@ -14,7 +14,7 @@ from balance.analysis.sweep import sweep
 from balance.engine.exact.chances import NoExactOdds
 from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids, style, wording
-from balance.publish.charts.chances import Measure
+from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import read
 from balance.publish.report import phrases, trends
 from balance.publish.report.odds_grid import OddsGrid
@@ -87,7 +87,7 @@ def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
         made.findings.append(trends.extremes(grid, turns, ROUTINE))
         made.charts.insert(1, partial(_draw, grid, turns))
     worst = int(late.values.argmax())
-    made.findings.append(stalemates(grid.estimate(late, worst), grid.place(worst) if grid.names else ""))
+    made.findings.append(stalemates(late[worst], grid.place(worst) if grid.names else ""))
 
 
 def stalemates(share: Estimate, place: str = "") -> Statement:
@@ -110,8 +110,8 @@ def _measure(grid: OddsGrid, measures: pd.DataFrame, name: str, title: str) -> M
     if len(rows) != len(firsts):  # at some point no game ever ended
         return None
     order = firsts.argsort().argsort()
-    means, low, high = (rows[each].to_numpy(float)[order] for each in ("mean", "ci_low", "ci_high"))
-    return Measure(title, means, low, high, share=not title)
+    means, low, high, games = rows[["mean", "ci_low", "ci_high", "games"]].to_numpy(float)[order].T
+    return Measure(title, means, low, high, games, share=not title)
 
 
 def _draw(grid: OddsGrid, measure: Measure, given: Axes) -> None:
@@ -128,7 +128,7 @@ def table(grid: OddsGrid) -> PageTable:
         total, labels = len(chances.points), len(chances.points.columns)
         header = [*map(wording.label, chances.points), *map(chances.name, chances.outcomes)]
         rows = [
-            [*map(wording.value, point), *(phrases.share(grid.estimate(each, n)) for each in shares)]
+            [*map(wording.value, point), *(each.told(n) for each in shares)]
             for n, point in enumerate(chances.points.head(_MOST_ROWS).itertuples(index=False))
         ]
     else:

@@ -60,10 +60,9 @@ class _RegionSearch:
     def endless(self) -> Iterator[Statement]:
         if (stuck := self.possible(UNDECIDED_NAME)).any():
             chance = self.chances.of(UNDECIDED_NAME)
-            worst = self.grid.estimate(chance, int(chance.values.argmax()))
             claim = "a game can reach a stalemate and never end"
             found = self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100)
-            size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{phrases.share(worst)}."
+            size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{chance.told(chance.ends[1])}."
             yield replace(found, evidence=f"{size} {found.evidence}".strip())
 
     def certain(self) -> Iterator[Statement]:
@@ -122,7 +121,7 @@ class _RegionSearch:
         if reached:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")
         if not self.grid.exact:
-            games = int(self.chances.games.min())  # type: ignore[union-attr]
+            games = int(self.chances.games.min())
             evidence.append(f"That is from {wording.counted(games, 'game')}, which is not proof.")
         elif not self.proven:
             evidence.append("That leaves out dice that explode for longer than was followed.")

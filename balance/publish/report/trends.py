@@ -1,8 +1,8 @@
 """Finds who is favoured, how the score moves over a grid, and which choices are best or never worth making."""
 
 import inspect
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,26 +11,25 @@ from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids, wording
-from balance.publish.charts.chances import Measure
+from balance.publish.charts.measure import Measure
 from balance.publish.report import phrases
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
 _TIE = 1e-9
 _SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
-_SURELY = 1.7  # times the half-width of a 95% interval, which luck reaches once in a thousand tries
+_SURELY = 3.29  # standard errors, which luck reaches once in a thousand tries
 _MANY_DRAWS = 0.25
 _MOST_CHOICES = 30
 
 
 def favourite(score: Estimate, sides: tuple[str, str]) -> Statement:
     """`score` is the first side's. An edge counts only if the whole interval is on one side of 50%."""
-    even = score.low - _TIE <= 0.5 <= score.high + _TIE
-    leader = int(score.value < 0.5 and not even)
-    lead = Estimate(1 - score.value, 1 - score.high, 1 - score.low, score.games) if leader else score
+    leader = score.favoured or 0
+    lead = score.opposite if leader else score
     evidence = f"Over {wording.counted(score.games, 'game')}, " if score.games else "In the long run, "
     evidence += f"{sides[leader]} scores {phrases.share(lead)}."
-    if even:
+    if score.favoured is None:
         reach = max(0.5 - score.low, score.high - 0.5)
         if reach > 0.05:
             return Statement("It is too close to call with so few games.", evidence, USEFUL, "even")
@@ -38,7 +37,7 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Statement:
         return Statement("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
-    if edge <= _SURELY * score.margin:
+    if score.widened(_SURELY).favoured is None:
         claim = f"The game seems to favour {sides[leader]}{' slightly' * bool(edge < _SLIGHT)}."
         return Statement(claim, f"{evidence} Luck could just explain that.", USEFUL + 8)
     evidence += " Luck is very unlikely to explain that." if score.games else ""
@@ -48,23 +47,20 @@ def favourite(score: Estimate, sides: tuple[str, str]) -> Statement:
 def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
     chances, score = grid.chances, grid.score
 
-    def chance(outcome: Any) -> str:
-        return phrases.share(grid.estimate(chances.of(outcome), 0))
-
     if chances.sides and score:
         sides = ("the first side", "the second side") if chances.sides[0] == "win" else chances.sides
-        yield favourite(grid.estimate(score, 0), sides)
+        yield favourite(score[0], sides)
     elif chances.yes_or_no and len(chances.decided) == 2 and not chances.field:
-        yield Statement(f"It succeeds {chance(True)} of the time.")
+        yield Statement(f"It succeeds {chances.of(True).told(0)} of the time.")
     elif len(chances.outcomes) > 1:
         shares = chances.table()[0]
         likeliest = [each for each, share in zip(chances.outcomes, shares) if share > shares.max() - 1e-15]
         names = [f"“{chances.name(each)}”" if isinstance(each, str) else chances.name(each) for each in likeliest]
         noun = chances.field or "result"
-        common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {chance(likeliest[0])}"
+        common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {chances.of(likeliest[0]).told(0)}"
         common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
         if score and not score.share:
-            yield Statement(f"The {score.name} is {_said(grid, score, 0)}.", f"{common}.")
+            yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.")
         else:
             yield Statement(f"{common}.")
 
@@ -78,37 +74,32 @@ def overall(grid: OddsGrid) -> Iterator[Statement]:
 
 
 def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
-    least, most = int(score.values.argmin()), int(score.values.argmax())
-    low, high = grid.estimate(score, least), grid.estimate(score, most)
+    least, most = score.ends
     varied = wording.listed(map(wording.words, grid.names))
-    if high.low <= low.high + _TIE:
-        verb = "does not clearly change" if low.games else "does not change"
-        return Statement(f"The {score.name} {verb} with the {varied}.", f"It is {_said(grid, score, most)}.", ROUTINE)
-    lowest, highest = (
-        grid.place(point) + (f" ({_interval(score, found)})" if found.games else "")
-        for point, found in ((least, low), (most, high))
-    )
+    if not score.varies:
+        verb = "does not clearly change" if score.sampled else "does not change"
+        return Statement(f"The {score.name} {verb} with the {varied}.", f"It is {score.told(most)}.", ROUTINE)
+    lowest, highest = (grid.place(point) + score.interval(point) for point in score.ends)
     said = f"It is lowest with {lowest}, and highest with {highest}."
     if len(grid.names) > 1 and all(grid.rival(axis) is None for axis in range(len(grid.names))):
         strongest = grids.by_influence(grid.chances.points, score.values)[0]
         said += f" The setting that matters most is “{wording.words(strongest)}”."
-    claim = f"The {score.name} runs from {score.said(low.value)} to {score.said(high.value)}."
+    claim = f"The {score.name} runs from {score.said(score.values[least])} to {score.said(score.values[most])}."
     return Statement(claim, said, weight, CHARTED)
 
 
 def fairest(grid: OddsGrid) -> Iterator[Statement]:
     """Where a whole game is even, and who is favoured elsewhere."""
     score, sides = grid.score, grid.chances.sides
-    if not (score and sides and score.low is not None and score.high is not None):
+    if not (score and sides and score.sampled):
         return
     point = int(abs(score.values - 0.5).argmin())
-    doubt = _SURELY * (score.high - score.low) / 2
-    counts = [int((way * (score.values - 0.5) > doubt).sum()) for way in (1, -1)]
-    tally = [f"{side} at {count:,}" for side, count in zip(sides, counts) if count]
+    leaders = Counter(score[n].widened(_SURELY).favoured for n in range(len(score.values)))
+    tally = [f"{side} at {leaders[seat]:,}" for seat, side in enumerate(sides) if leaders[seat]]
     where = f"Of the {len(score.values):,} points, the game clearly favours {' and '.join(tally) or 'a side at none'}."
     unfair = score.low[point] > 0.5 + _SLIGHT or score.high[point] < 0.5 - _SLIGHT
     claim = "No game here is fair. The nearest is" if unfair else "The fairest game is"
-    evidence = f"There the {score.name} is {_said(grid, score, point)}. {where}"
+    evidence = f"There the {score.name} is {score.told(point)}. {where}"
     yield Statement(f"{claim} with {grid.place(point)}.", evidence, NOTABLE)
 
 
@@ -119,7 +110,7 @@ def draws(grid: OddsGrid) -> Iterator[Statement]:
         if _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
             where = f" with {grid.place(point)}" if grid.names else ""
             yield Statement(
-                f"Draws are common{where}.", f"They are {_said(grid, drawn, point)} of games.", ROUTINE + 10, "draws"
+                f"Draws are common{where}.", f"They are {drawn.told(point)} of games.", ROUTINE + 10, "draws"
             )
 
 
@@ -130,7 +121,7 @@ def choices(grid: OddsGrid) -> Iterator[Statement]:
         return
     if UNDECIDED_NAME in grid.chances.outcomes:  # a stalemate scores 50% without being a fair fight
         return
-    ends = [score.values if each is None else each for each in (score.values, score.low, score.high)]
+    ends = score.values, score.low, score.high
     for axis, (name, values) in enumerate(zip(grid.names, grid.levels)):
         opposed = grid.rival(axis) is not None
         ordered = phrases.is_number(values[0])
@@ -213,12 +204,3 @@ def _setting(grid: OddsGrid) -> str:
             fixed[name] = seen.pop() if len(seen) == 1 else None
     said = phrases.circumstances({name: plain(value) for name, value in fixed.items() if value is not None})
     return f" That is with {said}." if said else ""
-
-
-def _interval(score: Measure, found: Estimate) -> str:
-    return f"{score.said(found.low)} to {score.said(found.high)}"
-
-
-def _said(grid: OddsGrid, score: Measure, point: int) -> str:
-    found = grid.estimate(score, point)
-    return score.said(found.value) + (f" ({_interval(score, found)})" if found.games else "")
