@@ -4,8 +4,14 @@ import codecs
 import contextlib
 import os
 import re
+import secrets
+import shutil
+import stat
+import sys
+import tempfile
 import tomllib
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +19,8 @@ from typing import Any
 from balance.errors import BadInput, fold, quoted, suggestion
 
 MOST_TOML_BYTES = 1_000_000
+TABLES, PICTURES = (".csv", ".parquet", ".xlsx"), (".png", ".svg")
+_NAME_BYTES = 255
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _PIECE = re.compile(r".{1,100}[^\0-\x7f]{0,30}", re.DOTALL)
 _DEEPEST_KEY = re.compile(r"^[ \t\[]*(?:(?:[\w-]+|\"[^\"\n]*\"|'[^'\n]*')[ \t]*\.[ \t]*){32}", re.MULTILINE)
@@ -85,21 +93,98 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
         raise BadInput(f"{path}, line {found[2]}: this is not valid TOML ({found[1]}): {quoted(line)}. {fix}") from None
 
 
+def ending(path: Path) -> str:
+    """What gives a file's format, such as `.csv`. Unlike `suffix`, it may be the whole name."""
+    return Path(f"_{path.name}").suffix.lower()
+
+
+def destination(given: Any, option: str, endings: tuple[str, ...] = ()) -> Path:
+    """The file, or with no `endings` the folder, that an option names. A pipe with no ending gets the first format.
+
+    Ask before any game is played, since a result that cannot be saved afterwards is lost.
+    """
+    if not isinstance(given, str | os.PathLike) or not str(given).strip() or "\0" in str(given):
+        raise BadInput(f"{option}: {quoted(given)} will not do. Give a path, or leave it out.")
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
+    if endings and ending(path) not in endings and (ending(path) or not is_stream(path)):
+        usual = [each for each in endings if each != ".htm"]
+        listed = " or ".join([", ".join(usual[:-1]), usual[-1]] if usual[1:] else usual)
+        raise BadInput(f"{option} {path}: the file's ending gives its format. End it in {listed}.")
+    if is_stream(path):
+        return path
+    target = Path(os.path.realpath(path))
+    nearest = next(each for each in (target, *target.parents) if os.path.lexists(each))
+    if max(map(_size, target.parts)) > _NAME_BYTES:
+        raise BadInput(f"{option} {path}: a name can be {_NAME_BYTES} bytes long at most. Shorten it.")
+    if not os.access(nearest, os.W_OK) or not (nearest == target or nearest.is_dir()):
+        where = "" if nearest == target else f" in {nearest}"
+        raise BadInput(f"{option} {path}: it cannot be written{where}. Choose another place.")
+    if endings and target.is_dir():
+        raise BadInput(f"{option} {path}: this is a folder. Give the name of a file.")
+    return path
+
+
+def companion(path: Path, stem: str, tail: str) -> Path:
+    """The name `stem + tail`, beside `path`. One that is too long is cut, and told from others by a checksum."""
+    if _size(stem + tail) > _NAME_BYTES:
+        tail = f"~{zlib.crc32(os.fsencode(stem)):08x}{tail}"
+        while _size(stem + tail) > _NAME_BYTES:
+            stem = stem[:-1]
+    return path.with_name(stem + tail)
+
+
+def _size(name: str) -> int:
+    return len(name if os.name == "nt" else os.fsencode(name))
+
+
+def is_stdout(path: str | os.PathLike[str]) -> bool:
+    with contextlib.suppress(OSError):
+        return os.path.samestat(Path(path).stat(), os.fstat(1))
+    return False
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or our own output."""
+    with contextlib.suppress(OSError):
+        return is_stdout(path) or stat.S_IFMT(path.stat().st_mode) not in (stat.S_IFREG, stat.S_IFDIR)
+    return False
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a temporary file, which takes the place of `path` only once the block has written it whole."""
-    if path.is_dir():
+    """Gives a temporary file, whose content `path` gets only once the block has written it whole.
+
+    Links, and the file's mode and owner, stay as they are.
+    """
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
         raise BadInput(f"{path}: this is a folder. Give the name of a file.")
-    temporary = path.with_name(f".{os.getpid()}.{path.name}")
+    old = path.stat() if path.exists() else None
+    poured = old and (is_stream(path) or not os.access(target.parent, os.W_OK))
+    folder = Path(tempfile.gettempdir()) if poured else target.parent
+    temporary = folder / f".{secrets.randbits(60)}.{target.name[:50]}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.touch()
+        folder.mkdir(parents=True, exist_ok=True)
+        temporary.touch(0o600 if old else 0o666, exist_ok=False)
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
         raise BadInput(f"{path}: it cannot be written ({error.strerror}). Choose another place.") from None
     try:
         yield temporary
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
-        temporary.replace(path)
+        new = temporary.stat()
+        if old and (poured or old.st_nlink > 1 or (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid)):
+            _pour(temporary, path)
+            return
+        if old:
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _pour(source: Path, path: Path) -> None:
+    """Into the file itself, where a new one could not take its place. Opening our own output anew would empty it."""
+    sys.stdout.flush()
+    with source.open("rb") as content, os.fdopen(os.dup(1), "wb") if is_stdout(path) else path.open("wb") as file:
+        shutil.copyfileobj(content, file)

@@ -9,12 +9,14 @@ from typing import Any
 
 import pandas as pd
 
+from balance import messages
 from balance.errors import BadInput
-from balance.files import replacing
+from balance.files import companion, ending, is_stream, replacing
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ESCAPED = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}[_\r])")  # XML loses the one, and the other would begin an escape
 _WORKSHEET_ROWS, _CELL_CHARACTERS, _CELL_DIGITS = 1_048_576, 32_767, 15
 
 
@@ -43,39 +45,57 @@ def json_text(frame: pd.DataFrame) -> str:
 
 
 def arrow_table(frame: pd.DataFrame, about: dict[str, Any]) -> Any:
-    """A column that mixes numbers and words, such as an outcome that may be undecided, is stored as text."""
+    """A column that mixes numbers and words, such as an outcome that may be undecided, is stored as text.
+
+    So is one that holds only gaps, since every slice of a table must have the same schema.
+    """
     import pyarrow as pa
 
     cells = frame.copy(deep=False)
     for name, column in frame.items():
         if column.dtype == object:
-            cells[name] = column.map(
-                lambda value: str(value).lower() if isinstance(value, bool) else str(value), "ignore"
-            )
+            texts = [str(value).lower() if isinstance(value, bool) else str(value) for value in column.tolist()]
+            cells[name] = pd.Series(texts, frame.index, object).where(column.notna(), None)
     cells.attrs = about
-    table = pa.Table.from_pandas(cells, preserve_index=False)
+    inferred = pa.Schema.from_pandas(cells.head(0), preserve_index=False)
+    schema = pa.schema(each.with_type(pa.large_string()) if each.type == pa.null() else each for each in inferred)
+    table = pa.Table.from_pandas(cells, schema, preserve_index=False)
     return table.replace_schema_metadata(table.schema.metadata | {b"PANDAS_ATTRS": json.dumps(about).encode()})
 
 
-def check_table_path(path: Path, option: str) -> None:
-    if path.suffix.lower() not in (".csv", ".parquet", ".xlsx"):
-        raise BadInput(f"{option} {path}: the file's ending gives its format. End it in .csv, .parquet or .xlsx.")
+def save_table(frame: pd.DataFrame, path: Path) -> None:
+    """A finished table, which is kept even if it is too long for the format that was asked for."""
+    if ending(path) == ".xlsx" and len(frame) >= _WORKSHEET_ROWS:
+        instead = companion(path, path.name, ".csv")
+        write_table([frame], instead, frame.attrs)
+        raise BadInput(f"{path}: a worksheet holds {_WORKSHEET_ROWS:,} rows at most. The table is saved as {instead}.")
+    write_table([frame], path, frame.attrs)
 
 
 def write_table(frames: Iterable[pd.DataFrame], path: Path, about: dict[str, Any]) -> None:
     """Write frames one after another. `about` goes into the file, or beside a CSV file as `NAME.csv.json`."""
     with replacing(path) as temporary:
-        if path.suffix.lower() == ".parquet":
+        if ending(path) == ".parquet":
             _write_parquet(frames, temporary, about)
             return
-        if path.suffix.lower() == ".xlsx":
+        if ending(path) == ".xlsx":
             _write_workbook(frames, temporary, about, path)
             return
-        with temporary.open("w", encoding="utf-8", newline="") as file:
+        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             for number, frame in enumerate(frames):
                 file.write(csv_text(frame, header=number == 0))
-    with replacing(path.with_name(f"{path.name}.json")) as temporary:
-        temporary.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    if not is_stream(path):
+        _write_facts(path, about)
+
+
+def _write_facts(path: Path, about: dict[str, Any]) -> None:
+    """If `path` is a link, the facts beside its target would otherwise go on describing the old table."""
+    own, linked = (companion(each, each.name, ".json") for each in (path.absolute(), path.resolve()))
+    for each in {own, linked} if linked.exists() else {own}:
+        with replacing(each) as temporary:
+            temporary.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    if own.name != f"{path.name}.json":
+        messages.note(f"The name has no room for .json, so the table's seed and settings are in {own.name}")
 
 
 def _write_workbook(frames: Iterable[pd.DataFrame], path: Path, about: dict[str, Any], name: Path) -> None:
@@ -111,7 +131,9 @@ def _workbook_cell(sheet: Any, value: Any) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
     text = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], str(value))
-    cell = WriteOnlyCell(sheet, text if len(text) <= _CELL_CHARACTERS else f"{text[: _CELL_CHARACTERS - 1]}…")
+    text = text if len(text) <= _CELL_CHARACTERS else f"{text[: _CELL_CHARACTERS - 1]}…"
+    cell = WriteOnlyCell(sheet)
+    cell._value = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)  # `value` would cut it again, mid-escape
     cell.data_type, cell.number_format = "s", "@"
     return cell
 
@@ -121,7 +143,7 @@ def _write_parquet(frames: Iterable[pd.DataFrame], path: Path, about: dict[str, 
 
     tables = (arrow_table(frame, about) for frame in frames)
     first = next(tables)
-    with pq.ParquetWriter(path, first.schema) as writer:
+    with path.open("wb") as file, pq.ParquetWriter(file, first.schema) as writer:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)

@@ -3,17 +3,17 @@
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from balance import messages
-from balance.analysis.export import check_table_path, write_table
+from balance.analysis.export import write_table
 from balance.analysis.frames import game_frames, share_frame
 from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, play_out
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
+from balance.files import TABLES, destination
 from balance.subjects import Grid
 
 
@@ -41,8 +41,7 @@ class Run:
 
     def save_rows(self, path: str | os.PathLike[str]) -> None:
         """Write one row for each game to a .csv or .parquet file, without holding them all in memory."""
-        check_table_path(Path(path), "--rows")
-        write_table(self._frames(), Path(path), self._about())
+        write_table(self._frames(), destination(path, "--rows", TABLES), self._about())
 
     def _about(self) -> dict[str, Any]:
         values = {column: each[0] for column, each in self._grid.given().items()}

@@ -1,6 +1,5 @@
 """The command that writes a report."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +7,7 @@ import click
 import balance
 from balance import messages
 from balance.cli import options
+from balance.files import destination
 
 
 @click.command("report")
@@ -22,10 +22,10 @@ def report_command(out: str | None, **given: Any) -> None:
     balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
     balance report crunchzap enraged_at=18
     """
-    from balance.publish.report.writing import check_report_path
+    from balance.publish.report.writing import ENDINGS
 
     if out is not None:
-        check_report_path(Path(out))
+        destination(out, "--out", ENDINGS)
     made = balance.report(**given)
     with messages.quiet(given["quiet"]):
         path = made.save(out)

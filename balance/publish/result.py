@@ -3,16 +3,15 @@
 import os
 import zlib
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from balance.analysis.casualties import casualties
-from balance.analysis.export import check_table_path
 from balance.analysis.run import Run
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, choose
+from balance.files import TABLES, destination
 from balance.publish.replay import SEARCHED_GAMES, Replay, pick_replay
 from balance.subjects import Settings, open_grid
 
@@ -91,7 +90,7 @@ def run(
     grid = open_grid(subject, settings, keywords)
     grid.only_point("run")
     if rows:
-        check_table_path(Path(rows), "--rows")
+        destination(rows, "--rows", TABLES)
     result = Result(grid, Sampling.read(games, precision, seed, threads))
     if rows:
         result.save_rows(rows)

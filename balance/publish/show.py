@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from balance.errors import BadInput
+from balance.files import PICTURES, destination
 from balance.messages import printable
 from balance.publish.charts import saving, style, wording
 from balance.publish.charts.maps import deployment
@@ -26,7 +27,7 @@ def show(
     >>> balance.show("duel/treasure", {"black.fighters": 5})
     """
     if out is not None:
-        saving.check_picture_path(Path(out), "--out")
+        out = destination(out, "--out", PICTURES)
     grid = open_grid(subject, settings, keywords)
     point, ruleset = grid.only_point("show"), grid.subject.ruleset
     play = grid.play(point)

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import re
-import shutil
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -16,6 +15,10 @@ _MOST_UNPACKED, _MOST_PARTS = 100_000_000, 5000
 _ANY_RATIO_BELOW, _MOST_RATIO = 2_000_000, 50
 _MOST_ROWS, _MOST_CELLS = 1_048_576, 30_000_000
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+# Strict Open XML differs, for our purposes, only in its namespaces.
+_STRICT = re.compile(rb"""=(["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_USUAL = rb"=\1http://schemas.openxmlformats.org/\2/2006/"
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
@@ -23,17 +26,33 @@ def worksheets(content: bytes, place: str) -> dict[str, Iterator[tuple[int, list
     """The numbered rows of each visible worksheet, without the empty ones. They are read as they are asked for."""
     with _reading(place):
         unpacked = _unpacked(content, place)
-        import openpyxl
-
-        def opened(values: bool) -> Any:
-            return openpyxl.load_workbook(io.BytesIO(unpacked), read_only=True, data_only=values, keep_links=False)
-
-        formulas = opened(False) if _FORMULA.search(unpacked) else None
+        formulas = _opened(unpacked, values=False) if _FORMULA.search(unpacked) else None
         return {
-            sheet.title: _rows(sheet, formulas and formulas[sheet.title], place)
-            for sheet in opened(True).worksheets
+            _unescaped(sheet.title): _rows(sheet, formulas and formulas[sheet.title], place)
+            for sheet in _opened(unpacked, values=True).worksheets
             if sheet.sheet_state == "visible"
         }
+
+
+def _opened(unpacked: bytes, values: bool) -> Any:
+    from openpyxl.cell.text import Text
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+    from openpyxl.xml.functions import iterparse
+
+    reader = ExcelReader(io.BytesIO(unpacked), read_only=True, data_only=values, keep_links=False)
+
+    def read_strings() -> None:
+        """openpyxl's own undoes one escape of many, after which the text `_x000D_` cannot be told from an escape."""
+        if part := reader.package.find(SHARED_STRINGS):
+            for _, node in iterparse(reader.archive.open(part.PartName[1:])):
+                if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                    reader.shared_strings.append(Text.from_tree(node).content)
+                    node.clear()
+
+    reader.read_strings = read_strings
+    reader.read()
+    return reader.wb
 
 
 @contextlib.contextmanager
@@ -50,7 +69,7 @@ def _reading(place: str) -> Iterator[None]:
 
 
 def _unpacked(content: bytes, place: str) -> bytes:
-    """The same archive with no compression, copied in pieces so that a part cannot outgrow its stated size."""
+    """The same archive with no compression and the usual namespaces. No part is read past its stated size."""
     if content.count(b"PK\1\2") > _MOST_PARTS:
         raise BadInput(f"{place}: it is past the limit of {_MOST_PARTS:,} parts in a workbook. Save the sheet as CSV.")
     stored = io.BytesIO()
@@ -64,8 +83,8 @@ def _unpacked(content: bytes, place: str) -> bytes:
         for part in packed.infolist():
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("unusual compression")
-            with packed.open(part) as source, plain.open(part.filename, "w") as target:
-                shutil.copyfileobj(source, target, 2**20)
+            with packed.open(part) as source:
+                plain.writestr(part.filename, _STRICT.sub(_USUAL, source.read(part.file_size + 1)))
     unpacked = stored.getvalue()
     if b"<!ENTITY" in unpacked or "<!ENTITY".encode("utf-16-le")[:-1] in unpacked:
         raise ValueError("it defines XML entities, which can grow without limit")
@@ -115,8 +134,14 @@ def _merged_downwards(sheet: Any) -> dict[tuple[int, int], int]:
     return {(int(top), column_index_from_string(left.decode()) - 1): int(bottom) for left, top, bottom in ranges}
 
 
+def _unescaped(text: str) -> str:
+    """A workbook may write any UTF-16 unit as `_xHHHH_`, and always does so for a carriage return."""
+    text, escapes = _ESCAPE.subn(lambda found: chr(int(found[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if escapes else text
+
+
 def _text(value: Any) -> str:
     if not isinstance(value, float):
-        return composed(str(value).strip())
+        return composed(_unescaped(str(value)).strip())
     text = f"{value:.15g}"
     return text + "0" * (text[-4:-3] == ".")  # 1.125 stored as a number is never 1,125, as the same text might be

@@ -126,3 +126,6 @@ def test_a_table_too_long_for_a_worksheet_leaves_the_old_file(tmp_path, monkeypa
     with pytest.raises(balance.BadInput, match="12 rows at most"):
         balance.odds("3d6", out=out)
     pd.testing.assert_frame_equal(pd.read_excel(out), frame, check_dtype=False)
+    assert pd.read_csv(tmp_path / "out.xlsx.csv")["outcome"].tolist() == list(range(3, 19))
+    with pytest.raises(balance.BadInput, match="12 rows at most"):
+        balance.run("3d6", games=12, rows=out)

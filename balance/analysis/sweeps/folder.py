@@ -168,7 +168,7 @@ def _locked(folder: Path) -> Iterator[None]:
     """The system's own lock, which ends with its process however that ends."""
     lock = filelock.FileLock(folder / ".balance.lock", timeout=0)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.resolve().mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except filelock.Timeout:
         raise BadInput(f"--out {folder}: another sweep is writing to it. Wait for it, or use another folder.") from None

@@ -9,7 +9,7 @@ from typing import Any
 
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose, fold, quoted
-from balance.files import read_toml
+from balance.files import TABLES, ending, read_toml
 from balance.registry import load_plugins
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.sheets.options import READING, SheetOptions
@@ -97,7 +97,7 @@ def _study(document: dict[str, Any], place: str, home: Path) -> Study:
     except BadInput as error:
         raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
     out = _beside(home, given["out"]) if given.get("out") else None
-    if out and out.suffix.lower() in (".csv", ".parquet", ".xlsx"):
+    if out and ending(out) in TABLES:
         raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
     grid: dict[str, Any] = {}
     for name, values in _settings(given["grid"], ""):

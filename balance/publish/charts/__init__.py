@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from balance.analysis.run import Run
+from balance.files import PICTURES, destination
 from balance.publish.charts import games, grids, maps, margins, outcomes, rankings, style
 from balance.publish.charts.reading import Reading, read
-from balance.publish.charts.saving import check_picture_path, save, svg
+from balance.publish.charts.saving import save, svg
 
 __all__ = ["chart", "plot", "save_chart", "svg"]
 
@@ -55,5 +55,5 @@ def chart(frame: Any, **options: Any) -> Axes:
 
 def save_chart(frame: Any, path: str | os.PathLike[str], **options: Any) -> None:
     """Write the fitting chart to a .png or .svg file."""
-    check_picture_path(Path(path), "--plot")
-    save(chart(frame, **options), Path(path))
+    path = destination(path, "--plot", PICTURES)
+    save(chart(frame, **options), path)

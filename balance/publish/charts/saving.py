@@ -9,8 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from balance.errors import BadInput
-from balance.files import replacing
+from balance.files import ending, replacing
 from balance.publish.charts.style import DPI, ChartFigure, release, styled
 
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
@@ -18,15 +17,10 @@ _TAG = re.compile(r"<[^<>]+>")
 _REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
 
 
-def check_picture_path(path: Path, option: str) -> None:
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise BadInput(f"{option} {path}: the file's ending gives its format. End it in .png or .svg.")
-
-
 def save(chart: Axes | Figure, path: Path) -> None:
     figure = _figure(chart)
     with replacing(path) as temporary, styled():
-        if path.suffix.lower() == ".svg":
+        if ending(path) == ".svg":
             temporary.write_bytes(_svg_file(figure).encode())
         else:
             figure.savefig(temporary, format="png", dpi=DPI, metadata={"Software": None})

@@ -11,7 +11,7 @@ from balance.engine.play import Play
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
-from balance.files import replacing
+from balance.files import PICTURES, destination, ending, replacing
 from balance.publish.replay.game_search import KINDS, find_game
 from balance.publish.replay.moments import Moment, moments_of
 from balance.subjects import Grid, Settings, open_grid
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 SEARCHED_GAMES = 2000
 _GAME = Setting("game", int, low=0)
 _SEARCHED = Setting("games", int, low=1, high=1_000_000)
-_PICTURES = (".png", ".svg")
 
 
 class Replay:
@@ -67,14 +66,13 @@ class Replay:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
-        path = Path(path)
-        _check_path(path, self._play)
-        if path.suffix.lower() in _PICTURES:
+        path = _destination(path, self._play)
+        if ending(path) in PICTURES:
             from balance.publish.charts import saving, style
 
             saving.save(self.plot(style.new_axes()), path)
             return
-        text = f"{self}\n" if path.suffix.lower() == ".txt" else self.html()
+        text = f"{self}\n" if ending(path) == ".txt" else self.html()
         with replacing(path) as temporary:
             temporary.write_bytes(text.encode())
 
@@ -115,7 +113,7 @@ def replay(
     grid = open_grid(subject, settings, keywords)
     play = grid.play(grid.only_point("replay"))
     if out is not None:
-        _check_path(Path(out), play)
+        _destination(out, play)
     told = pick_replay(grid, play, seed, game, find, games, threads)
     if out is not None:
         told.save(out)
@@ -143,11 +141,11 @@ def pick_replay(grid: Grid, play: Play, seed: Any, game: Any, find: Any, games: 
     return Replay(play, sampling.seed, number, grid, reason)
 
 
-def _check_path(path: Path, play: Play) -> None:
-    if path.suffix.lower() not in (".html", ".htm", ".txt", *_PICTURES):
-        raise BadInput(f"--out {path}: the file's ending gives its format. End it in .html, .txt, .png or .svg.")
-    if path.suffix.lower() in _PICTURES:
+def _destination(given: Any, play: Play) -> Path:
+    path = destination(given, "--out", (".html", ".htm", ".txt", *PICTURES))
+    if ending(path) in PICTURES:
         _check_table(play, f"--out {path}")
+    return path
 
 
 def _check_table(play: Play, place: str) -> None:

@@ -1,13 +1,13 @@
 """`report`: a page to publish, which opens with its findings."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from balance.analysis.sweeps.study import read_study
+from balance.files import destination
 from balance.publish.report import assembly
 from balance.publish.report.request import Request
-from balance.publish.report.writing import Report, check_report_path
+from balance.publish.report.writing import ENDINGS, Report
 from balance.registry import load_plugins
 from balance.sheets import SheetOptions
 from balance.subjects import Settings, open_subject
@@ -34,7 +34,7 @@ def report(
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
     """
     if out is not None:
-        check_report_path(Path(out))
+        destination(out, "--out", ENDINGS)
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
     request = Request(subject, [*named(settings), *keywords.items()], sheet, plugin, games, precision, seed, threads)

@@ -15,8 +15,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance.analysis.export import csv_text
-from balance.errors import BadInput
-from balance.files import replacing
+from balance.files import companion, destination, ending, replacing
 from balance.messages import printable
 from balance.publish.charts import saving, style
 from balance.publish.pages import render
@@ -24,19 +23,13 @@ from balance.publish.replay import Replay
 from balance.publish.report.parts import CHARTED, Document, Drawing, Statement
 from balance.version import __version__
 
+ENDINGS = (".html", ".htm", ".md")
 _CHART_INCHES = 5.7  # narrow enough to be read on a phone
 # What each part may take of a page's 2 MB.
 _DATA_BYTES, _STORY_BYTES = 600_000, 500_000
 _MOST_LINES = 300
 _MOST_DOTS = 100  # more are drawn as one picture, which takes far less room
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
-
-
-def check_report_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm", ".md"):
-        raise BadInput(f"--out {path}: the file's ending gives its format. End it in .html or .md.")
-    if path.is_dir():
-        raise BadInput(f"--out {path}: this is a folder. Give the name of a file.")
 
 
 class Report:
@@ -64,9 +57,8 @@ class Report:
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """As a page (.html), or as Markdown (.md) with its images and data in the folder `NAME-files` beside it."""
-        path = Path(path or f"{self._stem}-report.html")
-        check_report_path(path)
-        _write(path, self._markdown(path) if path.suffix.lower() == ".md" else self.html())
+        path = destination(path or f"{self._stem}-report.html", "--out", ENDINGS)
+        _write(path, self._markdown(path) if ending(path) == ".md" else self.html())
         return path
 
     @property
@@ -105,16 +97,16 @@ class Report:
         return render("report.html", key=key, **self._values(sections))
 
     def _markdown(self, path: Path) -> str:
-        folder, sections = path.with_name(f"{path.stem}-files"), []
+        folder, sections = companion(path, path.stem, "-files"), []
         for number, section in enumerate(self._document.sections, 1):
             charts = []
             for n, draw in enumerate(section.charts, 1):
                 ax, file = _drawn(draw, style.SIZE[0]), folder / f"chart-{number}-{n}.png"
                 saving.save(ax, file)
-                charts.append((ax.get_title(), quote(f"{folder.name}/{file.name}")))
+                charts.append((ax.get_title(), quote(os.fsencode(f"{folder.name}/{file.name}"))))
             if section.data is not None:
                 _write(folder / f"data-{number}.csv", csv_text(section.data))
-            link = section.data is not None and quote(f"{folder.name}/data-{number}.csv")
+            link = section.data is not None and quote(os.fsencode(f"{folder.name}/data-{number}.csv"))
             told = _narration(section.story) if section.story else ""
             sections.append({"charts": charts, "narration": told, "download": link})
         text = render("report.md", text=_markdown_text, fenced=_fenced, **self._values(sections))
