@@ -7,7 +7,9 @@ import pandas as pd
 
 from balance import messages, wording
 from balance.analysis.compare import difference_frame
-from balance.analysis.scoring import Difference, Scored, Scorer
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.paired import Difference
+from balance.analysis.evaluation.scores import Scored
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
 from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.errors import BadInput
@@ -38,22 +40,22 @@ def assumptions(
     rows: list[tuple[Any, ...]] = []
     ranked: list[tuple[Trial, Difference]] = []
     skipped: dict[str, str] = {}
-    with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
+    with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         for number, point in enumerate(grid):
             base, values = Scored.of(grid.play(point), outcome), grid.values(point)
             trials = _trials(grid.subject, values, skipped)
             if number == 0:
-                scorer.expecting(len(grid) * (len(trials) + 1), grid.subject)
+                evaluator.expecting(len(grid) * (len(trials) + 1), grid.subject)
             tried: list[Trial] = []
             changed = _set_up(grid.subject, values, trials, base, tried, skipped)
-            differences = list(scorer.differences(base, changed))
+            differences = list(evaluator.differences(base, changed))
             ranked += sorted(zip(tried, differences), key=lambda each: _sizes(each[1]), reverse=True)
             rows += [point] * len(tried)
 
     names = [(grid.subject.short_name(setting), plain(other)) for (setting, _, other), _ in ranked]
     found = [difference for _, difference in ranked]
     labelled = [(*point, *name) for point, name in zip(rows, names)]
-    frame = difference_frame(grid, labelled, ["setting", "value"], found, base, "assumptions", **scorer.facts)
+    frame = difference_frame(grid, labelled, ["setting", "value"], found, base, "assumptions", **evaluator.facts)
     frame = frame.rename(columns={name: f"setting.{name}" for name in ("present", "mark")})
     frame["present"] = pd.Series([plain(present) for (_, present, _), _ in ranked], dtype=object)
     frame["mark"] = [setting.mark for (setting, _, _), _ in ranked]

@@ -9,8 +9,10 @@ from typing import Any
 import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.paired import Difference
+from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame
-from balance.analysis.scoring import Difference, Scored, Scorer
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
@@ -49,20 +51,20 @@ def compare(
     points, rows, found = list(variants), [], []
     shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
 
-    with Scorer(games, precision, seed, threads, bool(exact)) as scorer:
+    with Evaluator.read(games, precision, seed, threads, bool(exact)) as evaluator:
         for number, point in enumerate(grid):
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
             if number == 0:
-                scorer.expecting(len(grid) * (len(points) + 1), grid.subject)
+                evaluator.expecting(len(grid) * (len(points) + 1), grid.subject)
             changed = (
                 _alike(base, grid.subject, variants.subject, kept | variants.values(each), outcome) for each in points
             )
-            for variant, difference in zip(points, scorer.differences(base, changed)):
+            for variant, difference in zip(points, evaluator.differences(base, changed)):
                 rows.append((*point, *(variant[n] for n in shown)))
                 found.append(difference)
 
     names = [f"with.{variants.columns[n]}" for n in shown]
-    frame = difference_frame(grid, rows, names, found, base, "compare", **scorer.facts)
+    frame = difference_frame(grid, rows, names, found, base, "compare", **evaluator.facts)
     change = _described(variants, grid.subject)
     if len(found) == 1:
         verdict = _verdict(found[0], base, change)

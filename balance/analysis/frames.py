@@ -68,7 +68,7 @@ def spread(values: Sequence[Any], positions: np.ndarray) -> pd.Series:
     return pd.Series(typed_column(values)).take(positions).reset_index(drop=True)
 
 
-class Rows:
+class PackedRows:
     """Each row has a point, a label, the games and some numbers."""
 
     def __init__(self, width: int) -> None:
@@ -92,7 +92,7 @@ class Shares:
     """The share of each outcome at each point, with its interval. Points come in any order, each with its number."""
 
     def __init__(self) -> None:
-        self._rows, self.outcomes = Rows(1), ["outcome"]
+        self._rows, self.outcomes = PackedRows(1), ["outcome"]
 
     def add(self, point: int, shape: Shape, tally: Tally) -> None:
         games = tally.games

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from balance import wording
-from balance.analysis.forces import Field, field_of, read_forces
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.scores import Scored, seat_scores
 from balance.analysis.frames import grid_frame
-from balance.analysis.scoring import Scored, Scorer
-from balance.analysis.seats import seat_scores
+from balance.analysis.lineups import Lineup, lineup_of, read_forces
 from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
 from balance.subjects import Settings, open_grid
@@ -56,19 +56,19 @@ def matchups(
     """
     grid, given = open_grid(subject, settings, keywords), read_forces(forces)
     rows, leaders, circles = [], Counter[str](), []
-    with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
+    with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
-        half, width = -(-scorer.sampling.games // 2), scorer.sampling.precision
-        scorer.sampling = dataclasses.replace(scorer.sampling, games=half, precision=width and 2 * width)
+        half, width = -(-evaluator.sampling.games // 2), evaluator.sampling.precision
+        evaluator.sampling = dataclasses.replace(evaluator.sampling, games=half, precision=width and 2 * width)
         for number, point in enumerate(grid):
-            field = field_of(grid.subject, grid.values(point), given)
+            lineup = lineup_of(grid.subject, grid.values(point), given)
             if number == 0:
-                if (count := len(grid) * len(field.names) * (len(field.names) - 1)) > MOST_POINTS:
+                if (count := len(grid) * len(lineup.names) * (len(lineup.names) - 1)) > MOST_POINTS:
                     raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
-                base = seat_scores(field.subject, field.play(*field.names[:2]), outcome)[0]
-                scorer.expecting(count, grid.subject)
-            results = dict(_played(field, outcome, scorer))
-            ranking = _ranking(field.names, results)
+                base = seat_scores(lineup.subject, lineup.play(*lineup.names[:2]), outcome)[0]
+                evaluator.expecting(count, grid.subject)
+            results = dict(_played(lineup, outcome, evaluator))
+            ranking = _ranking(lineup.names, results)
             for force, enemy in itertools.permutations(ranking, 2):
                 result, overall = results[force, enemy], ranking[force].value
                 rank = 1 + sum(each.value > overall + 1e-12 for each in ranking.values())
@@ -91,29 +91,29 @@ def matchups(
             f"{name} in {wording.counted(count, 'case')}" for name, count in leaders.most_common()
         )
         said = f"The highest {base.score.title} over both seats: {counts}."
-    loops = _told(circles) if outcome is None and len(field.names) > 2 else ""
-    frame.attrs |= scorer.facts | {
+    loops = _told(circles) if outcome is None and len(lineup.names) > 2 else ""
+    frame.attrs |= evaluator.facts | {
         "circles": [circle for circle, _ in circles[:_MOST_CIRCLES]],
         "verdict": wording.sentences(said, loops, wording.caveat(grid.subject.seats)),
     }
     return frame
 
 
-def _played(field: Field, outcome: Any, scorer: Scorer) -> Iterator[tuple[tuple[str, str], _Result]]:
-    for one, other in itertools.combinations(field.names, 2):
-        seatings = [seat_scores(field.subject, field.play(*order), outcome) for order in ((one, other), (other, one))]
-        ours = _both_seats(seatings[0][0], seatings[1][1], scorer)
+def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tuple[tuple[str, str], _Result]]:
+    for one, other in itertools.combinations(lineup.names, 2):
+        seatings = [seat_scores(lineup.subject, lineup.play(*order), outcome) for order in ((one, other), (other, one))]
+        ours = _both_seats(seatings[0][0], seatings[1][1], evaluator)
         yield (one, other), ours
         if outcome is None:
             theirs = _Result(ours.score.opposite, 1 - ours.second_seat, 1 - ours.first_seat)
         else:
-            theirs = _both_seats(seatings[1][0], seatings[0][1], scorer)
+            theirs = _both_seats(seatings[1][0], seatings[0][1], evaluator)
         yield (other, one), theirs
 
 
-def _both_seats(first: Scored, second: Scored, scorer: Scorer) -> _Result:
+def _both_seats(first: Scored, second: Scored, evaluator: Evaluator) -> _Result:
     """Both seats get the same dice, so a game and its return match count as one observation."""
-    (found,) = scorer.differences(second._replace(sign=-second.sign), [first])
+    (found,) = evaluator.differences(second._replace(sign=-second.sign), [first])
     value, low, high, games = found.change
     score = Estimate(value / 2, low / 2, high / 2, 2 * games)
     return _Result(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation import Evaluator
 from balance.analysis.export import write_table
 from balance.analysis.frames import game_frames, share_frame
-from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, play_out
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.files import TABLES, destination
@@ -25,11 +25,8 @@ class Run:
         self.seed = sampling.seed
         self._grid, self._play = grid, grid.play(point)
         self._threads = sampling.threads
-        played = Point({})
-        with Sampler(sampling.seed, sampling.threads) as sampler:
-            venue = ThisMachine(lambda _: self._play, sampler)
-            play_out([played], Goal(sampling), venue, 1 if sampling.precision else sampling.games)
-        self._tally = played.tally
+        with Evaluator(sampling) as evaluator:
+            self._tally = evaluator.tally(self._play)
         self.summary = share_frame(grid, [(point, self._play.shape, self._tally)], "run", seed=sampling.seed)
 
     @cached_property

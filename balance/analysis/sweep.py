@@ -10,16 +10,17 @@ from typing import Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation.columns import layout_text, read_layout
+from balance.analysis.evaluation.playing import Backend, Point, ThisMachine, play_out
+from balance.analysis.evaluation.stopping import StoppingRule
 from balance.analysis.export import write_table
 from balance.analysis.sweeps import folder
-from balance.analysis.sweeps.estimate import estimate
-from balance.analysis.sweeps.joining import check_cluster, joined
-from balance.analysis.sweeps.layout import layout_text, read_layout
+from balance.analysis.sweeps.connection import check_cluster, joined
+from balance.analysis.sweeps.dry_run import forecast
 from balance.analysis.sweeps.manifest import Manifest
-from balance.analysis.sweeps.parts import Parts, Record
-from balance.analysis.sweeps.playing import Goal, Point, ThisMachine, Venue, play_out
+from balance.analysis.sweeps.parts import Parts, SavedPoint
+from balance.analysis.sweeps.results import SweepResults, has_measures
 from balance.analysis.sweeps.study import read_study
-from balance.analysis.sweeps.table import Tables, has_measures
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
@@ -50,7 +51,7 @@ def sweep(
     grid = study.open_grid(settings, keywords) if study else open_grid(subject, settings, keywords)
     if cluster is not None:
         check_cluster(cluster)
-    measured = _is_measured(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
+    _check_measures(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
     home = Path(out).expanduser() if out else study.out if study else None
     stored = folder.read_manifest(home) if home else None
     for source in [each for each in (study, stored) if each]:
@@ -58,29 +59,11 @@ def sweep(
         if games is None and precision is None:
             games, precision = source.games, source.precision
     sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads)
-    manifest = Manifest.of(grid, sampling, study.title if study else "")
-    if home:
-        manifest = manifest.with_rules(grid)
+    planned = Sweep(grid, sampling, study.title if study else "", home)
     if dry_run:
-        return _estimate(grid, sampling, manifest, home)
-
-    tables = Tables(manifest, measured and bool(measures or home))
-    if not home:
-        _play(_Work(grid, sampling, manifest, {}), tables, cluster, None)
-        return tables.means() if measures else tables.shares()
-    with folder.writing(home, manifest) as writer:
-        work = _Work(grid, sampling, manifest, folder.starting_points(writer.parts.records(mend=True), manifest))
-        if work.saved:
-            messages.note(
-                f"Resuming {home}, with seed {sampling.seed}: {work.left:,} of {len(grid):,} points need more games."
-            )
-        _play(work, tables, cluster, writer)
-        writer.close()
-        frames = {"results": tables.shares()} | ({"measures": tables.means()} if measured else {})
-        for name, frame in frames.items():
-            for ending in ("parquet", "csv"):
-                write_table(_slices(frame), home / f"{name}.{ending}", frame.attrs)
-    return frames["measures" if measures else "results"]
+        return planned.dry_run()
+    results = planned.play(cluster, measures)
+    return results.means if measures else results.shares
 
 
 def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFrame:
@@ -95,69 +78,98 @@ def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFram
     if not manifest:
         cause = "it holds no sweep" if home.exists() else "there is no such folder"
         raise BadInput(f"{home}: {cause}. Give the folder that `sweep` was given as --out.")
-    finished, tables = folder.finished_points(Parts(home).records(), manifest), Tables(manifest, measures)
+    finished, results = folder.finished_points(Parts(home).records(), manifest), SweepResults(manifest, measures)
     for first in itertools.islice(finished.values(), 1):
-        _is_measured(manifest.subject, first.layout, measures)
+        _check_measures(manifest.subject, first.layout, measures)
     left = 0
     for index, key in enumerate(manifest.keys()):
         if record := finished.get(key):
-            tables.add(index, record.layout, record.tally())
+            results.add(index, record.layout, record.tally())
         left += not (record and folder.answers(record, manifest))
     if left:
         messages.note(f"{home}: {left:,} of {manifest.points:,} points are not finished yet.")
-    return tables.means() if measures else tables.shares()
+    return results.means if measures else results.shares
 
 
-def _is_measured(subject: str, layout: str, required: bool) -> bool:
-    measured = has_measures(read_layout(layout))
-    if required and not measured:
+def _check_measures(subject: str, layout: str, wanted: bool) -> None:
+    if wanted and not has_measures(read_layout(layout)):
         raise BadInput(f"--measures: {subject} has only its outcome, and no number to average. Leave it out.")
-    return measured
 
 
-class _Work:
-    """The points of a grid, each as far as it was saved."""
+class Sweep:
+    """A grid to be played. With a `home` folder, each point starts from as far as it was saved there."""
 
-    def __init__(self, grid: Grid, sampling: Sampling, manifest: Manifest, saved: Mapping[str, Record]) -> None:
-        self.grid, self.sampling, self.manifest, self.saved, self.goal = grid, sampling, manifest, saved, Goal(sampling)
-        self.left, self.games_left = len(grid), len(grid) * sampling.games
-        for key in manifest.keys() if saved else ():
-            if record := saved.get(key):
-                finished = self.goal.next_total(record.tally()) is None
-                self.left -= finished
-                self.games_left -= sampling.games if finished else record.games
+    def __init__(self, grid: Grid, sampling: Sampling, title: str = "", home: Path | None = None) -> None:
+        self._grid, self._sampling, self._home, self._stopping = grid, sampling, home, StoppingRule(sampling)
+        manifest = Manifest.of(grid, sampling, title)
+        self._manifest = manifest.with_rules(grid) if home else manifest
+        self._saved: Mapping[str, SavedPoint] = {}
+        self._left, self._games_left = len(grid), len(grid) * sampling.games
 
-    def points(self, finished: bool) -> Iterator[Point]:
-        keys = self.manifest.keys() if self.manifest.rules_hash else itertools.repeat("")
-        for index, (values, key) in enumerate(zip(self.grid, keys) if self.saved or not finished else ()):
-            if record := self.saved.get(key):
+    def dry_run(self) -> pd.DataFrame:
+        if self._home:
+            folder.admit(self._home, self._manifest)
+            self._resume(Parts(self._home).records())
+        unfinished, threads = self._points(finished=False), self._sampling.threads
+        return forecast(self._manifest, self._grid.subject, unfinished, self._left, self._stopping, threads)
+
+    def play(self, cluster: Any = None, measures: bool = True) -> SweepResults:
+        """Without `measures` the means are worked out only for a folder."""
+        home, results = self._home, SweepResults(self._manifest, measures or bool(self._home))
+        if not home:
+            self._play(results, cluster, None)
+            return results
+        with folder.writing(home, self._manifest) as writer:
+            self._resume(writer.parts.records(mend=True))
+            if self._saved:
+                left = f"{self._left:,} of {len(self._grid):,} points need more games"
+                messages.note(f"Resuming {home}, with seed {self._sampling.seed}: {left}.")
+            self._play(results, cluster, writer)
+            writer.close()
+            frames = {"results": results.shares} | ({"measures": results.means} if results.has_means else {})
+            for name, frame in frames.items():
+                for ending in ("parquet", "csv"):
+                    write_table(_slices(frame), home / f"{name}.{ending}", frame.attrs)
+        return results
+
+    def _resume(self, records: Iterator[SavedPoint]) -> None:
+        self._saved = folder.starting_points(records, self._manifest)
+        for key in self._manifest.keys() if self._saved else ():
+            if record := self._saved.get(key):
+                finished = self._stopping.next_total(record.tally()) is None
+                self._left -= finished
+                self._games_left -= self._sampling.games if finished else record.games
+
+    def _points(self, finished: bool) -> Iterator[Point]:
+        grid, keys = self._grid, self._manifest.keys() if self._home else itertools.repeat("")
+        for index, (values, key) in enumerate(zip(grid, keys) if self._saved or not finished else ()):
+            if record := self._saved.get(key):
                 tally = record.tally()
-                if (self.goal.next_total(tally) is None) == finished:
-                    yield Point(self.grid.values(values), index, key, tally, record.layout)
+                if (self._stopping.next_total(tally) is None) == finished:
+                    yield Point(grid.values(values), index, key, tally, record.layout)
             elif not finished:
-                yield Point(self.grid.values(values), index, key)
+                yield Point(grid.values(values), index, key)
 
+    def _play(self, results: SweepResults, cluster: Any, writer: folder.Writer | None) -> None:
+        for point in self._points(finished=True):
+            results.add(point.index, point.layout, point.tally)
+            if writer and not folder.answers(self._saved[point.key], self._manifest):
+                writer.add(point, True)
 
-def _play(work: _Work, tables: Tables, cluster: Any, writer: folder.Writer | None) -> None:
-    for point in work.points(finished=True):
-        tables.add(point.index, point.layout, point.tally)
-        if writer and not folder.answers(work.saved[point.key], work.manifest):
-            writer.add(point, True)
+        def report(point: Point, finished: bool) -> None:
+            if finished:
+                results.add(point.index, point.layout, point.tally)
+            if writer:
+                writer.add(point, finished)
 
-    def report(point: Point, finished: bool) -> None:
-        if finished:
-            tables.add(point.index, point.layout, point.tally)
-        if writer:
-            writer.add(point, finished)
-
-    if work.left:
-        with _venue(work.grid, work.sampling, cluster) as venue:
-            amount = work.left if work.sampling.precision else work.games_left
-            play_out(work.points(finished=False), work.goal, venue, amount, report)
+        if self._left:
+            with _backend(self._grid, self._sampling, cluster) as backend:
+                work = self._left if self._sampling.precision else self._games_left
+                play_out(self._points(finished=False), self._stopping, backend, work, report)
 
 
 @contextlib.contextmanager
-def _venue(grid: Grid, sampling: Sampling, cluster: Any) -> Iterator[Venue]:
+def _backend(grid: Grid, sampling: Sampling, cluster: Any) -> Iterator[Backend]:
     if cluster is None:
         with Sampler(sampling.seed, sampling.threads) as sampler:
             yield ThisMachine(grid.subject.at, sampler)
@@ -166,13 +178,6 @@ def _venue(grid: Grid, sampling: Sampling, cluster: Any) -> Iterator[Venue]:
         from balance.analysis.sweeps.cluster import Cluster
 
         yield Cluster(client, grid.subject, sampling.seed)
-
-
-def _estimate(grid: Grid, sampling: Sampling, manifest: Manifest, home: Path | None) -> pd.DataFrame:
-    if home:
-        folder.admit(home, manifest)
-    work = _Work(grid, sampling, manifest, folder.starting_points(Parts(home).records(), manifest) if home else {})
-    return estimate(manifest, grid.subject, work.points(finished=False), work.left, work.goal, sampling.threads)
 
 
 def _slices(frame: pd.DataFrame, rows: int = 50_000) -> Iterator[pd.DataFrame]:

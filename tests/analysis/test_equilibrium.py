@@ -11,9 +11,10 @@ from scipy.optimize import linprog
 from support import shell
 
 import balance
-from balance.analysis import payoffs, zero_sum
-from balance.analysis.mixes import Player, answer_to
-from balance.analysis.scoring import Scored, Scorer
+from balance.analysis.equilibrium import payoffs, zero_sum
+from balance.analysis.equilibrium.strategies import Strategies, solved
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.scores import Scored
 from balance.rulesets.duel.weights import TACTICS, mix
 from balance.subjects import open_subject
 
@@ -110,12 +111,12 @@ def test_sampling_noise_is_neither_hidden_nor_inflated(monkeypatch):
 
     monkeypatch.setattr(zero_sum, "solve", solve_two_by_two)
     monkeypatch.setattr(payoffs, "_REDRAWS", 39)
-    subject, players = open_subject(feint), [Player(name, [0, 1], [], None) for name in ("high", "enemy_high")]
+    subject, players = open_subject(feint), [Strategies(name, [0, 1], [], None) for name in ("high", "enemy_high")]
     cells = {(a, b): Scored.of(subject.play({"high": a, "enemy_high": b})) for a in (0, 1) for b in (0, 1)}
     answers = []
     for seed in range(25):
-        with Scorer(2000, None, seed, 1, exact=False) as scorer:
-            answers.append(answer_to(payoffs.payoffs_of(lambda *at: cells[at], (2, 2), scorer), players, 1, seed))
+        with Evaluator.read(2000, None, seed, 1, exact=False) as evaluator:
+            answers.append(solved(payoffs.payoffs_of(lambda *at: cells[at], (2, 2), evaluator), players, 1, seed))
     assert sum(each.value.low <= 0.5 <= each.value.high for each in answers) >= 21
     assert sum(each.advice[0].ranges[0, 0] <= 1 / 3 <= each.advice[0].ranges[0, 1] for each in answers) >= 21
     # A die of 1-3, 4, 5-6 or 7 pays 1, 5/6, 1/2 or 1/6 under the two mixes. Unshared dice would give half this error.

@@ -6,7 +6,7 @@ import pytest
 from support import shell
 
 import balance
-from balance.analysis.forces import field_of, read_forces
+from balance.analysis.lineups import lineup_of, read_forces
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_subject
 
@@ -116,10 +116,10 @@ def test_an_outcome_is_measured_for_the_force_in_either_seat():
 
 def test_units_go_with_their_force_and_their_places_turn_with_the_table(tmp_path):
     forces = read_forces(["red", "scouts", "veterans", "few: troopers.count=2"])
-    field = field_of(open_subject(written(tmp_path, PLACED)), {}, forces)
+    lineup = lineup_of(open_subject(written(tmp_path, PLACED)), {}, forces)
 
     def units(first, second):
-        sides = field.play(first, second).scenario.sides
+        sides = lineup.play(first, second).scenario.sides
         return [(unit.name, unit.count, unit.zone.x, unit.zone.y) for side in sides for unit in side.units]
 
     assert units("red", "scouts") == [("troopers", 5, 10, 3), ("runners", 3, 20, 27.5)]

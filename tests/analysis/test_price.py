@@ -13,8 +13,8 @@ from support import shell
 import balance
 from balance import BadInput
 from balance.analysis.price import stages
-from balance.analysis.price.forces import Bouts
-from balance.analysis.price.model import fit
+from balance.analysis.price.random_forces import PairScores
+from balance.analysis.price.regression import fit
 from balance.contract import Contest, Game, Record, Ruleset, finish
 from balance.engine.sampling.intervals import Estimate
 from balance.registry import load_plugins
@@ -150,7 +150,7 @@ def test_intervals_hold_when_forces_counter_each_other():
         pairs = chance.integers(2, 6, (80, 2, 3))
         edge = 8 * (pairs[:, 0] - pairs[:, 1]) @ worth / (pairs.sum(axis=1) @ worth) + chance.normal(0, 0.5, 80)
         scores = chance.binomial(100, 1 / (1 + np.exp(-edge[:, None] - [0.3, -0.3]))) / 100
-        points = fit(Bouts(pairs, scores, 100), worth).points(np.array([0, 0, 1]), 1, 10)
+        points = fit(PairScores(pairs, scores, 100), worth).points(np.array([0, 0, 1]), 1, 10)
         hits += points.low <= 16 <= points.high
     assert hits / 200 == pytest.approx(0.95, abs=3 * (0.95 * 0.05 / 200) ** 0.5)
 

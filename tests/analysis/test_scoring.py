@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy.stats import binom, binomtest
 
 import balance
-from balance.analysis import scoring
-from balance.analysis.scoring import Scored, Scorer, estimate
+from balance.analysis.evaluation import Evaluator, paired
+from balance.analysis.evaluation.scores import Scored, estimate
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.tally import Tally
 from balance.engine.score import Score
@@ -72,7 +72,7 @@ def test_intervals_of_contests_and_means_cover(chances):
 def test_the_paired_interval_covers_however_rarely_games_differ(rate):
     games, covered = 1000, 0.0
     for differing in range(400):
-        pairs = scoring._Pairs(is_share=True)
+        pairs = paired._Pairs(is_share=True)
         pairs.add(np.zeros(games), (np.arange(games) < differing).astype(float))
         change = pairs.result().change
         covered += binom.pmf(differing, games, rate) * (change.low <= rate <= change.high)
@@ -81,26 +81,37 @@ def test_the_paired_interval_covers_however_rarely_games_differ(rate):
 
 def test_blocks_do_not_change_a_difference(monkeypatch):
     def difference():
-        with Scorer(5000, None, 3, 1, exact=False) as scorer:
-            return next(scorer.differences(scored(hit), [scored(hit, target=6)]))
+        with Evaluator.read(5000, None, 3, 1, exact=False) as evaluator:
+            return next(evaluator.differences(scored(hit), [scored(hit, target=6)]))
 
     whole = difference()
-    monkeypatch.setattr(scoring, "_BLOCK", 777)
+    monkeypatch.setattr(paired, "_BLOCK", 777)
     assert difference().change == pytest.approx(whole.change, abs=1e-12)
 
 
 def test_differences_are_exact_where_they_can_be_and_no_seed_is_drawn(capsys):
-    with Scorer(None, None, None, 1) as scorer:
-        (found,) = scorer.differences(scored(hit, target=5), [scored(hit, target=2)])
+    with Evaluator.read(None, None, None, 1) as evaluator:
+        (found,) = evaluator.differences(scored(hit, target=5), [scored(hit, target=2)])
     assert found[:3] == (1 / 3, 5 / 6, (0.5, 0.5, 0.5, 0))
-    assert not scorer.facts
+    assert not evaluator.facts
     assert "Seed" not in capsys.readouterr().err
 
 
+def test_a_score_is_exact_or_else_played_until_precise_or_decided():
+    point = scored(hit, target=6)
+    with Evaluator.read(None, 0.005, 1, 1) as evaluator:
+        assert evaluator.score(point) == Estimate.exactly(1 / 6)
+    with Evaluator.read(None, 0.005, 1, 1, exact=False) as evaluator:
+        precise, decided = evaluator.score(point), evaluator.score(point, until=lambda found: found.high < 0.5)
+    assert 0.0045 < precise.margin <= 0.005
+    assert abs(precise.value - 1 / 6) < 2.3 * precise.margin
+    assert decided.games == 1000  # the first look
+
+
 def test_each_sampled_difference_stops_at_its_own_precision():
-    with Scorer(None, 0.01, 1, 1, exact=False) as scorer:
+    with Evaluator.read(None, 0.01, 1, 1, exact=False) as evaluator:
         even, rare = (
-            each.change for each in scorer.differences(scored(hit, target=7), [scored(hit), scored(hit, target=6)])
+            each.change for each in evaluator.differences(scored(hit, target=7), [scored(hit), scored(hit, target=6)])
         )
     assert max(even.margin, rare.margin) <= 0.01
     assert (even.games, rare.games) == (10_000, 6000)  # the first thousands past 1.96² p(1-p) / 0.01²

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import balance
-from balance.analysis.sweeps import playing
+from balance.analysis.evaluation import playing
 
 
 @pytest.fixture(autouse=True)

@@ -14,14 +14,14 @@ from support import shell
 
 import balance
 from balance import registry
-from balance.analysis.sweeps import cluster, joining, worker
+from balance.analysis.sweeps import cluster, connection, worker
 
 PATIENCE = 180
 
 
 @pytest.fixture(autouse=True)
 def the_machine_may_be_busy(monkeypatch):
-    for module, name in ((joining, "CONNECT_SECONDS"), (joining, "ANSWER_SECONDS"), (cluster, "ANSWER_SECONDS")):
+    for module, name in ((connection, "CONNECT_SECONDS"), (connection, "ANSWER_SECONDS"), (cluster, "ANSWER_SECONDS")):
         monkeypatch.setattr(module, name, PATIENCE)
 
 
@@ -105,7 +105,7 @@ def test_a_dice_expression_travels(client):
 
 def test_workers_of_another_version_are_refused(client, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(joining, "__version__", "9.9")
+        patch.setattr(connection, "__version__", "9.9")
         with pytest.raises(ConnectionError, match=f"has balance {balance.__version__}, .* has balance 9.9"):
             balance.sweep("starship.fight", seed=1, cluster=client)
     monkeypatch.setattr(worker, "STREAM_VERSION", 0)  # as for a worker that joins later, which only a task can find out
@@ -119,7 +119,7 @@ def test_no_scheduler_and_no_workers_are_errors(monkeypatch):
     with LocalCluster(n_workers=0, **options) as empty:
         result = shell("sweep", "starship.fight", "--cluster", empty.scheduler_address)
     assert (result.exit_code, "has no workers" in result.stderr) == (1, True)
-    monkeypatch.setattr(joining, "CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.5)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         result = shell("sweep", "starship.fight", "--cluster", f"tcp://127.0.0.1:{closed.getsockname()[1]}")

@@ -259,7 +259,10 @@ def test_parts_stay_few_and_a_reader_misses_nothing_while_they_merge(monkeypatch
     def save():
         for number in range(200):
             store.add(
-                [parts.Record(str(number), 9, 9, 0, True, "", ""), parts.Record("long", number, 999, 0, False, "", "")]
+                [
+                    parts.SavedPoint(str(number), 9, 9, 0, True, "", ""),
+                    parts.SavedPoint("long", number, 999, 0, False, "", ""),
+                ]
             )
             saved.append(str(number))
 

@@ -19,7 +19,7 @@ from balance.subjects import open_subject
 # It dawdles over each part and stops short of the end, so a kill lands midway however fast or busy the machine is.
 DAWDLING = """
 import itertools, time
-from balance.analysis.sweeps.playing import ThisMachine
+from balance.analysis.evaluation.playing import ThisMachine
 from balance.cli import main
 
 def parts(self, stretches, usual=ThisMachine.parts):

@@ -10,7 +10,7 @@ from scipy import stats
 from support import exact
 
 import balance
-from balance.analysis.sweeps.playing import Goal
+from balance.analysis.evaluation.stopping import StoppingRule
 from balance.engine.sampling.intervals import Estimate, wilson
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Tally
@@ -53,10 +53,15 @@ def test_a_finer_precision_goes_on_from_a_coarser(played):
 @pytest.mark.parametrize(("chance", "precision"), [(0.5, 0.015), (0.1, 0.008), (0.02, 0.004), (0.003, 0.002)])
 def test_intervals_cover_although_stopping_looks_at_them(chance, precision):
     """Games come from NumPy here, so that thousands of runs are quick."""
-    goal, draws, runs, covered = Goal(Sampling.read(None, precision, 1, 1)), np.random.default_rng(1), 3000, 0
+    stopping, draws, runs, covered = (
+        StoppingRule(Sampling.read(None, precision, 1, 1)),
+        np.random.default_rng(1),
+        3000,
+        0,
+    )
     for _ in range(runs):
         tally = Tally()
-        while total := goal.next_total(tally):
+        while total := stopping.next_total(tally):
             hits = draws.binomial(games := total - tally.games, chance)
             tally.add(Tally(+Counter({(1,): hits, (0,): games - hits})))
         low, high = wilson(tally.counts[1,], tally.games)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
-from balance.analysis.price.forces import Arena, Market
-from balance.analysis.price.roster import Roster
-from balance.analysis.price.tariff import Tariff
+from balance.analysis.price.price_list import PriceList
+from balance.analysis.price.random_forces import Arena, Market
 from balance.analysis.price.verdict import verdict
-from balance.analysis.seats import seat_scores
+from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
@@ -58,27 +58,27 @@ def price(
             f"--outcome {outcome}: the {first.score.title} is the same for both forces, so it cannot price either. "
             "Give win, loss or margin."
         )
-    roster = Roster.read(subject, scenario, base, upgrade)
+    wares = Wares.read(subject, scenario, base, upgrade)
     sampling = Sampling.read(games, precision, seed, threads, stages.USUAL_GAMES)
-    plan = stages.Plan.of(stages.USUAL_GAMES // 4 if sampling.precision else sampling.games, len(roster.items))
+    schedule = stages.Schedule.of(stages.USUAL_GAMES // 4 if sampling.precision else sampling.games, len(wares.items))
     chance = np.random.default_rng(sampling.seed)
 
     with Sampler(sampling.seed, sampling.threads) as sampler:
-        arena = Arena(roster, subject, scenario, sampler, chance)
+        arena = Arena(wares, subject, scenario, sampler, chance)
         fit = stages.fitted(
-            arena, plan, outcome, lambda fit: Tariff(roster, fit).widest / (sampling.precision or math.inf)
+            arena, schedule, outcome, lambda fit: PriceList(wares, fit).widest / (sampling.precision or math.inf)
         )
         if sampling.precision:
-            plan = stages.Plan.of(min(arena.games, stages.USUAL_GAMES), len(roster.items))
-        tariff = Tariff(roster, fit)
-        market = Market(roster, tariff.figure_points, chance)
-        check, strongest = stages.checked(arena, plan, market), stages.strongest(arena, plan, market)
+            schedule = stages.Schedule.of(min(arena.games, stages.USUAL_GAMES), len(wares.items))
+        price_list = PriceList(wares, fit)
+        market = Market(wares, price_list.figure_points, chance)
+        check, strongest = stages.checked(arena, schedule, market), stages.strongest(arena, schedule, market)
     if arena.faults:
         messages.note(
             f"Pairs of forces left out, as they could not be set up: {len(arena.faults):,}. {arena.faults[0]}"
         )
 
-    rows = [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in tariff.lines]
+    rows = [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines]
     return grid_frame(
         grid,
         rows,
@@ -87,22 +87,22 @@ def price(
         seed=sampling.seed,
         games=arena.games,
         fitted_to=first.score.title,
-        base=roster.items[tariff.base].name,
-        base_points=tariff.base_points,
-        upgrades=[item.name for item in roster.items if item.upgrades is not None],
+        base=wares.items[price_list.base].name,
+        base_points=price_list.base_points,
+        upgrades=[item.name for item in wares.items if item.upgrades is not None],
         check={
             "by_points": _plain(check.by_points, "distance"),
             "by_head_count": _plain(check.by_head_count, "distance"),
         },
         strongest=strongest
         and {
-            "force": tariff.counts(strongest.force),
+            "force": price_list.counts(strongest.force),
             "points": float(strongest.force @ market.prices),
             "budget": market.budget,
             **_plain(strongest.score, "score"),
         },
         percent=[],
-        verdict=verdict(tariff, check, strongest, market.budget),
+        verdict=verdict(price_list, check, strongest, market.budget),
     )
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from balance import messages
-from balance.analysis.price.forces import Arena, Bouts, Market
-from balance.analysis.price.model import Fit, fit
+from balance.analysis.price.random_forces import Arena, Market, PairScores
+from balance.analysis.price.regression import Fit, fit
 from balance.engine.sampling.intervals import Estimate, student
 from balance.errors import BadInput
 
@@ -22,7 +22,7 @@ _HEATS = ((18, 9), (8, 12), (3, 18))  # contenders for the strongest force, and 
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     """How much each stage plays. All follows from the games of the fit."""
 
     pairs: int
@@ -30,7 +30,7 @@ class Plan:
     scale: float  # of the later stages' pairs, and of their games too
 
     @classmethod
-    def of(cls, games: int, items: int) -> "Plan":
+    def of(cls, games: int, items: int) -> "Schedule":
         pairs = max(games // (2 * _SEAT_GAMES), 10 * (items + 1))
         return cls(pairs, max(1, round(games / (2 * pairs))), math.sqrt(games / USUAL_GAMES))
 
@@ -50,45 +50,47 @@ class Strongest(NamedTuple):
     score: Estimate  # against fresh forces of the same points
 
 
-def fitted(arena: Arena, plan: Plan, outcome: object, shortfall: Callable[[Fit], float]) -> Fit:
+def fitted(arena: Arena, schedule: Schedule, outcome: object, shortfall: Callable[[Fit], float]) -> Fit:
     """Lopsided games say little, so two pilots first find prices by which to draw close ones.
 
     `shortfall` says how many times too wide the intervals are. Play goes on until it is 1 or less.
     """
-    items = len(arena.roster.items)
-    market = Market(arena.roster, np.ones(items), arena.chance)
-    pilots = [max(round(share * plan.pairs), 4 * (items + 1)) for share in _PILOTS]
-    with messages.progress(2 * plan.seat_games * (sum(pilots) + plan.pairs), "games to fit") as arena.sampler.advance:
+    items = len(arena.wares.items)
+    market = Market(arena.wares, np.ones(items), arena.chance)
+    pilots = [max(round(share * schedule.pairs), 4 * (items + 1)) for share in _PILOTS]
+    with messages.progress(
+        2 * schedule.seat_games * (sum(pilots) + schedule.pairs), "games to fit"
+    ) as arena.sampler.advance:
         for pairs in pilots:
-            worth = fit(_played(arena, market, pairs, _SPREAD, plan.seat_games, outcome), market.costs).worth
-            market = Market(arena.roster, worth, arena.chance) if worth.max() > 0 else market
-        bouts = _played(arena, market, plan.pairs, _SPREAD, plan.seat_games, outcome)
-    while (excess := shortfall(found := fit(bouts, market.costs))) > 1:
-        more = math.ceil(len(bouts.pairs) * min(max(excess * excess - 1, 0.1), 3))
-        wanted = 2 * plan.seat_games * len(bouts.pairs) * excess * excess
+            worth = fit(_played(arena, market, pairs, _SPREAD, schedule.seat_games, outcome), market.costs).worth
+            market = Market(arena.wares, worth, arena.chance) if worth.max() > 0 else market
+        results = _played(arena, market, schedule.pairs, _SPREAD, schedule.seat_games, outcome)
+    while (excess := shortfall(found := fit(results, market.costs))) > 1:
+        more = math.ceil(len(results.pairs) * min(max(excess * excess - 1, 0.1), 3))
+        wanted = 2 * schedule.seat_games * len(results.pairs) * excess * excess
         messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")
-        with messages.progress(2 * plan.seat_games * more, "games to fit") as arena.sampler.advance:
-            bouts = bouts.joined(_played(arena, market, more, _SPREAD, plan.seat_games, outcome))
+        with messages.progress(2 * schedule.seat_games * more, "games to fit") as arena.sampler.advance:
+            results = results.joined(_played(arena, market, more, _SPREAD, schedule.seat_games, outcome))
     return found
 
 
-def checked(arena: Arena, plan: Plan, market: Market) -> Check:
+def checked(arena: Arena, schedule: Schedule, market: Market) -> Check:
     """Head count is given the same trial as the prices: it is a market in which every figure costs one."""
-    pairs, games = plan.scaled(40, 10), plan.scaled(250, 5)
-    by_heads = Market(arena.roster, np.ones(len(market.prices)), arena.chance)
+    pairs, games = schedule.scaled(40, 10), schedule.scaled(250, 5)
+    by_heads = Market(arena.wares, np.ones(len(market.prices)), arena.chance)
     with messages.progress(4 * pairs * games, "games to check") as arena.sampler.advance:
         trials = [_played(arena, each, pairs, 0.0, games) for each in (market, by_heads)]
     return Check(*(_mean(np.abs(each.scores.mean(axis=1) - 0.5), each).within(0.0, 0.5) for each in trials))
 
 
-def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
+def strongest(arena: Arena, schedule: Schedule, market: Market) -> Strongest | None:
     """Races forces of one item, of two and of many against a field, and then the leaders and their variants."""
-    items, games, chance = len(market.costs), plan.scaled(20, 2), arena.chance
-    heats = [(count, plan.scaled(opponents, 2)) for count, opponents in _HEATS]
-    final_opponents, final_games = plan.scaled(30, 10), plan.scaled(60, 2)
+    items, games, chance = len(market.costs), schedule.scaled(20, 2), arena.chance
+    heats = [(count, schedule.scaled(opponents, 2)) for count, opponents in _HEATS]
+    final_opponents, final_games = schedule.scaled(30, 10), schedule.scaled(60, 2)
     total = games * sum(max(count, items) * opponents for count, opponents in heats) + final_opponents * final_games
 
-    def against_field(contenders: list[np.ndarray], opponents: int, games: int) -> list[Bouts]:
+    def against_field(contenders: list[np.ndarray], opponents: int, games: int) -> list[PairScores]:
         field = [market.filled(force * market.costs) for force in market.draw(opponents)]
         return [arena.play(np.array([(force, other) for other in field]), games) for force in contenders]
 
@@ -118,19 +120,19 @@ def strongest(arena: Arena, plan: Plan, market: Market) -> Strongest | None:
     return Strongest(contenders[0], _mean(final.scores.mean(axis=1), final).within(0.0, 1.0))
 
 
-def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int, outcome: object = None) -> Bouts:
+def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int, outcome: object = None) -> PairScores:
     """Pairs that cannot be set up are replaced."""
-    bouts = arena.play(market.pairs(pairs, spread), games, outcome)
+    results = arena.play(market.pairs(pairs, spread), games, outcome)
     for _ in range(20):
-        if len(bouts.pairs) == pairs:
+        if len(results.pairs) == pairs:
             break
-        bouts = bouts.joined(arena.play(market.pairs(pairs - len(bouts.pairs), spread), games, outcome))
-    if len(bouts.pairs) < pairs / 2:
+        results = results.joined(arena.play(market.pairs(pairs - len(results.pairs), spread), games, outcome))
+    if len(results.pairs) < pairs / 2:
         raise BadInput(f"Hardly any random force can be set up in this scenario. {arena.faults[-1]}")
-    return bouts
+    return results
 
 
-def _mean(values: np.ndarray, bouts: Bouts) -> Estimate:
+def _mean(values: np.ndarray, results: PairScores) -> Estimate:
     """Over pairs of forces, which are few enough to need Student's t. It is never surer than its games allow."""
-    games = 2 * bouts.games * len(values)
+    games = 2 * results.games * len(values)
     return Estimate.around(float(values.mean()), max(student(float(values.var(ddof=1)), len(values)), 3 / games), games)

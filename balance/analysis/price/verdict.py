@@ -1,20 +1,22 @@
 """What pricing found, in plain words."""
 
+from balance.analysis.price.price_list import TOO_CHEAP, TOO_DEAR, PriceList
 from balance.analysis.price.stages import Check, Strongest
-from balance.analysis.price.tariff import TOO_CHEAP, TOO_DEAR, Tariff
 from balance.wording import SCRIPTED, estimated, listed, sentences, shortlist
 
 
-def verdict(tariff: Tariff, check: Check, strongest: Strongest | None, budget: float) -> str:
-    return sentences(_scale(tariff), _check(check), _strongest(tariff, strongest, budget), SCRIPTED, _flags(tariff))
+def verdict(price_list: PriceList, check: Check, strongest: Strongest | None, budget: float) -> str:
+    return sentences(
+        _scale(price_list), _check(check), _strongest(price_list, strongest, budget), SCRIPTED, _flags(price_list)
+    )
 
 
-def _scale(tariff: Tariff) -> str:
-    items = tariff.roster.items
-    scale = f"Prices are for one figure, with {items[tariff.base].name} at {tariff.base_points:g} points"
-    if tariff.base == tariff.roster.base:
+def _scale(price_list: PriceList) -> str:
+    items = price_list.wares.items
+    scale = f"Prices are for one figure, with {items[price_list.base].name} at {price_list.base_points:g} points"
+    if price_list.base == price_list.wares.base:
         return f"{scale}."
-    return f"{scale}, because {items[tariff.roster.base].name} adds too little to measure and cannot be the base."
+    return f"{scale}, because {items[price_list.wares.base].name} adds too little to measure and cannot be the base."
 
 
 def _check(check: Check) -> str:
@@ -26,11 +28,11 @@ def _check(check: Check) -> str:
     )
 
 
-def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> str:
+def _strongest(price_list: PriceList, strongest: Strongest | None, budget: float) -> str:
     if not strongest:
         return "None of the contenders for the strongest force could be set up."
-    items, parts = tariff.roster.items, []
-    for name, count in tariff.counts(strongest.force).items():
+    items, parts = price_list.wares.items, []
+    for name, count in price_list.counts(strongest.force).items():
         item = next(each for each in items if each.name == name)
         unit = name if item.upgrades is None else items[item.upgrades].name
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
@@ -43,16 +45,16 @@ def _strongest(tariff: Tariff, strongest: Strongest | None, budget: float) -> st
     )
 
 
-def _flags(tariff: Tariff) -> str:
-    others = [n for n, item in enumerate(tariff.roster.items) if item.listed is not None and n != tariff.base]
+def _flags(price_list: PriceList) -> str:
+    others = [n for n, item in enumerate(price_list.wares.items) if item.listed is not None and n != price_list.base]
     if not others:
         return ""
-    flagged = {flag: [line.item for line in tariff.lines if line.flag == flag] for flag in (TOO_DEAR, TOO_CHEAP)}
+    flagged = {flag: [line.item for line in price_list.lines if line.flag == flag] for flag in (TOO_DEAR, TOO_CHEAP)}
     words = {TOO_DEAR: "too much", TOO_CHEAP: "too little"}
     clauses = [f"{words[flag]} for {shortlist(names)}" for flag, names in flagged.items() if names]
     if not clauses:
         return "None of your own points is clearly off."
-    base = tariff.roster.items[tariff.base].name
+    base = price_list.wares.items[price_list.base].name
     one_way = len(others) > 1 and any(len(names) == len(others) for names in flagged.values())
     hint = f", so it may be {base} that has the wrong price" * one_way
     return f"Beside {base}, your own points ask {', and '.join(clauses)}{hint}."

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import cloudpickle  # type: ignore[import-untyped]
 
 from balance import messages
+from balance.analysis.evaluation.playing import Point, Stretch
 from balance.analysis.sweeps import worker
-from balance.analysis.sweeps.joining import ANSWER_SECONDS, within
-from balance.analysis.sweeps.playing import Point, Stretch
+from balance.analysis.sweeps.connection import ANSWER_SECONDS, within
 from balance.contract.settings import plain
 from balance.engine.sampling.tally import GIVE_UP_AFTER, Tally
 from balance.errors import BadInput

@@ -10,9 +10,9 @@ from pathlib import Path
 import filelock
 
 from balance import messages
+from balance.analysis.evaluation.playing import Point
 from balance.analysis.sweeps.manifest import FORMAT, Manifest, differences
-from balance.analysis.sweeps.parts import PARTS, SPARES, Parts, Record, counts_text
-from balance.analysis.sweeps.playing import Point
+from balance.analysis.sweeps.parts import PARTS, SPARES, Parts, SavedPoint, counts_text
 from balance.engine.sampling.tally import GIVE_UP_AFTER
 from balance.errors import BadInput, quoted
 from balance.files import replacing
@@ -72,9 +72,9 @@ def admit(folder: Path, asked: Manifest) -> Manifest:
     return asked.after(stored)
 
 
-def starting_points(records: Iterator[Record], asked: Manifest) -> dict[str, Record]:
+def starting_points(records: Iterator[SavedPoint], asked: Manifest) -> dict[str, SavedPoint]:
     """For each point, the furthest record that an undisturbed run of this request would have passed through."""
-    best: dict[str, Record] = {}
+    best: dict[str, SavedPoint] = {}
     for record in records:
         # A coarser precision that had not stopped by then shows that this one would not have either.
         usable = record.games <= asked.games if asked.games else record.asked_precision >= (asked.precision or 0)
@@ -86,9 +86,9 @@ def starting_points(records: Iterator[Record], asked: Manifest) -> dict[str, Rec
     return best
 
 
-def finished_points(records: Iterator[Record], asked: Manifest) -> dict[str, Record]:
+def finished_points(records: Iterator[SavedPoint], asked: Manifest) -> dict[str, SavedPoint]:
     """For each point, its result. One that a top-up has not reached yet keeps its earlier result."""
-    best: dict[str, Record] = {}
+    best: dict[str, SavedPoint] = {}
     for record in records:
         old = best.get(record.point)
         if record.finished and (not old or (answers(record, asked), record.games) > (answers(old, asked), old.games)):
@@ -96,7 +96,7 @@ def finished_points(records: Iterator[Record], asked: Manifest) -> dict[str, Rec
     return best
 
 
-def answers(record: Record, asked: Manifest) -> bool:
+def answers(record: SavedPoint, asked: Manifest) -> bool:
     return record.finished and (record.asked_games, record.asked_precision) == (asked.games or 0, asked.precision or 0)
 
 
@@ -105,7 +105,7 @@ class Writer:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.manifest, self.parts = manifest, Parts(folder)
-        self._unsaved: dict[str, Record] = {}
+        self._unsaved: dict[str, SavedPoint] = {}
         self._guard, self._closing = threading.Lock(), threading.Event()
         self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._keep_saving, name="balance-saver", daemon=True)
@@ -115,7 +115,7 @@ class Writer:
         if self._failure:
             raise self._failure
         request = self.manifest.games or 0, self.manifest.precision or 0.0
-        record = Record(point.key, point.tally.games, *request, finished, point.layout, counts_text(point.tally))
+        record = SavedPoint(point.key, point.tally.games, *request, finished, point.layout, counts_text(point.tally))
         with self._guard:
             self._unsaved[point.key] = max(record, self._unsaved.get(point.key, record))
 

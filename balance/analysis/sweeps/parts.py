@@ -25,7 +25,7 @@ _MOST_SMALL_PARTS = 32
 _SMALL_ROWS = 2000  # a larger part is never merged again, which keeps every merge brief
 
 
-class Record(NamedTuple):
+class SavedPoint(NamedTuple):
     """The counts of a point's first `games` games."""
 
     point: str
@@ -42,7 +42,7 @@ class Record(NamedTuple):
 
 
 _SCHEMA = pa.schema(
-    zip(Record._fields, (pa.string(), pa.int64(), pa.int64(), pa.float64(), pa.bool_(), pa.string(), pa.string()))
+    zip(SavedPoint._fields, (pa.string(), pa.int64(), pa.int64(), pa.float64(), pa.bool_(), pa.string(), pa.string()))
 )
 
 
@@ -58,7 +58,7 @@ class Parts:
         self._homes = folder / PARTS, folder / SPARES
         self._small: dict[str, int] = {}  # the rows of each
 
-    def records(self, mend: bool = False) -> Iterator[Record]:
+    def records(self, mend: bool = False) -> Iterator[SavedPoint]:
         seen: set[str] = set()
         # A writer may merge parts meanwhile. It adds the new one before it removes the old, so another look finds it.
         while names := {path.name for home in self._homes for path in home.glob(_NAME)} - seen:
@@ -69,7 +69,7 @@ class Parts:
                     self._small[name] = len(records)
                 yield from records
 
-    def add(self, records: list[Record]) -> None:
+    def add(self, records: list[SavedPoint]) -> None:
         self._write(records)
         if len(self._small) >= _MOST_SMALL_PARTS:
             names = sorted(self._small, key=self._small.__getitem__)[: _MOST_SMALL_PARTS * 3 // 4]
@@ -78,7 +78,7 @@ class Parts:
                 if name != merged:
                     self._remove(name)
 
-    def _read(self, name: str, mend: bool) -> list[Record]:
+    def _read(self, name: str, mend: bool) -> list[SavedPoint]:
         found = {}
         for home in self._homes:
             with contextlib.suppress(FileNotFoundError):
@@ -97,11 +97,11 @@ class Parts:
         table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=["layout"]).read(use_threads=False)
         layouts = table["layout"].combine_chunks()
         texts = layouts.dictionary.to_pylist()  # so that the rows share one string
-        columns = {name: table[name].to_pylist() for name in Record._fields if name != "layout"}
+        columns = {name: table[name].to_pylist() for name in SavedPoint._fields if name != "layout"}
         columns["layout"] = [texts[number] for number in layouts.indices.to_pylist()]
-        return list(map(Record, *(columns[name] for name in Record._fields)))
+        return list(map(SavedPoint, *(columns[name] for name in SavedPoint._fields)))
 
-    def _write(self, records: list[Record]) -> str:
+    def _write(self, records: list[SavedPoint]) -> str:
         if not records:
             return ""
         sink = pa.BufferOutputStream()
@@ -135,9 +135,9 @@ def _name(content: bytes) -> str:
     return f"{hashlib.sha256(content).hexdigest()[:20]}.parquet"
 
 
-def _needed(records: Iterable[Record]) -> list[Record]:
+def _needed(records: Iterable[SavedPoint]) -> list[SavedPoint]:
     """The furthest record of each point under each request."""
-    furthest: dict[tuple[str, int, float], Record] = {}
+    furthest: dict[tuple[str, int, float], SavedPoint] = {}
     for record in records:
         request = record.point, record.asked_games, record.asked_precision
         furthest[request] = max(record, furthest.get(request, record))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from balance import messages
-from balance.analysis.sweeps.playing import Point, Stretch, ThisMachine
+from balance.analysis.evaluation.playing import Point, Stretch, ThisMachine
 from balance.dice.stream import STREAM_VERSION
 from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.sampling.sampler import Sampler
@@ -50,8 +50,8 @@ def play(parcel: bytes, expected: str, seed: int, stretches: list[tuple[dict[str
     notes: list[str] = []
     began = time.perf_counter()
     with messages.collected(notes), messages.once_each():
-        venue = ThisMachine(subject.at, _own.sampler)
-        for point, part, _ in venue.parts(Stretch(checked(values), first, end) for values, first, end in stretches):
+        backend = ThisMachine(subject.at, _own.sampler)
+        for point, part, _ in backend.parts(Stretch(checked(values), first, end) for values, first, end in stretches):
             tallies.setdefault(point, Tally()).add(part)
             point.runner = None
             if time.perf_counter() > began + _MOST_SECONDS:

@@ -6,14 +6,13 @@ from typing import Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import grid_frame
-from balance.analysis.scoring import Scorer, why_unsolved
 from balance.analysis.tune import racing, solving
-from balance.analysis.tune.finding import Finding
+from balance.analysis.tune.result import Goal, Tuned
 from balance.analysis.tune.space import Space
-from balance.analysis.tune.verdict import Goal, verdict
+from balance.analysis.tune.verdict import verdict
 from balance.contract.settings import Setting, plain
-from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
 from balance.engine.sampling.options import DEFAULT_GAMES
 from balance.engine.score import Score, score_of
@@ -54,18 +53,15 @@ def tune(
     rows = None if top is None else _TOP.read(top, "--top")
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
     aim, on_table = _read_goal(score_of(_any_play(space), outcome), goal, tolerance), space.subject.seats.on_table
-    with Scorer(games, precision, seed, threads, default_games=_WHOLE_GAMES if on_table else DEFAULT_GAMES) as scorer:
-        if not on_table:
-            try:
-                found = solving.search(space, aim.score, aim.value, rows or 10, most or solving.MOST_CANDIDATES)
-            except NoExactOdds as reason:
-                messages.note(f"{why_unsolved(reason)} The candidates are sampled instead.")
-                space.skipped.clear()
-            else:
-                return _frame(space, aim, found)
-        seeds = {"seed": scorer.seed, "fresh_seed": racing.fresh_seed(scorer.seed)}
-        found = racing.search(space, aim.score, aim.value, rows or 5, most or racing.MOST_CANDIDATES, scorer.sampling)
-        return _frame(space, aim, found, **seeds)
+    exact, usual_games = (False, _WHOLE_GAMES) if on_table else (None, DEFAULT_GAMES)
+    with Evaluator.read(games, precision, seed, threads, exact, usual_games) as evaluator:
+        if found := evaluator.exactly(lambda solver: solving.search(space, aim, rows, most, solver)):
+            return _frame(space, aim, found)
+        if evaluator.why_sampled:
+            messages.note(f"{evaluator.why_sampled} The candidates are sampled instead.")
+        space.skipped.clear()
+        seeds = {"seed": evaluator.seed, "fresh_seed": racing.fresh_seed(evaluator.seed)}
+        return _frame(space, aim, racing.search(space, aim, rows, most, evaluator), **seeds)
 
 
 def _any_play(space: Space) -> Play:
@@ -99,7 +95,7 @@ def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
     return Goal(score, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
 
 
-def _frame(space: Space, goal: Goal, found: Finding, **seeds: int) -> pd.DataFrame:
+def _frame(space: Space, goal: Goal, found: Tuned, **seeds: int) -> pd.DataFrame:
     space.report_skipped(any_left=bool(found.best))
     grid, points = space.grid, list(space.grid)
 

@@ -6,29 +6,28 @@ from fractions import Fraction
 from typing import Any
 
 from balance import messages
-from balance.analysis.scoring import Scored, exact_score
-from balance.analysis.tune.finding import Finding, Gap
+from balance.analysis.evaluation.scores import Scored, exact_score
+from balance.analysis.tune.result import Gap, Goal, Tuned
 from balance.analysis.tune.space import Candidate, Space
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.exact.odds import as_written
 from balance.engine.sampling.intervals import Estimate
-from balance.engine.score import Score
 from balance.errors import BadInput
 
-MOST_CANDIDATES = 300_000
-_LEADS = 12  # candidates whose outside_state are being searched
+_TOP, _MOST_CANDIDATES = 10, 300_000
+_LEADS = 12  # candidates whose surroundings are being searched
 _MUTANTS = 10  # of each lead, in each round
 _PATIENCE = 60  # rounds without a better lead, after which a search that cannot be exhaustive stops
 _MOST_REMEMBERED = 500_000
 
 
-def search(space: Space, score: Score, goal: float, top: int, most: int) -> Finding:
+def search(space: Space, goal: Goal, top: int | None, most: int | None, solver: Solver) -> Tuned:
     """Raises `NoExactOdds` at the first point that can only be sampled."""
-    ranking = _Ranking(space, score, goal, top)
+    ranking, most = _Ranking(space, goal, top or _TOP, solver), most or _MOST_CANDIDATES
     present = ranking.present()
     if space.size > most:
-        return ranking.finding(present, len(ranking.climb(most, _PATIENCE)))
+        return ranking.result(present, len(ranking.climb(most, _PATIENCE)))
     # A short climb finds good candidates first, and then most others fall at their first point.
     seen = ranking.climb(space.size // 20, patience=1)
     with messages.progress(space.size, "candidates") as advance:
@@ -36,7 +35,7 @@ def search(space: Space, score: Score, goal: float, top: int, most: int) -> Find
             if candidate not in seen:
                 ranking.consider(candidate)
             advance(1)
-    return ranking.finding(present, space.size)
+    return ranking.result(present, space.size)
 
 
 class _Unplayable(Exception):
@@ -46,12 +45,12 @@ class _Unplayable(Exception):
 class _Ranking:
     """The best candidates so far. A candidate is dropped at the first point that shows it cannot join them."""
 
-    def __init__(self, space: Space, score: Score, goal: float, top: int) -> None:
-        self.space, self.score, self.goal, self.top = space, score, as_written(goal), top
+    def __init__(self, space: Space, goal: Goal, top: int, solver: Solver) -> None:
+        self.space, self.score, self.goal, self.top = space, goal.score, as_written(goal.value), top
         self.points = [space.grid.values(point) for point in space.grid]
         self.hardest_first = list(range(len(self.points)))
         self.best: list[tuple[float, tuple[float, int], Candidate]] = []
-        self._solver = Solver()
+        self._solver = solver
         self._gaps: dict[tuple[Any, ...], float] = {}
 
     def present(self) -> Gap | None:
@@ -60,8 +59,8 @@ class _Ranking:
         except _Unplayable:
             return None
 
-    def finding(self, present: Gap | None, tried: int) -> Finding:
-        return Finding([(each, self._worst(self.space.values(each))) for *_, each in self.best], present, tried)
+    def result(self, present: Gap | None, tried: int) -> Tuned:
+        return Tuned([(each, self._worst(self.space.values(each))) for *_, each in self.best], present, tried)
 
     def consider(self, candidate: Candidate, also_up_to: float = -1.0) -> list[float] | None:
         """Rank it. Gives its gaps, unless it is no better than the last of the best and worse than `also_up_to`."""

@@ -1,38 +1,16 @@
 """What a search found, in plain words."""
 
-from dataclasses import dataclass
-
-from balance.analysis.tune.finding import Finding, Gap
+from balance.analysis.tune.result import Goal, Tuned
 from balance.analysis.tune.space import Space
-from balance.engine.score import Score
 from balance.wording import caveat, counted, sentences
 
 
-@dataclass(frozen=True)
-class Goal:
-    score: Score
-    value: float
-    tolerance: float  # a wider gap than this counts as missing it
-
-    def level(self, value: float) -> str:
-        return f"{100 * value:.4g}%" if self.score.is_share else f"{value:.6g}"
-
-    def distance(self, gap: Gap) -> str:
-        scale, digits, unit = (100, ".2f", " points") if self.score.is_share else (1, ".4g", "")
-        value, low, high = (format(scale * each, digits) for each in gap.worst[:3])
-        return f"{value}{unit}" + (f" (95%: {low} to {high})" if gap.worst.games else "")
-
-    def is_met(self, gap: Gap) -> bool | None:
-        """None where the games leave it open."""
-        return True if gap.worst.high <= self.tolerance else False if gap.worst.low > self.tolerance else None
-
-
-def verdict(space: Space, goal: Goal, found: Finding) -> str:
+def verdict(space: Space, goal: Goal, found: Tuned) -> str:
     opening = _search(space, found), caveat(space.subject.seats)
     return sentences(*opening, *_result(space, goal, found), *_comparisons(space, goal, found))
 
 
-def _search(space: Space, found: Finding) -> str:
+def _search(space: Space, found: Tuned) -> str:
     games = found.best[0][1].worst.games
     how = f"played on common dice, and the finalists confirmed on {games:,} fresh games" if games else "solved exactly"
     if found.tried < space.size:
@@ -42,7 +20,7 @@ def _search(space: Space, found: Finding) -> str:
     return f"The search was exhaustive: {counted(space.size, 'candidate')}{skipped}, {how}."
 
 
-def _result(space: Space, goal: Goal, found: Finding) -> list[str]:
+def _result(space: Space, goal: Goal, found: Tuned) -> list[str]:
     (best, gap), target = found.best[0], goal.level(goal.value)
     values, everywhere = space.spelt(best), " at every point" * (len(space.grid) > 1)
     if goal.is_met(gap) is not False:
@@ -57,7 +35,7 @@ def _result(space: Space, goal: Goal, found: Finding) -> list[str]:
     return said
 
 
-def _comparisons(space: Space, goal: Goal, found: Finding) -> list[str]:
+def _comparisons(space: Space, goal: Goal, found: Tuned) -> list[str]:
     (best, gap), present, said = found.best[0], found.present, []
     if len(found.best) == space.size > 1 and all(other == gap for _, other in found.best):
         return ["Every candidate gives the same gap, so see whether these settings apply here."]

@@ -2,14 +2,13 @@
 
 import contextlib
 import os
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from balance.analysis.sweep import load, sweep
+from balance.analysis.sweep import Sweep, load
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
@@ -59,7 +58,7 @@ def of_subject(request: Request) -> Document:
     whole_game = grid.play(next(iter(grid))).scenario is not None
     if len(grid) > 1 or request.sheet is not None:
         if whole_game:
-            shares, measures = _swept(request, subject)
+            shares, measures = _swept(request, grid)
         else:
             shares, measures = odds_section.chances(request, subject, dict(request.settings), request.sheet), None
         sections = [_with_example(request, OddsGrid(shares, subject), measures)]
@@ -85,7 +84,7 @@ def of_study(request: Request, study: Study) -> Document:
         request.seed = source.seed if request.seed is None else request.seed
         if request.games is None and request.precision is None:
             request.games, request.precision = source.games, source.precision
-    shares, measures = _swept(request, request.subject, study.out if as_written else None)
+    shares, measures = _swept(request, grid, study.title, study.out if as_written else None)
     sections = [_with_example(request, OddsGrid(shares, grid.subject), measures)]
     return _document(request, grid, study.title or grid.subject.title, study.description, sections)
 
@@ -203,13 +202,10 @@ def _questions(request: Request, subject: Subject, fixed: Mapping[str, Any], int
         yield odds_section.section(title, intro, OddsGrid(frame, subject))
 
 
-def _swept(request: Request, subject: Any, home: Path | None = None) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """The outcomes and, of a whole game, the measures. A folder gives both from one playing."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = home or Path(scratch, "sweep")
-        shares = sweep(subject, dict(request.settings), rows_from=request.sheet, out=folder, **request.sweep_options)
-        manifest = read_manifest(folder)
-        return shares, load(folder, measures=True) if manifest and manifest.scenario else None
+def _swept(request: Request, grid: Grid, title: str = "", home: Path | None = None) -> tuple[pd.DataFrame, Any]:
+    """The outcomes and, of a whole game, the measures."""
+    results = Sweep(grid, request.sampling, title, home).play(measures=grid.subject.seats.on_table)
+    return results.shares, results.means if grid.subject.seats.on_table else None
 
 
 def _with_example(request: Request, odds: OddsGrid, measures: pd.DataFrame | None) -> Section:

@@ -9,14 +9,13 @@ import pandas as pd
 
 from balance import messages
 from balance.analysis.casualties import casualties
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.scores import estimate
 from balance.analysis.frames import game_frames, share_frame
-from balance.analysis.scoring import estimate
-from balance.analysis.sweeps.playing import Goal
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
-from balance.engine.sampling.sampler import Job, Sampler
-from balance.engine.sampling.tally import Tally
+from balance.engine.sampling.tally import Batch, Tally
 from balance.engine.score import score_of
 from balance.publish.charts import wording
 from balance.publish.replay import Replay, pick_replay
@@ -72,16 +71,14 @@ def typical_game(grid: Grid, seed: int, games: int, threads: int) -> Replay:
 
 def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
     """The same games as `run` plays, with a few columns of their rows."""
-    tally, goal, frames = Tally(), Goal(sampling), []
-    with (
-        messages.progress(0 if sampling.precision else sampling.games) as advance,
-        Sampler(sampling.seed, sampling.threads, advance) as sampler,
-    ):
-        while (total := goal.next_total(tally)) is not None:
-            for _, batch in sampler.batches([Job(play, total - tally.games, tally.games)]):
-                tally.add(batch.tally(1))
-                if batch.first < _MOST_KEPT_GAMES:
-                    frames += [each[_KEPT] for each in game_frames(play, [batch], bool(batch.undecided))]
+    frames: list[pd.DataFrame] = []
+
+    def keep(batch: Batch) -> None:
+        if batch.first < _MOST_KEPT_GAMES:
+            frames.extend(each[_KEPT] for each in game_frames(play, [batch], bool(batch.undecided)))
+
+    with Evaluator(sampling) as evaluator:
+        tally = evaluator.tally(play, keep)
     return tally, pd.concat(frames, ignore_index=True).head(_MOST_KEPT_GAMES)
 
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from balance.analysis.equilibrium.payoffs import payoffs_of
+from balance.analysis.equilibrium.strategies import Equilibrium, Strategies, overview, solved, verdict
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame
-from balance.analysis.mixes import Answer, Player, answer_to, overview, verdict
-from balance.analysis.payoffs import payoffs_of
-from balance.analysis.scoring import Scored, Scorer
 from balance.contract.settings import plain, spelled
 from balance.engine.exact.chances import fraction_text
 from balance.errors import BadInput
@@ -57,11 +58,11 @@ def equilibrium(
     def cell(fixed: Mapping[str, Any], across: int, down: int) -> Scored:
         return Scored(grid.subject.at({**fixed, **players[0].values[across], **players[1].values[down]}), base.score)
 
-    with Scorer(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as scorer:
-        scorer.expecting(cells, grid.subject)
+    with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
+        evaluator.expecting(cells, grid.subject)
         for point in grid:
-            payoffs = payoffs_of(partial(cell, grid.values(point)), shape, scorer)
-            answer = answer_to(payoffs, players, 1 if row_gains else -1, scorer.sampling.seed)
+            payoffs = payoffs_of(partial(cell, grid.values(point)), shape, evaluator)
+            answer = solved(payoffs, players, 1 if row_gains else -1, evaluator.sampling.seed)
             if base.score.is_share:
                 answer = dataclasses.replace(answer, value=answer.value.within(0.0, 1.0))
             rows += [(point, each) for each in _rows(answer)]
@@ -81,7 +82,7 @@ def equilibrium(
         column=players[1].name,
         unique=all(unique for _, unique, _ in answers),
         verdict=verdict(answer, base, seats) if len(answers) == 1 else overview(answers, base, seats),
-        **scorer.facts,
+        **evaluator.facts,
     )
     if cells <= _MOST_KEPT_CELLS and len(answers) == 1:
         labels = {"rows": players[0].labels, "columns": players[1].labels}
@@ -112,15 +113,15 @@ def _every_value(subject: Subject, name: str, option: str) -> str:
     raise BadInput(f"{option} {name}: say which values may be chosen, as in {name}=1..6.")
 
 
-def _player(choices: Grid) -> Player:
+def _player(choices: Grid) -> Strategies:
     points, names = list(choices), [setting.name for setting in choices.settings if setting]
     labels = [plain(point[0]) if len(point) == 1 else " ".join(map(spelled, point)) for point in points]
     seats = choices.subject.seats
     seat = seats.seat_of(*names) if seats.on_table else seats.seat_of(*names) or None  # a plain name may be anyone's
-    return Player(" ".join(choices.columns), labels, [choices.values(point) for point in points], seat)
+    return Strategies(" ".join(choices.columns), labels, [choices.values(point) for point in points], seat)
 
 
-def _row_wants_it_high(players: Sequence[Player], base: Scored) -> bool:
+def _row_wants_it_high(players: Sequence[Strategies], base: Scored) -> bool:
     """The row is the first side unless the names say otherwise, and the first side wants anything but a loss."""
     row, column = (player.seat for player in players)
     row_is_second = row != column and (row == 1 or column == 0)
@@ -130,7 +131,7 @@ def _row_wants_it_high(players: Sequence[Player], base: Scored) -> bool:
     return row_is_second == is_loss
 
 
-def _rows(answer: Answer) -> list[dict[str, Any]]:
+def _rows(answer: Equilibrium) -> list[dict[str, Any]]:
     rows, value = [], answer.value
     for seat, advice in enumerate(answer.advice):
         for n, label in enumerate(advice.player.labels):

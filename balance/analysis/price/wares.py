@@ -37,13 +37,13 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Roster:
+class Wares:
     items: tuple[Item, ...]
     base: int
     base_points: float
 
     @classmethod
-    def read(cls, subject: Subject, scenario: Scenario, base: object, upgrade: Settings) -> "Roster":
+    def read(cls, subject: Subject, scenario: Scenario, base: object, upgrade: Settings) -> "Wares":
         units = _units(scenario)
         if not any(each.fielded for each in units):
             raise BadInput(f"{subject.name} fields no units, so there is nothing to price. Give a unit a `count`.")

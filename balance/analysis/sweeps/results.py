@@ -1,13 +1,14 @@
 """Gathers finished points, in any order, into a sweep's tables. It keeps numbers only, so it is no larger than they."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from balance.analysis.frames import Rows, Shares, framed, spread
-from balance.analysis.sweeps.layout import Layout, read_layout
+from balance.analysis.evaluation.columns import GameColumns, read_layout
+from balance.analysis.frames import PackedRows, Shares, framed, spread
 from balance.analysis.sweeps.manifest import Manifest
 from balance.engine.outcomes import Field, Shape
 from balance.engine.sampling.intervals import Estimate
@@ -16,21 +17,25 @@ from balance.engine.sampling.tally import Tally
 MEASURE_COLUMNS = ("measure", "mean", "ci_low", "ci_high", "games")
 
 
-class Tables:
+class SweepResults:
     def __init__(self, manifest: Manifest, measured: bool) -> None:
         self._manifest, self._measured = manifest, measured
-        self._shares, self._means = Shares(), Rows(3)
+        self._shares, self._means = Shares(), PackedRows(3)
+        self.has_means = False
 
     def add(self, index: int, layout_text: str, tally: Tally) -> None:
         layout = read_layout(layout_text)
         self._shares.add(index, layout.shape, tally)
-        if self._measured and (decided := tally.games - tally.counts[None]):
+        self.has_means = self._measured and (self.has_means or has_measures(layout))
+        if self.has_means and (decided := tally.games - tally.counts[None]):
             for name, mean in _means(layout, tally, decided):
                 self._means.add(index, (name,), decided, *mean[:3])
 
+    @cached_property
     def shares(self) -> pd.DataFrame:
         return self._frame(*self._shares.columns(), "sweep", self._shares.outcomes)
 
+    @cached_property
     def means(self) -> pd.DataFrame:
         points, measures, games, numbers = self._means.in_order(["measure"])
         return self._frame(
@@ -46,7 +51,7 @@ class Tables:
         return framed(settings, results, about, outcomes=list(outcomes), seed=manifest.seed)
 
 
-def has_measures(layout: Layout) -> bool:
+def has_measures(layout: GameColumns) -> bool:
     return bool(layout.measures or _numbers(layout.shape))
 
 
@@ -57,7 +62,7 @@ def _numbers(shape: Shape) -> list[tuple[int, Field]]:
     ]
 
 
-def _means(layout: Layout, tally: Tally, games: int) -> Iterator[tuple[str, Estimate]]:
+def _means(layout: GameColumns, tally: Tally, games: int) -> Iterator[tuple[str, Estimate]]:
     moments = []
     for line, field in _numbers(layout.shape):
         words = [(outcome[line], count) for outcome, count in tally.counts.items() if outcome]

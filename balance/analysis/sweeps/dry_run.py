@@ -8,8 +8,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation.playing import Point, Stretch, ThisMachine
+from balance.analysis.evaluation.stopping import StoppingRule
 from balance.analysis.sweeps.manifest import Manifest
-from balance.analysis.sweeps.playing import Goal, Point, Stretch, ThisMachine
 from balance.engine.sampling.sampler import Sampler
 from balance.engine.sampling.tally import Tally
 from balance.subjects import Subject
@@ -18,8 +19,8 @@ _TRIAL_POINTS = 12
 _TRIAL_SECONDS = 0.1  # at each
 
 
-def estimate(
-    manifest: Manifest, subject: Subject, unfinished: Iterable[Point], count: int, goal: Goal, threads: int
+def forecast(
+    manifest: Manifest, subject: Subject, unfinished: Iterable[Point], count: int, stopping: StoppingRule, threads: int
 ) -> pd.DataFrame:
     """One row: the points, those still to play, and about how many games and seconds they need."""
     step = max(1, count // _TRIAL_POINTS)
@@ -27,7 +28,7 @@ def estimate(
         step -= 1
     with Sampler(manifest.seed, threads) as sampler:
         trials = [
-            _trial(subject, point, goal, sampler) for point in itertools.islice(unfinished, step // 2, None, step)
+            _trial(subject, point, stopping, sampler) for point in itertools.islice(unfinished, step // 2, None, step)
         ]
     games, seconds = (sum(each[n] for each in trials) * count / max(len(trials), 1) for n in (0, 1))
     frame = pd.DataFrame(
@@ -42,18 +43,18 @@ def estimate(
     return frame
 
 
-def _trial(subject: Subject, point: Point, goal: Goal, sampler: Sampler) -> tuple[int, float]:
+def _trial(subject: Subject, point: Point, stopping: StoppingRule, sampler: Sampler) -> tuple[int, float]:
     """The games that this point still needs, and their seconds."""
     sampler.runner(subject.at(point.values))  # compiling is done once, so it is not timed
     began = time.perf_counter()
     point.runner = sampler.runner(subject.at(point.values))
     ready, tally = time.perf_counter(), Tally()
-    for _, part, _ in ThisMachine(subject.at, sampler).parts([Stretch(point, 0, goal.likely_total(Tally()))]):
+    for _, part, _ in ThisMachine(subject.at, sampler).parts([Stretch(point, 0, stopping.likely_total(Tally()))]):
         tally.add(part)
         if time.perf_counter() > ready + _TRIAL_SECONDS and tally.games > 20 * sampler.threads:
             break
         if time.perf_counter() > ready + 5 * _TRIAL_SECONDS:
             break
     each = (time.perf_counter() - ready) / tally.games
-    games = max(0, goal.likely_total(tally) - point.tally.games)
+    games = max(0, stopping.likely_total(tally) - point.tally.games)
     return games, ready - began + games * each

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from balance.analysis.price.roster import Roster
-from balance.analysis.scoring import estimate
-from balance.analysis.seats import seat_scores
+from balance.analysis.evaluation.scores import seat_scores
+from balance.analysis.price.wares import Wares
 from balance.contract import MOST_FIGURES, Contest, Scenario, Side, Unit
 from balance.engine.play import Play
 from balance.engine.sampling.sampler import Job, Sampler
@@ -26,14 +25,14 @@ _RIVALS = 200  # forces of each sort to look through for one of equal points
 class Market:
     """Draws forces at these prices, about as large as the scenario's own."""
 
-    def __init__(self, roster: Roster, prices: np.ndarray, chance: np.random.Generator) -> None:
-        fielded = np.array([item.fielded for item in roster.items])
+    def __init__(self, wares: Wares, prices: np.ndarray, chance: np.random.Generator) -> None:
+        fielded = np.array([item.fielded for item in wares.items])
         fielded *= max(1.0, 3 / fielded.sum())  # fewer figures leave nothing to mix
         self.prices, self.chance = prices, chance
         self.costs = np.maximum(prices, _CHEAPEST * (np.abs(prices) @ fielded / fielded.sum() or 1.0))
         self.budget = float(max(self.costs @ fielded, 1.5 * self.costs.max()))  # so that every item can be fielded
         affordable = np.maximum(1, (_DEAREST_UNIT * self.budget / self.costs).astype(int))
-        self.unit_sizes = np.minimum([item.unit_size for item in roster.items], affordable)
+        self.unit_sizes = np.minimum([item.unit_size for item in wares.items], affordable)
         self.most_figures = int(min(_LARGEST * fielded.sum(), MOST_FIGURES))
 
     def draw(self, count: int, spread: float = 0.0, give: float = 0.0) -> np.ndarray:
@@ -80,7 +79,7 @@ class Market:
         return force
 
 
-class Bouts(NamedTuple):
+class PairScores(NamedTuple):
     """The pairs that could be set up, with the score of each pair's first force in the first seat and the second."""
 
     pairs: np.ndarray
@@ -89,7 +88,7 @@ class Bouts(NamedTuple):
     is_share: bool = True
     is_even: bool = True  # whether equal forces score a half, as they do not if only wins count
 
-    def joined(self, other: "Bouts") -> "Bouts":
+    def joined(self, other: "PairScores") -> "PairScores":
         return self._replace(
             pairs=np.concatenate([self.pairs, other.pairs]), scores=np.concatenate([self.scores, other.scores])
         )
@@ -100,27 +99,26 @@ class Arena:
 
     def __init__(
         self,
-        roster: Roster,
+        wares: Wares,
         subject: ScenarioSubject,
         scenario: Scenario,
         sampler: Sampler,
         chance: np.random.Generator,
     ) -> None:
-        self.roster, self.sampler, self.chance = roster, sampler, chance
+        self.wares, self.sampler, self.chance = wares, sampler, chance
         self._subject, self._play, self._scenario = subject, subject.set_up(scenario), scenario
         self.games = 0
         self.faults: list[str] = []
 
-    def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> Bouts:
+    def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> PairScores:
         """Higher scores are better for the first force, so a loss is scored as the chance of avoiding it."""
         seats, scores = seat_scores(self._subject, self._play, outcome), np.full((len(pairs), 2), np.nan)
         for job, tally in self.sampler.tallies(self._jobs(pairs, games)):
-            _, score, sign = seats[job.tag[1]]
-            scores[job.tag] = sign * estimate(score, tally, 1).value
+            scores[job.tag] = seats[job.tag[1]].estimate(tally).value
         if seats[0].score.worth == {Contest.LOSS.value: 1.0}:
             scores = 1 - scores
         played = ~np.isnan(scores[:, 0])
-        return Bouts(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None)
+        return PairScores(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None)
 
     def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
         for number, pair in enumerate(pairs):
@@ -144,7 +142,7 @@ class Arena:
         A fixed order would give one item the best ground every time, and that would show in its price.
         """
         units: list[tuple[str, int, Any]] = []
-        for item, count in zip(self.roster.items, force.tolist()):
+        for item, count in zip(self.wares.items, force.tolist()):
             parts = item.units(count)
             units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]
         zones = [unit.zone for unit in side.units] or [side.zone]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.analysis.price.model import Fit
-from balance.analysis.price.roster import Roster
+from balance.analysis.price.regression import Fit
+from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
 
@@ -14,35 +14,35 @@ TOO_DEAR, TOO_CHEAP = "costs too much", "costs too little"
 _CLOSE_ENOUGH = 0.1  # a listed price that is off by less than this share is not flagged
 
 
-class Line(NamedTuple):
+class Price(NamedTuple):
     item: str
     points: Estimate  # of one figure; for an upgrade, what it adds
     listed: float  # NaN if the designer gave none
     flag: str
 
 
-class Tariff:
+class PriceList:
     """If the base adds nothing that can be measured, no ratio to it has bounds, and the clearest unit stands in."""
 
-    def __init__(self, roster: Roster, fit: Fit) -> None:
-        self.roster, self.base, self.base_points = roster, roster.base, roster.base_points
+    def __init__(self, wares: Wares, fit: Fit) -> None:
+        self.wares, self.base, self.base_points = wares, wares.base, wares.base_points
         if fit.clarity[self.base] <= Z:
-            units = [number for number, item in enumerate(roster.items) if item.upgrades is None]
+            units = [number for number, item in enumerate(wares.items) if item.upgrades is None]
             self.base = max(units, key=lambda number: fit.clarity[number])
-            self.base_points = roster.items[self.base].listed or roster.base_points
+            self.base_points = wares.items[self.base].listed or wares.base_points
         if fit.clarity[self.base] <= Z:
             raise BadInput(
                 "No unit adds measurably to the chance of winning, so there is nothing to scale prices by. "
                 "Give more --games, or use `balance run` to see whether the scenario's games are decided at all."
             )
         self.figure_points = fit.worth * self.base_points / fit.worth[self.base]
-        scale, one = self._listed_scale(), np.eye(len(roster.items))
+        scale, one = self._listed_scale(), np.eye(len(wares.items))
         self.lines = []
-        for number, item in enumerate(roster.items):
+        for number, item in enumerate(wares.items):
             figures = one[number] if item.upgrades is None else one[number] - one[item.upgrades]
             points = fit.points(figures, self.base, self.base_points)
             listed = math.nan if item.listed is None else item.listed * scale
-            self.lines.append(Line(item.name, points, listed, _flag(points, listed)))
+            self.lines.append(Price(item.name, points, listed, _flag(points, listed)))
 
     @property
     def widest(self) -> float:
@@ -50,13 +50,13 @@ class Tariff:
 
     def counts(self, force: np.ndarray) -> dict[str, int]:
         """A force by name, its most numerous item first."""
-        return {self.roster.items[n].name: int(force[n]) for n in np.argsort(-force, kind="stable") if force[n]}
+        return {self.wares.items[n].name: int(force[n]) for n in np.argsort(-force, kind="stable") if force[n]}
 
     def _listed_scale(self) -> float:
         """What brings the designer's points to ours: the two agree on the base or, if it has none, on their sum."""
-        if own := self.roster.items[self.base].listed:
+        if own := self.wares.items[self.base].listed:
             return self.base_points / own
-        pairs = [(ours, item.listed) for ours, item in zip(self.figure_points, self.roster.items) if item.listed]
+        pairs = [(ours, item.listed) for ours, item in zip(self.figure_points, self.wares.items) if item.listed]
         total = sum(ours for ours, _ in pairs)
         return float(total / sum(theirs for _, theirs in pairs)) if total > 0 else 1.0
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.analysis.price.forces import Bouts
+from balance.analysis.price.random_forces import PairScores
 from balance.engine.sampling.intervals import Estimate, Z
 
 _PRIOR = 0.01  # keeps the fit finite where one item wins every game, and is lost in any real amount of play
@@ -37,7 +37,7 @@ class Fit:
         return Estimate(value, low, high)
 
 
-def fit(bouts: Bouts, costs: np.ndarray) -> Fit:
+def fit(results: PairScores, costs: np.ndarray) -> Fit:
     """A logistic regression on the difference between the two forces, with one more term for the seat.
 
     A mean, such as the margin, gets a linear one. Where equal forces need not score a half, a constant is fitted too.
@@ -45,18 +45,18 @@ def fit(bouts: Bouts, costs: np.ndarray) -> Fit:
     The covariance comes from leaving out each pair in turn. It thus counts all that no price can explain, such as
     one force countering another, and not only the luck of the dice.
     """
-    sizes = bouts.pairs.sum(axis=1) @ costs
-    lead = (bouts.pairs[:, 0] - bouts.pairs[:, 1]) * (sizes.mean() / sizes)[:, None]
-    seats = ([seat] if bouts.is_even else [seat, 1.0] for seat in (1.0, -1.0))
+    sizes = results.pairs.sum(axis=1) @ costs
+    lead = (results.pairs[:, 0] - results.pairs[:, 1]) * (sizes.mean() / sizes)[:, None]
+    seats = ([seat] if results.is_even else [seat, 1.0] for seat in (1.0, -1.0))
     terms = np.stack([np.column_stack([lead, np.tile(each, (len(lead), 1))]) for each in seats], axis=1)
     prior, weights = _PRIOR * np.eye(terms.shape[2]), np.zeros(terms.shape[2])
     for _ in range(100):
-        expected = 0.5 + 0.5 * np.tanh(terms @ weights / 2) if bouts.is_share else terms @ weights
-        pulls = bouts.games * np.einsum("ps,pst->pt", bouts.scores - expected, terms)
-        bends = bouts.games * (expected * (1 - expected) if bouts.is_share else np.ones_like(expected))
+        expected = 0.5 + 0.5 * np.tanh(terms @ weights / 2) if results.is_share else terms @ weights
+        pulls = results.games * np.einsum("ps,pst->pt", results.scores - expected, terms)
+        bends = results.games * (expected * (1 - expected) if results.is_share else np.ones_like(expected))
         curvature = np.einsum("ps,pst,psu->tu", bends, terms, terms) + prior
         step = np.linalg.solve(curvature, pulls.sum(axis=0) - prior @ weights)
-        weights += step / max(1.0, np.abs(terms @ step).max() / 4) if bouts.is_share else step
+        weights += step / max(1.0, np.abs(terms @ step).max() / 4) if results.is_share else step
         if np.abs(step).max() < 1e-10:
             break
     shifts = np.array(

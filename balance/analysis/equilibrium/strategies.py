@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from balance import wording
-from balance.analysis import zero_sum
-from balance.analysis.payoffs import Payoffs
-from balance.analysis.scoring import Scored
+from balance.analysis.equilibrium import zero_sum
+from balance.analysis.equilibrium.payoffs import Payoffs
+from balance.analysis.evaluation.scores import Scored
 from balance.contract.seats import Seats
 from balance.contract.settings import spelled
 from balance.engine.sampling.intervals import Estimate
@@ -21,7 +21,7 @@ _SHAKY = 0.1  # a share that noise could move further than this is not yet advic
 
 
 @dataclass(frozen=True)
-class Player:
+class Strategies:
     name: str
     labels: list[Any]
     values: list[dict[str, Any]]  # of each choice, for `Subject.at`
@@ -32,7 +32,7 @@ class Player:
 class Advice:
     """What the solution says to one player, with an entry for each choice."""
 
-    player: Player
+    player: Strategies
     mix: np.ndarray
     ranges: np.ndarray  # of each share: over all equilibria or, if sampled, its 95% interval
     earned: np.ndarray  # the score against the other player's mix
@@ -41,14 +41,14 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Equilibrium:
     value: Estimate
     advice: list[Advice]
     unique: bool
     fractions: list[list[Fraction]] | None
 
 
-def answer_to(payoffs: Payoffs, players: Sequence[Player], sign: int, seed: int) -> Answer:
+def solved(payoffs: Payoffs, players: Sequence[Strategies], sign: int, seed: int) -> Equilibrium:
     """`sign` is -1 if the row player wants the score low."""
     table = sign * payoffs.scores
     solution = zero_sum.solve(table)
@@ -77,7 +77,7 @@ def answer_to(payoffs: Payoffs, players: Sequence[Player], sign: int, seed: int)
         earned = payoffs.scores @ mixes[1] if seat == 0 else mixes[0] @ payoffs.scores
         judged = [_judged(own, likely, n, mixes[seat][n], ranges[n, 1], player) for n in range(len(own))]
         advice.append(Advice(player, mixes[seat], ranges, earned, *map(list, zip(*judged))))
-    return Answer(value, advice, unique, fractions)
+    return Equilibrium(value, advice, unique, fractions)
 
 
 def _middle(redrawn: Sequence[Any], found: Any) -> tuple[Any, Any]:
@@ -87,7 +87,7 @@ def _middle(redrawn: Sequence[Any], found: Any) -> tuple[Any, Any]:
 
 
 def _judged(
-    table: np.ndarray, likely: Sequence[np.ndarray], choice: int, share: float, most: float, player: Player
+    table: np.ndarray, likely: Sequence[np.ndarray], choice: int, share: float, most: float, player: Strategies
 ) -> tuple[str, str]:
     """A choice's status, and what dominates it."""
     if most > 0:
@@ -98,7 +98,7 @@ def _judged(
     return "dominated", " + ".join(spelled(label) for label, part in zip(player.labels, better) if part > 0)
 
 
-def verdict(answer: Answer, base: Scored, seats: Seats) -> str:
+def verdict(answer: Equilibrium, base: Scored, seats: Seats) -> str:
     value = answer.value
     worth = f"With good play the {base.score.title} is {wording.estimated(value, base.score.is_share)}"
     shifts = max(float(np.abs(each.ranges - each.mix[:, None]).max()) for each in answer.advice) if value.games else 0

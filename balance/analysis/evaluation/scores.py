@@ -1,13 +1,51 @@
-"""The score of a contest, as each of its two seats sees it."""
+"""What to measure at a point, and its value from exact odds or from a tally."""
 
 import dataclasses
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from balance.analysis.scoring import Scored
+from balance.engine.exact import Solver
+from balance.engine.exact.chances import solve
 from balance.engine.play import Play
-from balance.engine.score import score_of
+from balance.engine.sampling.intervals import Estimate, spread_of
+from balance.engine.sampling.tally import Tally
+from balance.engine.score import Score, score_of
 from balance.errors import BadInput, fold
 from balance.subjects import Subject
+
+
+class Scored(NamedTuple):
+    """A point and what to measure there. With a `sign` of -1 the score counts negatively."""
+
+    play: Play
+    score: Score
+    sign: int = 1
+
+    @classmethod
+    def of(cls, play: Play, outcome: object = None) -> "Scored":
+        return cls(play, score_of(play, outcome))
+
+    def estimate(self, tally: Tally) -> Estimate:
+        found = estimate(self.score, tally, len(self.play.shape.fields))
+        return found if self.sign > 0 else Estimate(-found.value, -found.high, -found.low, found.games)
+
+
+def estimate(score: Score, tally: Tally, width: int) -> Estimate:
+    """The mean score of a tally. `width` is the number of fields of an outcome."""
+    games = tally.games - (tally.counts[None] if score.line >= width else 0)
+    if not games:
+        score.of(None)  # refuses, and says why
+    total, squares = score.moments(tally, width)
+    if score.is_share:
+        return Estimate.share(total, games, squares)
+    seen = [score.of(each) for each, count in tally.counts.items() if count] if score.line < width else [0]
+    return Estimate.cautious(total / games, spread_of(total, squares, games), games, max(1, max(seen) - min(seen)) / 2)
+
+
+def exact_score(point: Scored, solver: Solver) -> Fraction:
+    """Raises `NoExactOdds` where the point can only be sampled."""
+    odds = solve(point.play, solver)
+    return point.sign * sum((chance * Fraction(point.score.of(each)) for each, chance in odds.items()), Fraction())
 
 
 def seat_scores(subject: Subject, play: Play, outcome: Any) -> tuple[Scored, Scored]:

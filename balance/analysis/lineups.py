@@ -53,7 +53,7 @@ def _words(text: str) -> list[str]:
         raise BadInput(f"--force: {quoted(text)} has a quotation mark that is never closed. Close it.") from None
 
 
-class Field(ABC):
+class Lineup(ABC):
     """The forces that meet at one point of the grid. Each has been checked."""
 
     subject: Subject
@@ -64,11 +64,11 @@ class Field(ABC):
         """The point with these forces in the first and the second seat."""
 
 
-def field_of(subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> Field:
-    return (_Sides if subject.seats.on_table else _Fighters)(subject, values, forces)
+def lineup_of(subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> Lineup:
+    return (_ScenarioLineup if subject.seats.on_table else _RuleLineup)(subject, values, forces)
 
 
-class _Fighters(Field):
+class _RuleLineup(Lineup):
     """In a mechanic, a force sets the twins of whichever seat it takes."""
 
     def __init__(self, subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
@@ -114,7 +114,7 @@ class _Fighters(Field):
         return self.subject.at(self._values | self._forces[first] | enemy)
 
 
-class _Sides(Field):
+class _ScenarioLineup(Lineup):
     """In a scenario, a force is a side's table. The seat keeps its name and its deployment zone."""
 
     subject: Any

@@ -8,7 +8,7 @@ from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
 
 
-class Layout(NamedTuple):
+class GameColumns(NamedTuple):
     shape: Shape
     measures: tuple[Field, ...]
 
@@ -24,10 +24,10 @@ def _text(shape: Shape, measures: tuple[Field, ...]) -> str:
 
 
 @lru_cache(64)
-def read_layout(text: str) -> Layout:
+def read_layout(text: str) -> GameColumns:
     stored = json.loads(text)
     outcome, measures = (tuple(_field(*each) for each in stored[part]) for part in ("outcome", "measures"))
-    return Layout(Shape(outcome, stored["is_tuple"]), measures)
+    return GameColumns(Shape(outcome, stored["is_tuple"]), measures)
 
 
 def _field(name: str, labels: list[list[object]]) -> Field:

@@ -1,0 +1,133 @@
+"""Scores points for every question: exactly where it can, and otherwise by playing until they are precise."""
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from balance import messages
+from balance.analysis.evaluation.paired import Difference, paired
+from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
+from balance.analysis.evaluation.scores import Scored, exact_score
+from balance.analysis.evaluation.stopping import StoppingRule
+from balance.engine.exact import Solver
+from balance.engine.exact.chances import NoExactOdds
+from balance.engine.play import Play
+from balance.engine.sampling.intervals import Estimate
+from balance.engine.sampling.options import DEFAULT_GAMES, Sampling, read_seed
+from balance.engine.sampling.sampler import Sampler
+from balance.engine.sampling.tally import Batch, Tally
+from balance.subjects import Subject
+
+T = TypeVar("T")
+Watch = Callable[[Batch], None] | None  # is shown the rows of all games, in order
+
+
+class Evaluator(contextlib.ExitStack):
+    """A context manager, for one question. `exact` is True to insist on solving and False to insist on sampling."""
+
+    def __init__(self, sampling: Sampling, exact: bool | None = None) -> None:
+        super().__init__()
+        self.sampling, self.why_sampled = sampling, ""
+        self._exact, self._solver = exact, Solver()
+        self._seed: object = sampling.seed
+        self._games_given = False
+        self._on_games: Callable[[float], None] = lambda games: None
+        self._on_point: Callable[[float], None] = lambda points: None
+
+    @classmethod
+    def read(
+        cls,
+        games: object,
+        precision: object,
+        seed: object,
+        threads: object,
+        exact: bool | None = None,
+        default_games: int = DEFAULT_GAMES,
+    ) -> Self:
+        """From the options as the user gave them. No seed is drawn until a game is played."""
+        made = cls(Sampling.read(games, precision, 0 if seed is None else seed, threads, default_games), exact)
+        made._seed, made._games_given = seed, games is not None or precision is not None
+        return made
+
+    def __exit__(self, *error: Any) -> None:
+        super().__exit__(*error)
+        if error[0] is None and self._games_given and not self.facts:
+            messages.note("This was solved exactly, so no games were played.")
+
+    def expecting(self, points: int, subject: Subject) -> None:
+        """Show progress towards this many points: in games, if their number is known."""
+        if not self.sampling.precision and (subject.seats.on_table or self._exact is False):
+            self._on_games = self.enter_context(messages.progress(points * self.sampling.games))
+        else:
+            self._on_point = self.enter_context(messages.progress(points, "points"))
+
+    @cached_property
+    def seed(self) -> int:
+        """Ask for it only to play games: if none was given, one is now drawn and announced."""
+        self.sampling = dataclasses.replace(self.sampling, seed=read_seed(self._seed))
+        return self.sampling.seed
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return self.enter_context(Sampler(self.seed, self.sampling.threads, self._on_games))
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """For a frame's `attrs`: the seed, if any game was played."""
+        return {"seed": self.seed} if "seed" in vars(self) else {}
+
+    def exactly(self, answer: Callable[[Solver], T]) -> T | None:
+        """What `answer` works out, or None if it needs sampling. Then no more is tried, as each try is slow."""
+        if self._exact is False:
+            return None
+        try:
+            return answer(self._solver)
+        except NoExactOdds as error:
+            self.why_sampled = str(error).rpartition(" Use `")[0] or str(error)  # without its advice
+            if self._exact:
+                raise NoExactOdds(f"{self.why_sampled} Leave out --exact to sample it.") from None
+            self._exact = False
+            return None
+
+    def solved(self, point: Scored) -> Fraction | None:
+        """The exact score, or None."""
+        score = self.exactly(lambda solver: exact_score(point, solver))
+        if score is not None:
+            self._on_point(1)
+        return score
+
+    def tally(self, play: Play, watch: Watch = None, is_settled: Callable[[Tally], bool] | None = None) -> Tally:
+        """The games of one point, until the `StoppingRule` ends them."""
+        point, backend = Point({}), ThisMachine(lambda _: play, self.sampler, watch)
+        stopping = StoppingRule(self.sampling, is_settled)
+        play_out([point], stopping, backend, 1 if stopping.precision else stopping.games)
+        self._on_point(1)
+        return point.tally
+
+    def score(self, point: Scored, watch: Watch = None, until: Callable[[Estimate], bool] | None = None) -> Estimate:
+        """Exact, or else sampled. Under a precision, `until` may end play sooner, as when a question is decided."""
+        if (exact := self.solved(point)) is not None:
+            return Estimate.exactly(exact)
+
+        def is_settled(tally: Tally) -> bool:
+            found = point.estimate(tally)
+            return found.margin <= (self.sampling.precision or 0) or bool(until and until(found))
+
+        return point.estimate(self.tally(point.play, watch, is_settled))
+
+    def differences(self, base: Scored, changes: Iterable[Scored]) -> Iterator[Difference]:
+        """Each change against the baseline: exact, or else on common dice."""
+        before, waiting = self.solved(base), iter(changes)
+        if before is None:
+            self._on_point(1)
+        for point in waiting:
+            if before is None or (after := self.solved(point)) is None:
+                for found in paired(base, itertools.chain([point], waiting), self.sampling, self.sampler):
+                    self._on_point(1)
+                    yield found
+                return
+            yield Difference(float(before), float(after), Estimate.exactly(after - before))
