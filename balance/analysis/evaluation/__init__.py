@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from balance import messages
-from balance.analysis.evaluation.paired import Difference, paired
+from balance.analysis.evaluation.paired import Difference, paired_differences
 from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
 from balance.analysis.evaluation.scores import Scored, exact_score
 from balance.analysis.evaluation.stopping import StoppingRule
@@ -126,7 +126,7 @@ class Evaluator(contextlib.ExitStack):
             self._on_point(1)
         for point in waiting:
             if before is None or (after := self.solved(point)) is None:
-                for found in paired(base, itertools.chain([point], waiting), self.sampling, self.sampler):
+                for found in paired_differences(base, itertools.chain([point], waiting), self.sampling, self.sampler):
                     self._on_point(1)
                     yield found
                 return

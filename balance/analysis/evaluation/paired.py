@@ -75,7 +75,9 @@ class _Change:
         return self.scores.result()._replace(turns=self.turns.result() if self.turns.games else None)
 
 
-def paired(base: Scored, points: Iterable[Scored], sampling: Sampling, sampler: Sampler) -> Iterator[Difference]:
+def paired_differences(
+    base: Scored, points: Iterable[Scored], sampling: Sampling, sampler: Sampler
+) -> Iterator[Difference]:
     """Each point against the baseline. Each stops when it is precise enough."""
     stopping = StoppingRule(sampling, lambda each: each.scores.result().change.margin <= sampling.precision)
     waiting = iter(points)
