@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from balance.analysis.matchups import matchups
     from balance.analysis.odds import odds
     from balance.analysis.price import price
+    from balance.analysis.run import Result, run
     from balance.analysis.sweep import load, sweep
     from balance.analysis.tune import tune
     from balance.contract import Contest
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from balance.publish.explore import explore
     from balance.publish.replay import replay
     from balance.publish.report import report
-    from balance.publish.result import Result, run
     from balance.publish.show import show
     from balance.starters import new
 
@@ -36,7 +36,7 @@ _HOMES = {
     "BadInput": "errors",
     "Contest": "contract",
     "Dice": "dice",
-    "Result": "publish.result",
+    "Result": "analysis.run",
     "assumptions": "analysis.assumptions",
     "compare": "analysis.compare",
     "equilibrium": "analysis.equilibrium",
@@ -52,7 +52,7 @@ _HOMES = {
     "replay": "publish.replay",
     "report": "publish.report",
     "rule": "dice",
-    "run": "publish.result",
+    "run": "analysis.run",
     "show": "publish.show",
     "sweep": "analysis.sweep",
     "tune": "analysis.tune",

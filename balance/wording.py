@@ -1,14 +1,20 @@
-"""Numbers and lists as verdicts, charts and reports say them."""
+"""Numbers, lists and settings as verdicts, charts and reports say them."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from balance.contract.seats import Seats
 from balance.contract.settings import spelled
 from balance.engine.sampling.intervals import Estimate
+from balance.messages import printable
 
 SCRIPTED = "This describes the scripted players, and people may play otherwise."
+_JOINT = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -27,8 +33,8 @@ def number(amount: float) -> str:
     )
 
 
-def span(low: float, high: float) -> str:
-    return f"{percent(low)} to {percent(high)}"
+def span(low: float, high: float, digits: int = 1) -> str:
+    return f"{percent(low, digits)} to {percent(high, digits)}"
 
 
 def share(found: Estimate) -> str:
@@ -92,3 +98,64 @@ def caveat(seats: Seats) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def words(name: Any) -> str:
+    """`rules.hit_on` is "hit on". The names of sides and units in front of a setting stay as they were typed."""
+    *owners, last = re.sub(r"^(setting\.|outcome\.)?(rules\.|sides\.)?", "", str(name)).split(".")
+    return printable(" ".join([*owners, _JOINT.sub(" ", last)]))
+
+
+def label(name: Any) -> str:
+    """A setting in words, to stand at the start of a line."""
+    text = words(name)
+    return text if "." in str(name).removeprefix("rules.") else capital(text)
+
+
+def value(given: Any) -> str:
+    if isinstance(given, bool | np.bool_):
+        return "yes" if given else "no"
+    if pd.isna(given):
+        return "default"
+    if isinstance(given, float):
+        return f"{given:.6g}"
+    text = printable(spelled(given))
+    return _JOINT.sub(" ", text) if re.fullmatch(r"[a-z][a-z0-9_]*", text) else text
+
+
+def point(columns: Iterable[str], values: Iterable[Any]) -> str:
+    """Such as "stat 4, band long"."""
+    return ", ".join(_pair(column, each) for column, each in zip(columns, values))
+
+
+def _pair(column: str, given: Any) -> str:
+    name, shown = words(column), value(given)
+    if name.casefold() == "name":  # a sheet's labels
+        return shown
+    return f"{name}: {shown}" if name[-1:].isdigit() or isinstance(given, bool | np.bool_) else f"{name} {shown}"
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str:
+    """Such as "no armour", "basic or regular training", "stat 4 to 6" or "1 or more casualties"."""
+    noun, said = words(name), [value(each) for each in values]
+    if isinstance(values[0], bool):
+        return f"“{noun}” {' or '.join('on' if each else 'off' for each in values)}"
+    if not all(map(is_number, values)):
+        if "." in name or noun == "name" or not all(each.replace(" ", "").isalpha() for each in said):
+            return f"{noun} {listed(said, 'or')}"
+        return f"{listed(('no' if each == 'none' else each for each in said), 'or')} {noun}"
+    amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
+    if noun.endswith("s") and not noun.endswith(("ss", "us")) and "." not in name:
+        return f"{noun} at 1" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"
+    return f"{noun} at {amount}" if noun[-1].isdigit() else f"{noun} {amount}"
+
+
+def circumstances(values: Mapping[str, Any]) -> str:
+    """Fixed settings. One that both seats share is said once."""
+    shared = {ours: theirs for ours, theirs in Seats.of_rule(values).twins().values() if values[ours] == values[theirs]}
+    own = (name for name in values if name not in shared.values())
+    return listed(condition(name, [values[name]]) + " for both" * (name in shared) for name in own)

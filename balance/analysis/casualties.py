@@ -11,7 +11,6 @@ from balance import messages
 from balance.dice import Dice
 from balance.engine.play import Play
 from balance.engine.sampling.sampler import Job, Sampler
-from balance.errors import BadInput
 from balance.table import State
 
 
@@ -30,8 +29,7 @@ class _WatchingFigures(Play):
 def casualties(play: Play, seed: int, games: int, threads: int) -> pd.DataFrame:
     """A row for each casualty: `game`, `side`, `figure`, `x` and `y`. Its `attrs` describe the table."""
     scenario = play.scenario
-    if not scenario:
-        raise BadInput(f"{play.name} is not played on a table, so no figures fall. Run a scenario instead.")
+    assert scenario
     figures, sides = play.arguments[0].figures, [side.name for side in scenario.sides]
     side_of = np.array([each.side for each in figures], int)
     watching = _WatchingFigures(**{each.name: getattr(play, each.name) for each in dataclasses.fields(play)})

@@ -6,10 +6,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from balance import wording
 from balance.errors import BadInput
 from balance.files import PICTURES, destination
 from balance.messages import printable
-from balance.publish.charts import saving, style, wording
+from balance.publish.charts import saving, style
+from balance.publish.charts.map_labels import scenario_of
 from balance.publish.charts.maps import deployment
 from balance.subjects import Settings, open_grid
 
@@ -31,12 +33,12 @@ def show(
     grid = open_grid(subject, settings, keywords)
     point, ruleset = grid.only_point("show"), grid.subject.ruleset
     play = grid.play(point)
-    if not (play.scenario and ruleset):
+    if not (grid.subject.seats.on_table and ruleset):
         raise BadInput(
             f"{play.name} is not played on a table, so there is none to show. Give a scenario; `balance list` has some."
         )
     given = f" ({wording.point(grid.columns, point)})" if point else ""
-    size = f"{play.scenario.width:g} × {play.scenario.depth:g} {ruleset.length_unit}"
+    size = f"{scenario_of(play).width:g} × {scenario_of(play).depth:g} {ruleset.length_unit}"
     detail = f"{printable(grid.subject.title)}{given}, on a table of {size}."
     ax = deployment(ax or (style.new_axes() if out is not None else None), play, ruleset.length_unit, detail)
     if out is not None:

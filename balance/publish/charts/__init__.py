@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from balance.analysis.run import Run
+from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.publish.charts import games, grids, maps, margins, outcomes, rankings, style
 from balance.publish.charts.reading import Reading, read
@@ -37,7 +37,7 @@ def plot(
 
     >>> balance.plot(balance.odds("crunchzap.morale", casualties=range(6)))
     """
-    reading = read(frame.summary if isinstance(frame, Run) else frame, outcome, x)
+    reading = read(frame.summary if isinstance(frame, Result) else frame, outcome, x)
     with style.drawing(ax, shown=True) as ax:
         headline = _CHARTS[reading.kind](ax, reading)
         style.heading(ax, headline if title is None else title, reading.detail())

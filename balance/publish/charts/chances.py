@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import wording
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate, wilson
 from balance.errors import choose, fold
 from balance.messages import printable
-from balance.publish.charts import wording
 from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import Reading, places
 from balance.publish.charts.style import band_colours, series_colours

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from balance import wording
 from balance.errors import BadInput, choose
 from balance.messages import printable
-from balance.publish.charts import outcomes, style, wording
+from balance.publish.charts import outcomes, style
 from balance.publish.charts.reading import Reading
 from balance.publish.colours import GREY, MUTED, side_colours
 

@@ -9,8 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
+from balance import wording
 from balance.messages import printable
-from balance.publish.charts import style, wording
+from balance.publish.charts import style
 from balance.publish.charts.lettering import width, wrapped
 from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import Reading, is_numeric, levels, places

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from balance.contract import Scenario
+from balance.engine.play import Play
 from balance.messages import printable
 from balance.publish.charts.lettering import width
 from balance.table import Figure, Piece
@@ -26,6 +27,12 @@ class Label(NamedTuple):
     x: float
     y: float
     side: int = -1
+
+
+def scenario_of(play: Play) -> Scenario:
+    """The terrain and forces of a whole game."""
+    assert play.scenario
+    return play.scenario
 
 
 def terrain_labels(scenario: Battlefield | Scenario, size: float, taken: list[Box]) -> list[Label]:

@@ -12,12 +12,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from balance import wording
 from balance.contract import Scenario
 from balance.engine.play import Play
 from balance.messages import printable
 from balance.publish import colours
-from balance.publish.charts import margins, style, wording
-from balance.publish.charts.map_labels import Battlefield, Box, Label, terrain_labels, unit_labels
+from balance.publish.charts import margins, style
+from balance.publish.charts.map_labels import Battlefield, Box, Label, scenario_of, terrain_labels, unit_labels
 from balance.publish.charts.reading import Reading
 from balance.publish.replay.moments import Moment
 from balance.table import Figure, Piece, State, Terrain
@@ -28,7 +29,7 @@ Key = list[tuple[Any, str]]  # the entries of a legend
 
 
 def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
-    scenario, figures = _scenario(play), play.arguments[0].figures
+    scenario, figures = scenario_of(play), play.arguments[0].figures
     with style.drawing(ax, shown=True) as ax:
         size, key = _battlefield(ax, scenario, unit)
         names = [side.name for side in scenario.sides]
@@ -54,7 +55,7 @@ def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
 
 
 def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[str, Any], detail: str) -> Axes:
-    scenario = _scenario(play)
+    scenario = scenario_of(play)
     figures = [
         Figure(name=f.name, side=f.side, x=f.x, y=f.y, radius=f.radius, state=f.state)
         for f in play.arguments[0].figures
@@ -126,11 +127,6 @@ def _scale(ax: Axes) -> float:
 
 def to_scale(ax: Axes) -> None:
     margins.pin(ax, _scale(ax) * ax.get_xlim()[1], _scale(ax) * ax.get_ylim()[1])
-
-
-def _scenario(play: Play) -> Scenario:
-    assert play.scenario
-    return play.scenario
 
 
 def _battlefield(ax: Axes, battlefield: Battlefield | Scenario, unit: str) -> tuple[float, Key]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from balance import wording
 from balance.engine.sampling.intervals import Estimate
-from balance.publish.charts import wording
 
 
 @dataclass

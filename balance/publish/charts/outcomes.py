@@ -3,9 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from balance import wording
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.messages import printable
-from balance.publish.charts import grids, style, wording
+from balance.publish.charts import grids, style
 from balance.publish.charts.chances import Chances
 from balance.publish.charts.rankings import MOST_ROWS, bars
 from balance.publish.charts.reading import Reading, is_numeric, levels, places

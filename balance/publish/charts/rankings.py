@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from balance import wording
 from balance.messages import printable
-from balance.publish.charts import style, wording
+from balance.publish.charts import style
 from balance.publish.charts.lettering import width
 from balance.publish.charts.reading import Reading
 from balance.publish.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY

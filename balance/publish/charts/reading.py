@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import wording
 from balance.errors import BadInput, choose
 from balance.messages import printable
-from balance.publish.charts import wording
 from balance.publish.charts.measure import Measure
 
 # Each kind of frame, by the columns that it must have. Its settings come before the first of them.

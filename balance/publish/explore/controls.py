@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from balance import wording
 from balance.contract.settings import REQUIRED, Setting, plain, spelled
-from balance.publish.charts import wording
 from balance.subjects import Subject
 
 _WIDEST_RANGE = 100

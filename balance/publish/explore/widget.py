@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from balance import messages
+from balance import messages, wording
 from balance.analysis.frames import share_frame
 from balance.analysis.odds import odds_frame
 from balance.contract.settings import plain
@@ -21,7 +21,7 @@ from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
-from balance.publish.charts import chart, svg, wording
+from balance.publish.charts import chart, svg
 from balance.publish.colours import RED
 from balance.publish.explore import controls
 from balance.subjects.grid import Grid, read_axes
@@ -129,13 +129,13 @@ class ExploreWidget(widgets.HBox):
 
     def _answer(self, grid: Grid, patience: float, least_games: int) -> pd.DataFrame:
         plays = {point: grid.play(point) for point in grid}
-        first = next(iter(plays.values()))
-        if not first.scenario:
+        whole_game = self._subject.seats.on_table
+        if not whole_game:
             try:
                 return self._exact(grid, plays, _FIRST_SOLVING if self.frame is None else patience * _SOLVING)
             except NoExactOdds:
                 pass
-        return self._sampled(grid, plays, patience * (_PLAYING if first.scenario else _SAMPLING), least_games)
+        return self._sampled(grid, plays, patience * (_PLAYING if whole_game else _SAMPLING), least_games)
 
     def _exact(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float) -> pd.DataFrame:
         deadline = time.thread_time() + seconds

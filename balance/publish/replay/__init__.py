@@ -5,24 +5,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance import messages
+from balance import messages, wording
 from balance.contract.settings import Setting
-from balance.engine.play import Play
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
 from balance.files import PICTURES, destination, ending, replacing
 from balance.publish.replay.game_search import KINDS, find_game
 from balance.publish.replay.moments import Moment, moments_of
-from balance.subjects import Grid, Settings, open_grid
+from balance.subjects import Grid, Settings, Subject, open_grid
 from balance.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-SEARCHED_GAMES = 2000
+_USUALLY_SEARCHED, _MOST_SEARCHED = 2000, 1_000_000
 _GAME = Setting("game", int, low=0)
-_SEARCHED = Setting("games", int, low=1, high=1_000_000)
+_SEARCHED = Setting("games", int, low=1, high=_MOST_SEARCHED)
 
 
 class Replay:
@@ -31,10 +30,11 @@ class Replay:
     A notebook shows it as a picture with a slider. `reason` says why it was picked, if it was searched for.
     """
 
-    def __init__(self, play: Play, seed: int, game: int, grid: Grid | None = None, reason: str = "") -> None:
+    def __init__(self, grid: Grid, seed: int, game: int, reason: str = "") -> None:
         self.seed, self.game, self.reason = seed, _GAME.read(game, "--game"), reason
-        self._play, self._grid = play, grid
-        self._story = tell(play, self.seed, self.game)
+        self._grid, self._play = grid, grid.play(next(iter(grid)))
+        self._subject = grid.subject
+        self._story = tell(self._play, self.seed, self.game)
         self.row = self._story.row
 
     def __str__(self) -> str:
@@ -46,7 +46,7 @@ class Replay:
         """HTML to put inside a page. It brings its own style and script, and several can share a page."""
         from balance.publish.replay.page import fragment
 
-        return fragment(self._play, self._moments, self._title(), self._caption())
+        return fragment(self._play, self._subject.seats, self._moments, self._subject.title, self._caption())
 
     _repr_html_ = fragment
 
@@ -54,19 +54,19 @@ class Replay:
         """A whole page, which needs no network."""
         from balance.publish.pages import render
 
-        return render("page.html", title=f"{self._title()}: game {self.game}", body=self.fragment())
+        return render("page.html", title=f"{self._subject.title}: game {self.game}", body=self.fragment())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The table at the end of the game, with the ground that each figure covered."""
         from balance.publish.charts.maps import final_table
 
-        _check_table(self._play, "plot")
-        detail = f"{self._title()}. {self._caption()}"
+        _check_table(self._subject, "plot")
+        detail = f"{self._subject.title}. {self._caption()}"
         return final_table(ax, self._play, self._moments, self.row, detail)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
-        path = _destination(path, self._play)
+        path = _destination(path, self._subject)
         if ending(path) in PICTURES:
             from balance.publish.charts import saving, style
 
@@ -78,18 +78,11 @@ class Replay:
 
     @cached_property
     def _moments(self) -> list[Moment]:
-        return moments_of(self._play, self.seed, self.game)
-
-    def _title(self) -> str:
-        if self._grid:
-            return self._grid.subject.title
-        return self._play.scenario.title if self._play.scenario else self._play.name
+        return moments_of(self._play, self._subject.seats, self.seed, self.game)
 
     def _caption(self) -> str:
-        from balance.publish.charts.wording import point
-
-        given = self._grid.given() if self._grid else {}
-        settings = f", with {point(given, (values[0] for values in given.values()))}" if given else ""
+        given = self._grid.given()
+        settings = f", with {wording.point(given, (values[0] for values in given.values()))}" if given else ""
         return f"Game {self.game} of seed {self.seed}{settings} (balance {__version__}). {self.reason}".strip()
 
 
@@ -111,16 +104,22 @@ def replay(
     `out` saves it as a page (.html), as text (.txt) or as the final table (.png or .svg).
     """
     grid = open_grid(subject, settings, keywords)
-    play = grid.play(grid.only_point("replay"))
+    grid.only_point("replay")
     if out is not None:
-        _destination(out, play)
-    told = pick_replay(grid, play, seed, game, find, games, threads)
+        _destination(out, grid.subject)
+    told = pick_replay(grid, seed, game, find, games, threads)
     if out is not None:
         told.save(out)
     return told
 
 
-def pick_replay(grid: Grid, play: Play, seed: Any, game: Any, find: Any, games: Any, threads: Any) -> Replay:
+def replay_of_run(grid: Grid, seed: int, game: int | None, find: str | None, games: int, threads: int) -> Replay:
+    """`find` searches the run's own games, or as many of them as it can."""
+    most = _MOST_SEARCHED if grid.subject.seats.on_table else _USUALLY_SEARCHED
+    return pick_replay(grid, seed, game, find, None if find is None else min(games, most), threads)
+
+
+def pick_replay(grid: Grid, seed: Any, game: Any, find: Any, games: Any, threads: Any) -> Replay:
     if find is None:
         if games is not None:
             raise BadInput("--games says how many games --find searches. Give --find too, or --game K for one game.")
@@ -130,24 +129,27 @@ def pick_replay(grid: Grid, play: Play, seed: Any, game: Any, find: Any, games: 
                 f"With no --seed, this is game {number} of a new run. "
                 "To see a game of an earlier run, give that run's seed and settings."
             )
-        return Replay(play, read_seed(seed), number, grid)
+        return Replay(grid, read_seed(seed), number)
     if game is not None:
         raise BadInput("--find and --game both say which game to tell. Give one of them.")
     kind = choose(find, KINDS, "--find", "kind of game")
-    sampling = Sampling.read(_SEARCHED.read(SEARCHED_GAMES if games is None else games, "--games"), None, seed, threads)
-    ruleset = grid.subject.ruleset
-    number, reason = find_game(play, kind, sampling, ruleset.margin_unit if ruleset else "")
+    sampling = Sampling.read(
+        _SEARCHED.read(_USUALLY_SEARCHED if games is None else games, "--games"), None, seed, threads
+    )
+    number, reason = find_game(grid, kind, sampling)
     messages.note(f"{reason} To see it again, give --seed {sampling.seed} --game {number}.")
-    return Replay(play, sampling.seed, number, grid, reason)
+    return Replay(grid, sampling.seed, number, reason)
 
 
-def _destination(given: Any, play: Play) -> Path:
+def _destination(given: Any, subject: Subject) -> Path:
     path = destination(given, "--out", (".html", ".htm", ".txt", *PICTURES))
     if ending(path) in PICTURES:
-        _check_table(play, f"--out {path}")
+        _check_table(subject, f"--out {path}")
     return path
 
 
-def _check_table(play: Play, place: str) -> None:
-    if not play.scenario:
-        raise BadInput(f"{place}: {play.name} is not played on a table, so there is none to draw. Use .html or .txt.")
+def _check_table(subject: Subject, place: str) -> None:
+    if not subject.seats.on_table:
+        raise BadInput(
+            f"{place}: {subject.name} is not played on a table, so there is none to draw. Use .html or .txt."
+        )

@@ -4,22 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from balance import messages
+from balance import messages, wording
 from balance.engine.play import Play
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
+from balance.subjects import Grid
 
 KINDS = ("typical", "longest", "comeback")
 
 
-def find_game(play: Play, kind: str, sampling: Sampling, margin_unit: str) -> tuple[int, str]:
+def find_game(grid: Grid, kind: str, sampling: Sampling) -> tuple[int, str]:
     """Its number, and why it was picked. Among equals it is the first."""
+    play, ruleset, whole_game = grid.play(next(iter(grid))), grid.subject.ruleset, grid.subject.seats.on_table
     among = f"of {sampling.games:,} games"
-    if not play.scenario and kind == "comeback":
+    if not whole_game and kind == "comeback":
         raise BadInput(f"--find comeback: {play.name} is not a whole game, so nobody leads. Find typical or longest.")
-    if not play.scenario and kind == "longest":
+    if not whole_game and kind == "longest":
         return _most_rolls(play, sampling, among)
     numbers, columns = _decided_games(play, sampling)
     if not len(numbers):
@@ -33,12 +35,13 @@ def find_game(play: Play, kind: str, sampling: Sampling, margin_unit: str) -> tu
         row = int(measures["comeback"].argmax())
         if not (behind := measures["comeback"][row]):
             return int(numbers[row]), f"No winner {among} was ever behind, so this is the first."
-        return int(numbers[row]), f"The biggest comeback {among}: the winner was behind by {behind} ({margin_unit})."
+        unit = ruleset.margin_unit if ruleset else ""
+        return int(numbers[row]), f"The biggest comeback {among}: the winner was behind by {behind} ({unit})."
 
     outcomes = list(map(tuple, columns[:width].T.tolist()))
     commonest = Counter(outcomes).most_common(1)[0][0]
     alike = np.flatnonzero([each == commonest for each in outcomes])
-    if not play.scenario:
+    if not whole_game:
         return int(numbers[alike[0]]), f"Typical {among}: it has the commonest outcome."
     shapes = np.array([measures[name][alike] for name in ("turns", "margin", "lead_changes")], float)
     oddness = (abs(shapes - np.median(shapes, axis=1)[:, None]) / (shapes.std(axis=1)[:, None] + 1e-9)).sum(axis=0)
@@ -68,4 +71,4 @@ def _most_rolls(play: Play, sampling: Sampling, among: str) -> tuple[int, str]:
         for game in range(sampling.games):
             rolls.append(sum(len(line.rolls) for line in tell(play, sampling.seed, game).lines))
             advance(1)
-    return int(np.argmax(rolls)), f"The longest {among}: it takes {max(rolls):,} roll{'s' * (max(rolls) != 1)}."
+    return int(np.argmax(rolls)), f"The longest {among}: it takes {wording.counted(max(rolls), 'roll')}."

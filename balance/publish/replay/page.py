@@ -4,10 +4,10 @@ import re
 from itertools import groupby
 from typing import Any
 
-from balance.contract import Scenario
+from balance.contract.seats import Seats
 from balance.engine.play import Play
 from balance.publish import colours
-from balance.publish.charts.map_labels import terrain_labels
+from balance.publish.charts.map_labels import scenario_of, terrain_labels
 from balance.publish.pages import render
 from balance.publish.replay.moments import Moment
 from balance.table import State
@@ -18,7 +18,7 @@ _SMALLEST_BASE = 4.5
 _MOST_SPOTS = 2000  # of those where figures stand, which the names of terrain keep clear of
 
 
-def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str:
+def fragment(play: Play, seats: Seats, moments: list[Moment], title: str, caption: str) -> str:
     turns: dict[int, list[Moment]] = {0: []}
     turns |= {turn: list(told) for turn, told in groupby(moments, lambda moment: moment.turn)}
     narration = [
@@ -28,7 +28,7 @@ def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str
         }
         for turn, told in turns.items()
     ]
-    table = _table(play, play.scenario, moments) if play.scenario else None
+    table = _map(play, seats, moments) if seats.on_table else None
     return render("replay.html", title=title, caption=caption, turns=narration, table=table, colours=colours)
 
 
@@ -36,7 +36,8 @@ def _rolls(moment: Moment) -> str:
     return str(moment.line).removeprefix(moment.line.text).strip()
 
 
-def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, Any]:
+def _map(play: Play, seats: Seats, moments: list[Moment]) -> dict[str, Any]:
+    scenario = scenario_of(play)
     scale = _SIZE / max(scenario.width, scenario.depth)
 
     def length(amount: float) -> float:
@@ -57,11 +58,10 @@ def _table(play: Play, scenario: Scenario, moments: list[Moment]) -> dict[str, A
     spots = {(each.x, each.y, each.radius) for each in figures}
     spots |= {(now.x, now.y, figures[n].radius) for each in moments for n, now in each.changes.items()}
     stood = [(x - radius, y - radius, x + radius, y + radius) for x, y, radius in sorted(spots)[:_MOST_SPOTS]]
-    names = [side.name for side in scenario.sides]
     return {
         "size": (length(scenario.width), length(scenario.depth)),
         "letters": _LETTERS,
-        "sides": list(zip(names, colours.side_colours(names))),
+        "sides": list(zip(seats.names, colours.side_colours(seats.names))),
         "terrain": [
             (piece, *at(piece.x - piece.width / 2, piece.y + piece.depth / 2), length(piece.width), length(piece.depth))
             for piece in sorted(scenario.terrain, key=lambda piece: -piece.width * piece.depth)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from balance import wording
 from balance.analysis.sweep import Sweep, load
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
@@ -19,8 +20,7 @@ from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
-from balance.publish.charts import wording
-from balance.publish.report import game_section, odds_section, phrases
+from balance.publish.report import game_section, odds_section
 from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
@@ -55,7 +55,7 @@ def is_folder(subject: Any) -> bool:
 def of_subject(request: Request) -> Document:
     subject = open_subject(request.subject)
     grid = request.grid(subject)
-    whole_game = grid.play(next(iter(grid))).scenario is not None
+    whole_game = subject.seats.on_table
     if len(grid) > 1 or request.sheet is not None:
         if whole_game:
             shares, measures = _swept(request, grid)
@@ -250,7 +250,7 @@ def _document(
     }
     fixed = {name: plain(values[0]) for name, setting, values in columns if setting and len(set(values)) == 1}
     if fixed:
-        intro = f"{intro} With {phrases.circumstances(fixed)}.".strip()
+        intro = f"{intro} With {wording.circumstances(fixed)}.".strip()
     tables = [each.data for each in sections if each.data is not None]
     return Document(
         os.fspath(request.subject) if isinstance(request.subject, str | os.PathLike) else subject.name,
@@ -261,5 +261,5 @@ def _document(
         request.command(sampled=any("games" in each for each in tables)),
         request.sampling.seed,
         f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
-        _SCRIPTED if any(isinstance(each, ScenarioSubject) for each in subjects or [subject]) else "",
+        _SCRIPTED if any(each.seats.on_table for each in subjects or [subject]) else "",
     )

@@ -1,13 +1,13 @@
 """The section about a whole game at one point."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from balance import messages
+from balance import messages, wording
 from balance.analysis.casualties import casualties
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import estimate
@@ -17,9 +17,8 @@ from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Batch, Tally
 from balance.engine.score import score_of
-from balance.publish.charts import wording
 from balance.publish.replay import Replay, pick_replay
-from balance.publish.report import odds_section, phrases, trends
+from balance.publish.report import odds_section, trends
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Drawing, PageTable, Section, Statement, chart_of
 from balance.publish.report.sure_and_impossible import sure_and_impossible
@@ -37,8 +36,7 @@ _MOST_COUNTERS = 120
 def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     point = grid.only_point("report")
     play = grid.play(point)
-    assert play.scenario
-    sides = (play.scenario.sides[0].name, play.scenario.sides[1].name)
+    sides = grid.subject.seats.names
     tally, rows = _played(play, sampling)
     summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
     odds = OddsGrid(summary)
@@ -66,7 +64,7 @@ def table_before_play(grid: Grid) -> Drawing:
 
 def typical_game(grid: Grid, seed: int, games: int, threads: int) -> Replay:
     with messages.collected([]):
-        return pick_replay(grid, grid.play(next(iter(grid))), seed, None, "typical", games, threads)
+        return pick_replay(grid, seed, None, "typical", games, threads)
 
 
 def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
@@ -86,14 +84,14 @@ def _share(happened: pd.Series) -> Estimate:
     return Estimate.share(happened.sum(), len(happened))
 
 
-def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> Iterator[Statement]:
+def _first_move(rows: pd.DataFrame, sides: Sequence[str], made: Section) -> Iterator[Statement]:
     """Each side's starts count alike, so that a stronger side which starts more often does not pass for an edge."""
     scores, lines = [], []
     for side in sides:
         outcomes = rows["outcome"][rows["first"] == side]
         if len(outcomes):
             scores.append(Estimate.contest((outcomes == side).sum(), (outcomes == "draw").sum(), len(outcomes)))
-            shares = [phrases.share(_share(outcomes == each)) for each in sides]
+            shares = [wording.share(_share(outcomes == each)) for each in sides]
             lines.append([side, f"{len(outcomes):,}", *shares])
     if not lines:
         return
@@ -104,7 +102,7 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
         return
     found = Estimate.average(scores)
     edge = abs(found.value - 0.5)
-    evidence = f"The side that moves first scores {phrases.share(found)}."
+    evidence = f"The side that moves first scores {wording.share(found)}."
     if found.favoured is None:
         yield Statement("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
         return
@@ -116,7 +114,7 @@ def _first_move(rows: pd.DataFrame, sides: tuple[str, str], made: Section) -> It
 def _length(rows: pd.DataFrame) -> Statement:
     turns = rows["turns"].to_numpy(int)
     short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
-    inside = phrases.share(_share(rows["turns"].between(short, long)))
+    inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
     return Statement(
         f"A typical game lasts {wording.counted(middle, 'turn')}.", f"{inside} last {lasts}.", USEFUL - 2, "length"
@@ -127,7 +125,7 @@ def _comebacks(rows: pd.DataFrame) -> Iterator[Statement]:
     won = rows[rows["outcome"] != "draw"]
     if len(won) >= _FEWEST_STARTS and (behind := _share(won["comeback"] > 0)).value:
         how = "rare" if behind.value < 0.1 else "common" if behind.value > 0.25 else "possible"
-        yield Statement(f"Comebacks are {how}.", f"{phrases.share(behind)} of winners had been behind.", ROUTINE + 10)
+        yield Statement(f"Comebacks are {how}.", f"{wording.share(behind)} of winners had been behind.", ROUTINE + 10)
 
 
 def _averages(play: Play, tally: Tally) -> PageTable:

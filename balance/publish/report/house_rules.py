@@ -5,9 +5,9 @@ import types
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from balance import wording
 from balance.contract.settings import REQUIRED, class_form
 from balance.dice import Rule
-from balance.publish.charts import wording
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 

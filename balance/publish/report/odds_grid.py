@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance import wording
+from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, Setting, class_form, plain
-from balance.publish.charts import wording
+from balance.errors import fold
 from balance.publish.charts.chances import Chances
 from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import levels, places, read
-from balance.publish.report import phrases
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 
@@ -62,7 +63,7 @@ class OddsGrid:
 
     def place(self, point: int) -> str:
         """What sets a point apart from the others."""
-        return phrases.circumstances(self.chances.points.iloc[[point]].to_dict("records")[0])
+        return wording.circumstances(self.chances.points.iloc[[point]].to_dict("records")[0])
 
     def usual(self, axis: int) -> Any:
         setting = self.setting(self.names[axis])
@@ -81,8 +82,16 @@ class OddsGrid:
             if name not in rules and each not in varied and given.get(name, each.default) is not REQUIRED
         ]
 
+    @cached_property
+    def _seated(self) -> list[Seated]:
+        """Going by the columns alone, since a saved sweep may have no subject at hand."""
+        return [Seated.in_rule(fold(wording.words(name)).replace(" ", "_")) for name in self.names]
+
+    def seat(self, axis: int) -> int:
+        """Whose setting it is. One that both seats share counts as the first's."""
+        return self._seated[axis].seat
+
     def rival(self, axis: int) -> int | None:
-        """The axis that is the other player's side of this one."""
-        twin = f"enemy {wording.words(self.names[axis])}".casefold().replace("-", " ")
-        spelt = [wording.words(name).casefold().replace("-", " ") for name in self.names]
-        return spelt.index(twin) if twin in spelt else None
+        """The axis that is the second seat's twin of this one."""
+        twin = self._seated[axis]._replace(seat=1)
+        return self._seated.index(twin) if twin in self._seated and not self.seat(axis) else None

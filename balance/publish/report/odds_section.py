@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from balance import wording
 from balance.analysis.equilibrium import equilibrium
 from balance.analysis.odds import odds
 from balance.analysis.sweep import sweep
 from balance.engine.exact.chances import NoExactOdds
 from balance.engine.sampling.intervals import Estimate
-from balance.publish.charts import grids, style, wording
+from balance.publish.charts import grids, style
 from balance.publish.charts.measure import Measure
 from balance.publish.charts.reading import read
-from balance.publish.report import phrases, trends
+from balance.publish.report import trends
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Section, Statement, chart_of
 from balance.publish.report.request import Request
@@ -92,7 +93,7 @@ def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
 
 def stalemates(share: Estimate, place: str = "") -> Statement:
     """`place` is the point of a grid at which the share is largest."""
-    evidence = f"{phrases.share(share)} of games reach the turn limit" + (f" with {place}" if place else "")
+    evidence = f"{wording.share(share)} of games reach the turn limit" + (f" with {place}" if place else "")
     if share.value >= _OFTEN_TIMED_OUT:
         claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
         return Statement(claim, f"{evidence}.", NOTABLE + 20 * share.value, "stalemates")
@@ -152,4 +153,4 @@ def table(grid: OddsGrid) -> PageTable:
 def _doubt(row: dict[str, Any]) -> str:
     if "fraction" in row:
         return row["fraction"] if len(row["fraction"]) <= 21 else _TOO_LONG
-    return f"{wording.percent(row['ci_low'], 2)} to {wording.percent(row['ci_high'], 2)}"
+    return wording.span(row["ci_low"], row["ci_high"], 2)

@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from balance import wording
 from balance.contract.settings import REQUIRED, Setting, class_form, spelled
 from balance.errors import BadInput
-from balance.publish.charts import wording
-from balance.publish.report.phrases import is_number
 from balance.subjects import Subject
 
 _MOST_GUESSES = 4
@@ -34,19 +33,21 @@ def listed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Questio
 
 
 def guessed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
-    """One for each of the first few settings. A setting and its `enemy_` twin go together."""
+    """One for each of the first few settings. A setting and its twin for the other seat go together."""
     rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
     tried = {
         name: values
         for name, each in subject.settings.items()
         if name not in rules and len(values := nearby(each, fixed.get(name, each.default))) > 1
     }
-    questions = []
-    for name, values in tried.items():
-        if not (name.startswith("enemy_") and name.removeprefix("enemy_") in tried):
-            twin = {each: tried[each] for each in [f"enemy_{name}"] if each in tried}
-            questions.append((f"What difference does “{wording.words(name)}” make?", {name: values} | twin))
-    return questions[:_MOST_GUESSES]
+    groups = {name: [name] for name in tried}
+    for first, *others in subject.seats.twins().values():
+        if first in groups:
+            groups[first] += [name for name in others if groups.pop(name, None)]
+    return [
+        (f"What difference does “{wording.words(name)}” make?", {each: tried[each] for each in group})
+        for name, group in list(groups.items())[:_MOST_GUESSES]
+    ]
 
 
 def nearby(setting: Setting, present: Any) -> list[Any]:
@@ -56,7 +57,7 @@ def nearby(setting: Setting, present: Any) -> list[Any]:
     low, high = setting.low, setting.high
     if setting.kind is int and low is not None and high is not None and high - low < _MOST_VALUES:
         return list(range(math.ceil(low), math.floor(high) + 1))
-    if present is REQUIRED or not is_number(present):
+    if present is REQUIRED or not wording.is_number(present):
         return []
     if low is None:
         low = min(present, 1 if setting.kind is int else 0) if present >= 0 else -math.inf

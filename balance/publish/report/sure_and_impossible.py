@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from balance import messages
+from balance import messages, wording
 from balance.contract.settings import plain
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
-from balance.publish.charts import wording
-from balance.publish.report import phrases
 from balance.publish.report.odds_grid import Cell, OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 from balance.publish.report.questions import nearby
-from balance.wording import shortlist
 
 Box = list[list[int]]  # the places that it takes along each axis
 Test = Callable[[set[Any]], bool]  # whether a claim is true of a point with these possible outcomes
@@ -94,7 +91,7 @@ class _RegionSearch:
         if not (self.proven and self.chances.numeric) or self.grid.names or results[-1] - results[0] > _MOST_PLACES:
             return
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
-            never = shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
+            never = wording.shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
             claim = f"The {self.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
             yield Statement(claim, weight=NOTABLE)
 
@@ -135,17 +132,17 @@ class _RegionSearch:
         for axis, values in enumerate(self.grid.levels):
             usual = self.grid.usual(axis)
             steps = abs(np.arange(len(values)) - (values.index(usual) if usual in values else len(values) // 2))
-            steps = steps if phrases.is_number(values[0]) else np.minimum(steps, 1) + 0.1 * steps
+            steps = steps if wording.is_number(values[0]) else np.minimum(steps, 1) + 0.1 * steps
             total += steps.reshape([-1 if n == axis else 1 for n in range(total.ndim)])
         return total
 
     def _grown(self, true: np.ndarray, start: Cell) -> Box:
         """The block around a cell, as large as it can be while the claim is true all over it."""
         box = [[place] for place in start]
-        for axis in sorted(range(len(box)), key=lambda axis: not phrases.is_number(self.grid.levels[axis][0])):
+        for axis in sorted(range(len(box)), key=lambda axis: not wording.is_number(self.grid.levels[axis][0])):
             across = [*box[:axis], list(range(true.shape[axis])), *box[axis + 1 :]]
             fits = np.moveaxis(true[np.ix_(*across)], axis, 0).reshape(true.shape[axis], -1).all(axis=1)
-            if phrases.is_number(self.grid.levels[axis][0]):
+            if wording.is_number(self.grid.levels[axis][0]):
                 runs = np.cumsum(~fits)
                 fits &= runs == runs[start[axis]]
             box[axis] = np.flatnonzero(fits).tolist()
@@ -160,10 +157,10 @@ class _RegionSearch:
             unbroken = all(type(each) is int for each in taken) and taken[-1] - taken[0] == len(taken) - 1
             goes_on = unbroken and len(taken) > 1 and taken[-1] == values[-1] != (setting and setting.high)
             if goes_on:
-                reached.append(phrases.condition(name, taken[-1:]))
-            if len(taken) > 5 and not phrases.is_number(taken[0]):
+                reached.append(wording.condition(name, taken[-1:]))
+            if len(taken) > 5 and not wording.is_number(taken[0]):
                 taken[4:] = [f"{len(taken) - 4:,} others"]
-            said.append(phrases.condition(name, taken, goes_on))
+            said.append(wording.condition(name, taken, goes_on))
         said += self._hidden_conditions(box, test)
         return " and ".join(said) if len(said) < 3 else f"{', '.join(said[:-1])}, and {said[-1]}"
 
@@ -183,7 +180,7 @@ class _RegionSearch:
                 return True
 
         return [
-            phrases.condition(setting.name, [plain(present)])
+            wording.condition(setting.name, [plain(present)])
             for setting, present in grid.unvaried()[:_MOST_OTHER_SETTINGS]
             if present is not None
             and not all(

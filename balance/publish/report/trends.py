@@ -2,17 +2,17 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
+from balance import wording
 from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate
-from balance.publish.charts import grids, wording
+from balance.publish.charts import grids
 from balance.publish.charts.measure import Measure
-from balance.publish.report import phrases
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
@@ -23,12 +23,12 @@ _MANY_DRAWS = 0.25
 _MOST_CHOICES = 30
 
 
-def favourite(score: Estimate, sides: tuple[str, str]) -> Statement:
+def favourite(score: Estimate, sides: Sequence[str]) -> Statement:
     """`score` is the first side's. An edge counts only if the whole interval is on one side of 50%."""
     leader = score.favoured or 0
     lead = score.opposite if leader else score
     evidence = f"Over {wording.counted(score.games, 'game')}, " if score.games else "In the long run, "
-    evidence += f"{sides[leader]} scores {phrases.share(lead)}."
+    evidence += f"{sides[leader]} scores {wording.share(lead)}."
     if score.favoured is None:
         reach = max(0.5 - score.low, score.high - 0.5)
         if reach > 0.05:
@@ -122,10 +122,10 @@ def choices(grid: OddsGrid) -> Iterator[Statement]:
     if UNDECIDED_NAME in grid.chances.outcomes:  # a stalemate scores 50% without being a fair fight
         return
     ends = score.values, score.low, score.high
-    for axis, (name, values) in enumerate(zip(grid.names, grid.levels)):
+    for axis, values in enumerate(grid.levels):
         opposed = grid.rival(axis) is not None
-        ordered = phrases.is_number(values[0])
-        if name.casefold().startswith("enemy") or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
+        ordered = wording.is_number(values[0])
+        if grid.seat(axis) or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
             continue
         scores, low, high = (np.moveaxis(grid.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
         rises, falls = (low[1:] > high[:-1] + _TIE).any(), (high[1:] < low[:-1] - _TIE).any()
@@ -149,7 +149,7 @@ def _peak(grid: OddsGrid, axis: int, means: np.ndarray, low: np.ndarray, high: n
     )
     others = [wording.words(each) for each in grid.names if each != name]
     averaged = f"Averaged over every {wording.listed(others)}, it" if others else "It"
-    said = [phrases.share(Estimate(means[n], low[n], high[n], not grid.exact)) for n in (best, -1)]
+    said = [wording.share(Estimate(means[n], low[n], high[n], not grid.exact)) for n in (best, -1)]
     evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(grid)}"
     yield Statement(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING)
 
@@ -202,5 +202,5 @@ def _setting(grid: OddsGrid) -> str:
         for name in [name for name in parameters if fixed.get(name, ...) is None]:
             seen = {play.arguments[parameters.index(name)] for play in plays}
             fixed[name] = seen.pop() if len(seen) == 1 else None
-    said = phrases.circumstances({name: plain(value) for name, value in fixed.items() if value is not None})
+    said = wording.circumstances({name: plain(value) for name, value in fixed.items() if value is not None})
     return f" That is with {said}." if said else ""

@@ -1,0 +1,30 @@
+"""The result of `run`, as a notebook shows it."""
+
+import zlib
+
+import pandas as pd
+
+from balance import wording
+from balance.contract.seats import Seats
+from balance.publish.charts import chart, svg
+from balance.publish.charts.reading import read
+from balance.publish.pages import render
+
+_MOST_ROWS = 12
+
+
+def fragment(summary: pd.DataFrame, seats: Seats, key: str) -> str:
+    """The chart beside the likeliest outcomes. `key` tells it from the other results in a notebook."""
+    fields, shown = read(summary).outcomes, summary.nlargest(_MOST_ROWS, "probability").sort_index()
+    said = str if seats.on_table else wording.value
+    rows = [
+        [
+            *(said(row[name]) for name in fields),
+            wording.percent(row["probability"], 2),
+            wording.span(row["ci_low"], row["ci_high"], 2),
+        ]
+        for row in shown.to_dict("records")
+    ]
+    picture = svg(chart(summary), f"result-{zlib.crc32(key.encode()):x}")
+    header = [*map(wording.label, fields), "Share", "95% interval"]
+    return render("result.html", chart=picture, header=header, rows=rows, more=len(summary) - len(shown))
