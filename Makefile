@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lab bench reports notebooks golden constraints
+.PHONY: demo test lab bench reports notebooks golden stub constraints
 
 demo: $(VENV)/base.installed
 	$(BIN)/balance run duel/treasure --games 100000 --seed 1
@@ -29,6 +29,9 @@ notebooks: $(VENV)/dev.installed
 
 golden: $(VENV)/dev.installed
 	REWRITE_GOLDEN=1 $(BIN)/pytest -q tests/rulesets -k golden
+
+stub: $(VENV)/dev.installed
+	$(BIN)/python tests/stub.py > balance/__init__.pyi
 
 # Versions only: a lock file would also record where this machine gets its packages.
 constraints: $(VENV)/pyvenv.cfg

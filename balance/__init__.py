@@ -1,98 +1,52 @@
 """Exact odds, fast simulation and balance analysis for tabletop games.
 
-Each name is imported when it is first used, so that the `balance` command starts quickly.
+Each name is imported when it is first used, so that the `balance` command starts quickly. Editors cannot follow that,
+so they read `__init__.pyi`, which `make stub` writes.
 """
 
 import importlib
-import inspect
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from balance.version import __version__
+from balance.version import __version__ as __version__
 
-if TYPE_CHECKING:
-    from balance.analysis.assumptions import assumptions
-    from balance.analysis.catalogue import list as list  # not in __all__, so that `import *` spares the built-in
-    from balance.analysis.catalogue import rules
-    from balance.analysis.compare import compare
-    from balance.analysis.equilibrium import equilibrium
-    from balance.analysis.matchups import matchups
-    from balance.analysis.odds import odds
-    from balance.analysis.price import price
-    from balance.analysis.run import Result, run
-    from balance.analysis.sweep import load, sweep
-    from balance.analysis.tune import tune
-    from balance.contract import Contest
-    from balance.dice import Dice, rule
-    from balance.errors import BadInput
-    from balance.publish.charts import plot
-    from balance.publish.explore import explore
-    from balance.publish.replay import replay
-    from balance.publish.report import report
-    from balance.publish.show import show
-    from balance.starters import new
-
-_HOMES = {
+# The module that defines each name. A command is a function that the shell offers too, in this order.
+_COMMANDS = {
+    "odds": "analysis.odds",
+    "run": "analysis.run",
+    "sweep": "analysis.sweep",
+    "compare": "analysis.compare",
+    "tune": "analysis.tune",
+    "equilibrium": "analysis.equilibrium",
+    "matchups": "analysis.matchups",
+    "price": "analysis.price",
+    "assumptions": "analysis.assumptions",
+    "replay": "publish.replay",
+    "show": "publish.show",
+    "report": "publish.report",
+    "list": "analysis.catalogue",
+    "rules": "analysis.catalogue",
+    "new": "starters",
+}
+_FUNCTIONS = _COMMANDS | {"explore": "publish.explore", "load": "analysis.sweep", "plot": "publish.charts"}
+_HOMES = _FUNCTIONS | {
     "BadInput": "errors",
     "Contest": "contract",
     "Dice": "dice",
     "Result": "analysis.run",
-    "assumptions": "analysis.assumptions",
-    "compare": "analysis.compare",
-    "equilibrium": "analysis.equilibrium",
-    "matchups": "analysis.matchups",
-    "list": "analysis.catalogue",
-    "load": "analysis.sweep",
-    "new": "starters",
-    "rules": "analysis.catalogue",
-    "explore": "publish.explore",
-    "odds": "analysis.odds",
-    "plot": "publish.charts",
-    "price": "analysis.price",
-    "replay": "publish.replay",
-    "report": "publish.report",
     "rule": "dice",
-    "run": "analysis.run",
-    "show": "publish.show",
-    "sweep": "analysis.sweep",
-    "tune": "analysis.tune",
 }
-__all__ = [
-    "BadInput",
-    "Contest",
-    "Dice",
-    "Result",
-    "__version__",
-    "assumptions",
-    "compare",
-    "equilibrium",
-    "explore",
-    "load",
-    "matchups",
-    "new",
-    "odds",
-    "plot",
-    "price",
-    "replay",
-    "report",
-    "rule",
-    "rules",
-    "run",
-    "show",
-    "sweep",
-    "tune",
-]
+_MODULES = ("contract", "subjects", "table", "testing")
+__all__ = sorted({*_HOMES, "__version__"} - {"list"})  # so that `import *` spares the built-in
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("testing", "subjects", "contract", "table"):
+    if name in _MODULES:
         return importlib.import_module(f"balance.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'balance' has no attribute {name!r}")
     found = getattr(importlib.import_module(f"balance.{_HOMES[name]}"), name)
-    if inspect.isfunction(found) and "subject" in inspect.signature(found).parameters:
-        return importlib.import_module("balance.commands").with_shared_options(found)
-    return found
+    return importlib.import_module("balance.commands").public(found) if name in _FUNCTIONS else found
 
 
 def __dir__() -> Iterable[str]:

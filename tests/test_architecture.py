@@ -12,7 +12,7 @@ import balance
 
 PACKAGE = Path(balance.__file__).parent
 LAYERS = [
-    {"errors", "version"},
+    {"errors", "interface", "version"},
     {"files", "messages"},
     {"user_code"},
     {"dice"},
@@ -39,7 +39,7 @@ def imports(path):
         if isinstance(node, ast.ImportFrom | ast.Import):
             for alias in node.names:
                 parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-                if parts[0] == "balance" and len(parts) > 1:
+                if parts[0] == "balance" and len(parts) > 1 and not parts[1].startswith("_"):
                     yield parts[1:]
 
 

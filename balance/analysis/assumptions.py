@@ -6,13 +6,14 @@ from typing import Any
 import pandas as pd
 
 from balance import messages, wording
-from balance.analysis.compare import difference_frame
+from balance.analysis.compare import condensed_differences, difference_frame
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
 from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.errors import BadInput
+from balance.interface import Shell
 from balance.subjects import Grid, Settings, Subject, open_grid
 
 _DEFAULT_GAMES = 10_000
@@ -21,6 +22,7 @@ _NUDGE = 0.25  # of a number that lists no alternatives
 Trial = tuple[Setting, Any, Any]  # a setting, its present value and another
 
 
+@Shell(condensed=lambda frame: condensed_differences(frame, ["verdict", "games_to_settle", "present", "turns_rank"]))
 def assumptions(
     subject: Any,
     settings: Settings = None,
@@ -32,7 +34,11 @@ def assumptions(
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """Try the alternatives of each inferred and assumed setting, one at a time, and rank them by their effect.
+    """Which house rules move the score most.
+
+    It tries the alternatives of each inferred and assumed setting, one at a time, and ranks them by their effect.
+
+    $ balance assumptions duel/treasure black.fighters=5
 
     >>> balance.assumptions("duel/treasure", {"black.fighters": 5}, games=5000, seed=1)
     """

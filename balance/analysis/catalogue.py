@@ -1,19 +1,21 @@
 """What there is to ask about."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from balance.contract.settings import REQUIRED, Setting, form, spelled
 from balance.errors import fold
 from balance.files import read_toml
+from balance.interface import Argument, Shell
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.subjects import open_subject
 
 
+@Shell(prose=True)
 def list(*, plugin: Any = None) -> pd.DataFrame:
-    """Every ruleset, with its mechanics and its bundled scenarios and studies."""
+    """The rulesets, mechanics, scenarios and studies."""
     load_plugins(plugin)
     rows = []
     for name in ruleset_names():
@@ -26,11 +28,12 @@ def list(*, plugin: Any = None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "kind", "description"])
 
 
-def rules(ruleset: Any, *, plugin: Any = None) -> pd.DataFrame:
-    """Each setting of a ruleset, or of any subject, with its default and its mark.
+@Shell(prose=True)
+def rules(ruleset: Annotated[Any, Argument("A ruleset, or any subject.")], *, plugin: Any = None) -> pd.DataFrame:
+    """Each setting of a ruleset or a subject, with its default and mark.
 
-    A mark says where a rule comes from: `written` by the game's author, `inferred` from what the author says, or
-    `assumed` as a house rule.
+    A rule is marked `written` (its author states it), `inferred` (it follows from what the author says) or `assumed`
+    (our house rule for a gap).
     """
     load_plugins(plugin)
     name = ruleset.name if hasattr(ruleset, "mechanics") else ruleset

@@ -4,7 +4,7 @@ import dataclasses
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -12,10 +12,11 @@ from balance import messages, wording
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
-from balance.analysis.frames import grid_frame
+from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
+from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
 from balance.subjects.grid import MOST_POINTS, read_axes
 
@@ -26,22 +27,37 @@ _Z_POWER = 0.8416  # the normal quantile at 80%: the advised games settle a real
 TOO_CLOSE = "too close to call"
 
 
+def condensed_differences(frame: pd.DataFrame, hidden: list[str]) -> pd.DataFrame:
+    if "turns_difference" in frame:
+        ends = zip(frame["turns_difference"], frame["turns_ci_high"])
+        frame["turns change"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
+    frame["games_to_settle"] = [f"{games:,.0f}" if games > 0 else "" for games in frame["games_to_settle"]]
+    return without(frame, [*hidden, "base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high"])
+
+
+@Shell(condensed=lambda frame: condensed_differences(frame, ["games_to_settle"] if len(frame) == 1 else []))
 def compare(
     subject: Any,
     settings: Settings = None,
     *,
-    changes: Any = None,
+    changes: Annotated[
+        Any,
+        Argument(
+            "Changed settings, or a second subject such as a scenario file.", "NAME=VALUE", repeats=True, flag="--with"
+        ),
+    ] = None,
     outcome: Any = None,
-    exact: bool = False,
+    exact: Annotated[bool, Argument("Solve a mechanic instead of sampling it.")] = False,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """What `changes` do to the score and to the game's length, with both versions played on the same dice.
+    """What a change does to the score and to the game's length, on the same dice.
 
-    `changes` are settings, or a second subject such as another scenario file, or a list of both.
+    $ balance compare duel/treasure --with black.fighters=5
+    $ balance compare old.toml new.toml
 
     >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
     """

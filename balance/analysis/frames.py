@@ -47,6 +47,13 @@ def _about(grid: Grid, command: str) -> dict[str, Any]:
     return {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
 
 
+def without(frame: pd.DataFrame, hidden: Iterable[str]) -> pd.DataFrame:
+    """For a terminal. It also drops the columns that say nothing: empty ones, and the intervals of exact results."""
+    blank = [name for name in ("beaten_by", "fraction", "games_to_settle") if name in frame and not frame[name].any()]
+    exact = [] if "seed" in frame.attrs else ["ci_low", "ci_high", "games"]
+    return frame.drop(columns=[*hidden, *blank, *exact], errors="ignore")
+
+
 def typed_column(values: Sequence[Any]) -> Any:
     kinds = set(map(type, values))
     if kinds <= {int} or kinds == {float} or kinds == {bool}:

@@ -5,17 +5,18 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import pandas as pd
 
 from balance import wording
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored, seat_scores
-from balance.analysis.frames import grid_frame
+from balance.analysis.frames import grid_frame, without
 from balance.analysis.lineups import Lineup, lineup_of, read_forces
 from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
+from balance.interface import Argument, Shell
 from balance.subjects import Settings, open_grid
 from balance.subjects.grid import MOST_POINTS
 
@@ -36,11 +37,41 @@ class _Result(NamedTuple):
 Results = Mapping[tuple[str, str], _Result]
 
 
+def _condensed(frame: pd.DataFrame) -> pd.DataFrame:
+    """At one point, a line for each force, best first, and a column for each enemy."""
+    if "ranking" not in frame.attrs:
+        return without(frame, [])
+
+    def cell(row: Any) -> str:
+        scale, unit = (100, "%") if frame.attrs["percent"] else (1, "")
+        margin = max(row["ci_high"] - row["score"], row["score"] - row["ci_low"])
+        return f"{row['score'] * scale:.2f}{unit}".rjust(7) + (f" ±{margin * scale:.2f}" if margin else "")
+
+    cells = {(row["force"], row["enemy_force"]): cell(row) for row in frame.to_dict("records")}
+    ranking, ranks = frame.attrs["ranking"], dict(zip(frame["force"], frame["rank"]))
+    names = [each["force"] for each in ranking]
+    matrix = pd.DataFrame(
+        {"rank": [ranks[name] for name in names], "force": names, "overall": [cell(each) for each in ranking]}
+        | {f"against {enemy}": [cells.get((name, enemy), "") for name in names] for enemy in names}
+    )
+    matrix.attrs = {"verdict": frame.attrs["verdict"]}
+    return matrix
+
+
+@Shell(condensed=_condensed)
 def matchups(
     subject: Any,
     settings: Settings = None,
     *,
-    forces: Any = None,
+    forces: Annotated[
+        Any,
+        Argument(
+            "A name with its settings, or a force in the scenario.",
+            '"NAME: SETTING=VALUE ..."',
+            repeats=True,
+            flag="--force",
+        ),
+    ] = None,
     outcome: Any = None,
     games: int | None = None,
     precision: float | None = None,
@@ -48,9 +79,11 @@ def matchups(
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """Each force against each other one, with half of the games in each seat. The strongest force comes first.
+    """How named forces fare against each other, in both seats.
 
-    `forces` maps each name to its settings. Without it the scenario's `[forces.NAME]` tables play, or its two sides.
+    With no forces given, the scenario's `[forces.NAME]` tables play, or its two sides. The strongest comes first.
+
+    $ balance matchups duel/treasure --force "horde: fighters=6" --force "wary: tactic=cautious"
 
     >>> balance.matchups("duel/treasure", forces={"horde": {"fighters": 6}, "wary": {"tactic": "cautious"}})
     """

@@ -1,7 +1,7 @@
 """Exact odds over a grid."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -11,16 +11,23 @@ from balance.contract.settings import Setting
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import fraction_text, solve
 from balance.engine.play import Play
+from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
 
 _COLUMNS = ("probability", "fraction")
 _CUTOFF = Setting("cutoff", float, low=1e-100, high=0.1)
 
 
-def odds(subject: Any, settings: Settings = None, *, cutoff: Any = None, **keywords: Any) -> pd.DataFrame:
-    """The exact chance of each outcome, at every combination of the settings.
+def odds(
+    subject: Any,
+    settings: Settings = None,
+    *,
+    cutoff: Annotated[Any, Argument("Follow exploding dice until less chance lies beyond. Default: 1e-9.", "P")] = None,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """The exact chance of each outcome.
 
-    Exploding dice are followed until less chance than `cutoff` lies beyond, 1e-9 by default.
+    $ balance odds crunchzap.morale training=basic,elite casualties=0..3
 
     >>> balance.odds("crunchzap.morale", training=["basic", "elite"], casualties=range(4))
     """

@@ -4,7 +4,7 @@ import os
 import pkgutil
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput, choose
 from balance.files import TABLES, destination
+from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, open_grid
 
 if TYPE_CHECKING:
@@ -95,6 +96,17 @@ def _view(name: str) -> Any:
     return pkgutil.resolve_name(f"balance.publish.{name}")
 
 
+def _in_shell(rows: str | None, out: Any = None, **given: Any) -> pd.DataFrame:
+    if given["rows_from"] and not rows:  # each row of a sheet is a point of its own
+        from balance.analysis.sweep import sweep
+
+        return sweep(out=out, **given)
+    if out:
+        destination(out, "--out", TABLES)  # only a sweep takes a folder
+    return run(rows=rows, **given).summary
+
+
+@Shell(_in_shell)
 def run(
     subject: Any,
     settings: Settings = None,
@@ -103,10 +115,17 @@ def run(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    rows: str | os.PathLike[str] | None = None,
+    rows: Annotated[
+        str | os.PathLike[str] | None, Argument("Also write one row for each game, as .csv, .parquet or .xlsx.", "FILE")
+    ] = None,
     **keywords: Any,
 ) -> Result:
-    """Play many games at one point. `rows` names a .csv or .parquet file to get one row for each game."""
+    """What happens over many games at one point.
+
+    $ balance run duel/treasure black.fighters=5 --games 100000
+
+    >>> balance.run("duel/treasure", {"black.fighters": 5}, games=100_000).summary
+    """
     grid = open_grid(subject, settings, keywords)
     grid.only_point("run")
     if rows:

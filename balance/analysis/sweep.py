@@ -5,7 +5,7 @@ import itertools
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -24,6 +24,7 @@ from balance.analysis.sweeps.study import read_study
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
+from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
 
 
@@ -35,17 +36,26 @@ def sweep(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: str | os.PathLike[str] | None = None,
-    measures: bool = False,
-    cluster: Any = None,
-    dry_run: bool = False,
+    out: Annotated[
+        str | os.PathLike[str] | None,
+        Argument("A folder to save in as it goes. A .csv, .parquet or .xlsx file gets only the table.", "DIR"),
+    ] = None,
+    measures: Annotated[bool, Argument("Give the mean of each per-game measure, such as turns.")] = False,
+    cluster: Annotated[
+        Any, Argument("Play on a Dask cluster: `local`, a scheduler's address or a `Client`.", "local|tcp://HOST:PORT")
+    ] = None,
+    dry_run: Annotated[bool, Argument("Only count the points and estimate the time.")] = False,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """Play every combination of the settings, on the same dice. The subject may be a study, which the rest overrides.
+    """Play many games at every point of a grid, on the same dice.
 
-    `out` names a folder to save in as it goes: the same call then resumes, and a larger one plays only what is missing.
-    `measures` gives the mean of each per-game measure instead of the outcomes. `cluster` is "local", a scheduler's
-    address or a Dask `Client`. `dry_run` saves nothing, and gives the number of points and an estimate of the time.
+    The subject may be a study, which the rest overrides. With a folder to save in, the same request resumes, and a
+    larger one plays only what is missing.
+
+    $ balance sweep starship.fight stat=1..6 hull=1..5 --precision 0.002 --out fights
+    $ balance sweep duel/team-size
+
+    >>> balance.sweep("starship.fight", stat=range(1, 7), hull=range(1, 6), precision=0.002, out="fights")
     """
     study = read_study(subject)
     grid = study.open_grid(settings, keywords) if study else open_grid(subject, settings, keywords)
@@ -66,11 +76,12 @@ def sweep(
     return results.means if measures else results.shares
 
 
-def load(path: str | os.PathLike[str], *, measures: bool = False) -> pd.DataFrame:
-    """The table of the points finished so far in a sweep's folder, even while it runs. It needs no rules or scenario.
-
-    `measures` gives the mean of each per-game measure instead of the outcomes.
-    """
+def load(
+    path: Annotated[str | os.PathLike[str], Argument("The folder that `sweep` saved in.")],
+    *,
+    measures: Annotated[bool, Argument("Give the mean of each per-game measure, such as turns.")] = False,
+) -> pd.DataFrame:
+    """The table of the points finished so far in a sweep's folder, even while it runs. It needs no rules."""
     if not isinstance(path, str | os.PathLike):
         raise BadInput(f"load: {quoted(path)} will not do. Give the folder that `sweep` was given as --out.")
     home = Path(path).expanduser()

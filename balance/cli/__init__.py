@@ -1,35 +1,20 @@
 """The `balance` command. A command imports what it needs only when it runs, so that `--help` is quick."""
 
-import importlib
+import importlib.util
+import inspect
 import os
+import re
 import sys
 import threading
 from typing import Any
 
 import click
 
+import balance
+from balance import _COMMANDS
 from balance.errors import BadInput, suggestion
 from balance.messages import printable
 from balance.version import __version__
-
-# Each command, in the order of the help, with the module of this package that defines it as `<name>_command`.
-_COMMANDS = {
-    "odds": "basics",
-    "run": "basics",
-    "sweep": "sweep",
-    "compare": "comparing",
-    "tune": "tuning",
-    "equilibrium": "comparing",
-    "matchups": "comparing",
-    "price": "tuning",
-    "assumptions": "comparing",
-    "replay": "publishing",
-    "show": "publishing",
-    "report": "reporting",
-    "list": "catalogue",
-    "rules": "catalogue",
-    "new": "catalogue",
-}
 
 
 class _Commands(click.Group):
@@ -40,7 +25,13 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name not in _COMMANDS:
             ctx.fail(f"Unknown command '{printable(cmd_name)}'. {suggestion(cmd_name, _COMMANDS)}")
-        return getattr(importlib.import_module(f"balance.cli.{_COMMANDS[name]}"), f"{name}_command")
+        from balance.cli.building import shell_command
+
+        return shell_command(inspect.unwrap(getattr(balance, name)))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _summary(name)) for name in _COMMANDS])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -53,6 +44,12 @@ class _Commands(click.Group):
             raise
         except (OSError, MemoryError) as error:
             _leave(ctx, 1, " ".join([f"Error: {str(error) or 'out of memory.'}", *getattr(error, "__notes__", ())]))
+
+
+def _summary(name: str) -> str:
+    """The first line of a command's docstring, from its source, since importing it would load pandas."""
+    spec: Any = importlib.util.find_spec(f"balance.{_COMMANDS[name]}")
+    return re.findall(rf'(?ms)^def {name}\(.*?"""([^"\n]*)', spec.loader.get_source(spec.name))[0]
 
 
 def _leave(context: click.Context, status: int, message: str) -> None:

@@ -1,6 +1,7 @@
 """Shows a frame on the terminal."""
 
 import math
+import shutil
 import sys
 from typing import Any
 
@@ -18,15 +19,37 @@ _ESTIMATES = {"ci_low", "ci_high", "mean", "points", "listed", "base_score", "ch
 _ESTIMATES |= {"worst_gap", "worst_score", "score", "first_seat", "second_seat", "overall"}
 
 
-def show(frame: pd.DataFrame, format: str) -> None:
+def show(frame: pd.DataFrame, format: str, prose: bool = False) -> None:
     """A frame's `attrs` may hold `percent`, the columns to show as percentages, and `verdict`, its closing sentence."""
     verdict = frame.attrs.get("verdict", "")
+    if format == "table" and prose:
+        _show_wrapped(frame)
+        return
     if format == "table":
         sys.stdout.write(_table(frame) + (f"\n{messages.printable(verdict)}\n" if verdict else ""))
         return
     sys.stdout.write(csv_text(frame) if format == "csv" else json_text(frame))
     if verdict:
         messages.note(verdict)
+
+
+def _show_wrapped(frame: pd.DataFrame) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in frame:
+        table.add_column(
+            name,
+            no_wrap=name not in ("values", "description"),
+            max_width=28 if name == "values" else None,
+            overflow="fold",
+        )
+    for row in frame.itertuples(index=False):
+        table.add_row(*(Text(messages.printable(cell), "bold" if row[1] == "ruleset" else "") for cell in row))
+    Console(width=shutil.get_terminal_size((140, 24)).columns if sys.stdout.isatty() else 160).print(table)
 
 
 def _table(frame: pd.DataFrame) -> str:

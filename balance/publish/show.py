@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from matplotlib.axes import Axes
 
-from balance import wording
+from balance import messages, wording
 from balance.errors import BadInput
 from balance.files import PICTURES, destination
+from balance.interface import Argument, Shell
 from balance.messages import printable
 from balance.publish.charts import saving, style
 from balance.publish.charts.map_labels import scenario_of
@@ -16,15 +17,29 @@ from balance.publish.charts.maps import deployment
 from balance.subjects import Settings, open_grid
 
 
+def _in_shell(subject: str, out: Path | None = None, **given: Any) -> None:
+    typed = subject.strip()
+    name = Path(typed).stem if typed.lower().endswith(".toml") else typed.replace("/", "-")
+    path = out or f"{name}-table.png"
+    show(subject, out=path, **given)
+    messages.note(f"Wrote {path}")
+
+
+@Shell(_in_shell)
 def show(
     subject: Any,
     settings: Settings = None,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: Annotated[
+        str | os.PathLike[str] | None,
+        Argument("Save it as .png or .svg. The shell's default is NAME-table.png.", "FILE"),
+    ] = None,
     ax: Axes | None = None,
     **keywords: Any,
 ) -> Axes:
-    """Draw a scenario's table, terrain and deployment. `out` saves it as .png or .svg.
+    """Draw a scenario's table and deployment before play.
+
+    $ balance show my-ambush.toml
 
     >>> balance.show("duel/treasure", {"black.fighters": 5})
     """

@@ -2,18 +2,31 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
 from balance.errors import BadInput, choose, fold
+from balance.interface import Argument, Shell
 from balance.scenario.bundle import bundled_scenarios
 
 _HERE = Path(__file__).parent
 _USUAL_NAMES = {"rule": "my_rule.py", "scenario": "my-scenario.toml", "study": "my-study.toml", "ruleset": "my_game.py"}
 
 
-def new(what: str = "scenario", out: str | os.PathLike[str] | None = None) -> list[Path]:
-    """Write a starter `rule`, `scenario`, `study` or `ruleset`, or a copy of a bundled scenario, and list the files.
+def _in_shell(what: str, out: str | None, out_by_flag: str | None) -> str:
+    return "\n".join(f"Wrote {path}. Its first lines say what to try." for path in new(what, out_by_flag or out))
 
-    No file is ever overwritten.
+
+@Shell(_in_shell)
+def new(
+    what: Annotated[
+        str, Argument("`rule`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.")
+    ] = "scenario",
+    out: Annotated[str | os.PathLike[str] | None, Argument("The file to write.", "FILE")] = None,
+) -> list[Path]:
+    """Write a starter rule, scenario, study or ruleset. No file is ever overwritten.
+
+    $ balance new rule risk.py
+    $ balance new starship/pickup my-raid.toml
     """
     if out is None and Path(what).suffix in (".toml", ".py"):
         what, out = "rule" if what.endswith(".py") else "scenario", what

@@ -69,9 +69,7 @@ def _class(name, cls):
 def _arguments(name, function):
     """A wrapper's arguments count as well as those of the function in it."""
     yield f"{name} can be called"
-    for each in inspect.signature(function, follow_wrapped=not inspect.isfunction(function)).parameters.values():
-        if each.kind is each.KEYWORD_ONLY:
-            yield f"{name} takes {each.name} by name"
+    yield from (f"{name} takes {each} by name" for each in getattr(function, "__kwdefaults__", None) or ())
     for place, each in enumerate(inspect.signature(function).parameters.values()):
         if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             yield f"{name} takes any {each.kind.description} argument"

@@ -4,7 +4,7 @@ import dataclasses
 import math
 from collections.abc import Mapping, Sequence, Sized
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -12,10 +12,11 @@ from balance.analysis.equilibrium.payoffs import payoffs_of
 from balance.analysis.equilibrium.strategies import Equilibrium, Strategies, overview, solved, verdict
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
-from balance.analysis.frames import grid_frame
+from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, spelled
 from balance.engine.exact.chances import fraction_text
 from balance.errors import BadInput
+from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid
 from balance.subjects.grid import read_axes
 
@@ -27,12 +28,19 @@ _EXACT_COLUMNS = ("fraction", "least", "most")
 _SAMPLED_COLUMNS = ("ci_low", "ci_high", "value_low", "value_high", "games")
 
 
+def _condensed(frame: pd.DataFrame) -> pd.DataFrame:
+    in_verdict = frame["unique"].nunique() == frame["value"].nunique() == 1
+    said = ["unique", "value_low", "value_high", "games"] if in_verdict else []
+    return without(frame, said + (["least", "most"] if frame.attrs["unique"] else []))
+
+
+@Shell(condensed=_condensed)
 def equilibrium(
     subject: Any,
     settings: Settings = None,
     *,
-    row: Any = None,
-    column: Any = None,
+    row: Annotated[Any, Argument("One player's choices. A bare name means all.", "NAME=VALUES", repeats=True)] = None,
+    column: Annotated[Any, Argument("The other player's choices.", "NAME=VALUES", repeats=True)] = None,
     outcome: Any = None,
     games: int | None = None,
     precision: float | None = None,
@@ -40,9 +48,10 @@ def equilibrium(
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """The mix of choices that neither player can exploit, and the score that results.
+    """How two players who choose in secret should mix, so that neither can be exploited.
 
-    `row` and `column` each give one player's choices: a dict, `name=values`, or a bare name for all its values.
+    $ balance equilibrium duel.showdown --row score=1..6 --column enemy_score=1..6
+    $ balance equilibrium duel/treasure --row black.tactic --column purple.tactic
 
     >>> balance.equilibrium("duel.showdown", row={"score": range(1, 7)}, column="enemy_score=1..6")
     """

@@ -1,7 +1,7 @@
 """What each unit and upgrade is worth in points."""
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
+from balance.interface import Argument
 from balance.subjects import Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
 
@@ -28,21 +29,31 @@ def price(
     subject: Any,
     settings: Settings = None,
     *,
-    base: Any = None,
-    upgrade: Settings = None,
-    outcome: Any = None,
-    games: int | None = None,
-    precision: float | None = None,
+    base: Annotated[
+        Any, Argument("The unit that sets the scale. Default: the commonest, at its own points or 10.", "UNIT[=POINTS]")
+    ] = None,
+    upgrade: Annotated[
+        Settings,
+        Argument(
+            "An upgrade to price, or `none`. Default: up to two for the base unit.", "UNIT.FIELD=VALUES", repeats=True
+        ),
+    ] = None,
+    outcome: Annotated[Any, Argument("Fit the prices to win, loss or margin instead of the score.", "NAME")] = None,
+    games: Annotated[
+        int | None, Argument("The games to fit prices to; other stages add as many. Default: 60000.", "N")
+    ] = None,
+    precision: Annotated[float | None, Argument("Play until each price is within this many points.", "P")] = None,
     seed: int | None = None,
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """The points that one figure of each unit is worth, and what each upgrade adds, from games between random forces.
+    """What each unit or upgrade is worth in points.
+
+    It plays random forces, fits the prices, checks them on fresh forces and looks for the strongest force they allow.
+
+    $ balance price daring_do/skirmish --base troopers=10 --upgrade troopers.armour=heavy
 
     >>> balance.price("daring_do/skirmish", base="troopers=10", upgrade={"troopers.armour": ["medium", "heavy"]})
-
-    `games` is the number to fit the prices to. `precision` is the half-width that every price must reach, in points.
-    `outcome` fits them to "win", "loss" or "margin" instead of the score.
     """
     grid = open_grid(subject, settings, keywords)
     if len(grid) > 1:

@@ -1,7 +1,7 @@
 """Which values bring the score closest to a goal."""
 
 import itertools
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ from balance.engine.play import Play
 from balance.engine.sampling.options import DEFAULT_GAMES
 from balance.engine.score import Score, score_of
 from balance.errors import BadInput
+from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
 from balance.subjects.grid import Axis
 
@@ -30,24 +31,32 @@ def tune(
     subject: Any,
     settings: Settings = None,
     *,
-    over: Settings = None,
-    goal: float | str | None = None,
-    tolerance: float | str | None = None,
+    over: Annotated[
+        Settings,
+        Argument("Settings that may change, and their values. `hull_*` names several.", "NAME=VALUES", repeats=True),
+    ] = None,
+    goal: Annotated[float | str | None, Argument("The score to aim for. Default: 0.5, for a chance.", "G")] = None,
+    tolerance: Annotated[
+        float | str | None, Argument("A wider gap misses the goal. Default: 0.03, or 3% of a mean.", "T")
+    ] = None,
     outcome: Any = None,
-    top: int | None = None,
-    candidates: int | None = None,
+    top: Annotated[int | None, Argument("How many rows to give. Default: 10, or 5 if sampled.", "N")] = None,
+    candidates: Annotated[int | None, Argument("The most to try. Default: 300000, or 300 if sampled.", "N")] = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """The values of the `over` settings that bring the score closest to `goal` at every point of the grid, best first.
+    """Which values bring the score closest to a goal.
+
+    Rows are ranked by their worst gap over the grid, and equals by the smallest change. It solves exactly where it can.
+    Otherwise `games` or `precision` is what each finalist gets at each point, on fresh dice.
+
+    $ balance tune starship.fight stat=1..6 enemy_stat=1..6 damage=margin --over 'hull_*=1..3' --goal 0.5
+    $ balance tune daring_do/combined-arms --over red.troopers.count=2..12
 
     >>> balance.tune("starship.fight", stat=range(1, 7), enemy_stat=range(1, 7), over={"hull_*": "1..3"}, goal=0.5)
-
-    It gives the `top` rows and tries at most `candidates`. A gap wider than `tolerance` counts as missing the goal.
-    Where the score must be sampled, `games` or `precision` is what each finalist gets at each point.
     """
     space = Space(open_grid(subject, settings, keywords), over)
     rows = None if top is None else _TOP.read(top, "--top")

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from matplotlib.axes import Axes
 
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
+from balance.interface import Argument
 from balance.publish.charts import games, grids, maps, margins, outcomes, rankings, style
 from balance.publish.charts.reading import Reading, read
 from balance.publish.charts.saving import save, svg
@@ -28,12 +29,14 @@ _CHARTS: dict[str, Callable[[Axes, Reading], str]] = {
 
 
 def plot(
-    frame: Any, ax: Axes | None = None, *, outcome: Any = None, x: str | None = None, title: str | None = None
+    frame: Annotated[Any, Argument("A table from any command, or the result of `run`.")],
+    ax: Axes | None = None,
+    *,
+    outcome: Annotated[Any, Argument("Chart this outcome, field or column alone.")] = None,
+    x: Annotated[str | None, Argument("The setting to put along the bottom.")] = None,
+    title: Annotated[str | None, Argument("Takes the place of the computed title.")] = None,
 ) -> Axes:
-    """Draw the chart that fits a table from any command, or the result of `run`.
-
-    `outcome` charts one outcome, field or column alone, and `x` names the setting to put along the bottom.
-    `title` takes the place of the computed one.
+    """Draw the chart that fits a table.
 
     >>> balance.plot(balance.odds("crunchzap.morale", casualties=range(6)))
     """

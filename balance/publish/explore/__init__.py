@@ -1,9 +1,10 @@
 """`explore`: sliders and menus with a live chart, for a notebook."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput
+from balance.interface import Argument
 from balance.subjects import Settings, open_grid
 
 
@@ -11,15 +12,14 @@ def explore(
     subject: Any,
     settings: Settings = None,
     *,
-    outcome: Any = None,
-    seed: int | None = None,
+    outcome: Annotated[Any, Argument("Chart this outcome, field or column alone.")] = None,
+    seed: Annotated[int | None, Argument("The seed of sampled charts. Default: 1.")] = None,
     threads: int | None = None,
     **keywords: Any,
 ) -> Any:
     """A control for each setting, beside a chart that follows them. Make it the last line of a notebook's cell.
 
-    A setting given one value starts there, and one given several goes along the chart. `outcome` is as in `plot`.
-    Sampled charts use seed 1 unless `seed` gives another.
+    A setting given one value starts there, and one given several goes along the chart.
 
     >>> balance.explore("starship.fight", stat=range(1, 7))
     """

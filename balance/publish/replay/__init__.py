@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from balance import messages, wording
 from balance.contract.settings import Setting
@@ -11,6 +11,7 @@ from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
 from balance.files import PICTURES, destination, ending, replacing
+from balance.interface import Argument, Shell
 from balance.publish.replay.game_search import KINDS, find_game
 from balance.publish.replay.moments import Moment, moments_of
 from balance.subjects import Grid, Settings, Subject, open_grid
@@ -86,22 +87,37 @@ class Replay:
         return f"Game {self.game} of seed {self.seed}{settings} (balance {__version__}). {self.reason}".strip()
 
 
+def _in_shell(out: Path | None = None, **given: Any) -> Replay | None:
+    told = replay(out=out, **given)
+    if out:
+        messages.note(f"Wrote {out}")
+    return None if out else told
+
+
+@Shell(_in_shell)
 def replay(
     subject: Any,
     settings: Settings = None,
     *,
     seed: int | None = None,
-    game: int | None = None,
-    find: str | None = None,
-    games: int | None = None,
+    game: Annotated[int | None, Argument("Which game of the run with this seed. Default: 0, the first.", "K")] = None,
+    find: Annotated[
+        str | None, Argument("Pick the typical game, the longest or the biggest comeback.", "typical|longest|comeback")
+    ] = None,
+    games: Annotated[int | None, Argument("How many games `find` searches. Default: 2000.", "N")] = None,
     threads: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Annotated[
+        str | os.PathLike[str] | None,
+        Argument("Save a page with a slider (.html), text (.txt) or the end (.png, .svg).", "FILE"),
+    ] = None,
     **keywords: Any,
 ) -> Replay:
-    """Game number `game` of the run with this seed and these settings.
+    """One game of a run, told roll by roll or drawn turn by turn.
 
-    `find` picks the game instead, from the first `games`: "typical", "longest" or "comeback".
-    `out` saves it as a page (.html), as text (.txt) or as the final table (.png or .svg).
+    $ balance replay duel/treasure --seed 1 --game 17
+    $ balance replay duel/treasure --find comeback --out comeback.html
+
+    >>> balance.replay("duel/treasure", seed=1, game=17)
     """
     grid = open_grid(subject, settings, keywords)
     grid.only_point("replay")

@@ -1,10 +1,12 @@
 """`report`: a page to publish, which opens with its findings."""
 
 import os
-from typing import Any
+from typing import Annotated, Any
 
+from balance import messages
 from balance.analysis.sweeps.study import read_study
-from balance.files import destination
+from balance.files import destination, is_stdout
+from balance.interface import Argument, Shell
 from balance.publish.report import assembly
 from balance.publish.report.request import Request
 from balance.publish.report.writing import ENDINGS, Report
@@ -16,6 +18,15 @@ from balance.subjects.grid import named
 __all__ = ["Report", "report"]
 
 
+def _in_shell(out: str | os.PathLike[str] | None = None, **given: Any) -> None:
+    made = report(out=out, **given)
+    path = out or made.save()
+    if not is_stdout(path):
+        print(made, flush=True)
+    messages.note(f"Wrote {path}")
+
+
+@Shell(_in_shell)
 def report(
     subject: Any,
     settings: Settings = None,
@@ -24,12 +35,19 @@ def report(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Annotated[
+        str | os.PathLike[str] | None,
+        Argument("Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.", "FILE"),
+    ] = None,
     **keywords: Any,
 ) -> Report:
-    """Findings, charts and tables about any subject or grid, a study, a sweep's folder or a whole ruleset.
+    """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
 
-    `out` saves it as one offline page (.html) or as Markdown with images (.md). A notebook shows it in place.
+    It holds findings, charts and tables, and needs no network. A notebook shows it in place.
+
+    $ balance report duel/treasure black.fighters=5
+    $ balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
+    $ balance report crunchzap enraged_at=18
 
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
     """

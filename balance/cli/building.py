@@ -1,0 +1,66 @@
+"""Makes a shell command from a public function's signature and docstring."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+
+from balance import messages
+from balance.commands import SHEET_OPTIONS, arguments_of, gives_table, with_shared_options
+from balance.files import is_stdout
+from balance.interface import Shell
+
+_FORMAT = click.Option(
+    ["--format"],
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    help="A table for people, or data at full precision.",
+)
+
+
+def shell_command(function: Callable[..., Any]) -> click.Command:
+    shell = getattr(function, "shell", Shell())
+    call = with_shared_options(shell.instead or function, function)
+
+    def answer(format: str = "", **given: Any) -> None:
+        result = call(**given)
+        if result is None or any(is_stdout(given[name]) for name in ("out", "plot", "rows") if given.get(name)):
+            return
+        if not format:
+            click.echo(messages.printable(result))
+            return
+        from balance.cli.output import show
+
+        with messages.quiet(given.get("quiet", False)):
+            show(shell.condensed(result) if shell.condensed and format == "table" else result, format, shell.prose)
+
+    parameters = [*_parameters(function), *([_FORMAT] if gives_table(function) else [])]
+    return click.Command(function.__name__, callback=answer, params=parameters, help=_help(function))
+
+
+def _parameters(function: Callable[..., Any]) -> Iterator[click.Parameter]:
+    for each, said in arguments_of(function).items():
+        # A flag is never a setting, so a sheet's options take their second names, which no setting can hide.
+        name = f"sheet_{each.name}" if said is SHEET_OPTIONS.get(each.name) else each.name
+        flags = (said.flag or f"--{each.name.replace('_', '-')}").split()
+        if name == "settings":
+            yield click.Argument([name], nargs=-1, metavar="[NAME=VALUES]...")
+        elif each.kind is each.POSITIONAL_OR_KEYWORD:
+            optional = {} if each.default is each.empty else {"default": each.default, "required": False}
+            yield click.Argument([name], **optional)
+            if said.metavar:  # it may be given by its flag instead
+                yield click.Option([*flags, f"{name}_by_flag"], metavar=said.metavar, help=said.help)
+        elif each.annotation is bool:
+            yield click.Option([*flags, name], is_flag=True, help=said.help)
+        elif said.metavar:
+            yield click.Option(
+                [*flags, name], metavar=said.metavar, multiple=said.repeats, default=each.default, help=said.help
+            )
+
+
+def _help(function: Callable[..., Any]) -> str:
+    """The docstring with its `$` examples, which click must not wrap, and without its `>>>` ones."""
+    paragraphs = [each for each in (inspect.getdoc(function) or "").split("\n\n") if not each.startswith(">>>")]
+    return "\n\n".join(f"\b\n{re.sub(r'(?m)^[$] ', '', each)}" if each[0] == "$" else each for each in paragraphs)
