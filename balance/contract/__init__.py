@@ -1,5 +1,6 @@
 """What a ruleset gives the engine, and what the engine gives a ruleset."""
 
+from balance.contract.deployment import Deployment
 from balance.contract.game import (
     NOBODY,
     Contest,
@@ -15,6 +16,7 @@ from balance.contract.game import (
 )
 from balance.contract.ruleset import MOST_FIGURES, Mechanic, Ruleset, Scenario, Side, Unit
 from balance.contract.settings import assumed, inferred, setting, written
+from balance.contract.turns import play_activations, play_turns, roll_for_first
 from balance.errors import BadInput
 
 __all__ = [
@@ -24,6 +26,7 @@ __all__ = [
     "Contest",
     "Counter",
     "Decision",
+    "Deployment",
     "Game",
     "Mechanic",
     "Record",
@@ -37,6 +40,9 @@ __all__ = [
     "inferred",
     "note_first",
     "note_lead",
+    "play_activations",
+    "play_turns",
+    "roll_for_first",
     "setting",
     "start_turn",
     "written",

@@ -8,8 +8,8 @@ import numpy as np
 from balance.errors import BadInput
 from balance.table.ground import Ground
 from balance.table.pieces import Figure, State, Zone
+from balance.table.points import has_room
 from balance.table.shapes import HAIR
-from balance.table.survey import has_room
 
 _FURTHEST = 128  # places from the middle of the zone
 

@@ -1,10 +1,10 @@
-"""A table and its terrain, and the questions that rules ask of it: sight, cover and room to stand."""
+"""A table and its terrain, and the questions that rules ask of it: sight, buildings and room to stand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.table.pieces import Figure, State, Terrain
-from balance.table.shapes import HAIR, Shape, crosses, distance, holds
+from balance.table.shapes import HAIR, Shape, crosses, holds
 
 NOWHERE = -1  # in place of the index of a building, a section or a corner
 CELLS = 17  # along each edge of the table
@@ -30,7 +30,7 @@ class Ground:
 
     cells_per_x: float
     cells_per_y: float
-    # The few shapes worth testing. Each table gives a place in `listed`, where their indices run up to a NOWHERE.
+    # The few shapes worth testing. The next three give places in `listed`, where indices run up to a NOWHERE.
     listed: Sequence[int]
     walls_between: Sequence[int]  # for two cells, the obstacles and buildings that a base could meet between them
     shapes_near: Sequence[int]  # for one cell, whatever could touch or cover a base in it
@@ -62,21 +62,6 @@ def in_sight(ground: Ground, ax: float, ay: float, bx: float, by: float) -> bool
             return False
         place += 1
     return True
-
-
-def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
-    """Whether a figure at (x, y) has cover from the other point: in a building, or in or just behind cover."""
-    place = ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        shape = ground.shapes[ground.listed[place]]
-        if shape.kind == Terrain.COVER:
-            share = ground.cover_reach / max(distance(x, y, from_x, from_y), ground.cover_reach, HAIR)
-            if crosses(shape, x, y, x + (from_x - x) * share, y + (from_y - y) * share, HAIR):
-                return True
-        elif shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
-            return True
-        place += 1
-    return False
 
 
 def building_at(ground: Ground, x: float, y: float) -> int:

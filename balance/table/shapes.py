@@ -51,6 +51,16 @@ def gap(figure: Figure, other: Figure) -> float:
     return distance(figure.x, figure.y, other.x, other.y) - figure.radius - other.radius
 
 
+def gap_from(x: float, y: float, figure: Figure, other: Figure) -> float:
+    """The `gap` if `figure` stood at (x, y)."""
+    return distance(x, y, other.x, other.y) - figure.radius - other.radius
+
+
+def within(figure: Figure, other: Figure, reach: float) -> bool:
+    """Whether two bases are at most this far apart. Rounding never puts one that is just in reach out of it."""
+    return gap(figure, other) <= reach + HAIR
+
+
 def holds(shape: Shape, x: float, y: float, margin: float) -> bool:
     """Whether the point is in the shape, grown by `margin` on every side."""
     x, y, reach = x - shape.x, y - shape.y, shape.half_width + margin

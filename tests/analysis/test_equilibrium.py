@@ -15,7 +15,7 @@ from balance.analysis.equilibrium import payoffs, zero_sum
 from balance.analysis.equilibrium.strategies import Strategies, solved
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
-from balance.rulesets.duel.weights import TACTICS, mix
+from balance.rulesets.duel.tactics import TACTICS, mix
 from balance.subjects import open_subject
 
 SCORES = {"row": {"score": range(1, 7)}, "column": "enemy_score=1..6"}

@@ -144,17 +144,18 @@ def test_odd_rules_still_make_a_game(settings):
     assert "undecided" not in set(rows.outcome)
 
 
-@pytest.mark.parametrize("tactic", ["raider", "random"])
-def test_players_keep_to_the_rules_of_the_table(tactic):
-    play = open_subject(ASSAULT).play({"red.tactic": tactic, "blue.tactic": tactic})
-    for number in range(8):
-        (game,) = play.fresh_arguments()
+def test_players_keep_to_the_rules_of_the_table():
+    checked = set()
+    for tactic, number in itertools.product(["raider", "random"], range(8)):
+        (game,) = open_subject(ASSAULT).play({"red.tactic": tactic, "blue.tactic": tactic}).fresh_arguments()
         dice = Narrator(1, number)
-        dice.on_line = referee(game)
+        dice.on_line = referee(game, checked)
         RULESET.play(dice, game)
+    assert checked >= {"land", "move", "drive", "leave", "board"}
 
 
-def referee(game):
+def referee(game, checked):
+    """Checks each line, and adds to `checked` each kind of move that it has seen."""
     last = {squad.name: (squad.x, squad.y, squad.pinned) for squad in game.squads}
 
     def watch(line):
@@ -171,8 +172,10 @@ def referee(game):
                 enemies = [each for each in game.figures if each.side != squad.side and each.state <= State.DOWN]
                 ours = [member for member in squad.members if not member.killed]
                 assert all(gap(member, enemy) > 6 - 1e-6 for member in ours for enemy in enemies)
+                checked.update(["land"] if ours and enemies else [])
             else:
                 allowed = {"move": 6 * (not pinned), "drive": 12 * (not pinned), "leave": 3, "board": 5}.get(verb, 0)
                 assert distance(x, y, squad.x, squad.y) <= allowed + 1e-6
+                checked.add(verb)
 
     return watch

@@ -11,12 +11,10 @@ import pytest
 from balance.contract import BadInput, Contest, Scenario, Side, Unit
 from balance.dice.narrator import ScriptedDice
 from balance.rulesets.crunchzap import RULESET
-from balance.rulesets.crunchzap.forces import Profile, Start, Support
-from balance.rulesets.crunchzap.rules import Training
-from balance.rulesets.crunchzap.settings import Rules
+from balance.rulesets.crunchzap.rules import Profile, Rules, SideOptions, Start, Training
 from balance.rulesets.crunchzap.squads import muster
 from balance.rulesets.crunchzap.state import Place
-from balance.rulesets.crunchzap.weights import Tactic
+from balance.rulesets.crunchzap.tactics import Tactic
 from balance.table import Piece, State, Terrain, Zone, gap
 
 # It aims and shoots if it can, and does nothing else until a test gives it a taste for that.
@@ -42,7 +40,7 @@ class Table:
     def __init__(self, red=None, blue=None, terrain=(), tactic=None, blue_tactic=None, armed=False, ship=True, **rules):
         red, blue = red or [squad(count=1)], blue or [squad(y=30)]
         sides = tuple(
-            Side(name, Support(ship), replace(IDLE, **weights or {}), Zone(24, 24), tuple(units))
+            Side(name, SideOptions(ship), replace(IDLE, **weights or {}), Zone(24, 24), tuple(units))
             for name, units, weights in (("red", red, tactic), ("blue", blue, blue_tactic))
         )
         rules = Rules(**{"turn_limit": 1, "move": 0.0, "vehicle_move": 0.0} | rules)

@@ -50,7 +50,7 @@ def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
         for enemy in enemies.figures:
             assert any(can_harm(battle.rules, weapon, enemy.profile.kind) for weapon in weapons)
     assert 0.35 + NOISE / 2 < score(COMBINED, games=4 * GAMES) < 0.65 - NOISE / 2
-    assert (played(COMBINED).filter(regex=r"^(red|blue)\.").sum() > 0).all()
+    assert played(COMBINED).filter(regex=r"^(red|blue)\.").sum().min() > 0
 
 
 @both
@@ -64,6 +64,7 @@ def test_casualties_by_unit_equal_kills_by_unit_and_by_weapon(name):
     games = played(name)
     for side, enemy in (("red", "blue"), ("blue", "red")):
         lost = games.filter(regex=rf"^{enemy}\..*\.casualties").sum(axis=1)
+        assert lost.sum() > 0
         assert (lost == games.filter(regex=rf"^{side}\..*\.kills").sum(axis=1)).all()
         assert (lost == games.filter(regex=rf"^{side}\.\w+_kills").sum(axis=1)).all()
 

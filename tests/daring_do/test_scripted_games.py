@@ -277,6 +277,7 @@ def test_every_move_is_legal(tactic, seed):
     terrain = [HOUSE, hedge(24, 12), Piece("rock", Terrain.OBSTACLE, 22, 20, 5, 5, round=True)]
     game = battle(red, blue, terrain, (tactic, tactic), turn_limit=6)
     dice, places = Narrator(seed), {figure: (figure.x, figure.y) for figure in game.figures}
+    start = dict(places)
 
     def check(_):
         standing = [figure for figure in game.figures if figure.state == State.STANDING]
@@ -288,4 +289,4 @@ def test_every_move_is_legal(tactic, seed):
 
     dice.on_line = check
     RULESET.play(dice, game)
-    assert any("moves" in line.text for line in dice.lines)
+    assert places != start  # only `check` changes them

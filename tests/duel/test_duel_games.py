@@ -9,8 +9,8 @@ import pytest
 import balance
 from balance.dice.narrator import Narrator
 from balance.rulesets.duel import RULESET
-from balance.rulesets.duel.tactics import choose_score
-from balance.rulesets.duel.weights import SITUATIONS, TACTICS, mix
+from balance.rulesets.duel.player import choose_score
+from balance.rulesets.duel.tactics import SITUATIONS, TACTICS, mix
 from balance.subjects import open_subject
 from balance.table import State, gap, in_cover, in_sight, is_clear
 
@@ -99,16 +99,21 @@ def test_scores_are_drawn_from_the_mix(settings, shares):
         assert drawn.count(pick) / 5000 == pytest.approx(share, abs=4 * math.sqrt(share * (1 - share) / 5000))
 
 
-@pytest.mark.parametrize("settings", [{}, {"black.fighters": 7, "black.tactic": "greedy", "move": 2.5}])
-def test_figures_keep_to_the_table_and_shots_to_what_they_see(settings):
-    for number in range(8):
+def test_figures_keep_to_the_table_and_shots_to_what_they_see():
+    covers, fired = [], 0
+    crowded = {"black.fighters": 7, "black.tactic": "greedy", "move": 2.5}
+    for settings, number in itertools.product([{}, crowded], range(8)):
         game, dice = new_game(settings), Narrator(2, number)
-        watch(game, dice)
+        watch(game, dice, covers)
         RULESET.play(dice, game)
+        fired += sum(team.shots.value for team in game.teams)
+    assert len(covers) == fired
+    assert set(covers) == {False, True}
 
 
-def watch(game, dice):
-    ground, fighters = game.chart.ground, game.figures[:-1]
+def watch(game, dice, covers):
+    """Checks each line, and adds to `covers` whether the target of each shot checked was in cover."""
+    ground, fighters = game.spot_map.ground, game.figures[:-1]
     places, aimed = {fighter: (fighter.x, fighter.y) for fighter in fighters}, []
 
     def on_line(line):
@@ -122,7 +127,8 @@ def watch(game, dice):
             shooter, target = aimed.pop()
             assert shooter.state == State.STANDING
             assert in_sight(ground, shooter.x, shooter.y, target.x, target.y)
-            assert in_cover(ground, target.x, target.y, shooter.x, shooter.y) == ("in cover" in line.text)
+            covers.append(in_cover(ground, target.x, target.y, shooter.x, shooter.y))
+            assert covers[-1] == ("in cover" in line.text)
 
     dice.on_line, dice.on_trace = on_line, lambda kind, values: kind == "shot" and aimed.append(values)
 

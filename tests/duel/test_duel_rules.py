@@ -9,7 +9,7 @@ from balance.contract import Contest, Scenario, Side
 from balance.dice.narrator import ScriptedDice
 from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.rules import Rules, shot
-from balance.rulesets.duel.weights import SITUATIONS, Tactic
+from balance.rulesets.duel.tactics import SITUATIONS, Tactic
 from balance.table import Piece, State, Terrain, Zone, spot_near
 
 BLACK_FIRST, PURPLE_FIRST = [1, 6], [6, 1]
@@ -40,7 +40,7 @@ def game_of(black, purple, tactics=None, terrain=(), moving=False, **rules):
 
 def put(game, fighter, x, y):
     game.crowd[fighter.spot] -= 1
-    fighter.x, fighter.y, fighter.spot = x, y, spot_near(game.chart, x, y)
+    fighter.x, fighter.y, fighter.spot = x, y, spot_near(game.spot_map, x, y)
     game.crowd[fighter.spot] += 1
 
 

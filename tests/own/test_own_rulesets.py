@@ -62,7 +62,7 @@ def test_a_ruleset_is_found_through_its_entry_point(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("good", "bad", "fault"),
     [
-        ("first = table.roll_off(dice)", "first = 0", "favours a side by its index"),
+        ("first = contract.roll_for_first(dice, game, game.gangs)", "first = 0", "favours a side by its index"),
         ("target.wounds -= hit", "target.wounds -= hit + game.figures[8].side * 0", "IndexError"),
         ("target.casualties.value += 1", "target.casualties.value += (1 << 62 + hit + 1) // 2**40", "differ on"),
         ("target.wounds -= hit", "target.wounds -= hit; print(hit, end='')", "does not compile"),

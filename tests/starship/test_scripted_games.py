@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from balance.contract import Contest, Scenario, Side, Unit
 from balance.dice.narrator import Narrator, ScriptedDice
 from balance.rulesets.starship import RULESET
-from balance.rulesets.starship.rules import Combat, Damage, Mission, Rules, System
-from balance.rulesets.starship.state import Profile
+from balance.rulesets.starship.rules import Combat, Damage, Mission, Profile, Rules, System
 from balance.rulesets.starship.tactics import TACTICS, Tactic
 from balance.table import Piece, State, Terrain, Zone, gap
 
@@ -144,7 +143,7 @@ def test_a_destroyed_ship_does_not_act_and_more_ships_left_wins_at_the_limit():
     game = battle([(1, 5, 5), (1, 34, 2)], [(6, 5, 10), (1, 34, 34)])
     result, lines = play(game, [*RED_FIRST, 6, 1])
     assert (result, game.record.timed_out, game.record.margin) == (Contest.WIN, True, 1)
-    assert not any(line.startswith("blue ship0 stands") for line in lines)
+    assert "blue ship1 stands still" in lines and "blue ship0 stands still" not in lines
     assert count(game, "blue.ship0.casualties") == count(game, "red.ship0.kills") == 1
 
 

@@ -28,8 +28,8 @@ from balance.table import (
     is_clear,
     is_free,
     is_sheltered,
-    make_chart,
     make_ground,
+    make_spot_map,
     on_foot,
     path_is_clear,
     route_length,
@@ -42,7 +42,7 @@ from balance.table import (
     walk,
     walk_among,
 )
-from balance.table.survey import MOST_PIECES
+from balance.table.spatial_index import MOST_PIECES
 
 WIDTH, DEPTH, RADIUS = 48, 36, 0.5
 WALL = Piece("Wall", Terrain.OBSTACLE, 24, 18, 2, 10)
@@ -247,25 +247,25 @@ def test_too_much_terrain_is_refused():
 @pytest.mark.parametrize("enter_buildings", [False, True])
 def test_the_chart_agrees_with_the_ground(enter_buildings):
     ground, luck = ground_of(*scattered(2, 8), enter_buildings=enter_buildings), random.Random(9)
-    chart = make_chart(ground, 8)
-    places = [(spot.x, spot.y) for spot in chart.spots]
+    spot_map = make_spot_map(ground, 8)
+    places = [(spot.x, spot.y) for spot in spot_map.spots]
     for _ in range(150):
         here, enemy = luck.sample(range(len(places)), 2)
-        assert chart.moves[here][0] == here
-        for option, spot in enumerate(chart.moves[here]):
+        assert spot_map.moves[here][0] == here
+        for option, spot in enumerate(spot_map.moves[here]):
             seen = in_sight(ground, *places[spot], *places[enemy])
             exposed = seen and not in_cover(ground, *places[spot], *places[enemy])
             clear = seen and not in_cover(ground, *places[enemy], *places[spot])
             assert (
-                views(chart, here, enemy) >> VIEW_BITS * option & 7
+                views(spot_map, here, enemy) >> VIEW_BITS * option & 7
                 == SEEN * seen + EXPOSED * exposed + CLEAR_SHOT * clear
             )
             figure, other = figure_at(*places[spot]), figure_at(*places[enemy])
-            assert view(chart, figure, spot, other, enemy) == view(chart, figure, enemy, other, spot)
-            assert on_foot(chart, here, spot) <= min(8, route_length(ground, *places[here], *places[spot])) + 1e-5
-        twin = spot_near(chart, *turned(*places[here]))
-        mine = spot_near(chart, *places[here])
+            assert view(spot_map, figure, spot, other, enemy) == view(spot_map, figure, enemy, other, spot)
+            assert on_foot(spot_map, here, spot) <= min(8, route_length(ground, *places[here], *places[spot])) + 1e-5
+        twin = spot_near(spot_map, *turned(*places[here]))
+        mine = spot_near(spot_map, *places[here])
         assert places[twin] == pytest.approx(turned(*places[mine]))
-        assert {tuple(round(each, 6) for each in places[spot]) for spot in chart.moves[twin]} == {
-            tuple(round(each, 6) for each in turned(*places[spot])) for spot in chart.moves[mine]
+        assert {tuple(round(each, 6) for each in places[spot]) for spot in spot_map.moves[twin]} == {
+            tuple(round(each, 6) for each in turned(*places[spot])) for spot in spot_map.moves[mine]
         }

@@ -1,11 +1,11 @@
 """Crunchzap, from the Deathzap blog: squads, morale and a starship overhead."""
 
 from balance.contract import Ruleset
-from balance.rulesets.crunchzap.forces import Profile, Support, setup
 from balance.rulesets.crunchzap.game import play
 from balance.rulesets.crunchzap.mechanics import MECHANICS
-from balance.rulesets.crunchzap.settings import Rules
-from balance.rulesets.crunchzap.weights import TACTICS
+from balance.rulesets.crunchzap.rules import Profile, Rules, SideOptions
+from balance.rulesets.crunchzap.setup import setup
+from balance.rulesets.crunchzap.tactics import TACTICS
 
 RULESET = Ruleset(
     name="crunchzap",
@@ -15,7 +15,7 @@ RULESET = Ruleset(
     mechanics=MECHANICS,
     table=(48.0, 48.0),
     margin_unit="percentage points of members left",
-    side=Support,
+    side=SideOptions,
     unit=Profile,
     tactics=TACTICS,
     setup=setup,

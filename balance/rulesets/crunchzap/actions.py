@@ -1,10 +1,10 @@
 """Moving, and the nine things that a squad may do instead."""
 
 from balance.dice import Dice
-from balance.rulesets.crunchzap.settings import Rules
+from balance.rulesets.crunchzap.rules import Rules
 from balance.rulesets.crunchzap.squads import dismount, living_member, muster, vehicle_to_board
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Plan, Squad
-from balance.table import Figure, walk
+from balance.table import walk
 
 
 def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> None:
@@ -51,13 +51,7 @@ def ends_activation(rules: Rules, action: Action) -> bool:
 
 def _move(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> float:
     """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
-    vehicle = squad.vehicle
-    if vehicle is None:
-        return _follow(dice, game, squad, living_member(squad, 1), plan)
-    return _follow(dice, game, squad, vehicle, plan)
-
-
-def _follow(dice: Dice, game: Battle, squad: Squad, guide: Figure, plan: Plan) -> float:
+    guide = living_member(squad, 1) if squad.vehicle is None else squad.vehicle
     guide.x, guide.y = squad.x, squad.y
     gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.stride)
     squad.x, squad.y = guide.x, guide.y
@@ -67,10 +61,9 @@ def _follow(dice: Dice, game: Battle, squad: Squad, guide: Figure, plan: Plan) -
 def _tell(dice: Dice, squad: Squad, action: Action, gone: float) -> None:
     if action == Action.HOLD:
         dice.note("{} stay where they are", squad)
-    elif action == Action.MOVE and squad.vehicle is None:
-        dice.note('{} move {:.1f}" to ({:.0f}, {:.0f})', squad, gone, squad.x, squad.y)
     elif action == Action.MOVE:
-        dice.note('{} drive {:.1f}" to ({:.0f}, {:.0f})', squad, gone, squad.x, squad.y)
+        verb = "move" if squad.vehicle is None else "drive"
+        dice.note('{} {} {:.1f}" to ({:.0f}, {:.0f})', squad, verb, gone, squad.x, squad.y)
     elif action == Action.TELEPORT_UP:
         dice.note("{} teleport up to their starship", squad)
     elif action == Action.TELEPORT_DOWN:

@@ -1,40 +1,40 @@
 """A whole game of Crunchzap, turn by turn."""
 
-from balance.contract import Contest, finish_on_lead, note_first, note_lead, start_turn
+from balance.contract import Contest, finish_on_lead, note_first, play_turns
 from balance.dice import Dice, rule
 from balance.rulesets.crunchzap.actions import carry_out, ends_activation
 from balance.rulesets.crunchzap.initiative import highest_initiative, line_up, roll_for_turn
+from balance.rulesets.crunchzap.player import choose_action, choose_target, wants_grenade
 from balance.rulesets.crunchzap.shooting import volley
 from balance.rulesets.crunchzap.squads import squads_at
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
-from balance.rulesets.crunchzap.tactics import choose_action, choose_target, wants_grenade
 from balance.table import lead_in_share
 
 
 @rule
 def play(dice: Dice, game: Battle) -> Contest:
     """A whole game of Crunchzap."""
-    while not _is_over(game) and game.record.turns < game.rules.turn_limit:
-        start_turn(dice, game)
-        _play_turn(dice, game)
-        for side in range(2):
-            army = game.armies[side]
-            army.absent = 0 if squads_at(game, side, Place.TABLE) > 0 else army.absent + 1
-        note_lead(game, _lead(game))
+    timed_out = play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
     for side in range(2):
         army = game.armies[side]
         if not _has_squads(game, side):
             dice.note("{} has no squad left", army)
         elif _has_lost(game, side):
             dice.note("{} has been off the table for too long", army)
-        elif not _is_over(game):
+        elif timed_out:
             dice.note("Time is up, and {} has {} of {} members left", army, _members_left(game, side), army.strength)
-    note_lead(game, _lead(game))
-    return finish_on_lead(game, not _is_over(game))
+    return finish_on_lead(game, timed_out)
 
 
-def _play_turn(dice: Dice, game: Battle) -> None:
+def play_turn(dice: Dice, game: Battle) -> None:
     roll_for_turn(dice, game)
+    _count_down(dice, game)
+    for side in range(2):
+        army = game.armies[side]
+        army.absent = 0 if squads_at(game, side, Place.TABLE) > 0 else army.absent + 1
+
+
+def _count_down(dice: Dice, game: Battle) -> None:
     count = highest_initiative(game)
     while count > 0:
         for place in range(line_up(dice, game, count)):
@@ -85,7 +85,7 @@ def _has_lost(game: Battle, side: int) -> bool:
     return game.armies[side].absent >= game.rules.absent_turns and _has_squads(game, 1 - side)
 
 
-def _is_over(game: Battle) -> bool:
+def is_over(game: Battle) -> bool:
     return _has_lost(game, 0) or _has_lost(game, 1)
 
 
@@ -100,6 +100,6 @@ def _members_left(game: Battle, side: int) -> int:
     return 0 if _has_lost(game, side) else left
 
 
-def _lead(game: Battle) -> int:
+def lead(game: Battle) -> int:
     first, second = game.armies[0], game.armies[1]
     return lead_in_share(_members_left(game, 0), first.strength, _members_left(game, 1), second.strength)

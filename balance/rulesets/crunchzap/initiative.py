@@ -1,10 +1,10 @@
 """The order of a turn: initiative rolls, swaps and ties."""
 
 from balance.dice import Dice
+from balance.rulesets.crunchzap.player import wants_swap
 from balance.rulesets.crunchzap.rules import roll_initiative
 from balance.rulesets.crunchzap.squads import can_swap
 from balance.rulesets.crunchzap.state import Battle, Place, Squad
-from balance.rulesets.crunchzap.tactics import wants_swap
 
 # Modifiers can be set so large that two squads always tie. After this many rerolls they draw lots.
 MOST_REROLLS = 20

@@ -7,13 +7,13 @@ from balance.contract import Decision, Mechanic, setting
 from balance.dice import Dice, rule
 from balance.rulesets.crunchzap.rules import (
     Morale,
+    Rules,
     Training,
     morale_modifier,
     pinned_after,
     roll_initiative,
     roll_morale,
 )
-from balance.rulesets.crunchzap.settings import Rules
 
 OurTraining = Annotated[Training, setting("The squad's training.")]
 Pinned = Annotated[bool, setting("The squad is pinned.")]

@@ -3,6 +3,7 @@
 from balance.dice import Dice
 from balance.rulesets.crunchzap.rules import (
     Morale,
+    Rules,
     armour_holds,
     morale_modifier,
     pinned_after,
@@ -11,7 +12,6 @@ from balance.rulesets.crunchzap.rules import (
     shield_holds,
     shot_modifier,
 )
-from balance.rulesets.crunchzap.settings import Rules
 from balance.rulesets.crunchzap.squads import (
     casualties,
     dismount,
@@ -33,12 +33,7 @@ def volley(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, t
     for _ in range(hits):
         if target.place == Place.GONE:
             return
-        vehicle = target.vehicle
-        if (
-            _hit_member(dice, rules, target, army.gun)
-            if vehicle is None
-            else _hit_vehicle(dice, rules, target, vehicle)
-        ):
+        if _take_hit(dice, rules, target, army.gun):
             if rules.check_per_wound:
                 check_morale(dice, rules, target, army.gun)
             else:
@@ -66,19 +61,17 @@ def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, th
                 shocks += hit
                 if hit:
                     dice.trace("blast", living_member(target, 1), target.radius)
-                    dice.note("{} throws a psych grenade at {}, at {:+}: a hit", member, target, modifier)
-                else:
-                    dice.note("{} throws a psych grenade at {}, at {:+}: a miss", member, target, modifier)
+                result = "a hit" if hit else "a miss"
+                dice.note("{} throws a psych grenade at {}, at {:+}: {}", member, target, modifier, result)
             else:
                 shots += 1
                 hits += hit
                 overheats += double
                 member.overheated = double
                 dice.trace("shot", member, living_member(target, 1))
-    if shots > 0 and cover:
-        dice.note("{} shoot {} in cover, at {:+}: {} of {} hit", squad, target, modifier, hits, shots)
-    elif shots > 0:
-        dice.note("{} shoot {}, at {:+}: {} of {} hit", squad, target, modifier, hits, shots)
+    if shots > 0:
+        where = " in cover" if cover else ""
+        dice.note("{} shoot {}{}, at {:+}: {} of {} hit", squad, target, where, modifier, hits, shots)
     if overheats > 0:
         muster(rules, squad)
         dice.note("{} overheat {} of their weapons", squad, overheats)
@@ -90,8 +83,10 @@ def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, th
     return hits, shocks
 
 
-def _hit_member(dice: Dice, rules: Rules, squad: Squad, weapon: WeaponTally) -> bool:
-    """Whether the hit gets through."""
+def _take_hit(dice: Dice, rules: Rules, squad: Squad, weapon: WeaponTally) -> bool:
+    """Whether the hit gets through. It falls on the squad's vehicle, or else on a random living member."""
+    if squad.vehicle is not None:
+        return _hit_vehicle(dice, rules, squad, squad.vehicle)
     member = living_member(squad, dice.roll(squad.living) if squad.living > 1 else 1)
     if member.shielded:
         if shield_holds(dice, rules):
@@ -109,10 +104,7 @@ def _hit_member(dice: Dice, rules: Rules, squad: Squad, weapon: WeaponTally) -> 
         member.wounded = True
         squad.wounds.value += 1
     muster(rules, squad)
-    if member.killed:
-        dice.note("{} is killed", member)
-    else:
-        dice.note("{} is wounded", member)
+    dice.note("{} is killed" if member.killed else "{} is wounded", member)
     if squad.living == 0:
         squad.place = Place.GONE
         squad.state = State.OUT

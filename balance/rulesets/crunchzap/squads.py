@@ -1,8 +1,8 @@
 """What a squad can do, and keeping its members in step with it."""
 
-from balance.rulesets.crunchzap.settings import Rules
+from balance.rulesets.crunchzap.rules import Rules
 from balance.rulesets.crunchzap.state import Battle, Member, Place, Squad, Vehicle
-from balance.table import HAIR, Figure, State, distance, gap, in_cover, in_sight
+from balance.table import HAIR, State, gap_from, in_cover, in_sight, within
 
 
 def shoots(rules: Rules, member: Member) -> bool:
@@ -61,11 +61,6 @@ def speed(rules: Rules, squad: Squad) -> float:
     return rules.move if squad.vehicle is None else rules.vehicle_move
 
 
-def range_from(x: float, y: float, squad: Squad, other: Figure) -> float:
-    """From base to base, if the squad stood at (x, y)."""
-    return distance(x, y, other.x, other.y) - squad.radius - other.radius
-
-
 def is_enemy(squad: Squad, other: Squad) -> bool:
     """Whether `other` is an enemy on the table."""
     return other.side != squad.side and other.place == Place.TABLE
@@ -74,7 +69,7 @@ def is_enemy(squad: Squad, other: Squad) -> bool:
 def can_shoot(game: Battle, squad: Squad, other: Squad) -> bool:
     """Whether `other` is an enemy in sight, and in reach of a gun or a grenade."""
     reach = max(game.rules.weapon_range, game.rules.grenade_range if squad.has_grenades else 0.0)
-    if not is_enemy(squad, other) or gap(squad, other) > reach + HAIR:
+    if not is_enemy(squad, other) or not within(squad, other, reach):
         return False
     return in_sight(game.ground, squad.x, squad.y, other.x, other.y)
 
@@ -89,7 +84,7 @@ def can_swap(rules: Rules, squad: Squad, other: Squad) -> bool:
         return False
     if squad.swapped or other.swapped or (squad.members[0].killed and other.members[0].killed):
         return False
-    return gap(squad, other) <= rules.swap_range + HAIR
+    return within(squad, other, rules.swap_range)
 
 
 def can_teleport_up(rules: Rules, squad: Squad) -> bool:
@@ -100,7 +95,7 @@ def clear_of_enemies(game: Battle, squad: Squad, x: float, y: float) -> bool:
     """Whether (x, y) is far enough from every enemy model to teleport to."""
     for other in game.bases:
         enemy = other.side != squad.side and other.state == State.STANDING
-        if enemy and range_from(x, y, squad, other) < game.rules.teleport_clearance - HAIR:
+        if enemy and gap_from(x, y, squad, other) < game.rules.teleport_clearance - HAIR:
             return False
     return True
 
@@ -113,7 +108,7 @@ def vehicle_to_board(game: Battle, squad: Squad) -> Vehicle | None:
     if squad.state == State.STANDING and not leader.killed:
         for vehicle in game.vehicles:
             waiting = vehicle.side == squad.side and not vehicle.occupied and vehicle.failures < fewest
-            if waiting and gap(leader, vehicle) <= game.rules.board_range + HAIR:
+            if waiting and within(leader, vehicle, game.rules.board_range):
                 best = vehicle
                 fewest = vehicle.failures
     return best

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from balance.contract import Counter, Game
-from balance.rulesets.crunchzap.rules import Training
-from balance.rulesets.crunchzap.settings import Rules
-from balance.rulesets.crunchzap.weights import Tactic
+from balance.rulesets.crunchzap.rules import Rules, Training
+from balance.rulesets.crunchzap.tactics import Tactic
 from balance.table import Figure, Ground
 
 
@@ -47,7 +46,7 @@ class WeaponTally:
 
 
 @dataclass(eq=False, kw_only=True)
-class Army:
+class SideState:
     name: str
     tactic: Tactic
     strength: int  # members at the start
@@ -86,7 +85,7 @@ class Vehicle(Figure):
 class Squad(Figure):
     """The base that its members share, which is `STANDING` only while they are on foot."""
 
-    army: Army
+    army: SideState
     training: Training
     has_shields: bool
     has_grenades: bool
@@ -108,7 +107,7 @@ class Squad(Figure):
     shielded: int = 0
     shooters: int = 0
 
-    accuracy: tuple[float, ...]  # what players reckon its chance to hit is; see `judgement.accuracy`
+    accuracy: tuple[float, ...]  # what players reckon its chance to hit is; see `heuristics.accuracy`
     softness: float = 0.0  # the chance that a hit on it gets through, as players last reckoned it
     frailty: float = 0.0  # how near it is to breaking, likewise
 
@@ -132,7 +131,7 @@ class Plan:
 class Battle(Game):
     rules: Rules
     ground: Ground
-    armies: list[Army]
+    armies: list[SideState]
     squads: list[Squad]
     vehicles: list[Vehicle]
     bases: list[Figure]  # the squads and the vehicles

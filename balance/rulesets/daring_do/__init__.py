@@ -4,7 +4,7 @@ from balance.contract import Ruleset
 from balance.rulesets.daring_do.game import play
 from balance.rulesets.daring_do.mechanics import MECHANICS
 from balance.rulesets.daring_do.rules import Profile, Rules
-from balance.rulesets.daring_do.state import setup
+from balance.rulesets.daring_do.setup import setup
 from balance.rulesets.daring_do.tactics import TACTICS
 
 RULESET = Ruleset(

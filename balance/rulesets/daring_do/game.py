@@ -1,99 +1,82 @@
 """A whole game: each turn is a movement phase, a shooting phase and a melee phase."""
 
-from balance.contract import Contest, Decision, finish_on_lead, note_first, note_lead, start_turn
+from balance.contract import Contest, Decision, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.daring_do.moving import plan_move
+from balance.rulesets.daring_do.player import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
 from balance.rulesets.daring_do.shooting import remove, shooting_phase
-from balance.rulesets.daring_do.state import Army, Battle, Fighter, in_melee
-from balance.table import (
-    HAIR,
-    NOWHERE,
-    Shelter,
-    State,
-    building_at,
-    lead_in_share,
-    roll_off,
-    section_at,
-    shelter_at,
-    walk,
-)
+from balance.rulesets.daring_do.state import Battle, Combatant, SideState, in_melee, take_cover
+from balance.table import HAIR, NOWHERE, State, building_at, lead_in_share, walk
 
 
 @rule
-def play(dice: Dice, battle: Battle) -> Contest:
-    while not is_over(battle) and battle.record.turns < battle.rules.turn_limit:
-        start_turn(dice, battle)
-        first = roll_off(dice)
-        dice.note("{} wins the roll-off", battle.armies[first])
-        note_first(battle, first)
-        for figure in battle.figures:
-            figure.luck = dice.whim()
-            priority = battle.armies[1 - figure.side].tactic.priority
-            figure.worth = 1.0 + priority * figure.judged.menace + 0.02 * figure.luck
-        movement_phase(dice, battle, first)
-        shooting_phase(dice, battle, first)
-        if not battle.rules.melee_on_contact:
-            for figure in battle.armies[first].figures:
-                fight(dice, battle, figure)
-        note_lead(battle, lead(battle))
-    for army in battle.armies:
+def play(dice: Dice, game: Battle) -> Contest:
+    timed_out = play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
+    for army in game.armies:
         if army.left == 0:
             dice.note("{} has no figure left", army)
-        elif not is_over(battle):
+        elif timed_out:
             dice.note("Time is up, and {} has {} of {} figures left", army, army.left, len(army.figures))
-    note_lead(battle, lead(battle))
-    return finish_on_lead(battle, not is_over(battle))
+    return finish_on_lead(game, timed_out)
 
 
-def is_over(battle: Battle) -> bool:
-    return battle.armies[0].left == 0 or battle.armies[1].left == 0
+def play_turn(dice: Dice, game: Battle) -> None:
+    first = roll_for_first(dice, game, game.armies)
+    for figure in game.figures:
+        figure.luck = dice.whim()
+        priority = game.armies[1 - figure.side].tactic.priority
+        figure.worth = 1.0 + priority * figure.rating.menace + 0.02 * figure.luck
+    game.armies[0].moved = game.armies[1].moved = 0
+    play_activations(dice, game, first, next_to_move, act, is_over, alternate=not game.rules.winner_moves_all)
+    shooting_phase(dice, game, first)
+    if not game.rules.melee_on_contact:
+        for figure in game.armies[first].figures:
+            fight(dice, game, figure)
 
 
-def lead(battle: Battle) -> int:
-    first, second = battle.armies[0], battle.armies[1]
+def is_over(game: Battle) -> bool:
+    return game.armies[0].left == 0 or game.armies[1].left == 0
+
+
+def lead(game: Battle) -> int:
+    first, second = game.armies[0], game.armies[1]
     return lead_in_share(first.left, len(first.figures), second.left, len(second.figures))
 
 
-def movement_phase(dice: Dice, battle: Battle, first: int) -> None:
-    figures, later = battle.armies[first].figures, battle.armies[1 - first].figures
-    moved, later_moved = 0, 0
-    while moved < len(figures) or later_moved < len(later):
-        if moved < len(figures) and (
-            battle.rules.winner_moves_all or moved <= later_moved or later_moved == len(later)
-        ):
-            figure = figures[moved]
-            moved += 1
-        else:
-            figure = later[later_moved]
-            later_moved += 1
-        if figure.state == State.STANDING and not is_over(battle):
-            move(dice, battle, figure)
-            if battle.rules.melee_on_contact:
-                fight(dice, battle, figure)
+def next_to_move(dice: Dice, game: Battle, side: int) -> Combatant | None:
+    """In the order of the army's list, where the fallen keep their places."""
+    army = game.armies[side]
+    army.moved += 1
+    return army.figures[army.moved - 1] if army.moved <= len(army.figures) else None
 
 
-def is_engaged(figure: Fighter, enemies: Army) -> bool:
+def act(dice: Dice, game: Battle, figure: Combatant) -> None:
+    if figure.state == State.STANDING:
+        move(dice, game, figure)
+        if game.rules.melee_on_contact:
+            fight(dice, game, figure)
+
+
+def is_engaged(figure: Combatant, enemies: SideState) -> bool:
     for enemy in enemies.figures:
         if in_melee(figure, enemy):
             return True
     return False
 
 
-def move(dice: Dice, battle: Battle, figure: Fighter) -> None:
-    army, enemies = battle.armies[figure.side], battle.armies[1 - figure.side]
-    if battle.rules.locked_in_melee and is_engaged(figure, enemies):
+def move(dice: Dice, game: Battle, figure: Combatant) -> None:
+    army, enemies = game.armies[figure.side], game.armies[1 - figure.side]
+    if game.rules.locked_in_melee and is_engaged(figure, enemies):
         return
-    plan_move(dice, battle, figure, army, enemies)
-    if battle.plan.x == figure.x and battle.plan.y == figure.y:
+    plan_move(dice, game, figure, army, enemies)
+    if game.plan.x == figure.x and game.plan.y == figure.y:
         return
     ground = figure.ground
     was_in = NOWHERE if figure.section == NOWHERE else building_at(ground, figure.x, figure.y)
-    inches = walk(dice, ground, figure, battle.plan.x, battle.plan.y, figure.move)
+    inches = walk(dice, ground, figure, game.plan.x, game.plan.y, figure.move)
     if inches <= HAIR:
         return
-    figure.shelter = shelter_at(ground, figure.x, figure.y)
-    figure.section = section_at(ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE
+    take_cover(figure)
     dice.note('{} moves {:.1f}" to ({:.1f}, {:.1f})', figure, inches, figure.x, figure.y)
     if figure.section != NOWHERE and building_at(ground, figure.x, figure.y) != was_in:
         army.buildings_entered.value += 1
@@ -103,10 +86,10 @@ def move(dice: Dice, battle: Battle, figure: Fighter) -> None:
         dice.note("{} charges into base contact", figure)
 
 
-def fight(dice: Dice, battle: Battle, figure: Fighter) -> None:
+def fight(dice: Dice, game: Battle, figure: Combatant) -> None:
     """The figure fights each enemy in base contact, one after another, for as long as it lives."""
-    rules = battle.rules
-    for enemy in battle.armies[1 - figure.side].figures:
+    rules = game.rules
+    for enemy in game.armies[1 - figure.side].figures:
         if in_melee(figure, enemy) and figure.state == State.STANDING:
             dice.trace("melee", figure, enemy)
             dice.note("{} fights {}", figure, enemy)
@@ -114,9 +97,9 @@ def fight(dice: Dice, battle: Battle, figure: Fighter) -> None:
             won = clash(dice, figure.die, bonus, enemy.die, enemy_bonus) == Decision.WIN
             winner, loser = (figure, enemy) if won else (enemy, figure)
             if dies_in_melee(rules, loser.profile.kind):
-                remove(battle, loser)
+                remove(game, loser)
                 winner.kills.value += 1
-                battle.armies[winner.side].melee_kills.value += 1
+                game.armies[winner.side].melee_kills.value += 1
                 dice.note("{} kills {}", winner, loser)
             else:
                 dice.note("{} is beaten back, but cannot die in melee", loser)

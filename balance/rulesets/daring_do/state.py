@@ -1,42 +1,43 @@
-"""Figures, armies and a battle between two, and setting them up from a scenario."""
+"""What a game of Daring-Do keeps track of."""
 
 from dataclasses import dataclass
 
-from balance.contract import Counter, Game, Record, Scenario, Unit
-from balance.rulesets.daring_do.judgement import Judgement, judge
-from balance.rulesets.daring_do.rules import (
-    Profile,
-    Rules,
-    Weapon,
-    enters_buildings,
-    fights_melee,
-    is_large,
-    move_of,
-    skill_die,
-)
+from balance.contract import Counter, Game
+from balance.rulesets.daring_do.heuristics import Rating
+from balance.rulesets.daring_do.rules import Profile, Rules, Weapon, repeater_hit_on
 from balance.rulesets.daring_do.tactics import Tactic
-from balance.table import Figure, Ground, Shelter, State, deploy, is_sheltered, make_ground, section_at, shelter_at
+from balance.table import (
+    NOWHERE,
+    Figure,
+    Ground,
+    Shelter,
+    State,
+    is_sheltered,
+    section_at,
+    shelter_at,
+)
 
 NONE = -1  # in place of a figure's index
 TOUCHING = 1e-6  # bases this close are in contact
 WEAPONS = tuple(weapon for weapon in Weapon if weapon != Weapon.NONE)
+AT_BUILDING = len(WEAPONS)  # a destroyer's shots at buildings are counted apart, after the weapons
 
 
 @dataclass(eq=False, kw_only=True)
-class Fighter(Figure):
+class Combatant(Figure):
     profile: Profile
     ground: Ground
     move: float
     die: int  # its skill die
     fights: bool  # in melee
-    shelter: Shelter
-    section: int  # of the building that it is in
+    shelter: Shelter = Shelter.OPEN
+    section: int = NOWHERE  # of the building that it is in
     fallen: bool = False  # a casualty of this shooting phase, not yet removed
     casualties: Counter
     kills: Counter
 
     # What the players make of it.
-    judged: Judgement
+    rating: Rating
     worth: float = 1.0  # as a target, to the other side
     luck: float = 0.0  # drawn each turn, to settle close choices
     survival: float = 1.0  # its chance against the shots declared at it in this phase
@@ -46,19 +47,18 @@ class Fighter(Figure):
 
 
 @dataclass(eq=False, kw_only=True)
-class Army:
+class SideState:
     name: str
     tactic: Tactic
-    figures: list[Fighter]
+    figures: list[Combatant]
     left: int
     has_blasts: bool
-    shots: list[Counter]  # by weapon
+    moved: int = 0  # figures whose turn to move has come, in this phase
+    shots: list[Counter]  # by weapon, and then AT_BUILDING
     kills: list[Counter]
-    building_shots: Counter
-    building_kills: Counter
+    melee_kills: Counter
     repeater_inches: Counter
     charges: Counter
-    melee_kills: Counter
     buildings_entered: Counter
 
 
@@ -88,92 +88,36 @@ class Aim:
 
 @dataclass(eq=False, kw_only=True)
 class Battle(Game):
-    figures: list[Fighter]
+    figures: list[Combatant]
     rules: Rules
-    armies: list[Army]
+    armies: list[SideState]
     plan: Plan
     aim: Aim
 
 
-def has_cover(figure: Fighter, from_x: float, from_y: float) -> bool:
+def has_cover(figure: Combatant, from_x: float, from_y: float) -> bool:
     return is_sheltered(figure.ground, figure.shelter, figure.x, figure.y, from_x, from_y)
 
 
-def in_melee(figure: Fighter, enemy: Fighter) -> bool:
+def in_melee(figure: Combatant, enemy: Combatant) -> bool:
     dx, dy, touch = enemy.x - figure.x, enemy.y - figure.y, figure.radius + enemy.radius + TOUCHING
     return dx * dx + dy * dy <= touch * touch and enemy.state == State.STANDING and figure.fights and enemy.fights
 
 
-def setup(scenario: Scenario) -> Battle:
-    record = Record()
-    figures: list[Fighter] = []
-    judged = judge(scenario.rules, [unit.profile for side in scenario.sides for unit in side.units])
-    armies = [_army(scenario, index, judged, record, figures) for index in range(2)]
-    return Battle(
-        record=record, figures=figures, rules=scenario.rules, armies=armies, plan=Plan([NONE, NONE]), aim=Aim()
-    )
+def needed(rules: Rules, shooter: Combatant, target: Combatant, radius: int) -> int:
+    """The roll that hits, given who has cover from whom."""
+    shooter_cover, target_cover = has_cover(shooter, target.x, target.y), has_cover(target, shooter.x, shooter.y)
+    return repeater_hit_on(rules, shooter_cover, target_cover, radius)
 
 
-def _army(
-    scenario: Scenario, index: int, judged: dict[Profile, Judgement], record: Record, placed: list[Fighter]
-) -> Army:
-    side = scenario.sides[index]
-    for unit in side.units:
-        placed += _muster(scenario, index, unit, judged[unit.profile], record, placed)
-    figures = [figure for figure in placed if figure.side == index]
-    return Army(
-        name=side.name,
-        tactic=side.tactic,
-        figures=figures,
-        left=len(figures),
-        has_blasts=any(
-            figure.profile.grenades or figure.profile.weapon in (Weapon.REPEATER, Weapon.GRENADE) for figure in figures
-        ),
-        shots=[record.counter(f"{side.name}.{weapon.name.lower()}_shots") for weapon in WEAPONS],
-        building_shots=record.counter(f"{side.name}.building_shots"),
-        kills=[record.counter(f"{side.name}.{weapon.name.lower()}_kills") for weapon in WEAPONS],
-        building_kills=record.counter(f"{side.name}.building_kills"),
-        melee_kills=record.counter(f"{side.name}.melee_kills"),
-        repeater_inches=record.counter(f"{side.name}.repeater_inches"),
-        charges=record.counter(f"{side.name}.charges"),
-        buildings_entered=record.counter(f"{side.name}.buildings_entered"),
-    )
+def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool:
+    """Whether a repeater rolls against this figure if it is within the radius."""
+    if figure.state != State.STANDING or figure is shooter:
+        return False
+    return figure.side != shooter.side or rules.repeater_hits_friends
 
 
-def _muster(
-    scenario: Scenario, index: int, unit: Unit, judged: Judgement, record: Record, placed: list[Fighter]
-) -> list[Fighter]:
-    rules: Rules = scenario.rules
-    profile: Profile = unit.profile
-    side = scenario.sides[index]
-    casualties, kills = (record.counter(f"{side.name}.{unit.name}.{name}") for name in ("casualties", "kills"))
-    radius = (rules.large_base_size if is_large(profile.kind) else rules.base_size) / 2
-    ground = make_ground(
-        scenario.width,
-        scenario.depth,
-        scenario.terrain,
-        radius,
-        enter_buildings=enters_buildings(rules, profile.kind),
-        cover_reach=radius + rules.cover_reach,
-    )
-    places = deploy(ground, unit.zone, unit.count, radius, placed, f"sides.{side.name}.{unit.name}")
-    return [
-        Fighter(
-            name=f"{side.name} {unit.name}" + (f" {number}" if unit.count > 1 else ""),
-            side=index,
-            x=x,
-            y=y,
-            radius=radius,
-            profile=profile,
-            ground=ground,
-            move=move_of(rules, profile.kind),
-            die=skill_die(rules, profile.training),
-            fights=fights_melee(rules, profile.kind),
-            shelter=shelter_at(ground, x, y),
-            section=section_at(ground, x, y),
-            casualties=casualties,
-            kills=kills,
-            judged=judged,
-        )
-        for number, (x, y) in enumerate(places, 1)
-    ]
+def take_cover(figure: Combatant) -> None:
+    """Call it wherever the figure comes to stand."""
+    figure.shelter = shelter_at(figure.ground, figure.x, figure.y)
+    figure.section = section_at(figure.ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE

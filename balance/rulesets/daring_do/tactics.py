@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from balance.contract import setting
-from balance.dice import Dice
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,3 @@ TACTICS = {
     "cautious": Tactic(caution=3.0, advance=0.3, charge=-0.2, spacing=2.0),
     "random": Tactic(randomness=1.0),
 }
-
-
-def at_random(dice: Dice, tactic: Tactic) -> bool:
-    return tactic.randomness > 0.0 and dice.whim() < tactic.randomness

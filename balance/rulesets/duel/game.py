@@ -1,39 +1,55 @@
 """The turns of a game of Duel."""
 
-from balance.contract import NOBODY, Contest, finish, note_first, note_lead, start_turn
+from balance.contract import NOBODY, Contest, finish, note_first, play_activations, play_turns
 from balance.dice import Dice, rule
-from balance.rulesets.duel.duels import fight_duel
+from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
-from balance.rulesets.duel.state import Duel, Fighter
-from balance.rulesets.duel.tactics import choose_move, next_to_act
+from balance.rulesets.duel.shooting import fight_duel
+from balance.rulesets.duel.state import Battle, Fighter
 from balance.table import Ground, State, gap, spot_near, stands_on, walk_among
 
 _TOUCHING = 1e-6
 
 
 @rule
-def play(dice: Dice, game: Duel) -> Contest:
+def play(dice: Dice, game: Battle) -> Contest:
     """A whole game."""
-    while game.record.turns < game.rules.turn_limit and not is_over(game):
-        start_turn(dice, game)
-        roll_initiative(dice, game)
-        upkeep(dice, game)
-        alternate(dice, game)
-        note_lead(game, game.teams[0].left - game.teams[1].left)
-    return _result(dice, game)
+    timed_out = play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
+    winner, carrier = NOBODY, game.carrier
+    if game.carried_off and carrier is not None:
+        winner, game.won_by_treasure.value = carrier.side, 1
+        dice.note("{} wins with the treasure", game.teams[winner])
+    elif timed_out:
+        dice.note("Time is up: a draw")
+    elif game.record.margin == 0:
+        dice.note("Nobody is left: a draw")
+    else:
+        winner, game.won_by_elimination.value = 0 if game.record.margin > 0 else 1, 1
+        dice.note("{} wins as the last team in the game", game.teams[winner])
+    return finish(game, winner, timed_out)
 
 
-def is_over(game: Duel) -> bool:
+def play_turn(dice: Dice, game: Battle) -> None:
+    roll_initiative(dice, game)
+    upkeep(dice, game)
+    play_activations(dice, game, game.first, next_to_act, act, is_over, alternate=True)
+
+
+def lead(game: Battle) -> int:
+    return game.teams[0].left - game.teams[1].left
+
+
+def is_over(game: Battle) -> bool:
     first, second = game.teams[0].left, game.teams[1].left
     return game.carried_off or first + second == 0 or (game.rules.last_team_wins and min(first, second) == 0)
 
 
-def roll_initiative(dice: Dice, game: Duel) -> None:
-    rules, lead = game.rules, 0
-    while lead == 0:
-        lead = dice.roll(rules.die) - dice.roll(rules.die)
-        if lead != 0:
-            game.first = 0 if (lead < 0) == rules.lower_acts_first else 1
+def roll_initiative(dice: Dice, game: Battle) -> None:
+    rules, higher_by = game.rules, 0
+    while higher_by == 0:
+        higher_by = dice.roll(rules.die) - dice.roll(rules.die)
+        if higher_by != 0:
+            game.first = 0 if (higher_by < 0) == rules.lower_acts_first else 1
         elif not rules.reroll_ties and game.first != NOBODY:
             game.first = 1 - game.first
             break
@@ -41,7 +57,7 @@ def roll_initiative(dice: Dice, game: Duel) -> None:
     dice.note("{} has the initiative", game.teams[game.first])
 
 
-def upkeep(dice: Dice, game: Duel) -> None:
+def upkeep(dice: Dice, game: Battle) -> None:
     for team in game.teams:
         for fighter in team.fighters:
             fighter.ready = fighter.state == State.STANDING
@@ -54,26 +70,17 @@ def upkeep(dice: Dice, game: Duel) -> None:
             fighter.shot_at = fighter.fired = False
 
 
-def alternate(dice: Dice, game: Duel) -> None:
-    """The teams take it in turns to act with one fighter, until neither has one left to act."""
-    side, passes = game.first, 0
-    while passes < 2 and not is_over(game):
-        fighter = next_to_act(dice, game, game.teams[side])
-        side, passes = 1 - side, passes + 1
-        if fighter is not None:
-            passes = 0
-            act(dice, game, fighter)
-
-
-def act(dice: Dice, game: Duel, fighter: Fighter) -> None:
+def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Move or stay, see to the treasure, and duel with whoever is then in sight."""
     team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
     fighter.ready = False
     game.crowd[fighter.spot] -= 1
     spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:
-        gone = walk_among(dice, game.chart.ground, game.figures, fighter, x, y, min(length, game.rules.move))
-        fighter.spot = spot if stands_on(game.chart, fighter, spot) else spot_near(game.chart, fighter.x, fighter.y)
+        gone = walk_among(dice, game.spot_map.ground, game.figures, fighter, x, y, min(length, game.rules.move))
+        fighter.spot = (
+            spot if stands_on(game.spot_map, fighter, spot) else spot_near(game.spot_map, fighter.x, fighter.y)
+        )
     game.crowd[fighter.spot] += 1
     if game.carrier is fighter:
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
@@ -86,7 +93,7 @@ def act(dice: Dice, game: Duel, fighter: Fighter) -> None:
         team.pickups.value += 1
         dice.note("{} picks up the treasure", fighter)
     if game.carrier is fighter and at_way_out(
-        game.chart.ground, game.rules.leave_by_any_edge, team.edge_x, team.edge_y, fighter.x, fighter.y
+        game.spot_map.ground, game.rules.leave_by_any_edge, team.edge_x, team.edge_y, fighter.x, fighter.y
     ):
         game.carried_off = True
         dice.note("{} carries the treasure off the table", fighter)
@@ -100,18 +107,3 @@ def at_way_out(ground: Ground, any_edge: bool, edge_x: float, edge_y: float, x: 
     if any_edge:
         nearest = min(min(x, ground.width - x), min(y, ground.depth - y))
     return nearest <= ground.radius + _TOUCHING
-
-
-def _result(dice: Dice, game: Duel) -> Contest:
-    winner, carrier = NOBODY, game.carrier
-    if game.carried_off and carrier is not None:
-        winner, game.won_by_treasure.value = carrier.side, 1
-        dice.note("{} wins with the treasure", game.teams[winner])
-    elif not is_over(game):
-        dice.note("Time is up: a draw")
-    elif game.record.margin == 0:
-        dice.note("Nobody is left: a draw")
-    else:
-        winner, game.won_by_elimination.value = 0 if game.record.margin > 0 else 1, 1
-        dice.note("{} wins as the last team in the game", game.teams[winner])
-    return finish(game, winner, not is_over(game))

@@ -1,10 +1,10 @@
-"""Duel's numbers and rolls, and the small fights that need no table."""
+"""Duel's rules: its settings, and the rolls that mechanics and whole games share."""
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from balance.contract import Contest, assumed, inferred, setting, written
+from balance.contract import MOST_FIGURES, assumed, inferred, setting, written
 from balance.dice import Dice, rule
 
 SCORES = 6  # a duel score is shown on a d6
@@ -60,16 +60,13 @@ class Recovery(IntEnum):
     DOWN = 1
 
 
-class Exchange(NamedTuple):
-    hits_dealt: int
-    hits_taken: int
+@dataclass(frozen=True)
+class SideOptions:
+    fighters: Annotated[int, inferred("The fighters in the team.", 1, MOST_FIGURES, (3, 5))] = 4
 
 
 AS_WRITTEN = Rules()
 Score = Annotated[int, setting("Our duel score: a lower one fires sooner, and a higher one hits more.", 1, SCORES)]
-EnemyScore = Annotated[int, setting("The enemy's duel score.", 1, SCORES)]
-Cover = Annotated[bool, setting("We are in cover.")]
-EnemyCover = Annotated[bool, setting("The enemy is in cover.")]
 
 
 @rule
@@ -106,47 +103,3 @@ def is_out(hits: int, rules: Rules) -> bool:
 def is_felled(hits: int, rules: Rules) -> bool:
     """Whether this many hits put a fighter down or out, so that it cannot fire."""
     return hits >= rules.down_at or is_out(hits, rules)
-
-
-@rule
-def exchange(
-    dice: Dice,
-    score: Score = 3,
-    enemy_score: EnemyScore = 3,
-    cover: Cover = False,
-    enemy_cover: EnemyCover = False,
-    rules: Rules = AS_WRITTEN,
-) -> Exchange:
-    """The hits dealt and taken in a duel of one against one."""
-    dealt = taken = 0
-    if score <= enemy_score:
-        dealt = shot(dice, score, enemy_cover, rules)
-        dice.note("We fire on {}, hits: {}", score, dealt)
-    if enemy_score <= score or not is_felled(dealt, rules):
-        taken = shot(dice, enemy_score, cover, rules)
-        dice.note("The enemy fires on {}, hits: {}", enemy_score, taken)
-    if score > enemy_score and not is_felled(taken, rules):
-        dealt = shot(dice, score, enemy_cover, rules)
-        dice.note("We fire on {}, hits: {}", score, dealt)
-    return Exchange(dealt, taken)
-
-
-@rule
-def showdown(
-    dice: Dice,
-    score: Score = 3,
-    enemy_score: EnemyScore = 3,
-    cover: Cover = False,
-    enemy_cover: EnemyCover = False,
-    finish: Annotated[float, assumed("The chance that a downed fighter is then finished off.", 0, 1, (0.0, 1.0))] = 0.5,
-    rules: Rules = AS_WRITTEN,
-) -> Contest:
-    """Who is left after a duel of one against one: a win if only the enemy ends out."""
-    dealt, taken = exchange(dice, score, enemy_score, cover, enemy_cover, rules)
-    enemy_out = is_out(dealt, rules) or (is_felled(dealt, rules) and dice.chance(finish))
-    dice.note("The enemy is {}", "out" if enemy_out else "still in the game")
-    out = is_out(taken, rules) or (is_felled(taken, rules) and dice.chance(finish))
-    dice.note("We are {}", "out" if out else "still in the game")
-    if out == enemy_out:
-        return Contest.DRAW
-    return Contest.WIN if enemy_out else Contest.LOSS

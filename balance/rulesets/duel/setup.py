@@ -2,75 +2,64 @@
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from typing import Annotated
 
 import numpy as np
 
-from balance.contract import MOST_FIGURES, BadInput, Record, Scenario, Side, inferred
+from balance.contract import BadInput, Deployment, Scenario, Side
 from balance.rulesets.duel.game import at_way_out
-from balance.rulesets.duel.state import Duel, Fighter, Team
-from balance.rulesets.duel.tactics import weigh_prospects
-from balance.rulesets.duel.weights import SITUATIONS, mix
-from balance.table import Chart, Figure, deploy, is_clear, make_chart, make_ground, spot_near
+from balance.rulesets.duel.player import weigh_prospects
+from balance.rulesets.duel.state import Battle, Fighter, SideState
+from balance.rulesets.duel.tactics import SITUATIONS, mix
+from balance.table import Figure, SpotMap, deploy, is_clear, make_spot_map, spot_near
 
 
-@dataclass(frozen=True)
-class Roster:
-    fighters: Annotated[int, inferred("The fighters in the team.", 1, MOST_FIGURES, (3, 5))] = 4
-
-
-def setup(scenario: Scenario) -> Duel:
+def setup(scenario: Scenario) -> Battle:
     rules, radius = scenario.rules, scenario.rules.base_size / 2
-    ground = make_ground(
-        scenario.width, scenario.depth, scenario.terrain, radius, cover_reach=radius + rules.cover_reach
-    )
+    deployment = Deployment(scenario)
+    ground = deployment.ground(radius, cover_reach=radius + rules.cover_reach)
     treasure = Figure(name="the treasure", side=-1, x=scenario.width / 2, y=scenario.depth / 2, radius=radius)
     if not is_clear(ground, treasure.x, treasure.y, radius):
         raise BadInput(
             f"terrain: the treasure lies at [{treasure.x:g}, {treasure.y:g}], where there is no room for a base of "
             f"{rules.base_size:g} cm. Keep obstacles and buildings clear of the table's centre, or lower `base_size`."
         )
-    chart, record = make_chart(ground, rules.move), Record()
-    endings = record.counter("won_by_treasure"), record.counter("won_by_elimination")
-    duels = record.counter("duels")
+    spot_map, counters = make_spot_map(ground, rules.move), deployment.counters(Battle, "")
     fighters: list[Fighter] = []
     teams = []
     for index, side in enumerate(scenario.sides):
         places = deploy(ground, side.zone, side.options.fighters, radius, fighters, f"sides.{side.name}.fighters")
         own = [
-            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius, spot=spot_near(chart, x, y))
+            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius, spot=spot_near(spot_map, x, y))
             for number, (x, y) in enumerate(places, 1)
         ]
         fighters += own
-        teams.append(_team(scenario, side, own, chart, record))
-    crowd = [0] * len(chart.spots)
+        teams.append(_team(deployment, side, own, spot_map))
+    crowd = [0] * len(spot_map.spots)
     for fighter in fighters:
         crowd[fighter.spot] += 1
-    return Duel(
-        record=record,
+    return Battle(
+        record=deployment.record,
         figures=[*fighters, treasure],
         rules=rules,
-        chart=chart,
+        spot_map=spot_map,
         teams=teams,
         treasure=treasure,
-        treasure_spot=spot_near(chart, treasure.x, treasure.y),
+        treasure_spot=spot_near(spot_map, treasure.x, treasure.y),
         crowd=crowd,
         foes=list(fighters),
-        duels=duels,
-        won_by_treasure=endings[0],
-        won_by_elimination=endings[1],
+        **counters,
     )
 
 
-def _team(scenario: Scenario, side: Side, fighters: list[Fighter], chart: Chart, record: Record) -> Team:
+def _team(deployment: Deployment, side: Side, fighters: list[Fighter], spot_map: SpotMap) -> SideState:
+    scenario = deployment.scenario
     # A team's own edges are those of the nearest corner. From the middle of an edge, that is the corner to its left.
     east, north = side.zone.x - scenario.width / 2, side.zone.y - scenario.depth / 2
     edge_x = scenario.width if (east, north) > (0, 0) else 0.0
     edge_y = scenario.depth if (north, -east) > (0, 0) else 0.0
-    return Team(
+    return SideState(
         name=side.name,
         fighters=fighters,
         left=len(fighters),
@@ -79,25 +68,22 @@ def _team(scenario: Scenario, side: Side, fighters: list[Fighter], chart: Chart,
         mixes=array("d", (chance for situation in SITUATIONS for chance in _chances(side, situation))),
         edge_x=float(edge_x),
         edge_y=float(edge_y),
-        way_out=_ways_out(chart, scenario.rules.leave_by_any_edge, edge_x, edge_y),
-        shots=record.counter(f"{side.name}.shots"),
-        hits=record.counter(f"{side.name}.hits"),
-        downed=record.counter(f"{side.name}.downed"),
-        got_up=record.counter(f"{side.name}.got_up"),
-        out=record.counter(f"{side.name}.out"),
-        pickups=record.counter(f"{side.name}.pickups"),
+        way_out=_ways_out(spot_map, scenario.rules.leave_by_any_edge, edge_x, edge_y),
+        **deployment.counters(SideState, side.name),
     )
 
 
 @lru_cache(maxsize=16)
-def _ways_out(chart: Chart, any_edge: bool, edge_x: float, edge_y: float) -> Sequence[int]:
-    spots = chart.spots
-    exits = [at for at, spot in enumerate(spots) if at_way_out(chart.ground, any_edge, edge_x, edge_y, spot.x, spot.y)]
+def _ways_out(spot_map: SpotMap, any_edge: bool, edge_x: float, edge_y: float) -> Sequence[int]:
+    spots = spot_map.spots
+    exits = [
+        at for at, spot in enumerate(spots) if at_way_out(spot_map.ground, any_edge, edge_x, edge_y, spot.x, spot.y)
+    ]
     # Of two exits equally near the first counts, so list them in an order that turns with the table.
     exits.sort(key=lambda at: (round(abs(spots[at].x - edge_x), 6), abs(spots[at].y - edge_y)))
     if not exits:
         return array("q", range(len(spots)))
-    lengths = np.reshape(chart.on_foot, (len(spots), len(spots)))[exits].round(5)
+    lengths = np.reshape(spot_map.on_foot, (len(spots), len(spots)))[exits].round(5)
     return array("q", (exits[nearest] for nearest in lengths.argmin(axis=0)))
 
 

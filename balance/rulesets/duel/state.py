@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from balance.contract import NOBODY, Counter, Game
 from balance.rulesets.duel.rules import Rules
-from balance.rulesets.duel.weights import Tactic
-from balance.table import Chart, Figure
+from balance.rulesets.duel.tactics import Tactic
+from balance.table import Figure, SpotMap
 
 
 @dataclass(eq=False, kw_only=True)
 class Fighter(Figure):
-    spot: int  # where the players' chart has it
+    spot: int  # where the players' spot map has it
     hits: int = 0
     ready: bool = False  # it has yet to act this turn
     fired: bool = False  # this turn
@@ -22,12 +22,12 @@ class Fighter(Figure):
 
 
 @dataclass(eq=False, kw_only=True)
-class Team:
+class SideState:
     name: str
     fighters: list[Fighter]
     left: int  # fighters still in the game
     tactic: Tactic
-    prospects: Sequence[float]  # see `tactics.weigh_prospects`
+    prospects: Sequence[float]  # see `player.weigh_prospects`
     mixes: Sequence[float]  # for each situation in turn, the chance of picking each score or a lower one
     edge_x: float  # its own two edges
     edge_y: float
@@ -41,18 +41,18 @@ class Team:
 
 
 @dataclass(eq=False, kw_only=True)
-class Duel(Game):
+class Battle(Game):
     rules: Rules
-    chart: Chart
-    teams: list[Team]
+    spot_map: SpotMap
+    teams: list[SideState]
     treasure: Figure
     treasure_spot: int
     carrier: Fighter | None = None
     carried_off: bool = False
     first: int = NOBODY  # the side with the initiative this turn
-    crowd: list[int]  # how many fighters are at each spot of the chart
+    crowd: list[int]  # how many fighters are at each spot of the spot map
     foes: list[Fighter]  # the enemies in the present duel are the first `foe_count`
     foe_count: int = 0
-    duels: Counter
     won_by_treasure: Counter
     won_by_elimination: Counter
+    duels: Counter

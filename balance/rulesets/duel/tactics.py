@@ -1,136 +1,82 @@
-"""How a player decides: who acts, where it goes, what score it picks and whom it shoots."""
+"""A Duel tactic as numbers, and the named tactics."""
 
-from balance.dice import Dice
+from dataclasses import dataclass, fields
+from typing import Annotated
+
+from balance.contract import setting
 from balance.rulesets.duel.rules import SCORES
-from balance.rulesets.duel.state import Duel, Fighter, Team
-from balance.rulesets.duel.weights import Tactic
-from balance.table import (
-    CLEAR_SHOT,
-    EXPOSED,
-    MOVES,
-    NO_ROUTE,
-    SEEN,
-    VIEW_BITS,
-    State,
-    distance,
-    on_foot,
-    route_length,
-    views,
-)
 
-_WORTHLESS = -1e30
-_NEARER = 1e-5  # more than rounding, which must not choose between two enemies
-# Beside its view of the standing enemies, a move has three more prospects, which are packed in the same way.
-_OUTNUMBERED, _FINISH_OFF, _STOP_CARRIER = 1, 2, 4
-_ONE_MOVE = 2**VIEW_BITS - 1
-_SEEN_IN_EACH_MOVE = sum(SEEN << VIEW_BITS * move for move in range(MOVES))
+InOpen = Annotated[float, setting("The weight of this duel score when both fighters are in the open.", 0, 1000)]
+Exposed = Annotated[float, setting("The weight of this duel score when only the enemy is in cover.", 0, 1000)]
+Sheltered = Annotated[float, setting("The weight of this duel score when only this fighter is in cover.", 0, 1000)]
+Covered = Annotated[float, setting("The weight of this duel score when both fighters are in cover.", 0, 1000)]
+SITUATIONS = ("open", "exposed", "sheltered", "covered")  # in the order of 2 × our cover + the enemy's
 
 
-def next_to_act(dice: Dice, game: Duel, team: Team) -> Fighter | None:
-    """Whoever is nearest to the treasure, give or take a whim."""
-    chosen, least = None, -_WORTHLESS
-    for fighter in team.fighters:
-        if fighter.ready:
-            delay = team.tactic.advance * on_foot(game.chart, fighter.spot, game.treasure_spot)
-            delay += team.tactic.whim * dice.whim()
-            if delay < least:
-                chosen, least = fighter, delay
-    return chosen
+@dataclass(frozen=True)
+class Tactic:
+    """A fighter makes the move that is worth most, and shoots at the enemy that is worth most."""
 
-
-def choose_move(dice: Dice, game: Duel, fighter: Fighter) -> tuple[int, float, float, float]:
-    """The spot to make for, the exact point, and how far to go."""
-    chart, team, move = game.chart, game.teams[fighter.side], game.rules.move
-    tactic, here = team.tactic, fighter.spot
-    urge = 1.0 + tactic.impatience * (game.record.turns - 1)
-    goal, pull, quarry, hunt = game.treasure_spot, tactic.advance * urge, here, 0.0
-    if game.carrier is fighter:
-        goal, pull = team.way_out[here], tactic.homeward * urge
-    elif tactic.hunt != 0.0:
-        quarry, hunt = _nearest_enemy(game, fighter), tactic.hunt * urge
-    if on_foot(chart, here, goal) >= NO_ROUTE:
-        pull = 0.0
-
-    view, extras = _outlook(game, fighter, here)
-    chosen, most = here, _WORTHLESS
-    for spot in chart.moves[here]:
-        worth = _prospects(team, view, extras) - pull * on_foot(chart, spot, goal) + tactic.whim * dice.whim()
-        if hunt != 0.0:
-            worth -= hunt * on_foot(chart, spot, quarry)
-        worth += _WORTHLESS * game.crowd[spot] * (spot != here)
-        chosen, most = spot if worth > most else chosen, max(worth, most)
-        view, extras = view >> VIEW_BITS, extras >> VIEW_BITS
-
-    # One more choice, if the goal is within reach: to take the treasure, or to leave with it.
-    if game.carrier is fighter:
-        x, y, short, prize = chart.spots[goal].x, chart.spots[goal].y, 0.0, tactic.escape
-    else:
-        x, y, short, prize = game.treasure.x, game.treasure.y, fighter.radius + game.treasure.radius, tactic.grab
-    if (game.carrier is None or game.carrier is fighter) and distance(fighter.x, fighter.y, x, y) - short <= move:
-        view, extras = _outlook(game, fighter, goal)
-        prize += _prospects(team, view, extras) - hunt * on_foot(chart, goal, quarry)
-        if prize + tactic.whim * dice.whim() > most:
-            length = route_length(chart.ground, fighter.x, fighter.y, x, y) - short
-            if length <= move:
-                return goal, x, y, length
-    return chosen, chart.spots[chosen].x, chart.spots[chosen].y, 0.0 if chosen == here else move
-
-
-def _nearest_enemy(game: Duel, fighter: Fighter) -> int:
-    spot, least = fighter.spot, NO_ROUTE
-    for enemy in game.teams[1 - fighter.side].fighters:
-        length = on_foot(game.chart, enemy.spot, fighter.spot)
-        if enemy.state != State.OUT and length < least - _NEARER:
-            spot, least = enemy.spot, length
-    return spot
-
-
-def _outlook(game: Duel, fighter: Fighter, spot: int) -> tuple[int, int]:
-    """For each move from `spot`, the views of all the standing enemies together, and its other prospects."""
-    view = extras = 0
-    for enemy in game.teams[1 - fighter.side].fighters:
-        of_enemy = views(game.chart, spot, enemy.spot)
-        seen, standing = of_enemy & _SEEN_IN_EACH_MOVE, enemy.state == State.STANDING
-        extras |= (seen & view) * (_OUTNUMBERED * standing)
-        extras |= seen * (_FINISH_OFF * (enemy.state == State.DOWN) + _STOP_CARRIER * (game.carrier is enemy))
-        view |= of_enemy * standing
-    return view, extras
-
-
-def _prospects(team: Team, view: int, extras: int) -> float:
-    return team.prospects[(extras & _ONE_MOVE) << VIEW_BITS | view & _ONE_MOVE]
-
-
-def weigh_prospects(tactic: Tactic) -> tuple[float, ...]:
-    """What each combination of prospects is worth."""
-    return tuple(
-        tactic.duel * bool(view & SEEN)
-        - tactic.exposure * bool(view & EXPOSED)
-        + tactic.clear_shot * bool(view & CLEAR_SHOT)
-        - tactic.outnumbered * bool(extras & _OUTNUMBERED)
-        + tactic.finish_off * bool(extras & _FINISH_OFF)
-        + tactic.stop_carrier * bool(extras & _STOP_CARRIER)
-        for extras in range(2**VIEW_BITS)
-        for view in range(2**VIEW_BITS)
+    advance: Annotated[float, setting("The worth of each cm nearer to the treasure, or to its carrier.", -100, 100)] = (
+        1.0
     )
+    hunt: Annotated[float, setting("The worth of each cm nearer to the nearest enemy.", -100, 100)] = 0.0
+    homeward: Annotated[float, setting("To the carrier, the worth of each cm nearer to the way out.", -100, 100)] = 2.5
+    grab: Annotated[float, setting("The worth of picking up the treasure.", -1000, 1000)] = 9.0
+    escape: Annotated[float, setting("The worth of carrying it off the table.", -1000, 1000)] = 100.0
+    duel: Annotated[float, setting("The worth of ending in sight of a standing enemy.", -1000, 1000)] = 3.0
+    outnumbered: Annotated[float, setting("The cost of ending in sight of two or more.", -1000, 1000)] = 10.0
+    exposure: Annotated[float, setting("The cost of having no cover from one of them.", -1000, 1000)] = 8.0
+    clear_shot: Annotated[float, setting("The worth of an enemy who has no cover.", -1000, 1000)] = 3.0
+    finish_off: Annotated[float, setting("The worth of a downed enemy.", -1000, 1000)] = 4.0
+    stop_carrier: Annotated[float, setting("The worth of an enemy who carries the treasure.", -1000, 1000)] = 8.0
+    forestall: Annotated[float, setting("The worth of a target whose score makes it fire later.", -1000, 1000)] = 10.0
+    impatience: Annotated[float, setting("The share by which distances matter more with each turn.", 0, 10)] = 0.15
+    whim: Annotated[float, setting("The most that chance adds to the worth of any choice.", 0.001, 1000)] = 2.0
+
+    always_score: Annotated[int, setting("The duel score to pick every time, or 0 to use the mixes.", 0, SCORES)] = 0
+    # These mixes are the equilibria of duel.showdown.
+    open_1: InOpen = 0.0
+    open_2: InOpen = 15.0
+    open_3: InOpen = 0.0
+    open_4: InOpen = 3.0
+    open_5: InOpen = 0.0
+    open_6: InOpen = 1.0
+    exposed_1: Exposed = 0.0
+    exposed_2: Exposed = 0.0
+    exposed_3: Exposed = 52.0
+    exposed_4: Exposed = 0.0
+    exposed_5: Exposed = 0.0
+    exposed_6: Exposed = 1.0
+    sheltered_1: Sheltered = 0.0
+    sheltered_2: Sheltered = 9.0
+    sheltered_3: Sheltered = 44.0
+    sheltered_4: Sheltered = 0.0
+    sheltered_5: Sheltered = 0.0
+    sheltered_6: Sheltered = 0.0
+    covered_1: Covered = 0.0
+    covered_2: Covered = 0.0
+    covered_3: Covered = 112.0
+    covered_4: Covered = 81.0
+    covered_5: Covered = 0.0
+    covered_6: Covered = 23.0
 
 
-def choose_score(dice: Dice, team: Team, has_cover: bool, foe_has_cover: bool) -> int:
-    """A draw from the team's mix. It is given nothing that would tell it the other side's choice."""
-    mix, luck, score = SCORES * (2 * int(has_cover) + int(foe_has_cover)), dice.whim(), 1
-    for lower in range(SCORES - 1):
-        score += int(luck >= team.mixes[mix + lower])
-    return score
+def mix(tactic: Tactic, situation: str) -> list[float]:
+    """The weights of the scores, from 1."""
+    scores = range(1, SCORES + 1)
+    if tactic.always_score:
+        return [float(score == tactic.always_score) for score in scores]
+    return [getattr(tactic, f"{situation}_{score}") for score in scores]
 
 
-def choose_target(dice: Dice, game: Duel, fighter: Fighter) -> Fighter:
-    tactic, chosen, most = game.teams[fighter.side].tactic, game.foes[0], _WORTHLESS
-    for index in range(game.foe_count):
-        foe = game.foes[index]
-        worth = tactic.whim * dice.whim() + tactic.clear_shot * int(not foe.has_cover)
-        worth += tactic.finish_off * int(foe.state == State.DOWN) + tactic.stop_carrier * int(game.carrier is foe)
-        if game.rules.target_after_reveal and foe.score > fighter.score:
-            worth += tactic.forestall
-        if worth > most:
-            chosen, most = foe, worth
-    return chosen
+_EVEN_MIXES = {f"{situation}_{score}": 1.0 for situation in SITUATIONS for score in range(1, SCORES + 1)}
+_INDIFFERENT = {field.name: 0.0 for field in fields(Tactic) if field.name not in ("whim", "always_score")}
+
+TACTICS = {
+    "balanced": Tactic(),
+    "cautious": Tactic(advance=0.6, grab=6.0, duel=1.0, outnumbered=14.0, exposure=10.0, impatience=0.25),
+    "aggressive": Tactic(advance=0.7, hunt=0.6, grab=0.0, duel=10.0, outnumbered=4.0, exposure=3.0, finish_off=8.0),
+    "greedy": Tactic(advance=3.0, homeward=5.0, grab=40.0, duel=-2.0, outnumbered=3.0, exposure=2.0, finish_off=1.0),
+    "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
+}

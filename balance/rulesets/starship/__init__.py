@@ -3,8 +3,8 @@
 from balance.contract import Ruleset
 from balance.rulesets.starship.game import play
 from balance.rulesets.starship.mechanics import MECHANICS
-from balance.rulesets.starship.rules import Rules
-from balance.rulesets.starship.state import Profile, setup
+from balance.rulesets.starship.rules import Profile, Rules
+from balance.rulesets.starship.setup import setup
 from balance.rulesets.starship.tactics import TACTICS
 
 RULESET = Ruleset(

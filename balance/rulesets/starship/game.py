@@ -1,93 +1,74 @@
 """A whole game: the sides alternate ships, and each ship moves and then attacks once."""
 
-from balance.contract import Contest, finish_on_lead, note_first, note_lead, start_turn
+from balance.contract import Contest, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.starship.pilot import NONE, choose_target, next_ship, plot_course, rank_ships, size_up
+from balance.rulesets.starship.player import choose_target, next_to_act, plan_move, rank_ships, size_up
 from balance.rulesets.starship.rules import Mission, attack, band_at, shift
-from balance.rulesets.starship.state import Battle, Fleet, Ship, inches_from, touches_base
-from balance.table import HAIR, State, gap, roll_off
+from balance.rulesets.starship.state import Battle, Ship, SideState, inches_from, touches_base
+from balance.table import HAIR, State, gap
 
 
 @rule
-def play(dice: Dice, battle: Battle) -> Contest:
-    while not is_over(battle) and battle.record.turns < battle.rules.turn_limit:
-        start_turn(dice, battle)
-        play_turn(dice, battle)
-        note_lead(battle, lead(battle))
-    tell_ending(dice, battle)
-    note_lead(battle, lead(battle))
-    return finish_on_lead(battle, not is_over(battle))
-
-
-def tell_ending(dice: Dice, battle: Battle) -> None:
-    if not is_over(battle):
+def play(dice: Dice, game: Battle) -> Contest:
+    timed_out = play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
+    if timed_out:
         dice.note("Time is up")
-    for fleet in battle.fleets:
+    for fleet in game.fleets:
         dice.note("{} has {} of {} ships left", fleet, fleet.ships_left, len(fleet.ships))
-        if battle.rules.mission == Mission.PICKUP:
-            dice.note("{} scores {}", fleet, fleet.crates_scored.value * battle.rules.crate_points)
+        if game.rules.mission == Mission.PICKUP:
+            dice.note("{} scores {}", fleet, fleet.crates_scored.value * game.rules.crate_points)
+    return finish_on_lead(game, timed_out)
 
 
-def is_over(battle: Battle) -> bool:
-    first, second = battle.fleets[0], battle.fleets[1]
+def is_over(game: Battle) -> bool:
+    first, second = game.fleets[0], game.fleets[1]
     if first.ships_left == 0 or second.ships_left == 0:
         return True
-    return battle.rules.mission == Mission.PICKUP and battle.crates + first.aboard + second.aboard == 0
+    return game.rules.mission == Mission.PICKUP and game.crates + first.aboard + second.aboard == 0
 
 
-def lead(battle: Battle) -> int:
-    first, second = battle.fleets[0], battle.fleets[1]
-    if battle.rules.mission == Mission.PICKUP:
-        return (first.crates_scored.value - second.crates_scored.value) * battle.rules.crate_points
+def lead(game: Battle) -> int:
+    first, second = game.fleets[0], game.fleets[1]
+    if game.rules.mission == Mission.PICKUP:
+        return (first.crates_scored.value - second.crates_scored.value) * game.rules.crate_points
     return first.ships_left - second.ships_left
 
 
-def play_turn(dice: Dice, battle: Battle) -> None:
-    side = roll_off(dice)
-    dice.note("{} wins the roll-off", battle.fleets[side])
-    note_first(battle, side)
-    for index, fleet in enumerate(battle.fleets):
-        fleet.waiting = fleet.ships_left
+def play_turn(dice: Dice, game: Battle) -> None:
+    first = roll_for_first(dice, game, game.fleets)
+    for index, fleet in enumerate(game.fleets):
         for ship in fleet.ships:
             ship.acted = False
-        rank_ships(dice, battle, fleet, battle.fleets[1 - index])
-    battle.quiet_turns += 1
-    while battle.fleets[0].waiting + battle.fleets[1].waiting > 0 and not is_over(battle):
-        if battle.fleets[side].waiting == 0:
-            side = 1 - side
-        activate(dice, battle, next_ship(battle.fleets[side]))
-        if battle.rules.alternate_ships:
-            side = 1 - side
+        rank_ships(dice, game, fleet, game.fleets[1 - index])
+    game.quiet_turns += 1
+    play_activations(dice, game, first, next_to_act, act, is_over, alternate=game.rules.alternate_ships)
 
 
-def activate(dice: Dice, battle: Battle, ship: Ship) -> None:
-    fleet, enemies = battle.fleets[ship.side], battle.fleets[1 - ship.side]
+def act(dice: Dice, game: Battle, ship: Ship) -> None:
+    fleet, enemies = game.fleets[ship.side], game.fleets[1 - ship.side]
     ship.acted = True
-    fleet.waiting -= 1
-    size_up(battle, ship, fleet, enemies)
-    move(dice, battle, ship, fleet)
-    handle_cargo(dice, battle, ship, fleet)
-    if not is_over(battle):
-        target = choose_target(dice, battle, ship, fleet, enemies)
-        if target != NONE:
-            fire(dice, battle, ship, battle.contacts[target].ship)
+    size_up(game, ship, fleet, enemies)
+    move(dice, game, ship, fleet)
+    handle_cargo(dice, game, ship, fleet)
+    if not is_over(game):
+        target = choose_target(dice, game, ship, fleet, enemies)
+        if target is not None:
+            fire(dice, game, ship, target)
 
 
-def move(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet) -> None:
-    plot_course(dice, battle, ship, fleet)
-    course = battle.course
-    if course.steps > 0:
-        ship.x, ship.y = course.x, course.y
-        fleet.steps.value += course.steps
-        inches = shift(battle.rules, course.steps)
+def move(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
+    plan_move(dice, game, ship, fleet)
+    plan = game.plan
+    if plan.steps > 0:
+        ship.x, ship.y = plan.x, plan.y
+        fleet.steps.value += plan.steps
+        inches = shift(game.rules, plan.steps)
         dice.note('{} flies {:g}" to ({:.1f}, {:.1f})', ship, inches, ship.x, ship.y)
-    elif battle.rules.must_move:
-        dice.note("{} has no room to move", ship)
     else:
-        dice.note("{} stands still", ship)
+        dice.note("{} has no room to move" if game.rules.must_move else "{} stands still", ship)
 
 
-def handle_cargo(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet) -> None:
+def handle_cargo(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
     if ship.cargo > 0 and inches_from(fleet.home, ship.x, ship.y) <= HAIR:
         fleet.crates_scored.value += ship.cargo
         ship.crates_scored.value += ship.cargo
@@ -96,48 +77,46 @@ def handle_cargo(dice: Dice, battle: Battle, ship: Ship, fleet: Fleet) -> None:
             "{} brings its cargo of {} home, making {} for {}", ship, ship.cargo, fleet.crates_scored.value, fleet
         )
         ship.cargo = 0
-        battle.quiet_turns = 0
-    loaded = min(ship.hold - ship.cargo, battle.crates)
-    if loaded > 0 and touches_base(battle, ship, ship.x, ship.y):
-        battle.crates -= loaded
+        game.quiet_turns = 0
+    loaded = min(ship.hold - ship.cargo, game.crates)
+    if loaded > 0 and touches_base(game, ship, ship.x, ship.y):
+        game.crates -= loaded
         ship.cargo += loaded
         fleet.aboard += loaded
         fleet.crates_loaded.value += loaded
-        dice.note("{} loads a cargo of {}, leaving {} on the base", ship, loaded, battle.crates)
+        dice.note("{} loads a cargo of {}, leaving {} on the base", ship, loaded, game.crates)
 
 
-def fire(dice: Dice, battle: Battle, ship: Ship, enemy: Ship) -> None:
-    fleet = battle.fleets[ship.side]
-    band = band_at(battle.rules, gap(ship, enemy))
+def fire(dice: Dice, game: Battle, ship: Ship, enemy: Ship) -> None:
+    fleet = game.fleets[ship.side]
+    band = band_at(game.rules, gap(ship, enemy))
     fleet.attacks[band].value += 1
     dice.trace("shot", ship, enemy)
     dice.note("{} attacks {} at {} range", ship, enemy, band)
-    damage = min(attack(dice, ship.stat, enemy.stat, band, battle.rules.combat), enemy.hull)
+    damage = min(attack(dice, ship.stat, enemy.stat, band, game.rules.combat), enemy.hull)
     if damage == 0:
         return
     fleet.damage.value += damage
-    battle.quiet_turns = 0
+    game.quiet_turns = 0
     enemy.hull -= damage
     if enemy.hull > 0:
         dice.note("{} is down to hull {}", enemy, enemy.hull)
     else:
         ship.kills.value += 1
-        destroy(dice, battle, enemy)
+        destroy(dice, game, enemy)
 
 
-def destroy(dice: Dice, battle: Battle, ship: Ship) -> None:
-    fleet = battle.fleets[ship.side]
+def destroy(dice: Dice, game: Battle, ship: Ship) -> None:
+    fleet = game.fleets[ship.side]
     ship.state = State.OUT
     ship.casualties.value += 1
     fleet.ships_left -= 1
-    if not ship.acted:
-        fleet.waiting -= 1
     if ship.cargo == 0:
         dice.note("{} is destroyed", ship)
         return
     dice.note("{} is destroyed, with its cargo of {}", ship, ship.cargo)
     fleet.aboard -= ship.cargo
     fleet.crates_lost.value += ship.cargo
-    if battle.rules.lost_crates_return:
-        battle.crates += ship.cargo
+    if game.rules.lost_crates_return:
+        game.crates += ship.cargo
     ship.cargo = 0

@@ -112,6 +112,14 @@ EnemyStat = Annotated[int, inferred("The enemy ship's stat.", 1, 6)]
 Range = Annotated[Band, setting("The range between the ships.")]
 
 
+@dataclass(frozen=True)
+class Profile:
+    """What a scenario says about a unit of ships."""
+
+    stat: Stat = 3
+    hull: Annotated[int | None, setting("Hull points; by default, those of the ship's stat.", 1, 1000)] = None
+
+
 def hull_of(rules: Rules, stat: int) -> int:
     """For setting up: compiled code cannot look a field up by name."""
     return getattr(rules, f"hull_{stat}")

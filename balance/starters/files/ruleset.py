@@ -44,10 +44,11 @@ class Tactic:
 
 @dataclass(eq=False, kw_only=True)
 class Brawler(table.Figure):
-    profile: Profile
-    tactic: Tactic
+    skill: int
     wounds: int
-    casualties: contract.Counter
+    tactic: Tactic
+    acted: bool = False  # this turn
+    casualties: contract.Counter  # each unit gets a column for it, such as red.brawlers.casualties
 
 
 @dataclass(eq=False, kw_only=True)
@@ -57,35 +58,19 @@ class Brawl(contract.Game):
     figures: list[Brawler]
     rules: Rules
     ground: table.Ground
+    gangs: tuple[str, ...]  # the sides' names
 
 
 def setup(scenario: contract.Scenario) -> Brawl:
     """Ordinary Python. What `play` calls is compiled, so that keeps to numbers, loops and these dataclasses."""
-    ground, record, radius = (
-        table.make_ground(scenario.width, scenario.depth, scenario.terrain, 0.5),
-        contract.Record(),
-        0.5,
-    )
-    figures: list[Brawler] = []
-    for index, side in enumerate(scenario.sides):
+    deployment = contract.Deployment(scenario)
+    ground = deployment.ground(radius=0.5)
+    for side in scenario.sides:
         for unit in side.units:
-            casualties = record.counter(f"{side.name}.{unit.name}.casualties")
-            places = table.deploy(ground, unit.zone, unit.count, radius, figures, f"sides.{side.name}.{unit.name}")
-            figures += [
-                Brawler(
-                    name=f"{side.name} {unit.name} {number}",
-                    side=index,
-                    x=x,
-                    y=y,
-                    radius=radius,
-                    profile=unit.profile,
-                    tactic=side.tactic,
-                    wounds=unit.profile.wounds,
-                    casualties=casualties,
-                )
-                for number, (x, y) in enumerate(places, 1)
-            ]
-    return Brawl(record=record, figures=figures, rules=scenario.rules, ground=ground)
+            profile = unit.profile
+            deployment.add(Brawler, side, unit, ground, skill=profile.skill, wounds=profile.wounds, tactic=side.tactic)
+    gangs = tuple(side.name for side in scenario.sides)
+    return Brawl(record=deployment.record, figures=deployment.figures, rules=scenario.rules, ground=ground, gangs=gangs)
 
 
 @rule
@@ -96,22 +81,34 @@ def throw(dice: Dice, rules: Rules, skill: int = 0) -> bool:
 
 @rule
 def play(dice: Dice, game: Brawl) -> contract.Contest:
-    while game.record.turns < game.rules.turn_limit:
-        contract.start_turn(dice, game)
-        first = table.roll_off(dice)
-        contract.note_first(game, first)
-        dice.note("The first side starts" if first == 0 else "The second side starts")
-        for side in (first, 1 - first):
-            for brawler in game.figures:
-                if brawler.side == side and brawler.wounds > 0:
-                    act(dice, game, brawler)
-        contract.note_lead(game, wounds_left(game, 0) - wounds_left(game, 1))
-        if wounds_left(game, 0) == 0 or wounds_left(game, 1) == 0:
-            return contract.finish_on_lead(game, timed_out=False)
-    return contract.finish_on_lead(game, timed_out=True)
+    timed_out = contract.play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
+    return contract.finish_on_lead(game, timed_out)
+
+
+def play_turn(dice: Dice, game: Brawl) -> None:
+    for brawler in game.figures:
+        brawler.acted = False
+    first = contract.roll_for_first(dice, game, game.gangs)
+    contract.play_activations(dice, game, first, next_to_act, act, is_over, alternate=False)
+
+
+def is_over(game: Brawl) -> bool:
+    return wounds_left(game, 0) == 0 or wounds_left(game, 1) == 0
+
+
+def lead(game: Brawl) -> int:
+    return wounds_left(game, 0) - wounds_left(game, 1)
+
+
+def next_to_act(dice: Dice, game: Brawl, side: int) -> Brawler | None:
+    for brawler in game.figures:
+        if brawler.side == side and brawler.wounds > 0 and not brawler.acted:
+            return brawler
+    return None
 
 
 def act(dice: Dice, game: Brawl, brawler: Brawler) -> None:
+    brawler.acted = True
     target = choose_target(dice, game, brawler)
     if target is None:
         return
@@ -120,7 +117,7 @@ def act(dice: Dice, game: Brawl, brawler: Brawler) -> None:
         dice.note("{} closes in on {}", brawler, target)
     if can_throw(game, brawler, target):
         dice.trace("shot", brawler, target)
-        hit = throw(dice, game.rules, brawler.profile.skill)
+        hit = throw(dice, game.rules, brawler.skill)
         target.wounds -= hit
         if target.wounds == 0:
             target.state = table.State.OUT
@@ -130,7 +127,7 @@ def act(dice: Dice, game: Brawl, brawler: Brawler) -> None:
 
 def can_throw(game: Brawl, brawler: Brawler, target: Brawler) -> bool:
     seen = table.in_sight(game.ground, brawler.x, brawler.y, target.x, target.y)
-    return seen and table.gap(brawler, target) <= game.rules.reach
+    return seen and table.within(brawler, target, game.rules.reach)
 
 
 def choose_target(dice: Dice, game: Brawl, brawler: Brawler) -> Brawler | None:

@@ -1,58 +1,35 @@
-"""What a scenario says about sides and squads, and setting them out."""
+"""From a scenario to the table before the first turn."""
 
 import math
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated
+from typing import Any
 
-from balance.contract import BadInput, Counter, Record, Scenario, Side, Unit, setting
-from balance.rulesets.crunchzap.judgement import accuracy_table, chance_of
-from balance.rulesets.crunchzap.rules import Morale, Training
+from balance.contract import BadInput, Counter, Deployment, Scenario, Side, Unit
+from balance.rulesets.crunchzap.heuristics import accuracies, chance_of
+from balance.rulesets.crunchzap.rules import Morale, Start
 from balance.rulesets.crunchzap.squads import muster
 from balance.rulesets.crunchzap.state import (
     Action,
-    Army,
     Battle,
     Member,
     Place,
     Plan,
+    SideState,
     Squad,
     Trigger,
     Vehicle,
     WeaponTally,
 )
-from balance.table import COMPASS, Figure, Zone, deploy, is_clear, is_free, make_ground
-
-
-class Start(IntEnum):
-    ON_FOOT = 0
-    IN_VEHICLE = 1
-    ABOARD = 2
-
-
-@dataclass(frozen=True)
-class Profile:
-    training: Annotated[Training, setting("Modifies its initiative, morale and shooting.")] = Training.REGULAR
-    shields: Annotated[bool, setting("Every member has a shield.")] = True
-    grenades: Annotated[bool, setting("The squad carries psych grenades.")] = True
-    vehicle: Annotated[bool, setting("The squad brings a vehicle, parked beside it.")] = False
-    starts: Annotated[Start, setting("On foot, in a vehicle of its own, or aboard the starship.")] = Start.ON_FOOT
-
-
-@dataclass(frozen=True)
-class Support:
-    starship: Annotated[bool, setting("The side has a starship to teleport to.")] = True
+from balance.table import COMPASS, Zone, deploy, is_clear, is_free
 
 
 def setup(scenario: Scenario) -> Battle:
-    rules = scenario.rules
-    radius, reach = rules.squad_radius, rules.squad_radius + rules.cover_reach
-    figures: list[Figure] = []
+    rules, deployment = scenario.rules, Deployment(scenario)
     game = Battle(
-        record=Record(),
-        figures=figures,
+        record=deployment.record,
+        figures=deployment.figures,
         rules=rules,
-        ground=make_ground(scenario.width, scenario.depth, scenario.terrain, radius, cover_reach=reach),
+        ground=deployment.ground(rules.squad_radius, cover_reach=rules.squad_radius + rules.cover_reach),
         armies=[],
         squads=[],
         vehicles=[],
@@ -62,46 +39,35 @@ def setup(scenario: Scenario) -> Battle:
         armour_fails=1 - chance_of(rules, rules.armour_on),
     )
     for index, side in enumerate(scenario.sides):
-        game.armies.append(_army(game, side))
+        game.armies.append(_army(deployment, side))
         for unit in side.units:
-            _field(game, index, unit)
-    figures += [*(member for squad in game.squads for member in squad.members), *game.vehicles]
+            _field(game, index, unit, deployment.counters(Squad, f"{side.name}.{unit.name}"))
+    deployment.figures += [*(member for squad in game.squads for member in squad.members), *game.vehicles]
     return game
 
 
-def _army(game: Battle, side: Side) -> Army:
-    def counter(name: str) -> Counter:
-        return game.record.counter(f"{side.name}.{name}")
-
+def _army(deployment: Deployment, side: Side) -> SideState:
     def counters(group: str, kinds: type[IntEnum]) -> list[Counter]:
-        return [counter(f"{group}.{kind.name.lower()}") for kind in kinds]
+        return [deployment.record.counter(f"{side.name}.{group}.{kind.name.lower()}") for kind in kinds]
 
-    def weapon(name: str) -> WeaponTally:
-        return WeaponTally(*(counter(f"weapon.{name}.{what}") for what in ("uses", "hits", "casualties", "routs")))
-
-    return Army(
+    return SideState(
         name=side.name,
         tactic=side.tactic,
         strength=sum(unit.count for unit in side.units),
-        berths=game.rules.starship_capacity if side.options.starship else 0,
+        berths=deployment.scenario.rules.starship_capacity if side.options.starship else 0,
         actions=counters("action", Action),
         triggers=counters("trigger", Trigger),
         results=counters("morale", Morale),
-        gun=weapon("gun"),
-        grenade=weapon("psych_grenade"),
-        swaps=counter("swaps"),
-        overheats=counter("overheats"),
-        wrecks=counter("wrecks"),
+        gun=WeaponTally(**deployment.counters(WeaponTally, f"{side.name}.weapon.gun")),
+        grenade=WeaponTally(**deployment.counters(WeaponTally, f"{side.name}.weapon.psych_grenade")),
+        **deployment.counters(SideState, side.name),
     )
 
 
-def _field(game: Battle, side: int, unit: Unit) -> None:
+def _field(game: Battle, side: int, unit: Unit, counters: dict[str, Any]) -> None:
     """Add the unit's squad and its vehicle. A unit of no members has neither, but keeps its counters."""
     army, profile, radius = game.armies[side], unit.profile, game.rules.squad_radius
     name, place = f"{army.name} {unit.name}", f"sides.{army.name}.{unit.name}"
-    casualties, wounds, routs = (
-        game.record.counter(f"{army.name}.{unit.name}.{what}") for what in ("casualties", "wounds", "routs")
-    )
     if unit.count == 0:
         return
     aboard = profile.starts == Start.ABOARD
@@ -125,10 +91,8 @@ def _field(game: Battle, side: int, unit: Unit) -> None:
         has_grenades=profile.grenades,
         members=_members(name, side, unit.count, radius, profile.shields),
         place=Place.STARSHIP if aboard else Place.TABLE,
-        accuracy=accuracy_table(game.rules, profile.training),
-        casualties=casualties,
-        wounds=wounds,
-        routs=routs,
+        accuracy=accuracies(game.rules, profile.training),
+        **counters,
     )
     game.squads.append(squad)
     game.bases.append(squad)

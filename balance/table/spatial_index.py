@@ -1,7 +1,6 @@
-"""Surveying a table before play, so that the questions of a game take a look-up and a test or two."""
+"""Indexing a table before play, so that the questions of a game take a look-up and a test or two."""
 
 import math
-from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -9,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from balance.errors import BadInput
-from balance.table.ground import CELLS, NOWHERE, Ground, Spot
+from balance.table.ground import CELLS, NOWHERE, Ground
 from balance.table.pieces import Piece, Terrain
+from balance.table.points import Points, best_via, distances, has_room, packed, spots_of, unobstructed, veers
 from balance.table.shapes import COMPASS, HAIR, Shape, crosses, holds, shape_of
 from balance.table.walking import NO_ROUTE, veer
 
@@ -18,8 +18,6 @@ MOST_PIECES = 300
 # The cells overhang the table by an odd amount, so that no round measurement falls on the line between two.
 OVERHANG = 1.0012347
 _OCTAGON = 1 / COMPASS[1][0]  # from the middle of an octagon to a corner, if a side is 1 away
-
-Points = Any  # an array of x and an array of y
 
 
 def make_ground(
@@ -43,11 +41,11 @@ def make_ground(
         )
     reach = 3 * base_radius if cover_reach is None else cover_reach
     shapes = tuple(shape_of(piece, enter_buildings) for piece in pieces)
-    return _survey(float(width), float(depth), shapes, float(base_radius), float(reach))
+    return _indexed(float(width), float(depth), shapes, float(base_radius), float(reach))
 
 
 @lru_cache(maxsize=16)
-def _survey(width: float, depth: float, shapes: tuple[Shape, ...], radius: float, cover_reach: float) -> Ground:
+def _indexed(width: float, depth: float, shapes: tuple[Shape, ...], radius: float, cover_reach: float) -> Ground:
     cell_width, cell_depth = width * OVERHANG / CELLS, depth * OVERHANG / CELLS
     row, column = np.divmod(np.arange(CELLS * CELLS), CELLS)
     middles = np.array([width / 2 + (column - CELLS // 2) * cell_width, depth / 2 + (row - CELLS // 2) * cell_depth])
@@ -58,60 +56,21 @@ def _survey(width: float, depth: float, shapes: tuple[Shape, ...], radius: float
         return points[:, has_room(width, depth, solid, radius, points)]
 
     corners = standing(corner for shape in solid for corner in _corners(shape, radius))
-    shelters = standing(spot for shape in shapes for spot in _shelters(shape, radius))
+    cover_spots = standing(spot for shape in shapes for spot in _cover_spots(shape, radius))
+    footholds = _footholds(width, depth, solid, radius, middles, cell_width, cell_depth)
     return Ground(
         width,
         depth,
         radius,
         cover_reach,
         shapes,
-        tuple(Spot(x, y) for x, y in shelters.T.tolist()),
-        tuple(Spot(x, y) for x, y in corners.T.tolist()),
+        spots_of(cover_spots),
+        spots_of(corners),
         1 / cell_width,
         1 / cell_depth,
         *_shortlists(shapes, middles, cell_width, cell_depth, radius, max(radius, cover_reach)),
-        *_routes(
-            width,
-            depth,
-            solid,
-            radius,
-            corners,
-            _footholds(width, depth, solid, radius, middles, cell_width, cell_depth),
-        ),
+        *_routes(width, depth, solid, radius, corners, footholds),
     )
-
-
-def has_room(width: float, depth: float, shapes: Iterable[Shape], radius: float, points: Points) -> Any:
-    """`is_clear` for many points at once."""
-    x, y = points
-    room = (abs(x - width / 2) <= width / 2 - radius + HAIR) & (abs(y - depth / 2) <= depth / 2 - radius + HAIR)
-    for shape in shapes:
-        if shape.solid:
-            room &= np.logical_not(holds(shape, x, y, radius - HAIR))
-    return room
-
-
-def unobstructed(walls: Sequence[Shape], margin: float, starts: Points, ends: Points) -> Any:
-    """For every start and every end, whether the line between them misses all the walls, grown by `margin`."""
-    clear = np.ones((starts.shape[1], ends.shape[1]), bool)
-    if len(walls) <= 16:
-        (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
-        for wall in walls:
-            clear &= np.logical_not(crosses(wall, ax, ay, bx, by, margin))
-        return clear
-    # Among many walls most lines are soon blocked, and need no more tests.
-    start, end = np.nonzero(clear)
-    for some in range(0, len(walls), 8):
-        (ax, ay), (bx, by) = starts[:, start], ends[:, end]
-        missed = ~np.any([crosses(wall, ax, ay, bx, by, margin) for wall in walls[some : some + 8]], axis=0)
-        clear[start[~missed], end[~missed]] = False
-        start, end = start[missed], end[missed]
-    return clear
-
-
-def packed(values: Any, code: str) -> Sequence[Any]:
-    """An array of numbers in the form that both Python and compiled games index quickly."""
-    return array(code, np.asarray(values, code).tobytes())
 
 
 def _corners(shape: Shape, radius: float) -> list[tuple[float, float]]:
@@ -121,7 +80,7 @@ def _corners(shape: Shape, radius: float) -> list[tuple[float, float]]:
     return [(shape.x + x * wide, shape.y + y * deep) for x in (-1, 1) for y in (-1, 1)]
 
 
-def _shelters(shape: Shape, radius: float) -> list[tuple[float, float]]:
+def _cover_spots(shape: Shape, radius: float) -> list[tuple[float, float]]:
     """Places along the middle of a piece: one for each section of a building, or for every two bases of cover."""
     if shape.solid:
         return []
@@ -187,25 +146,13 @@ def _routes(
     """The fields of `Ground` from `apart` to `last_corner`."""
 
     def legs(starts: Points, ends: Points) -> Any:
-        (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
-        costs = np.sqrt((bx - ax) ** 2 + (by - ay) ** 2) + veer(width, depth, ax, ay, bx, by)
+        costs = distances(starts, ends) + veers(width, depth, starts, ends)
         return np.where(unobstructed(solid, radius - HAIR, starts, ends), costs, NO_ROUTE)
 
     apart, onward = _shortest(legs(corners, corners))
     to_corner, first = best_via(legs(middles, corners), apart)
     _, last = best_via(legs(corners, middles).T, to_corner.T)
     return packed(apart, "d"), packed(onward, "q"), packed(first, "q"), packed(last.T, "q")
-
-
-def best_via(before: Any, after: Any) -> tuple[Any, Any]:
-    """For each i and k, the least `before[i, j] + after[j, k]` and its j."""
-    least = np.full((len(before), after.shape[1]), NO_ROUTE)
-    via = np.full(least.shape, NOWHERE)
-    for row, costs in enumerate(before):
-        if (options := np.flatnonzero(costs < NO_ROUTE)).size:
-            totals = costs[options, None] + after[options]
-            least[row], via[row] = totals.min(axis=0), options[totals.argmin(axis=0)]
-    return least, np.where(least < NO_ROUTE, via, NOWHERE)
 
 
 def _shortest(legs: Any) -> tuple[Any, Any]:

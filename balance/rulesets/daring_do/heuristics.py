@@ -28,7 +28,7 @@ class Matchup:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Rating:
     """What the players make of a profile."""
 
     number: int  # its place in every `versus`
@@ -38,11 +38,11 @@ class Judgement:
     menace: float  # how much more it matters than a plain soldier
 
 
-def judge(rules: Rules, profiles: list[Profile]) -> dict[Profile, Judgement]:
+def rate(rules: Rules, profiles: list[Profile]) -> dict[Profile, Rating]:
     distinct = list(dict.fromkeys(profiles))
     frailties = [tuple(_frailty(rules, profile, weapon) for weapon in Weapon) for profile in distinct]
     return {
-        profile: Judgement(
+        profile: Rating(
             number,
             tuple(_matchup(rules, profile, enemy, frailty) for enemy, frailty in zip(distinct, frailties)),
             tuple(

@@ -1,10 +1,9 @@
 """How a player sizes up squads and places, in wounds that it expects to deal and to take."""
 
-from balance.rulesets.crunchzap.rules import Training, shot_modifier
-from balance.rulesets.crunchzap.settings import Rules
-from balance.rulesets.crunchzap.squads import casualties, has_cover, is_enemy, leader_down, range_from
+from balance.rulesets.crunchzap.rules import Rules, Training, shot_modifier
+from balance.rulesets.crunchzap.squads import casualties, has_cover, is_enemy, leader_down
 from balance.rulesets.crunchzap.state import Battle, Place, Squad
-from balance.table import in_sight
+from balance.table import gap, gap_from, in_sight
 
 
 def chance_of(rules: Rules, total: int) -> float:
@@ -13,7 +12,7 @@ def chance_of(rules: Rules, total: int) -> float:
     return sum(min(max(sides + first + 1 - total, 0), sides) for first in range(1, sides + 1)) / sides**2
 
 
-def accuracy_table(rules: Rules, training: Training) -> tuple[float, ...]:
+def accuracies(rules: Rules, training: Training) -> tuple[float, ...]:
     both = (False, True)
     return tuple(
         chance_of(rules, rules.hit_on - shot_modifier(rules, training, aimed, cover, pinned))
@@ -57,7 +56,7 @@ def outlook(game: Battle, squad: Squad, x: float, y: float) -> tuple[float, floa
     shot = aimed = hits = 0.0
     for enemy in game.squads:
         if is_enemy(squad, enemy):
-            away = range_from(x, y, squad, enemy)
+            away = gap_from(x, y, squad, enemy)
             if away <= reach and in_sight(ground, x, y, enemy.x, enemy.y):
                 worth = hit_worth(game, squad, enemy, away)
                 cover = has_cover(game, enemy, enemy.x, enemy.y, x, y)
@@ -73,7 +72,7 @@ def nearest_enemy(game: Battle, squad: Squad) -> Squad:
     for enemy in game.squads:
         if is_enemy(squad, enemy):
             # Mirrored tables are full of equal distances, which rounding must not settle.
-            away = range_from(squad.x, squad.y, squad, enemy)
+            away = gap(squad, enemy)
             if nearest is squad or away < least - 1e-6:
                 nearest, least = enemy, away
     return nearest

@@ -1,6 +1,7 @@
 """A player's picture of the table: a few hundred spots, the moves between them and who would see whom.
 
-Tactics plan on a chart because it answers for twenty moves in one look-up. Figures need not keep to its spots.
+Players plan on a spot map because it answers for twenty moves in one look-up. Figures need not keep to its spots.
+Its parameter is `chart` here only because released programs may pass it by that name.
 """
 
 import math
@@ -11,11 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from balance.table.ground import Ground, Spot, in_cover, in_sight
+from balance.table.cover import in_cover
+from balance.table.ground import Ground, Spot, in_sight
 from balance.table.pieces import Figure, Terrain
+from balance.table.points import Points, best_via, distances, has_room, packed, points_of, spots_of, unobstructed, veers
 from balance.table.shapes import HAIR, crosses, holds
-from balance.table.survey import OVERHANG, Points, best_via, has_room, packed, unobstructed
-from balance.table.walking import NO_ROUTE, veer
+from balance.table.spatial_index import OVERHANG
+from balance.table.walking import NO_ROUTE
 
 # A view is three bits: the enemy is in sight, and then also we have no cover from it, or it has none from us.
 SEEN, EXPOSED, CLEAR_SHOT, VIEW_BITS = 1, 2, 4, 3
@@ -26,7 +29,7 @@ _PATCHES = 45  # along each edge, to find the spot nearest to a point
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class SpotMap:
     ground: Ground
     spots: tuple[Spot, ...]
     moves: tuple[tuple[int, ...], ...]  # for each spot, at most MOVES spots to go to; the first is to stay
@@ -35,27 +38,27 @@ class Chart:
     nearest: Sequence[int]  # for each patch of the table
 
 
-def spot_near(chart: Chart, x: float, y: float) -> int:
+def spot_near(chart: SpotMap, x: float, y: float) -> int:
     """The spot that stands for a point on the table."""
     column = int((x / chart.ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
     row = int((y / chart.ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
     return chart.nearest[row * _PATCHES + column]
 
 
-def on_foot(chart: Chart, spot: int, goal: int) -> float:
+def on_foot(chart: SpotMap, spot: int, goal: int) -> float:
     return chart.on_foot[goal * len(chart.spots) + spot]
 
 
-def views(chart: Chart, spot: int, enemy_spot: int) -> int:
+def views(chart: SpotMap, spot: int, enemy_spot: int) -> int:
     """The view of the enemy at the end of each move from `spot`, with the first move's in the lowest bits."""
     return chart.views[spot * len(chart.spots) + enemy_spot]
 
 
-def stands_on(chart: Chart, figure: Figure, spot: int) -> bool:
+def stands_on(chart: SpotMap, figure: Figure, spot: int) -> bool:
     return (figure.x == chart.spots[spot].x) & (figure.y == chart.spots[spot].y)
 
 
-def view(chart: Chart, figure: Figure, spot: int, enemy: Figure, enemy_spot: int) -> int:
+def view(chart: SpotMap, figure: Figure, spot: int, enemy: Figure, enemy_spot: int) -> int:
     """The true view between two figures: looked up if they stand right on these spots, and otherwise measured."""
     if stands_on(chart, figure, spot) & stands_on(chart, enemy, enemy_spot):
         return views(chart, spot, enemy_spot) & (SEEN | EXPOSED | CLEAR_SHOT)
@@ -67,21 +70,21 @@ def view(chart: Chart, figure: Figure, spot: int, enemy: Figure, enemy_spot: int
 
 
 @lru_cache(maxsize=8)
-def make_chart(ground: Ground, move: float) -> Chart:
-    """The chart for figures that move this far. If there is nowhere to stand, it has no spots."""
+def make_spot_map(ground: Ground, move: float) -> SpotMap:
+    """The spot map for figures that move this far. If there is nowhere to stand, it has no spots."""
     longest = max(ground.width, ground.depth)
     # At this pitch, twelve points of the lattice are within a twentieth of a full move away.
     pitch = min(max(move / math.sqrt(10), longest / _MOST_ACROSS), longest / _FEWEST_ACROSS)
     points, is_landmark = _spots(ground, pitch)
     if not is_landmark.size:
-        return Chart(ground, (), (), packed([], "d"), packed([], "q"), packed([], "q"))
+        return SpotMap(ground, (), (), packed([], "d"), packed([], "q"), packed([], "q"))
     lengths = _route_lengths(ground, points)
     moves = _moves(ground, points, is_landmark, lengths, max(move, 1.5 * pitch))
     seen, covered = _sight(ground, points), _cover(ground, points)
     codes = seen * (SEEN + EXPOSED * ~covered + CLEAR_SHOT * ~covered.T)
     seeing = [(codes[list(each)] << VIEW_BITS * np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
-    spots = tuple(Spot(x, y) for x, y in points.T.tolist())
-    return Chart(ground, spots, moves, packed(lengths, "d"), packed(seeing, "q"), packed(_nearest(ground, points), "q"))
+    spots, nearest = spots_of(points), _nearest(ground, points)
+    return SpotMap(ground, spots, moves, packed(lengths, "d"), packed(seeing, "q"), packed(nearest, "q"))
 
 
 def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
@@ -94,28 +97,19 @@ def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
 
     lattice = np.array(np.meshgrid(line(ground.width), line(ground.depth))).reshape(2, -1)
     lattice = lattice[:, has_room(ground.width, ground.depth, ground.shapes, ground.radius, lattice)]
-    marks = np.array([(spot.x, spot.y) for spot in ground.cover_spots + ground.corners]).reshape(-1, 2).T
+    marks = points_of(ground.cover_spots + ground.corners)
     if marks.shape[1] > _MOST_LANDMARKS:
         marks = marks[:, :0]  # terrain is so thick that the lattice finds it anyway
-    points = np.hstack([lattice[:, (_lengths(lattice, marks) > 1e-6).all(axis=1)], marks])
+    points = np.hstack([lattice[:, (distances(lattice, marks) > 1e-6).all(axis=1)], marks])
     return points, np.arange(points.shape[1]) >= points.shape[1] - marks.shape[1]
-
-
-def _lengths(starts: Points, ends: Points) -> Any:
-    return np.sqrt((starts[0][:, None] - ends[0]) ** 2 + (starts[1][:, None] - ends[1]) ** 2)
-
-
-def _tie_break(ground: Ground, starts: Points, ends: Points) -> Any:
-    (ax, ay), (bx, by) = starts[:, :, None], ends[:, None, :]
-    return veer(ground.width, ground.depth, ax, ay, bx, by)
 
 
 def _route_lengths(ground: Ground, points: Points) -> Any:
     solid = [shape for shape in ground.shapes if shape.solid]
-    corners = np.array([(spot.x, spot.y) for spot in ground.corners]).reshape(-1, 2).T
+    corners = points_of(ground.corners)
 
     def legs(ends: Points) -> Any:
-        return np.where(unobstructed(solid, ground.radius - HAIR, points, ends), _lengths(points, ends), NO_ROUTE)
+        return np.where(unobstructed(solid, ground.radius - HAIR, points, ends), distances(points, ends), NO_ROUTE)
 
     first_legs, apart = legs(corners), np.reshape(ground.apart, (len(ground.corners),) * 2)
     to_corners, _ = best_via(first_legs, apart)
@@ -124,7 +118,7 @@ def _route_lengths(ground: Ground, points: Points) -> Any:
 
 def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> tuple[tuple[int, ...], ...]:
     """From each spot: to stay, a stride in each direction, the nearest landmarks, and then the shortest steps."""
-    within, trifle = lengths <= move + 1e-6, _tie_break(ground, points, points)
+    within, trifle = lengths <= move + 1e-6, veers(ground.width, ground.depth, points, points)
     turn = np.arange(_STRIDES) * 2 * np.pi / _STRIDES
     along = np.cos(turn)[:, None] * points[0] + np.sin(turn)[:, None] * points[1]
     moves = []
@@ -155,7 +149,7 @@ def _cover(ground: Ground, points: Points) -> Any:
         elif shape.kind == Terrain.COVER:
             near = holds(shape, points[0], points[1], ground.cover_reach + HAIR)
             x, y = points[:, near, None]
-            share = ground.cover_reach / np.maximum(_lengths(points[:, near], points), max(ground.cover_reach, HAIR))
+            share = ground.cover_reach / np.maximum(distances(points[:, near], points), max(ground.cover_reach, HAIR))
             covered[near] |= crosses(shape, x, y, x + (points[0] - x) * share, y + (points[1] - y) * share, HAIR)
     return covered
 
@@ -163,4 +157,4 @@ def _cover(ground: Ground, points: Points) -> Any:
 def _nearest(ground: Ground, points: Points) -> Any:
     across = 0.5 + (np.arange(_PATCHES) - _PATCHES // 2) * OVERHANG / _PATCHES
     patches = np.array(np.meshgrid(across * ground.width, across * ground.depth)).reshape(2, -1)
-    return (_lengths(patches, points) + _tie_break(ground, patches, points)).argmin(axis=1)
+    return (distances(patches, points) + veers(ground.width, ground.depth, patches, points)).argmin(axis=1)

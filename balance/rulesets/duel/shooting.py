@@ -1,13 +1,13 @@
 """A duel on the table, between the acting fighter and every enemy that it can see."""
 
 from balance.dice import Dice
+from balance.rulesets.duel.player import choose_score, choose_target
 from balance.rulesets.duel.rules import is_felled, is_out, shot
-from balance.rulesets.duel.state import Duel, Fighter
-from balance.rulesets.duel.tactics import choose_score, choose_target
+from balance.rulesets.duel.state import Battle, Fighter
 from balance.table import CLEAR_SHOT, EXPOSED, SEEN, State, view
 
 
-def fight_duel(dice: Dice, game: Duel, fighter: Fighter) -> None:
+def fight_duel(dice: Dice, game: Battle, fighter: Fighter) -> None:
     _find_foes(game, fighter)
     if game.foe_count == 0:
         return
@@ -29,19 +29,19 @@ def fight_duel(dice: Dice, game: Duel, fighter: Fighter) -> None:
         score = _next_score(game, fighter, score)
 
 
-def _find_foes(game: Duel, fighter: Fighter) -> None:
+def _find_foes(game: Battle, fighter: Fighter) -> None:
     game.foe_count = 0
     for enemy in game.teams[1 - fighter.side].fighters:
         if enemy.state == State.OUT:
             continue
-        sight = view(game.chart, fighter, fighter.spot, enemy, enemy.spot)
+        sight = view(game.spot_map, fighter, fighter.spot, enemy, enemy.spot)
         if sight & SEEN:
             enemy.has_cover, enemy.foe_has_cover = not sight & CLEAR_SHOT, not sight & EXPOSED
             game.foes[game.foe_count] = enemy
             game.foe_count += 1
 
 
-def _reveal_scores(dice: Dice, game: Duel, fighter: Fighter) -> None:
+def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Give everyone who takes part a score, and the other enemies in sight 0."""
     rules = game.rules
     opposed, has_cover, foes_have_cover = False, True, True
@@ -63,7 +63,7 @@ def _reveal_scores(dice: Dice, game: Duel, fighter: Fighter) -> None:
     dice.note("{} picks {}" if opposed else "{} is unopposed, and picks {}", fighter, fighter.score)
 
 
-def _next_score(game: Duel, fighter: Fighter, last: int) -> int:
+def _next_score(game: Battle, fighter: Fighter, last: int) -> int:
     """The lowest score in the duel above `last`, or 0."""
     lowest = fighter.score if fighter.score > last else 0
     for index in range(game.foe_count):
@@ -73,7 +73,7 @@ def _next_score(game: Duel, fighter: Fighter, last: int) -> int:
     return lowest
 
 
-def _fire(dice: Dice, game: Duel, shooter: Fighter, target: Fighter, cover: bool) -> int:
+def _fire(dice: Dice, game: Battle, shooter: Fighter, target: Fighter, cover: bool) -> int:
     hits = shot(dice, shooter.score, cover, game.rules)
     shooter.fired = target.shot_at = True
     team = game.teams[shooter.side]
@@ -86,7 +86,7 @@ def _fire(dice: Dice, game: Duel, shooter: Fighter, target: Fighter, cover: bool
     return hits
 
 
-def _take_hits(dice: Dice, game: Duel, fighter: Fighter, hits: int) -> None:
+def _take_hits(dice: Dice, game: Battle, fighter: Fighter, hits: int) -> None:
     fighter.hits += hits
     if hits == 0 or not is_felled(fighter.hits, game.rules):
         return

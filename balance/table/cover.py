@@ -1,0 +1,49 @@
+"""Whether a figure has cover."""
+
+from enum import IntEnum
+
+from balance.table.ground import NOWHERE, Ground, cell_at
+from balance.table.pieces import Terrain
+from balance.table.shapes import HAIR, crosses, distance, holds
+
+
+def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
+    """Whether a figure at (x, y) has cover from the other point: in a building, or in or just behind cover."""
+    place = ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        shape = ground.shapes[ground.listed[place]]
+        if shape.kind == Terrain.COVER:
+            share = ground.cover_reach / max(distance(x, y, from_x, from_y), ground.cover_reach, HAIR)
+            if crosses(shape, x, y, x + (from_x - x) * share, y + (from_y - y) * share, HAIR):
+                return True
+        elif shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
+            return True
+        place += 1
+    return False
+
+
+class Shelter(IntEnum):
+    """The cover that a place offers. Found once, it spares most tests of `in_cover` made from there."""
+
+    OPEN = 0
+    PARTIAL = 1  # near enough to cover that the direction matters
+    ALL_ROUND = 2
+
+
+def shelter_at(ground: Ground, x: float, y: float) -> Shelter:
+    shelter, place = Shelter.OPEN, ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        shape = ground.shapes[ground.listed[place]]
+        if shape.kind != Terrain.OBSTACLE and holds(shape, x, y, HAIR):
+            return Shelter.ALL_ROUND
+        if shape.kind == Terrain.COVER and holds(shape, x, y, ground.cover_reach + 2.0 * HAIR):
+            shelter = Shelter.PARTIAL
+        place += 1
+    return shelter
+
+
+def is_sheltered(ground: Ground, shelter: Shelter, x: float, y: float, from_x: float, from_y: float) -> bool:
+    """`in_cover`, for a place whose shelter is known."""
+    if shelter == Shelter.PARTIAL:
+        return in_cover(ground, x, y, from_x, from_y)
+    return shelter == Shelter.ALL_ROUND
