@@ -1,17 +1,19 @@
 """Which of the rules that the author did not write down move the result most."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from balance import messages, wording
-from balance.analysis.compare import condensed_differences, difference_frame
+from balance.analysis.comparisons import Comparison, comparison_frame, condensed_differences
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
 from balance.contract.settings import REQUIRED, Setting, class_form, plain, spelled
-from balance.engine.sampling.intervals import Estimate, Z, joint_errors
+from balance.engine.play import Play
+from balance.engine.sampling.intervals import Estimate, joint_errors
 from balance.errors import BadInput
 from balance.interface import Shell
 from balance.subjects import Grid, Settings, Subject, open_grid
@@ -19,7 +21,12 @@ from balance.subjects import Grid, Settings, Subject, open_grid
 _DEFAULT_GAMES = 10_000
 _MARKS = ("inferred", "assumed")
 _NUDGE = 0.25  # of a number that lists no alternatives
-Trial = tuple[Setting, Any, Any]  # a setting, its present value and another
+
+
+class Alternative(NamedTuple):
+    setting: Setting
+    present: Any
+    value: Any
 
 
 @Shell(condensed=lambda frame: condensed_differences(frame, ["verdict", "games_to_settle", "present", "turns_rank"]))
@@ -43,42 +50,43 @@ def assumptions(
     >>> balance.assumptions("duel/treasure", {"black.fighters": 5}, games=5000, seed=1)
     """
     grid = open_grid(subject, settings, keywords)
-    rows: list[tuple[Any, ...]] = []
-    ranked: list[tuple[Trial, Difference]] = []
     skipped: dict[str, str] = {}
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
-        for number, point in enumerate(grid):
-            base, values = Scored.of(grid.play(point), outcome), grid.values(point)
-            trials = _trials(grid.subject, values, skipped)
-            if number == 0:
-                evaluator.expecting(len(grid) * (len(trials) + 1), grid.subject)
-            tried: list[Trial] = []
-            changed = _set_up(grid.subject, values, trials, base, tried, skipped)
-            differences = list(evaluator.differences(base, changed))
-            ranked += sorted(zip(tried, differences), key=lambda each: _sizes(each[1]), reverse=True)
-            rows += [point] * len(tried)
+        base, found = _ranked(grid, outcome, evaluator, skipped)
 
-    names = [(grid.subject.short_name(setting), plain(other)) for (setting, _, other), _ in ranked]
-    found = [difference for _, difference in ranked]
-    labelled = [(*point, *name) for point, name in zip(rows, names)]
-    frame = difference_frame(grid, labelled, ["setting", "value"], found, base, "assumptions", **evaluator.facts)
+    tried: list[Alternative] = [each.change for each in found]
+    names = [grid.subject.short_name(each.setting) for each in tried]
+    labels = {"setting": names, "value": [plain(each.value) for each in tried]}
+    frame = comparison_frame(grid, labels, found, base.score, "assumptions", **evaluator.facts)
     frame = frame.rename(columns={name: f"setting.{name}" for name in ("present", "mark")})
-    frame["present"] = pd.Series([plain(present) for (_, present, _), _ in ranked], dtype=object)
-    frame["mark"] = [setting.mark for (setting, _, _), _ in ranked]
+    frame["present"] = pd.Series([plain(each.present) for each in tried], dtype=object)
+    frame["mark"] = [each.setting.mark for each in tried]
     if "turns_difference" in frame:
-        by_point = frame["turns_difference"].abs().groupby(pd.Series(rows, dtype=object), sort=False)
+        points = pd.Series([each.point for each in found], dtype=object)
+        by_point = frame["turns_difference"].abs().groupby(points, sort=False)
         frame["turns_rank"] = by_point.rank(method="min", ascending=False).astype(int)
-    findings = [
-        (_label(grid, point, *name), setting.name in grid.subject.seats.settings, difference)
-        for point, name, ((setting, _, _), difference) in zip(rows, names, ranked)
-    ]
     left_out = f"Not tried: {wording.shortlist(skipped, 4)}." if skipped else ""
     frame.attrs |= {
         "settings": list(frame.columns[: len(grid.columns)]),
         "skipped": skipped,
-        "verdict": wording.sentences(_verdict(findings, base), left_out),
+        "verdict": wording.sentences(_verdict(grid, found, base), left_out),
     }
     return frame
+
+
+def _ranked(grid: Grid, outcome: Any, evaluator: Evaluator, skipped: dict[str, str]) -> tuple[Scored, list[Comparison]]:
+    """At each point every alternative that can be played, the largest effect first. Others are added to `skipped`."""
+    found: list[Comparison] = []
+    for number, point in enumerate(grid):
+        base, values = Scored.of(grid.play(point), outcome), grid.values(point)
+        listed = _listed(grid.subject, values, skipped)
+        if number == 0:
+            evaluator.expecting(len(grid) * (len(listed) + 1), grid.subject)
+        tried, plays = itertools.tee(_set_up(grid.subject, values, listed, skipped))
+        differences = evaluator.differences(base, (Scored(play, base.score) for _, play in plays))
+        here = (Comparison(point, each, difference) for difference, (each, _) in zip(differences, tried))
+        found += sorted(here, key=lambda each: _sizes(each.difference), reverse=True)
+    return base, found
 
 
 def alternatives(setting: Setting, present: Any, usual: Any = None) -> list[Any]:
@@ -101,40 +109,31 @@ def _neighbours(setting: Setting, present: Any) -> list[Any]:
     return [setting.kind(min(max(round(present + way * step, 12), low), high)) for way in (-1, 1)]
 
 
-def _trials(subject: Subject, values: Mapping[str, Any], skipped: dict[str, str]) -> list[Trial]:
+def _listed(subject: Subject, values: Mapping[str, Any], skipped: dict[str, str]) -> list[Alternative]:
     declared = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
-    trials = []
+    listed = []
     for name, setting in subject.settings.items():
         if setting.mark in _MARKS:
             present = values.get(name, setting.default)
             usual = declared.get(name.removeprefix("rules."), setting) if name.startswith("rules.") else setting
             others = alternatives(setting, present, usual.default)
-            trials += [(setting, present, other) for other in others]
+            listed += [Alternative(setting, present, other) for other in others]
             if not others:
                 _skip(
                     skipped, subject.short_name(setting), "it lists no alternatives, and none follows from its value."
                 )
-    return trials
+    return listed
 
 
 def _set_up(
-    subject: Subject,
-    values: Mapping[str, Any],
-    trials: Sequence[Trial],
-    base: Scored,
-    tried: list[Trial],
-    skipped: dict[str, str],
-) -> Iterator[Scored]:
-    """Each trial that can be played. It is added to `tried`, and any other to `skipped`."""
-    for setting, present, other in trials:
+    subject: Subject, values: Mapping[str, Any], listed: Sequence[Alternative], skipped: dict[str, str]
+) -> Iterator[tuple[Alternative, Play]]:
+    for setting, present, other in listed:
         try:
             value = setting.read(other, setting.name)
-            play = subject.at({**values, setting.name: value})
+            yield Alternative(setting, present, value), subject.at({**values, setting.name: value})
         except BadInput as error:
             _skip(skipped, f"{subject.short_name(setting)}={spelled(other)}", str(error))
-        else:
-            tried.append((setting, present, value))
-            yield Scored(play, base.score)
 
 
 def _skip(skipped: dict[str, str], name: str, reason: str) -> None:
@@ -146,18 +145,17 @@ def _sizes(found: Difference) -> tuple[float, float]:
     return abs(found.change.value), abs(found.turns.change.value) if found.turns else 0.0
 
 
-def _label(grid: Grid, point: tuple[Any, ...], name: str, value: Any) -> str:
-    where = grid.place(point)
-    return f"{name}={spelled(value)}" + (f" at {where}" if where else "")
+def _label(grid: Grid, found: Comparison) -> str:
+    name, where = grid.subject.short_name(found.change.setting), grid.place(found.point)
+    return f"{name}={spelled(found.change.value)}" + (f" at {where}" if where else "")
 
 
-def _verdict(findings: Sequence[tuple[str, bool, Difference]], base: Scored) -> str:
-    """Each finding is a label, whether it changes one side alone, and its difference."""
+def _verdict(grid: Grid, findings: Sequence[Comparison], base: Scored) -> str:
     if not findings:
         return f"{base.play.name} has no alternative to try. Only settings marked as inferred or assumed have them."
     # A change to one side's force would outweigh any rule, and says nothing about the rules.
-    rules = [(label, found) for label, one_sided, found in findings if not one_sided]
-    rules = rules or [(label, found) for label, _, found in findings]
+    shared = [each for each in findings if grid.subject.seats.seat_of(each.change.setting.name) is None]
+    rules = [(_label(grid, each), each.difference) for each in shared or findings]
     aside = len(findings) - len(rules)
     return wording.sentences(
         _on_score(rules, base),
@@ -168,8 +166,8 @@ def _verdict(findings: Sequence[tuple[str, bool, Difference]], base: Scored) -> 
 
 def _clear(changes: Sequence[tuple[str, Estimate]]) -> list[tuple[str, Estimate]]:
     """The changes that luck would rarely give even in this many tries, largest first."""
-    stretch = joint_errors(len(changes)) / Z
-    clear = [(label, change) for label, change in changes if abs(change.value) > stretch * change.margin]
+    errors = joint_errors(len(changes))
+    clear = [(label, change) for label, change in changes if change.widened(errors).sign]
     return sorted(clear, key=lambda each: -abs(each[1].value))
 
 
@@ -186,7 +184,7 @@ def _on_score(rules: Sequence[tuple[str, Difference]], base: Scored) -> str:
     widest = max((found.change for _, found in rules), key=lambda each: abs(each.value) + each.margin)
     most = wording.gap(abs(widest.value) + widest.margin, is_share, wording.decimals(widest, is_share))
     said = f"clearly moves the {title}, and none is likely to move it by more than {most}"
-    is_even = title.startswith("score") and all(abs(found.base - 0.5) <= widest.margin for _, found in rules)
+    is_even = base.score.is_contest and all(abs(found.base - 0.5) <= widest.margin for _, found in rules)
     return wording.sentences(
         f"{tried}, none {said if widest.games else f'moves the {title} at all'}.",
         "If the sides are alike, a rule helps both alike, so try uneven ones too." if is_even else "",

@@ -1,7 +1,6 @@
 """What a change does to the score, on the same dice."""
 
 import dataclasses
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
@@ -9,30 +8,24 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.comparisons import (
+    TOO_CLOSE,
+    Comparison,
+    call,
+    comparison_frame,
+    condensed_differences,
+    games_to_settle,
+)
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
-from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, spelled
-from balance.engine.sampling.intervals import Estimate, Z
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
 from balance.subjects.grid import MOST_POINTS, read_axes
 
-_COLUMNS = ("base_score", "changed_score", "difference", "ci_low", "ci_high", "games", "verdict", "games_to_settle")
-_LENGTH_COLUMNS = ("base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high")
 _SETTING = re.compile(r"[^=<>!]+=(?!=)")  # which an expression such as 2d6>=7 is not
-_Z_POWER = 0.8416  # the normal quantile at 80%: the advised games settle a real difference four times in five
-TOO_CLOSE = "too close to call"
-
-
-def condensed_differences(frame: pd.DataFrame, hidden: list[str]) -> pd.DataFrame:
-    if "turns_difference" in frame:
-        ends = zip(frame["turns_difference"], frame["turns_ci_high"])
-        frame["turns change"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
-    frame["games_to_settle"] = [f"{games:,.0f}" if games > 0 else "" for games in frame["games_to_settle"]]
-    return without(frame, [*hidden, "base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high"])
 
 
 @Shell(condensed=lambda frame: condensed_differences(frame, ["games_to_settle"] if len(frame) == 1 else []))
@@ -64,72 +57,27 @@ def compare(
     (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
     grid = open_grid(subject, settings, keywords)
     variants = _variants(grid, [*second, *third], changes)
-    points, rows, found = list(variants), [], []
-    shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
-
     with Evaluator.read(games, precision, seed, threads, bool(exact)) as evaluator:
-        for number, point in enumerate(grid):
-            base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
-            if number == 0:
-                evaluator.expecting(len(grid) * (len(points) + 1), grid.subject)
-            changed = (
-                _alike(base, grid.subject, variants.subject, kept | variants.values(each), outcome) for each in points
-            )
-            for variant, difference in zip(points, evaluator.differences(base, changed)):
-                rows.append((*point, *(variant[n] for n in shown)))
-                found.append(difference)
+        base, found = _compared(grid, variants, outcome, evaluator)
 
-    names = [f"with.{variants.columns[n]}" for n in shown]
-    frame = difference_frame(grid, rows, names, found, base, "compare", **evaluator.facts)
+    shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
+    labels = {f"with.{variants.columns[n]}": [each.change[n] for each in found] for n in shown}
+    frame = comparison_frame(grid, labels, found, base.score, "compare", **evaluator.facts)
     change = _described(variants, grid.subject)
-    if len(found) == 1:
-        verdict = _verdict(found[0], base, change)
-    else:
-        top = max(range(len(found)), key=lambda n: abs(found[n].change.value))
-        point, variant = rows[top][: len(grid.columns)], points[top % len(points)]
-        where = wording.sentences(grid.place(point), variants.place(variant))
-        verdict = _overview(found, found[top], where, base)
-    settings_columns = [*frame.attrs["settings"], *names]
+    verdict = _verdict(found[0].difference, base, change) if len(found) == 1 else _overview(found, base, grid, variants)
+    settings_columns = [*frame.attrs["settings"], *labels]
     frame.attrs |= {"settings": settings_columns, "changes": variants.given(), "change": change, "verdict": verdict}
     return frame
 
 
-def difference_frame(
-    grid: Grid,
-    rows: Sequence[tuple[Any, ...]],
-    names: Sequence[str],
-    found: Sequence[Difference],
-    base: Scored,
-    command: str,
-    **facts: Any,
-) -> pd.DataFrame:
-    """Each row, which holds a point of the grid and then the `names` columns, followed by its difference."""
-    lengths = grid.subject.seats.on_table and all(each.turns for each in found)
-
-    def cells(each: Difference) -> tuple[Any, ...]:
-        change = each.change.within(-1.0, 1.0) if base.score.is_share else each.change
-        turns = (each.turns.base, each.turns.changed, *each.turns.change[:3]) if lengths and each.turns else ()
-        return each.base, each.changed, *change, call(change), games_to_settle(change), *turns
-
-    columns = [*names, *_COLUMNS, *(_LENGTH_COLUMNS if lengths else ())]
-    percent = list(_COLUMNS[:5]) if base.score.is_share else []
-    filled = ((*row, *cells(each)) for row, each in zip(rows, found))
-    frame = grid_frame(grid, filled, columns, command, score=base.score.title, percent=percent, **facts)
-    frame["games_to_settle"] = frame["games_to_settle"].astype(float)
-    return frame
-
-
-def call(change: Estimate) -> str:
-    return {1: "better", -1: "worse", 0: TOO_CLOSE if change.games else "no change"}[change.sign]
-
-
-def games_to_settle(change: Estimate) -> float:
-    """How many games would show a difference of the size seen, rounded up to two digits. NaN if none is open."""
-    if change.sign or not change.value:
-        return math.nan
-    games = change.games * (change.margin / abs(change.value) * (Z + _Z_POWER) / Z) ** 2
-    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
-    return float(math.ceil(games / step) * step)
+def _compared(grid: Grid, variants: Grid, outcome: Any, evaluator: Evaluator) -> tuple[Scored, list[Comparison]]:
+    found = []
+    evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
+    for point in grid:
+        base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
+        changed = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
+        found += [Comparison(point, *each) for each in zip(variants, evaluator.differences(base, changed))]
+    return base, found
 
 
 def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
@@ -225,7 +173,8 @@ def _verdict(found: Difference, base: Scored, change: str) -> str:
             f"Too close to call: with {change}, the {title} goes from {before} to {after}, and luck alone could move "
             f"it by {doubt}. If that difference is real, about {games_to_settle(moved):,.0f} games would settle it."
         )
-    return wording.sentences(said, _length(found.turns) if found.turns and title != "mean turns" else "")
+    scores_length = base.score.line == len(base.play.shape.fields)  # turns are the first of the measures
+    return wording.sentences(said, _length(found.turns) if found.turns and not scores_length else "")
 
 
 def _length(turns: Difference) -> str:
@@ -236,15 +185,17 @@ def _length(turns: Difference) -> str:
     return f"Games last {turns.changed:.1f} turns, {way} by {wording.shift(turns.change, False)}."
 
 
-def _overview(found: Sequence[Difference], largest: Difference, where: str, base: Scored) -> str:
-    calls = [call(each.change) for each in found]
+def _overview(found: Sequence[Comparison], base: Scored, grid: Grid, variants: Grid) -> str:
+    calls = [call(each.difference.change) for each in found]
     counts = [
         f"{name.replace('no change', 'the same')} in {calls.count(name):,}"
         for name in ("better", "worse", "no change", TOO_CLOSE)
         if name in calls
     ]
     said = f"Of {len(found):,} comparisons, the {base.score.title} is {wording.shortlist(counts)}."
+    point, variant, largest = max(found, key=lambda each: abs(each.difference.change.value))
     if not largest.change.sign:
         return said
+    where = wording.sentences(grid.place(point), variants.place(variant))
     way = "rise" if largest.change.sign > 0 else "fall"
     return f"{said} The largest change is a {way} of {wording.shift(largest.change, base.score.is_share)}, at {where}."

@@ -18,8 +18,6 @@ from balance.version import __version__
 
 SHARE_COLUMNS = ("probability", "ci_low", "ci_high", "games")
 
-pd.Series([""])  # pandas finishes importing pyarrow at its first column of text, which takes longer than most answers
-
 
 def grid_frame(
     grid: Grid, rows: Iterable[tuple[Any, ...]], results: Sequence[str], command: str, **facts: Any

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Annotated, Any, NamedTuple
 
@@ -15,9 +16,10 @@ from balance.analysis.evaluation.scores import Scored, seat_scores
 from balance.analysis.frames import grid_frame, without
 from balance.analysis.lineups import Lineup, lineup_of, read_forces
 from balance.engine.sampling.intervals import Estimate
+from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
-from balance.subjects import Settings, open_grid
+from balance.subjects import Grid, Settings, open_grid
 from balance.subjects.grid import MOST_POINTS
 
 _DEFAULT_GAMES = 20_000
@@ -34,7 +36,35 @@ class _Result(NamedTuple):
     second_seat: float
 
 
-Results = Mapping[tuple[str, str], _Result]
+@dataclasses.dataclass(frozen=True)
+class Standings:
+    """How the forces fared at one point of the grid."""
+
+    point: tuple[Any, ...]
+    results: Mapping[tuple[str, str], _Result]  # by force and enemy
+    ranking: Mapping[str, Estimate]
+
+    @property
+    def leader(self) -> str | None:
+        (best, top), (_, second), *_ = self.ranking.items()
+        return best if _is_ahead(top, second) else None
+
+    def beats(self, force: str, enemy: str) -> bool:
+        return force != enemy and self.results[force, enemy].score.favoured == 0
+
+    def circles(self) -> list[list[str]]:
+        """The shortest circle of clear wins through each force. Each beats the next, and the last the first."""
+        beaten = {force: [enemy for enemy in self.ranking if self.beats(force, enemy)] for force in self.ranking}
+        circles: dict[frozenset[str], list[str]] = {}
+        for start in self.ranking:
+            paths, seen = [[start]], {start}
+            for path in paths:  # it grows as it is read: a search by breadth
+                if start in beaten[path[-1]]:
+                    circles.setdefault(frozenset(path), path)
+                    break
+                paths += [[*path, enemy] for enemy in beaten[path[-1]] if enemy not in seen]
+                seen.update(beaten[path[-1]])
+        return sorted(circles.values(), key=len)
 
 
 def _condensed(frame: pd.DataFrame) -> pd.DataFrame:
@@ -88,48 +118,51 @@ def matchups(
     >>> balance.matchups("duel/treasure", forces={"horde": {"fighters": 6}, "wary": {"tactic": "cautious"}})
     """
     grid, given = open_grid(subject, settings, keywords), read_forces(forces)
-    rows, leaders, circles = [], Counter[str](), []
+    found: list[Standings] = []
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
         half, width = -(-evaluator.sampling.games // 2), evaluator.sampling.precision
         evaluator.sampling = dataclasses.replace(evaluator.sampling, games=half, precision=width and 2 * width)
-        for number, point in enumerate(grid):
+        for point in grid:
             lineup = lineup_of(grid.subject, grid.values(point), given)
-            if number == 0:
+            if not found:
                 if (count := len(grid) * len(lineup.names) * (len(lineup.names) - 1)) > MOST_POINTS:
                     raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
-                base = seat_scores(lineup.subject, lineup.play(*lineup.names[:2]), outcome)[0]
+                score = seat_scores(grid.subject, lineup.play(*lineup.names[:2]), outcome)[0].score
                 evaluator.expecting(count, grid.subject)
             results = dict(_played(lineup, outcome, evaluator))
-            ranking = _ranking(lineup.names, results)
-            for force, enemy in itertools.permutations(ranking, 2):
-                result, overall = results[force, enemy], ranking[force].value
-                rank = 1 + sum(each.value > overall + 1e-12 for each in ranking.values())
-                rows.append((*point, force, enemy, *result.score, *result[1:], overall, rank))
-            found = _circles(list(ranking), results) if outcome is None else []
-            circles += [(circle, grid.place(point)) for circle in found]
-            (best, top), (_, second), *_ = ranking.items()
-            leaders[best if _is_ahead(top, second) else "no clear leader"] += 1
+            found.append(Standings(point, results, _ranking(lineup.names, results)))
+    return _frame(grid, found, score, evaluator.facts)
 
-    percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if base.score.is_share else []
-    frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=base.score.title, percent=percent)
-    if len(grid) == 1:
-        said = _standings(ranking, results, base, outcome is None)
+
+def _frame(grid: Grid, found: Sequence[Standings], score: Score, facts: dict[str, Any]) -> pd.DataFrame:
+    percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if score.is_share else []
+    rows = (row for each in found for row in _rows(each))
+    frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=score.title, percent=percent)
+    if len(found) == 1:
+        said = _standings(found[0], score)
         frame.attrs["ranking"] = [
             {"force": name, "score": each.value, "ci_low": each.low, "ci_high": each.high}
-            for name, each in ranking.items()
+            for name, each in found[0].ranking.items()
         ]
     else:
-        counts = wording.shortlist(
-            f"{name} in {wording.counted(count, 'case')}" for name, count in leaders.most_common()
-        )
-        said = f"The highest {base.score.title} over both seats: {counts}."
-    loops = _told(circles) if outcome is None and len(lineup.names) > 2 else ""
-    frame.attrs |= evaluator.facts | {
+        leaders = Counter(each.leader or "no clear leader" for each in found).most_common()
+        counts = wording.shortlist(f"{name} in {wording.counted(count, 'case')}" for name, count in leaders)
+        said = f"The highest {score.title} over both seats: {counts}."
+    circles = [(circle, grid.place(each.point)) for each in found if score.is_contest for circle in each.circles()]
+    loops = _told(circles) if score.is_contest and len(found[0].ranking) > 2 else ""
+    frame.attrs |= facts | {
         "circles": [circle for circle, _ in circles[:_MOST_CIRCLES]],
         "verdict": wording.sentences(said, loops, wording.caveat(grid.subject.seats)),
     }
     return frame
+
+
+def _rows(found: Standings) -> Iterator[tuple[Any, ...]]:
+    for force, enemy in itertools.permutations(found.ranking, 2):
+        result, overall = found.results[force, enemy], found.ranking[force].value
+        rank = 1 + sum(each.value > overall + 1e-12 for each in found.ranking.values())
+        yield *found.point, force, enemy, *result.score, *result[1:], overall, rank
 
 
 def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tuple[tuple[str, str], _Result]]:
@@ -152,7 +185,7 @@ def _both_seats(first: Scored, second: Scored, evaluator: Evaluator) -> _Result:
     return _Result(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)
 
 
-def _ranking(names: Sequence[str], results: Results) -> dict[str, Estimate]:
+def _ranking(names: Sequence[str], results: Mapping[tuple[str, str], _Result]) -> dict[str, Estimate]:
     """Each force's mean over its enemies, best first. The mean of the intervals holds however the errors are linked."""
     means = {}
     for force in names:
@@ -165,39 +198,18 @@ def _is_ahead(one: Estimate, other: Estimate) -> bool:
     return one.low > other.high + 1e-12
 
 
-def _beats(results: Results, force: str, enemy: str) -> bool:
-    return force != enemy and results[force, enemy].score.favoured == 0
-
-
-def _circles(names: Sequence[str], results: Results) -> list[list[str]]:
-    """The shortest circle of clear wins through each force on one. Each beats the next, and the last the first."""
-    beaten = {force: [enemy for enemy in names if _beats(results, force, enemy)] for force in names}
-    circles: dict[frozenset[str], list[str]] = {}
-    for start in names:
-        paths, seen = [[start]], {start}
-        for path in paths:  # it grows as it is read: a search by breadth
-            if start in beaten[path[-1]]:
-                circles.setdefault(frozenset(path), path)
-                break
-            paths += [[*path, enemy] for enemy in beaten[path[-1]] if enemy not in seen]
-            seen.update(beaten[path[-1]])
-    return sorted(circles.values(), key=len)
-
-
-def _standings(ranking: Mapping[str, Estimate], results: Results, base: Scored, is_contest: bool) -> str:
-    def told(score: Estimate) -> str:
-        return wording.estimated(score, base.score.is_share)
-
+def _standings(found: Standings, score: Score) -> str:
+    ranking, results, told = found.ranking, found.results, partial(wording.estimated, is_share=score.is_share)
     best, *rest = ranking
-    if not is_contest:
-        top, title = ranking[best], base.score.title
+    if not score.is_contest:
+        top, title = ranking[best], score.title
         if level := [name for name in rest if not _is_ahead(top, ranking[name])]:
             same = "is not clearly different" if top.games else "is the same"
             return f"The {title} is {told(top)} for {best}, and {same} for {wording.shortlist(level)}."
         return f"The {title} is highest for {best}, at {told(top)}, and lowest for {rest[-1]}."
-    beaten = [enemy for enemy in rest if _beats(results, best, enemy)]
+    beaten = [enemy for enemy in rest if found.beats(best, enemy)]
     sampled = bool(ranking[best].games)
-    if not any(_beats(results, *pair) for pair in results):
+    if not any(found.beats(*pair) for pair in results):
         widest = max(each.score.high for each in results.values())
         if sampled:
             return f"No force clearly beats another: over both seats, none is likely to score above {widest:.1%}."

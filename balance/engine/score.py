@@ -27,6 +27,11 @@ class Score:
         """Whether it lies between 0 and 1, and reads best as a percentage."""
         return self.worth is not None
 
+    @property
+    def is_contest(self) -> bool:
+        """Whether it is the first seat's share of a contest, in which a game that nobody wins counts a half."""
+        return self.undecided == 0.5
+
     def of(self, outcome: Outcome) -> float:
         if outcome is None:
             if self.undecided is None:

@@ -9,12 +9,14 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance.analysis.equilibrium.payoffs import payoffs_of
-from balance.analysis.equilibrium.strategies import Equilibrium, Strategies, overview, solved, verdict
+from balance.analysis.equilibrium.strategies import Equilibrium, Strategies, solved
+from balance.analysis.equilibrium.verdict import overview, verdict
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, spelled
 from balance.engine.exact.chances import fraction_text
+from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid
@@ -58,11 +60,11 @@ def equilibrium(
     grid = open_grid(subject, settings, keywords)
     choices = [_choices(grid.subject, given, option) for given, option in ((row, "--row"), (column, "--column"))]
     cells = len(Grid(grid.subject, grid.axes + choices[0].axes + choices[1].axes))  # which checks names and size
-    shape, rows, answers = (len(choices[0]), len(choices[1])), [], []
+    shape, answers = (len(choices[0]), len(choices[1])), []
     corner = [each.values(next(iter(each))) for each in (grid, *choices)]
     base = Scored.of(grid.subject.at(corner[0] | corner[1] | corner[2]), outcome)
     players = [_player(each) for each in choices]
-    row_gains, seats = _row_wants_it_high(players, base), grid.subject.seats
+    row_gains = _row_wants_it_high(players, base)
 
     def cell(fixed: Mapping[str, Any], across: int, down: int) -> Scored:
         return Scored(grid.subject.at({**fixed, **players[0].values[across], **players[1].values[down]}), base.score)
@@ -74,28 +76,33 @@ def equilibrium(
             answer = solved(payoffs, players, 1 if row_gains else -1, evaluator.sampling.seed)
             if base.score.is_share:
                 answer = dataclasses.replace(answer, value=answer.value.within(0.0, 1.0))
-            rows += [(point, each) for each in _rows(answer)]
-            answers.append((answer.value, answer.unique, grid.place(point)))
+            answers.append(answer)
+    return _frame(grid, answers, base.score, evaluator.facts)
 
+
+def _frame(grid: Grid, answers: Sequence[Equilibrium], score: Score, facts: dict[str, Any]) -> pd.DataFrame:
+    rows = [(point, each) for point, answer in zip(grid, answers) for each in _rows(answer)]
+    first, places, seats = answers[0], list(zip(map(grid.place, grid), answers)), grid.subject.seats
+    players = [each.player for each in first.advice]
     columns = [name for name in (*_COLUMNS, *_EXACT_COLUMNS, *_SAMPLED_COLUMNS) if any(name in r for _, r in rows)]
     percent = ["probability", "least", "most", "ci_low", "ci_high"]
-    percent += ["value", "payoff", "value_low", "value_high"] if base.score.is_share else []
+    percent += ["value", "payoff", "value_low", "value_high"] if score.is_share else []
     frame = grid_frame(
         grid,
         ((*point, *map(each.get, columns)) for point, each in rows),
         columns,
         "equilibrium",
-        score=base.score.title,
+        score=score.title,
         percent=[name for name in percent if name in columns],
         row=players[0].name,
         column=players[1].name,
-        unique=all(unique for _, unique, _ in answers),
-        verdict=verdict(answer, base, seats) if len(answers) == 1 else overview(answers, base, seats),
-        **evaluator.facts,
+        unique=all(each.unique for each in answers),
+        verdict=verdict(first, score, seats) if len(answers) == 1 else overview(places, score, seats),
+        **facts,
     )
-    if cells <= _MOST_KEPT_CELLS and len(answers) == 1:
+    if first.payoffs.size <= _MOST_KEPT_CELLS and len(answers) == 1:
         labels = {"rows": players[0].labels, "columns": players[1].labels}
-        frame.attrs["payoffs"] = labels | {"scores": payoffs.scores.tolist()}
+        frame.attrs["payoffs"] = labels | {"scores": first.payoffs.tolist()}
     return frame
 
 

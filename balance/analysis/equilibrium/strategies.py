@@ -1,6 +1,5 @@
-"""What a table of payoffs tells each player to do, in numbers and in words."""
+"""Each player's best mix of choices, and how sure it is."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,16 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from balance import wording
 from balance.analysis.equilibrium import zero_sum
 from balance.analysis.equilibrium.payoffs import Payoffs
-from balance.analysis.evaluation.scores import Scored
-from balance.contract.seats import Seats
 from balance.contract.settings import spelled
 from balance.engine.sampling.intervals import Estimate
-
-_NEVER = ("dominated", "unused")
-_SHAKY = 0.1  # a share that noise could move further than this is not yet advice
 
 
 @dataclass(frozen=True)
@@ -46,6 +39,7 @@ class Equilibrium:
     advice: list[Advice]
     unique: bool
     fractions: list[list[Fraction]] | None
+    payoffs: np.ndarray
 
 
 def solved(payoffs: Payoffs, players: Sequence[Strategies], sign: int, seed: int) -> Equilibrium:
@@ -77,7 +71,7 @@ def solved(payoffs: Payoffs, players: Sequence[Strategies], sign: int, seed: int
         earned = payoffs.scores @ mixes[1] if seat == 0 else mixes[0] @ payoffs.scores
         judged = [_judged(own, likely, n, mixes[seat][n], ranges[n, 1], player) for n in range(len(own))]
         advice.append(Advice(player, mixes[seat], ranges, earned, *map(list, zip(*judged))))
-    return Equilibrium(value, advice, unique, fractions)
+    return Equilibrium(value, advice, unique, fractions, payoffs.scores)
 
 
 def _middle(redrawn: Sequence[Any], found: Any) -> tuple[Any, Any]:
@@ -96,67 +90,3 @@ def _judged(
     if better is None or (likely and np.mean([(better @ each > each[choice]).all() for each in likely]) < 0.95):
         return "unused", ""
     return "dominated", " + ".join(spelled(label) for label, part in zip(player.labels, better) if part > 0)
-
-
-def verdict(answer: Equilibrium, base: Scored, seats: Seats) -> str:
-    value = answer.value
-    worth = f"With good play the {base.score.title} is {wording.estimated(value, base.score.is_share)}"
-    shifts = max(float(np.abs(each.ranges - each.mix[:, None]).max()) for each in answer.advice) if value.games else 0
-    plans = [(_plan(each, shifts > _SHAKY), _never(each)) for each in answer.advice]
-    names = [each.player.name for each in answer.advice]
-    if plans[0] == plans[1]:
-        said = ["For both players, " + "; ".join(filter(None, plans[0])) + "."]
-    else:
-        said = [f"For {name}, " + "; ".join(filter(None, plan)) + "." for name, plan in zip(names, plans)]
-    if not value.games:
-        doubt = "This equilibrium is unique." if answer.unique else "It is not unique: other mixes do just as well."
-    else:
-        doubt = "Sampling noise is too small to change these choices."
-        if shifts:
-            advice = (
-                ": the choices are close, and more games may part them" if shifts > _SHAKY and answer.unique else ""
-            )
-            doubt = f"Sampling noise could move a share by up to {math.ceil(shifts * 100)} points{advice}."
-        if not answer.unique:
-            doubt = f"It is not unique: other mixes did just as well in these games. {doubt}"
-    return wording.sentences(f"{worth}{_fairness(value, base, seats)}.", *said, doubt, wording.caveat(seats))
-
-
-def _fairness(value: Estimate, base: Scored, seats: Seats) -> str:
-    if not (seats.on_table and base.score.title.startswith("score")):
-        return ""
-    if value.favoured is None:
-        return ", so neither side is clearly favoured"
-    return f", so the game favours {seats.names[value.favoured]}"
-
-
-def _plan(advice: Advice, shaky: bool) -> str:
-    played = [(label, share) for label, share in zip(advice.player.labels, advice.mix) if share > 0]
-    if len(played) > 1:
-        shares = wording.shortlist(f"{spelled(label)} ({share:.1%})" for label, share in played)
-        return f"the best guess is to mix {shares}" if shaky else f"mix {shares}"
-    only = spelled(played[0][0])
-    if len(advice.status) > 1 and all(each in _NEVER for each in advice.status if each != "play"):
-        return f"always pick {only}, which beats all the others"
-    if others := [label for label, status in zip(advice.player.labels, advice.status) if status == "optional"]:
-        return f"pick {only}, though {wording.shortlist(others)} can also be played"
-    return f"the best guess is {only}" if shaky else f"always pick {only}"
-
-
-def _never(advice: Advice) -> str:
-    never = [label for label, status in zip(advice.player.labels, advice.status) if status in _NEVER]
-    return f"{wording.shortlist(never)} {'is' if len(never) == 1 else 'are'} never worth picking" if never else ""
-
-
-def overview(answers: Sequence[tuple[Estimate, bool, str]], base: Scored, seats: Seats) -> str:
-    ends = [pick(answers, key=lambda each: each[0].value) for pick in (min, max)]
-    low, high = (f"{wording.amount(value.value, base.score.is_share)} (at {where})" for value, _, where in ends)
-    same = len({wording.amount(value.value, base.score.is_share) for value, _, _ in ends}) == 1
-    span = f"is {low.partition(' ')[0]} at every point" if same else f"runs from {low} to {high}"
-    several = [where for _, unique, where in answers if not unique]
-    return wording.sentences(
-        f"With good play the {base.score.title} {span}.",
-        f"The equilibrium is not unique at {wording.shortlist(several, 3)}." if several else "",
-        "" if several or ends[0][0].games else "Each equilibrium is unique.",
-        wording.caveat(seats),
-    )

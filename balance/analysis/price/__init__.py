@@ -1,17 +1,14 @@
 """What each unit and upgrade is worth in points."""
 
-import math
 from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
-from balance import messages
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
-from balance.analysis.price.price_list import PriceList
-from balance.analysis.price.random_forces import Arena, Market
+from balance.analysis.price.random_forces import Arena
 from balance.analysis.price.verdict import verdict
 from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate
@@ -19,7 +16,7 @@ from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.interface import Argument
-from balance.subjects import Settings, open_grid
+from balance.subjects import Grid, Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
 
 _COLUMNS = ("item", "points", "ci_low", "ci_high", "listed", "flag")
@@ -71,40 +68,25 @@ def price(
         )
     wares = Wares.read(subject, scenario, base, upgrade)
     sampling = Sampling.read(games, precision, seed, threads, stages.USUAL_GAMES)
-    schedule = stages.Schedule.of(stages.USUAL_GAMES // 4 if sampling.precision else sampling.games, len(wares.items))
-    chance = np.random.default_rng(sampling.seed)
-
     with Sampler(sampling.seed, sampling.threads) as sampler:
-        arena = Arena(wares, subject, scenario, sampler, chance)
-        fit = stages.fitted(
-            arena, schedule, outcome, lambda fit: PriceList(wares, fit).widest / (sampling.precision or math.inf)
-        )
-        if sampling.precision:
-            schedule = stages.Schedule.of(min(arena.games, stages.USUAL_GAMES), len(wares.items))
-        price_list = PriceList(wares, fit)
-        market = Market(wares, price_list.figure_points, chance)
-        check, strongest = stages.checked(arena, schedule, market), stages.strongest(arena, schedule, market)
-    if arena.faults:
-        messages.note(
-            f"Pairs of forces left out, as they could not be set up: {len(arena.faults):,}. {arena.faults[0]}"
-        )
+        arena = Arena(wares, subject, scenario, sampler, np.random.default_rng(sampling.seed))
+        found = stages.priced(arena, sampling, outcome)
+    return _frame(grid, found, seed=sampling.seed, games=arena.games, fitted_to=first.score.title)
 
-    rows = [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines]
+
+def _frame(grid: Grid, found: stages.Pricing, **facts: Any) -> pd.DataFrame:
+    price_list, market, check, strongest = found
+    point, items = next(iter(grid)), price_list.wares.items
     return grid_frame(
         grid,
-        rows,
+        [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines],
         _COLUMNS,
         "price",
-        seed=sampling.seed,
-        games=arena.games,
-        fitted_to=first.score.title,
-        base=wares.items[price_list.base].name,
+        **facts,
+        base=items[price_list.base].name,
         base_points=price_list.base_points,
-        upgrades=[item.name for item in wares.items if item.upgrades is not None],
-        check={
-            "by_points": _plain(check.by_points, "distance"),
-            "by_head_count": _plain(check.by_head_count, "distance"),
-        },
+        upgrades=[item.name for item in items if item.upgrades is not None],
+        check={name: _plain(each, "distance") for name, each in check._asdict().items()},
         strongest=strongest
         and {
             "force": price_list.counts(strongest.force),
@@ -113,7 +95,7 @@ def price(
             **_plain(strongest.score, "score"),
         },
         percent=[],
-        verdict=verdict(price_list, check, strongest, market.budget),
+        verdict=verdict(found),
     )
 
 

@@ -2,16 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from balance import messages
+from balance.analysis.price.price_list import PriceList
 from balance.analysis.price.random_forces import Arena, Market, PairScores
-from balance.analysis.price.regression import Fit, fit
+from balance.analysis.price.regression import fit
 from balance.engine.sampling.intervals import Estimate, student
+from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput
 
 USUAL_GAMES = 60_000
@@ -50,10 +51,30 @@ class Strongest(NamedTuple):
     score: Estimate  # against fresh forces of the same points
 
 
-def fitted(arena: Arena, schedule: Schedule, outcome: object, shortfall: Callable[[Fit], float]) -> Fit:
+class Pricing(NamedTuple):
+    price_list: PriceList
+    market: Market  # at those prices
+    check: Check
+    strongest: Strongest | None
+
+
+def priced(arena: Arena, sampling: Sampling, outcome: object) -> Pricing:
+    wares, precision = arena.wares, sampling.precision
+    schedule = Schedule.of(USUAL_GAMES // 4 if precision else sampling.games, len(wares.items))
+    price_list = _fitted(arena, schedule, outcome, precision or math.inf)
+    if precision:
+        schedule = Schedule.of(min(arena.games, USUAL_GAMES), len(wares.items))
+    market = Market(wares, price_list.figure_points, arena.chance)
+    found = Pricing(price_list, market, checked(arena, schedule, market), strongest(arena, schedule, market))
+    if faults := arena.faults:
+        messages.note(f"Pairs of forces left out, as they could not be set up: {len(faults):,}. {faults[0]}")
+    return found
+
+
+def _fitted(arena: Arena, schedule: Schedule, outcome: object, precision: float) -> PriceList:
     """Lopsided games say little, so two pilots first find prices by which to draw close ones.
 
-    `shortfall` says how many times too wide the intervals are. Play goes on until it is 1 or less.
+    Play goes on until every price has this `precision`.
     """
     items = len(arena.wares.items)
     market = Market(arena.wares, np.ones(items), arena.chance)
@@ -65,7 +86,7 @@ def fitted(arena: Arena, schedule: Schedule, outcome: object, shortfall: Callabl
             worth = fit(_played(arena, market, pairs, _SPREAD, schedule.seat_games, outcome), market.costs).worth
             market = Market(arena.wares, worth, arena.chance) if worth.max() > 0 else market
         results = _played(arena, market, schedule.pairs, _SPREAD, schedule.seat_games, outcome)
-    while (excess := shortfall(found := fit(results, market.costs))) > 1:
+    while (excess := (found := PriceList(arena.wares, fit(results, market.costs))).widest / precision) > 1:
         more = math.ceil(len(results.pairs) * min(max(excess * excess - 1, 0.1), 3))
         wanted = 2 * schedule.seat_games * len(results.pairs) * excess * excess
         messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")

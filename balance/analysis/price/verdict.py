@@ -1,14 +1,14 @@
 """What pricing found, in plain words."""
 
 from balance.analysis.price.price_list import TOO_CHEAP, TOO_DEAR, PriceList
-from balance.analysis.price.stages import Check, Strongest
+from balance.analysis.price.stages import Check, Pricing, Strongest
 from balance.wording import SCRIPTED, estimated, listed, sentences, shortlist
 
 
-def verdict(price_list: PriceList, check: Check, strongest: Strongest | None, budget: float) -> str:
-    return sentences(
-        _scale(price_list), _check(check), _strongest(price_list, strongest, budget), SCRIPTED, _flags(price_list)
-    )
+def verdict(found: Pricing) -> str:
+    prices, market, check, strongest = found
+    best = _strongest(prices, strongest, market.budget)
+    return sentences(_scale(prices), _check(check), best, SCRIPTED, _flags(prices))
 
 
 def _scale(price_list: PriceList) -> str:
@@ -38,7 +38,7 @@ def _strongest(price_list: PriceList, strongest: Strongest | None, budget: float
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
         parts.append(f"{count} × {name.replace(f'{unit}.', f'{unit} with ', 1)}{split}")
     force = listed(parts)
-    doubt = ", and so is not clearly better than they are" * (strongest.score.low <= 0.5)
+    doubt = ", and so is not clearly better than they are" * (strongest.score.favoured != 0)
     return (
         f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
         f"which scores {estimated(strongest.score, True)} against others{doubt}."

@@ -14,6 +14,7 @@ from balance.analysis.sweeps.manifest import Manifest
 from balance.engine.sampling.sampler import Sampler
 from balance.engine.sampling.tally import Tally
 from balance.subjects import Subject
+from balance.wording import counted
 
 _TRIAL_POINTS = 12
 _TRIAL_SECONDS = 0.1  # at each
@@ -34,9 +35,9 @@ def forecast(
     frame = pd.DataFrame(
         [{"points": manifest.points, "points_left": count, "games_left": round(games), "seconds": round(seconds, 2)}]
     )
-    size = f"{manifest.points:,} point{'s' * (manifest.points != 1)}"
+    size = counted(manifest.points, "point")
     left = "" if count == manifest.points else f", {count:,} still to play"
-    estimated = f"about {messages.duration(seconds)} on {threads} thread{'s' * (threads != 1)} of this machine"
+    estimated = f"about {messages.duration(seconds)} on {counted(threads, 'thread')} of this machine"
     verdict = f"{size}{left}: {estimated}." if count else f"{size}, all finished."
     about = {"command": "estimate", "subject": manifest.subject, "title": manifest.title, "version": manifest.version}
     frame.attrs = about | {"settings": [], "outcomes": [], "verdict": verdict}
