@@ -34,6 +34,7 @@ _HOMES = _FUNCTIONS | {
     "Contest": "contract",
     "Dice": "dice",
     "Result": "analysis.run",
+    "Roll": "dice",
     "rule": "dice",
 }
 _MODULES = ("contract", "subjects", "table", "testing")

@@ -21,7 +21,7 @@ LAYERS = [
     {"rulesets"},
     {"engine"},
     {"wording"},
-    {"registry", "notation", "sheets"},
+    {"registry", "sheets"},
     {"scenario"},
     {"subjects"},
     {"analysis", "starters", "testing"},

@@ -98,7 +98,7 @@ def alternatives(setting: Setting, present: Any, usual: Any = None) -> list[Any]
 
 
 def _neighbours(setting: Setting, present: Any) -> list[Any]:
-    if present is None or setting.kind not in (int, float):
+    if present is None or isinstance(present, str) or setting.kind not in (int, float):
         return []
     low = setting.low if setting.low is not None else 0 if present >= 0 else 2 * present
     high = setting.high if setting.high is not None else float("inf")

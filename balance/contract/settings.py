@@ -4,14 +4,16 @@ import dataclasses
 import inspect
 import math
 import numbers
+import re
 import types
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
+from balance.dice import Roll
 from balance.errors import BadInput, choose, fold, quoted
 
 REQUIRED: Any = inspect.Parameter.empty
@@ -57,6 +59,7 @@ class Setting:
     high: float | None = None
     alternatives: tuple[Any, ...] = ()
     options: tuple[Any, ...] = ()  # the only values allowed, if the kind alone does not say
+    takes_dice: ClassVar[bool] = False
 
     @property
     def choices(self) -> tuple[Any, ...]:
@@ -95,6 +98,10 @@ class Setting:
             ]
         return str(value) if self.kind is str else self._number(value, place)
 
+    def argument(self, value: Any) -> Any:
+        """A checked value as the rule takes it."""
+        return value
+
     def _number(self, value: Any, place: str) -> float:
         number = math.nan
         if isinstance(value, str | numbers.Real) and not isinstance(value, bool):
@@ -114,8 +121,37 @@ class Setting:
         return self.kind(number)
 
 
+class RollSetting(Setting):
+    """A `Roll`, or a name in an expression. Its value is plain data: a whole number, or dice as text."""
+
+    takes_dice = True
+
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed}, or dice such as 2d6+3"
+
+    def read(self, value: Any, place: str) -> Any:
+        value = plain(value) if isinstance(value, Roll) else value
+        if not isinstance(value, str) or not re.search(r"d[\d%f{]", value, re.IGNORECASE):
+            return super().read(value.strip().removesuffix("+") if isinstance(value, str) else value, place)
+        try:
+            roll = Roll(value)
+        except BadInput as error:
+            raise BadInput(f"{place}: {error}") from None
+        if self.low is not None and roll.lowest < self.low:
+            raise BadInput(f"{place}: {quoted(value)} can give less than {self.low:,.10g}. Give {self.allowed}.")
+        if self.high is not None and roll.highest > self.high:
+            raise BadInput(f"{place}: {quoted(value)} can give more than {self.high:,.10g}. Give {self.allowed}.")
+        return roll.text
+
+    def argument(self, value: Any) -> Any:
+        return None if value is None else Roll(value)
+
+
 def plain(value: Any) -> Any:
-    """A value as it stands in a table: an enum's member by its name, anything else as it is."""
+    """A value as it stands in a table: an enum's member by its name, a roll by its number or its text."""
+    if isinstance(value, Roll):
+        return value.lowest if len(value.steps) == 1 else value.text
     return value.name.lower() if isinstance(value, Enum) else value
 
 
@@ -137,7 +173,7 @@ class Form:
         """The arguments, in order. A setting that `values` lacks takes its default."""
         settings = self.settings
         return {
-            name: build(group, values) if group else values.get(name, settings[name].default)
+            name: build(group, values) if group else settings[name].argument(values.get(name, settings[name].default))
             for name, group in self._parts
         }
 
@@ -150,7 +186,7 @@ def form(source: Callable[..., Any], skip: int = 0) -> Form:
     parts = []
     for parameter in list(inspect.signature(source).parameters.values())[skip:]:
         hint = annotation(source, parameter.name)
-        group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) else None
+        group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint is not Roll else None
         if group and not is_frozen(group):
             raise BadInput(f"{owner}: {group.__name__} holds settings, so write @dataclass(frozen=True) above it.")
         if group:
@@ -178,6 +214,12 @@ def _usual(group: type) -> Any:
     return group(**class_form(group).arguments({}))
 
 
+def is_roll(hint: Any) -> bool:
+    """`Roll`, or the `Roll | str` or `Roll | int` that a type checker asks for beside such a default."""
+    parts = typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, types.UnionType) else (hint,)
+    return Roll in parts and all(part in (Roll, int, str) for part in parts)
+
+
 def is_frozen(thing: Any) -> bool:
     """Whether this is a frozen dataclass, or an instance of one."""
     return getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
@@ -188,6 +230,7 @@ def values_of(instance: Any) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for field in dataclasses.fields(instance):
         value = getattr(instance, field.name)
+        value = plain(value) if isinstance(value, Roll) else value
         values |= values_of(value) if dataclasses.is_dataclass(value) else {field.name: value}
     return values
 
@@ -215,16 +258,18 @@ def _declared(owner: str, name: str, hint: Any, default: Any) -> Setting:
             hint, notes = inner[0], notes + inner[1:]
         elif typing.get_origin(hint) in (typing.Union, types.UnionType) and len(inner) == 1:
             hint = inner[0]
+        elif is_roll(hint) and hint is not Roll:
+            hint = Roll
         else:
             break
     options = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
     kind = type(options[0]) if options else hint or (int if default is REQUIRED else type(default))
-    if not (kind in (int, float, bool, str) or (isinstance(kind, type) and issubclass(kind, Enum))):
+    if not (kind in (int, float, bool, str, Roll) or (isinstance(kind, type) and issubclass(kind, Enum))):
         raise BadInput(
-            f"{owner}: the parameter '{name}' cannot be a setting. Annotate it as int, float, bool or an enum, "
-            "or make it a constant outside the rule."
+            f"{owner}: the parameter '{name}' cannot be a setting. Annotate it as int, float, bool, balance.Roll "
+            "or an enum, or make it a constant outside the rule."
         )
-    declared = Setting(name, kind, None, options=options)
+    declared = RollSetting(name, int, None) if kind is Roll else Setting(name, kind, None, options=options)
     for note in notes:
         declared = _annotated(declared, note)
     if default is not REQUIRED and default is not None:

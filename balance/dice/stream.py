@@ -16,6 +16,8 @@ from balance.dice.pools import (
     Reroll,
     roll_pool,
 )
+from balance.dice.program import play_program
+from balance.dice.roll import Roll
 from balance.dice.rule import Rule
 
 R = TypeVar("R")
@@ -102,6 +104,10 @@ class Dice:
         """The sum of `count` dice. Each adds another roll on its top face, or on `on` or more, up to `times` times."""
         explosion = Explosion(on if on else sides, max(times, ENDLESS))
         return self.pool(Pool(count, sides, NO_REROLL, explosion, KEEP_ALL, ADD_UP))
+
+    def result(self, roll: Roll | int | str) -> int:
+        """What a `Roll`, or notation such as "2d6+3", gives this time. A plain number gives itself."""
+        return play_program(self, Roll(roll), False)
 
     def face(self, faces: Sequence[R]) -> R:
         """One die with these faces."""

@@ -12,10 +12,12 @@ from balance.engine.play import Play
 from balance.errors import BadInput, quoted
 from balance.registry import load_plugins
 from balance.sheets import SheetOptions, Vocabulary, read_sheet
+from balance.sheets.rows import read_rows
 from balance.subjects.base import Subject
 from balance.subjects.lookup import open_subject
 
 MOST_POINTS = 1_000_000
+_LIMIT = f"{MOST_POINTS:,} points in a grid"
 Settings = Mapping[str, Any] | Iterable[str] | None  # by name, or as the shell's `name=values`
 
 
@@ -97,7 +99,7 @@ def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any]) -> 
     """
     keywords = dict(keywords)
     load_plugins(keywords.pop("plugin", None))
-    opened = open_subject(subject)
+    opened = open_subject(subject, names_given(settings, keywords))
     sheets = SheetOptions.taken_from(keywords, opened.matches)
     rows = tuple(_sheet_axis(opened, source) for source in sheets.sources)
     return Grid(opened, rows + read_axes(opened, settings) + read_axes(opened, keywords))
@@ -107,11 +109,17 @@ def _sheet_axis(subject: Subject, source: Any) -> Axis:
     every = subject.settings.values()
     names = list(dict.fromkeys(name for each in every for name in (subject.short_name(each), each.name.split(".")[-1])))
     rules = {each.name.removeprefix("rules."): each.default for each in every}
-    limit = f"{MOST_POINTS:,} points in a grid"
-    sheet = read_sheet(source, Vocabulary(subject.matches, names, rules, MOST_POINTS, limit))
+    sheet = read_sheet(source, Vocabulary(subject.matches, names, rules, MOST_POINTS, _LIMIT))
     defaults = [each and each.default for each in sheet.settings]
     rows = [tuple(usual if value is None else value for value, usual in zip(row, defaults)) for row in sheet.rows]
     return Axis(sheet.columns, sheet.settings, rows)
+
+
+def names_given(settings: Settings, keywords: Mapping[str, Any]) -> Iterator[str]:
+    """The names that have values, typed or in a sheet. Nothing is read until they are asked for."""
+    yield from (*dict(named(settings)), *keywords)
+    for source in SheetOptions.read(keywords.get("rows_from")).sources:
+        yield from read_rows(source, lambda cells: sum(map(bool, cells)), MOST_POINTS, _LIMIT).header[1]
 
 
 def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:
@@ -134,7 +142,7 @@ def named(settings: Settings) -> list[tuple[str, Any]]:
         )
     pairs = []
     for word in [settings] if isinstance(settings, str) else () if settings is None else settings:
-        name, equals, given = str(word).rpartition("=")
+        name, equals, given = str(word).partition("=")
         if not (equals and name.strip() and given.strip()):
             raise BadInput(f"{quoted(word)} is not a setting. Write name=value, name=a,b or name=1..6, with no spaces.")
         pairs.append((name.strip(), given))
@@ -161,7 +169,8 @@ class _Rows(Sequence[tuple[Any, ...]]):
 def _spread(setting: Setting, given: Any, place: str) -> Sequence[Any]:
     """The separate values in a list, a range, or text such as `1,3..5`."""
     if isinstance(given, str) and given not in setting.options:
-        parts = [_range(setting, part, place) if ".." in part else [part] for part in given.split(",")]
+        words = _outside_brackets(given) if setting.takes_dice else given.split(",")
+        parts = [_range(setting, part, place) if ".." in part else [part] for part in words]
         _check_size(sum(map(len, parts)), place)
         return parts[0] if len(parts) == 1 else [value for part in parts for value in part]
     if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
@@ -177,6 +186,15 @@ def _spread(setting: Setting, given: Any, place: str) -> Sequence[Any]:
     if not values:
         raise BadInput(f"{place}: the list of values is empty. Give {setting.allowed}.")
     return values
+
+
+def _outside_brackets(text: str) -> list[str]:
+    """Split at commas, but not those of a roll such as `max(d6,d6)`."""
+    words, depth = list[str](), 0
+    for part in text.split(","):
+        words.append(f"{words.pop()},{part}" if depth > 0 else part)
+        depth += sum(map(part.count, "({")) - sum(map(part.count, ")}"))
+    return words
 
 
 def _range(setting: Setting, text: str, place: str) -> Sequence[Any]:

@@ -3,13 +3,14 @@
 import inspect
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from balance.contract import Mechanic
 from balance.dice import Rule, rule
+from balance.dice.notation import looks_like_notation
 from balance.errors import BadInput, fold, quoted, suggestion
-from balance.notation import looks_like_notation
 from balance.registry import find_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
@@ -19,7 +20,8 @@ from balance.subjects.own import FileSubject
 from balance.user_code import SourceFile
 
 
-def open_subject(subject: Any) -> Subject:
+def open_subject(subject: Any, given: Iterable[str] = ()) -> Subject:
+    """`given` are the names that have values, which tell an expression such as `D` from a misspelt subject."""
     if isinstance(subject, Subject):
         return subject
     if isinstance(subject, Rule) or inspect.isfunction(subject):
@@ -44,6 +46,9 @@ def open_subject(subject: Any) -> Subject:
         for mechanic in ruleset.mechanics:
             if fold(mechanic.name) == fold(typed):
                 return MechanicSubject(mechanic, ruleset)
+    words = re.findall(r"[^\W\d]\w*", typed)
+    if words and "." not in typed and set(map(fold, words)) <= set(map(fold, given)):
+        return ExpressionSubject(typed)
     raise _unknown(typed)
 
 

@@ -147,6 +147,8 @@ def _usual_upgrades(units: list[Item], base: int) -> Iterator[Item]:
     own, others = values_of(units[base].profile), [values_of(each.profile) for each in units]
     fields, found = _fields(units[base]), 0
     for field in sorted(own, key=lambda name: -sum(each[name] != own[name] for each in others)):
+        if fields[field].takes_dice and any(isinstance(each[field], str) for each in others):
+            continue  # rolls have no order
         rank = fields[field].choices.index if fields[field].choices else lambda value: value
         values = [each[field] for each in others if each[field] is not None and own[field] is not None]
         if higher := [value for value in values if rank(value) > rank(own[field])]:

@@ -40,7 +40,7 @@ class Study:
         keywords = dict(keywords or {})
         load_plugins(keywords.pop("plugin", None))
         try:
-            subject = open_subject(self.subject)
+            subject = open_subject(self.subject, self.grid)
             own = Grid(subject, read_axes(subject, self.grid)).axes
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None

@@ -32,6 +32,7 @@ class Dial:
         if self._is_number or self.setting.choices:
             self.values.sort(key=self._level)
         self.present = None if self.setting.default is REQUIRED else self.setting.default
+        self._has_steps = bool(self.setting.choices) or (self._is_number and not isinstance(self.present, str))
         self._step = 1.0
         if self._is_number and self.setting.kind is float:
             self._step = min((high - low for low, high in itertools.pairwise(self.values)), default=1.0)
@@ -44,7 +45,7 @@ class Dial:
         """How many steps each value lies from the present one. Named options, such as tactics, are all a step apart."""
         if self.present is None:
             return [0] * self.size
-        if self.setting.kind is str or not (self._is_number or self.setting.choices):
+        if self.setting.kind is str or not self._has_steps:
             return [int(value != self.present) for value in self.values]
         return [round(abs(self._level(value) - self._level(self.present)) / self._step, 6) for value in self.values]
 
@@ -53,7 +54,7 @@ class Dial:
         """The position of the value most like the present one."""
         if self.present in self.values:
             return self.values.index(self.present)
-        if self.present is None or not (self._is_number or self.setting.choices):
+        if self.present is None or not self._has_steps:
             return self.size // 2
         return min(bisect.bisect_left(self.values, self._level(self.present), key=self._level), self.size - 1)
 

@@ -9,11 +9,13 @@ from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, register_model, type_callable
 
-from balance.dice import Dice
+from balance.dice import Dice, Roll
 from balance.dice.pools import Scratch
+from balance.dice.program import play_program
 from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, SALT, STEP, dice_per_draw
 from balance.engine.compiler.functions import Ignored, Method, current_build
 from balance.engine.compiler.protocol import MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS
+from balance.engine.compiler.rolls import split_roll
 from balance.engine.compiler.structs import POINTER, WORD, PointerModel, apart
 
 _WIDE = ir.IntType(128)
@@ -196,7 +198,14 @@ def _whim(dice: Any) -> float:
     return _draw(dice) * (1.0 / ONE)
 
 
-_PRIMITIVES = {each.__name__[1:]: each for each in (_roll, _total, _successes, _chance, _pick, _whim)}
+def _result(dice: Any, roll: Roll) -> int:
+    program, number = split_roll(roll)
+    if len(program.steps) == 1:
+        return program.lowest + number
+    return play_program(dice, program, False)
+
+
+_PRIMITIVES = {each.__name__[1:]: each for each in (_roll, _total, _successes, _chance, _pick, _whim, _result)}
 
 
 @infer_getattr

@@ -23,7 +23,7 @@ from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof, typeof_impl
 from numba.extending import lower_builtin, models, register_model
 
-from balance.contract.settings import annotation
+from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
 from balance.engine.compiler.layout import Kind, Unsupported
 from balance.engine.compiler.pipeline import Pipeline, WholeProgram, in_a_hurry
@@ -104,7 +104,7 @@ class Function(types.Callable):
         except TypeError as error:
             raise errors.TypingError(f"{self}: {error}") from None
         parameters = tuple(
-            self._widened(name, bound[name] if name in bound else typeof(each.default))
+            self._widened(name, bound[name] if name in bound else _type_of_default(each.default))
             for name, each in declared.parameters.items()
         )
         call = signature(self.compiled(parameters).signature.return_type, *parameters[len(own) :])
@@ -113,7 +113,10 @@ class Function(types.Callable):
 
     def _widened(self, name: str, given: Any) -> Any:
         """The annotated type where the given one fits it, so that one version of a function serves every call."""
-        given, hint = types.unliteral(given), annotation(self.source, name)
+        hint = annotation(self.source, name)
+        if is_roll(hint) and isinstance(given, types.StringLiteral):  # notation is read as it is compiled
+            return given
+        given = types.unliteral(given)
         if hint in (int, float) and isinstance(given, types.Integer | types.Boolean):
             return type_of(Kind(hint.__name__))
         inner = given.type if isinstance(given, types.Optional) else given
@@ -158,6 +161,10 @@ class Function(types.Callable):
         version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
         play = partial(context.call_internal, builder, version.fndesc, version.signature, arguments)
         return self.shortcut(context, builder, call, arguments, play=play) if self.shortcut else play()
+
+
+def _type_of_default(value: Any) -> Any:
+    return types.literal(value) if type(value) is str else typeof(value)
 
 
 class Method(Function):

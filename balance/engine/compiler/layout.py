@@ -18,7 +18,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from balance.contract.settings import is_frozen
+from balance.contract.settings import is_frozen, is_roll
+from balance.dice import Roll
 
 
 class Unsupported(Exception):
@@ -48,6 +49,8 @@ def kind_of(hint: Any) -> Kind:
         return Kind(hint.__name__)
     if isinstance(hint, type) and issubclass(hint, Enum):
         return Kind("enum", hint)
+    if is_roll(hint):
+        return Kind("struct", Roll)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return Kind("struct", hint)
     if origin is Literal and len(set(map(type, parts))) == 1:
@@ -92,6 +95,7 @@ class Image:
         self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
         self._places: dict[tuple[int, Kind | None], int] = {}
         self._shared: list[array[int]] = []
+        self._rolls: dict[int | str, Roll] = {}
         self._pending: list[tuple[int, Kind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
         while self._pending:  # a queue and not recursion, since figures may point at each other in long chains
             at, kind, value = self._pending.pop()
@@ -128,35 +132,42 @@ class Image:
                 return enum_word(kind.of(value))
             case "optional":
                 return 0 if value is None else self._word(kind.of, value)
+        if kind.of is Roll and not isinstance(value, Roll):  # a field's default, such as "d6"
+            value = self._rolls.setdefault(value, Roll(value))
         key = id(value), None if kind.tag == "struct" else kind  # one tuple may serve as ints here and floats there
         if key not in self._places:
             self._places[key] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
         return self._places[key]
 
     def _reserve(self, kind: Kind, value: Any) -> int:
-        start, parts = len(self._words), _parts(kind, value)
+        start, parts = len(self._words), parts_of(kind, value)
         self._words += [0] * len(parts)
         self._pending += [(at, *part) for at, part in enumerate(parts, start)]
         return start
 
     def _share(self, kind: Kind, value: Any) -> int:
         if kind.tag == "str":
-            letters = [ord(letter) for letter in value]
-            size = 1 if max(letters, default=0) < 2**8 else 2 if max(letters) < 2**16 else 4
-            words = array("q", [len(value), size, value.isascii()])
-            raw = np.array(letters, f"u{size}").tobytes()
-            words.frombytes(raw + bytes(8 - len(raw) % 8))
+            words = text_words(value)
         elif kind.tag == "bytes" or (kind.tag == "tuple" and kind.of.tag in ("int", "float")):
             raw = value if kind.tag == "bytes" else array("q" if kind.of.tag == "int" else "d", value).tobytes()
             words = array("q", [len(value)])
             words.frombytes(bytes(raw) + bytes(-len(raw) % 8))
         else:
-            words = array("q", [self._word(*part) for part in _parts(kind, value)] or [0])
+            words = array("q", [self._word(*part) for part in parts_of(kind, value)] or [0])
         self._shared.append(words)
         return words.buffer_info()[0]
 
 
-def _parts(kind: Kind, value: Any) -> list[tuple[Kind, Any]]:
+def text_words(value: str) -> "array[int]":
+    letters = [ord(letter) for letter in value]
+    size = 1 if max(letters, default=0) < 2**8 else 2 if max(letters) < 2**16 else 4
+    words = array("q", [len(value), size, value.isascii()])
+    raw = np.array(letters, f"u{size}").tobytes()
+    words.frombytes(raw + bytes(8 - len(raw) % 8))
+    return words
+
+
+def parts_of(kind: Kind, value: Any) -> list[tuple[Kind, Any]]:
     if kind.tag != "struct":
         return [(Kind("int"), len(value)), *((kind.of, item) for item in value)]
     group: type = type(value)

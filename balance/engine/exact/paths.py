@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from enum import Enum
 from typing import Any
 
-from balance.dice import Dice, Rule
+from balance.dice import Dice, Roll, Rule
 from balance.dice.pools import Pool
 from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, pick_odds, success_odds, total_odds
 from balance.engine.exact.pools import face_total_odds, pool_odds
+from balance.engine.exact.programs import program_odds
 
 _LONGEST_PATH = 3000
 
@@ -95,6 +96,9 @@ class PathDice(Dice):
         if not self._tabled:
             return super().face_total(count, faces)
         return self._drawn(self._tabled, face_total_odds, count, tuple(faces))
+
+    def result(self, roll: Roll | int | str) -> int:
+        return self._drawn(self._tabled, program_odds, Roll(roll)) if self._tabled else super().result(roll)
 
     def draw(self, deck: list[Any]) -> Any:
         if not self._tabled or not isinstance(deck, list) or not deck:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from balance.dice.pools import ENDLESS, Pool, check_modifiers, worth_of_die, worth_of_roll
+from balance.dice.pools import ENDLESS, NO_EXTRAS, Extras, Pool, check_modifiers, worth_of_die, worth_of_roll
 from balance.dice.stream import check_pool
 from balance.engine.exact.odds import Odds, Unsolvable, check_size, success_odds, total_odds
 
@@ -20,28 +20,26 @@ class Reach(NamedTuple):
     check: Callable[[], None]  # stops work that takes too long
 
 
-def pool_odds(pool: Pool, reach: Reach) -> Odds:
+def pool_odds(pool: Pool, reach: Reach, extras: Extras = NO_EXTRAS) -> Odds:
     check_pool(pool.dice, pool.sides)
     check_modifiers(pool)
     count, hits = int(pool.dice), pool.hits
     lowest, highest = (max(int(each), 0) for each in pool.drop)
     if lowest + highest >= count:
         return Odds((0,), (1,), 1)
-    if not (pool.reroll.times or pool.explosion.times or lowest or highest):
+    if not (pool.reroll.times or pool.explosion.times or lowest or highest or extras != NO_EXTRAS):
         if not hits.counted:
             return total_odds(count, pool.sides)
         good = len(range(max(hits.low, 1), min(hits.high, pool.sides) + 1))
         return success_odds(count, pool.sides, pool.sides + 1 - good)
     faces = _faces(pool)
     depth, beyond = _cut_off(pool, faces, reach.beyond)
-    die = _exploded(pool, faces, depth, reach)
-    ranked = [(worth_of_die(hits, value), die[value]) for value in sorted(die)]
     if not (lowest or highest):
-        weights = _sum_of(count, _merged(ranked), reach)
+        weights = _sum_of(count, _worths(pool, extras, _exploded(pool, extras, faces, depth, reach)), reach)
     elif highest < lowest:  # start from the end that reaches the last kept die sooner
-        weights = _sum_of_kept(count, ranked[::-1], highest, count - lowest, reach)
+        weights = _sum_of_kept(count, _ranked(pool, extras, faces, depth, reach)[::-1], highest, count - lowest, reach)
     else:
-        weights = _sum_of_kept(count, ranked, lowest, count - highest, reach)
+        weights = _sum_of_kept(count, _ranked(pool, extras, faces, depth, reach), lowest, count - highest, reach)
     return Odds.of(weights)._replace(beyond=beyond, depth=depth if beyond else 0)
 
 
@@ -92,9 +90,11 @@ def _cut_off(pool: Pool, faces: Weights, allowed: float) -> tuple[int, float]:
     return int(needed), -math.expm1(pool.dice * math.log1p(-(chance ** (needed + 1))))
 
 
-def _exploded(pool: Pool, faces: Weights, depth: int, reach: Reach) -> Weights:
+def _exploded(pool: Pool, extras: Extras, faces: Weights, depth: int, reach: Reach) -> Weights:
     """One die. Its roll number `depth` + 1 stands even if it would explode."""
-    rolls = [(worth_of_roll(pool.hits, face), weight, face >= pool.explosion.on) for face, weight in faces.items()]
+    rolls = [
+        (worth_of_roll(pool.hits, extras, face), weight, face >= pool.explosion.on) for face, weight in faces.items()
+    ]
     loud = _merged((worth, weight) for worth, weight, explodes in rolls if explodes)
     die = _merged((worth, weight) for worth, weight, _ in rolls)
     for _ in range(depth):
@@ -103,6 +103,28 @@ def _exploded(pool: Pool, faces: Weights, depth: int, reach: Reach) -> Weights:
             if not explodes:
                 die[worth] += weight * scale
     return die
+
+
+def _worths(pool: Pool, extras: Extras, die: Weights) -> Weights:
+    return _merged((worth_of_die(pool.hits, extras, value), die[value]) for value in sorted(die))
+
+
+def _ranked(pool: Pool, extras: Extras, faces: Weights, depth: int, reach: Reach) -> list[tuple[Weights, int]]:
+    """Each value that dice are sorted by, lowest first: what a kept die with it may be worth, and its weight."""
+    if not (extras.keeps_first and depth):
+        die = _exploded(pool, extras, faces, depth, reach)
+        return [({worth_of_die(pool.hits, extras, value): 1}, die[value]) for value in sorted(die)]
+    onward = _exploded(pool, extras, faces, depth - 1, reach)
+    nothing, ranked = {0: sum(onward.values())}, []
+    for face, weight in faces.items():
+        more = onward if face >= pool.explosion.on else nothing
+        ranked.append(
+            (
+                _worths(pool, extras, combined({worth_of_roll(pool.hits, extras, face): 1}, more, int.__add__, reach)),
+                weight,
+            )
+        )
+    return ranked
 
 
 def _sum_of(count: int, die: Weights, reach: Reach) -> Weights:
@@ -123,20 +145,23 @@ def _sum_of(count: int, die: Weights, reach: Reach) -> Weights:
     return dict(enumerate(ways, count * least))
 
 
-def _sum_of_kept(count: int, ranked: list[tuple[int, int]], first: int, end: int, reach: Reach) -> Weights:
-    """The sum of the dice at places `first` up to `end`, when they are sorted as the (worth, weight) of `ranked` are.
+def _sum_of_kept(count: int, ranked: list[tuple[Weights, int]], first: int, end: int, reach: Reach) -> Weights:
+    """The sum of the dice at places `first` up to `end`, when they are sorted as `ranked` is.
 
     Each value in turn is given to some of the dice still unplaced. The weights of all sums lie side by side in one
     long integer, so that adding to a sum is a shift.
     """
-    unseen = sum(weight for _, weight in ranked)
-    sums = (end - first) * max(worth for worth, _ in ranked) + 1
-    width = math.ceil(count * math.log2(unseen) / 8) + 1  # of one weight, in bytes
+    unseen, least = sum(weight for _, weight in ranked), min(0, *(min(worths) for worths, _ in ranked))
+    sums = (end - first) * (max(max(worths) for worths, _ in ranked) - least) + 1
+    bits = count * math.log2(unseen) + (end - first) * math.log2(sum(ranked[0][0].values()))
+    width = math.ceil(bits / 8) + 1  # of one weight, in bytes
     if sums * width * 8 > _MOST_PACKED_BITS or sums * width * 8 * end > 50 * _MOST_PACKED_BITS:
-        raise Unsolvable("it keeps too many dice")
+        raise Unsolvable("it is too large, with so many ways for the kept dice to add up")
     by_placed, finished = [1] + [0] * (end - 1), 0
-    for worth, weight in ranked:
-        unseen -= weight
+    for worths, weight in ranked:
+        unseen, lowest = unseen - weight, min(worths)
+        shift = 8 * width * (lowest - least)
+        spread = sum(ways << 8 * width * (worth - lowest) for worth, ways in worths.items())  # 1 for a single worth
         for placed in reversed(range(end)):
             if not (so_far := by_placed[placed]):
                 continue
@@ -144,10 +169,13 @@ def _sum_of_kept(count: int, ranked: list[tuple[int, int]], first: int, end: int
             finishing = (unseen + weight) ** left - unseen**left
             for more in range(1, end - placed):
                 reach.check()
-                ways = math.comb(left, more) * weight**more
+                ways, kept = math.comb(left, more) * weight**more, max(placed + more - kept_from, 0)
                 finishing -= ways * unseen ** (left - more)
-                by_placed[placed + more] += so_far * ways << 8 * width * worth * max(placed + more - kept_from, 0)
+                by_placed[placed + more] += so_far * (ways * spread**kept) << shift * kept
             reach.check()
-            finished += so_far * finishing << 8 * width * worth * (end - kept_from)
+            finished += so_far * (finishing * spread ** (end - kept_from)) << shift * (end - kept_from)
     packed = finished.to_bytes(sums * width, "little")
-    return {total: int.from_bytes(packed[total * width : (total + 1) * width], "little") for total in range(sums)}
+    return {
+        total + least * (end - first): int.from_bytes(packed[total * width : (total + 1) * width], "little")
+        for total in range(sums)
+    }

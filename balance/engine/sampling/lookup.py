@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from balance.contract.settings import is_frozen
-from balance.dice import Dice, Rule
+from balance.dice import Dice, Roll, Rule
 from balance.dice.stream import BITS, ONE, OutOfDraws
 from balance.engine.compiler.layout import enum_word
 from balance.engine.compiler.protocol import GUIDE_BITS, MOST_ARGUMENTS, SLOTS
@@ -148,6 +148,8 @@ class _Trial(LookupDice):
         if not is_frozen(argument):
             return False
         # It is known by its identity, so it must outlast the games: one made in play leaves its address to another.
+        if isinstance(argument, Roll):  # compiled code has its own copy of one from outside the rule
+            return _holds(self.play.arguments, argument)
         return _holds(self.play.arguments, argument) or any(each is argument for each in reachable(self.play.rule))
 
 

@@ -25,7 +25,7 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
         choices = [*([None] if setting.default is None else []), *setting.choices]
         options = [(wording.value(plain(each)), plain(each)) for each in choices]
         return widgets.Dropdown(options=options, value=plain(start), **look)
-    if setting.default is None and setting.kind is int:
+    if setting.default is None and setting.kind is int and not isinstance(start, str):
         least, most = map(int, _ends(setting, _first_guess(setting) if start is None else start))
         numbers = sorted(
             {*range(least, most + 1, (most - least) // _WIDEST_RANGE + 1), least if start is None else start}
@@ -33,7 +33,7 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
         options = [("default", ""), *((str(each), each) for each in numbers)]
         value = "" if start is None else start
         return widgets.SelectionSlider(options=options, value=value, continuous_update=live, **look)
-    if start is None or setting.kind is str:
+    if start is None or isinstance(start, str):  # text, or dice
         text = "" if start is None else spelled(start)
         return widgets.Text(text, placeholder="default", continuous_update=False, **look)
     low, high = _ends(setting, start)

@@ -29,6 +29,7 @@ from balance.publish.report.request import Request
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_grid, open_subject
+from balance.subjects.grid import names_given
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.scenario import ScenarioSubject
 
@@ -53,7 +54,7 @@ def is_folder(subject: Any) -> bool:
 
 
 def of_subject(request: Request) -> Document:
-    subject = open_subject(request.subject)
+    subject = open_subject(request.subject, names_given(dict(request.settings), {"rows_from": request.sheet}))
     grid = request.grid(subject)
     whole_game = subject.seats.on_table
     if len(grid) > 1 or request.sheet is not None:
@@ -233,7 +234,7 @@ def _still_at_hand(manifest: Manifest) -> Subject | None:
         elif ".py" in manifest.subject.lower():
             return None
         else:
-            subject = open_subject(manifest.subject)
+            subject = open_subject(manifest.subject, manifest.settings())
         return subject if fingerprint(*subject.code()) == manifest.rules_hash else None
     return None
 

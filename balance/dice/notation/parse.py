@@ -1,13 +1,25 @@
 """Reads the text of an expression, and says in words how it was read."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
+from balance.dice.notation.comparisons import SIGNS, Comparisons, is_count
+from balance.dice.notation.terms import (
+    MODIFIERS,
+    TERM,
+    Expression,
+    Name,
+    Operator,
+    Source,
+    Term,
+    after_brackets,
+    named_term,
+    read_term,
+    with_modifiers,
+)
+from balance.dice.program import Op
 from balance.errors import BadInput, fold, quoted
-from balance.notation.program import Op
-from balance.notation.terms import TERM, Expression, Name, Operator, Source, Term, read_term
 
 MOST_CHARACTERS = 500
 
@@ -26,42 +38,55 @@ _GRAMMAR = rf"""
 ?signed: atom
        | pool
        | pool COUNT atom                -> counting
+       | pool CHECK atom                -> checking
        | SIGN signed                    -> sign
 pool: atom? TERM
+    | atom MODIFIERS                    -> modified_whole
+    | pool MODIFIERS                    -> modified
 ?atom: NUMBER                           -> number
      | NAME                             -> name
      | "(" test ")"                     -> brackets
-     | EXTREME "(" test ("," test)+ ")" -> extreme
+     | FUNCTION "(" test ("," test)* ")" -> function
 
+MODIFIERS.5: /{MODIFIERS}/i
 TERM.4: /{TERM}/i
-TARGET.3: /(@\s*)?\d+\+(?=\s*($|[),]|on\b))/i
+TARGET.3: /(@\s*)?\d+\+(?=\s*($|[),*\/<>=≥≤≠]|!=|(on|vs)\b))/i
 VERSUS.3: /vs\b/i
 _ON.3: /on\b/i
-EXTREME.3: /(max|min)(?=\s*\()/i
+FUNCTION.3: /(max|min|repeat)(?=\s*\()/i
 NUMBER.2: /\d+/
 NAME: /[a-z](?=d[\d%])|[^\W\d]\w*/i
 COMPARE: /[<>!=]=|[<>=≥≤≠]/
 SIGN: /[+-]/
 TIMES: /[*\/]/
-%declare COUNT
+%declare COUNT CHECK
 %ignore /\s+/
 """
 _LONE_POOL = re.compile(rf"(\d*)({TERM})", re.IGNORECASE)
-_NOTATION = re.compile(r"^[\d(-]|(?<![a-z_])[a-z]?d(\d|%|\(|\{|f\b)|[+*<>=≥≤×]| (vs|-) |^(max|min)\(", re.IGNORECASE)
+_NOTATION = re.compile(
+    r"^[\d(-]|(?<![a-z_])[a-z]?d(\d|%|\(|\{|f\b)|[+*<>=≥≤≠!×]| (vs|-) |^(max|min|repeat)\s*\(", re.IGNORECASE
+)
 _PATH = re.compile(r"\.[a-z]|^[\w-]*[a-z]/[a-z_-]+$|\\", re.IGNORECASE)
 _TYPESET = str.maketrans("−–×·÷", "--**/")
-_OPERATORS = {
-    "+": (Op.ADD, "plus"),
-    "-": (Op.SUBTRACT, "minus"),
-    "*": (Op.MULTIPLY, "times"),
-    "/": (Op.DIVIDE, "divided, rounding down, by"),
-    "vs": (Op.VERSUS, "against"),
-    ">": (Op.MORE, "is more than"),
-    "<": (Op.LESS, "is less than"),
-    **dict.fromkeys((">=", "≥"), (Op.AT_LEAST, "is at least")),
-    **dict.fromkeys(("<=", "≤"), (Op.AT_MOST, "is at most")),
-    **dict.fromkeys(("=", "=="), (Op.EQUAL, "is exactly")),
-    **dict.fromkeys(("!=", "≠"), (Op.UNEQUAL, "is not")),
+_WORDS = {
+    Op.ADD: "plus",
+    Op.SUBTRACT: "minus",
+    Op.MULTIPLY: "times",
+    Op.DIVIDE: "divided, rounding down, by",
+    Op.VERSUS: "against",
+    Op.MORE: "is more than",
+    Op.LESS: "is less than",
+    Op.AT_LEAST: "is at least",
+    Op.AT_MOST: "is at most",
+    Op.EQUAL: "is exactly",
+    Op.UNEQUAL: "is not",
+}
+_STRAYS = {
+    ".": "Use whole numbers; half is written / 2",
+    "!": "To explode a die, write it straight after the die, as in d6!",
+    "%": "A d100 is written d%",
+    "@": "A target is written @4+ or 4+",
+    **dict.fromkeys("{}", "A die's own faces are written d{0,0,1,2}"),
 }
 _COUNTS = {Op.AT_LEAST: "{} or more", Op.AT_MOST: "{} or less", Op.EQUAL: "exactly {}"}
 _ONE = Expression((1,), "1", "1")
@@ -73,6 +98,7 @@ def looks_like_notation(text: str) -> bool:
     return bool(_NOTATION.search(start)) and not _PATH.search(start)
 
 
+@lru_cache(maxsize=1024)  # a sheet gives the same few rolls again and again
 def parse(text: str) -> Expression:
     if len(text) > MOST_CHARACTERS:
         raise BadInput(
@@ -87,12 +113,15 @@ def parse(text: str) -> Expression:
 
     try:
         parser = _parser().parse_interactive("")
-        for token in reader.with_counts(list(_parser().lex(source.text))):
+        comparisons = Comparisons(source, list(_parser().lex(source.text)))
+        for token in comparisons.marked():
             parser.feed_token(token)
         tree = parser.feed_eof()
     except UnexpectedCharacters as error:
-        hint = "Use whole numbers; half is written / 2." if error.char == "." else "Remove it."
-        source.refuse(error.pos_in_stream or 0, f"{quoted(error.char)} is not part of dice notation. {hint}")
+        cause = "cannot stand here" if error.char in "!%@{}" else "is not part of dice notation"
+        source.refuse(
+            error.pos_in_stream or 0, f"{quoted(error.char)} {cause}. {_STRAYS.get(error.char, 'Remove it')}."
+        )
     except UnexpectedToken as error:
         at_end = error.token.type == "$END"
         source.refuse(len(text) if at_end else error.token.start_pos, _unexpected(error.token, source.text))
@@ -100,7 +129,7 @@ def parse(text: str) -> Expression:
     for node in tree.iter_subtrees():  # children first, and with no recursion for deep brackets to exhaust
         parts = [read[id(each)] if isinstance(each, Tree) else each for each in node.children]
         read[id(node)] = getattr(reader, node.data)(*parts)
-    return read[id(tree)]
+    return read[id(tree)]._replace(advice=(*read[id(tree)].advice, *comparisons.advice))
 
 
 @cache
@@ -114,11 +143,14 @@ def _unexpected(token: Any, text: str) -> str:
     if token.type == "$END":
         unclosed = text.count("(") > text.count(")")
         return "a bracket is still open. Close it." if unclosed else "it ends too soon. Add a number, a name or dice."
-    if token.type == "NAME" and token[0] in "dD":
-        hint = "A die needs its sides, as in 2d6 or 2d(sides)."
-    elif token.type in ("COMPARE", "COUNT", "VERSUS") and text[: token.start_pos].rstrip()[-1:].isalnum():
+    before = text[: token.start_pos]
+    if token in ("d", "D") or (token == "(" and re.search(r"(?<![a-z_])d$", before, re.IGNORECASE)):
+        hint = "A die needs its sides as a number or one name, as in 2d6 or 2d(sides); to multiply, write *."
+    elif token.type in ("COMPARE", "COUNT", "CHECK", "VERSUS", "TARGET") and re.search(r"[\w)!%}]\s*$", before):
         hint = "Put an earlier comparison in brackets; 'vs' stands outside all brackets."
-    elif token.type in ("NAME", "NUMBER", "TERM", "LPAR"):
+    elif token == "(" and re.search(r"\w$", before):
+        hint = "To multiply, write *. The functions are max, min and repeat, and a modifier takes a number or a (name)."
+    elif token.type in ("NAME", "NUMBER", "TERM", "LPAR", "FUNCTION", "MODIFIERS"):
         hint = "Put +, -, * or a comparison before it; a modifier follows its die with no space, as in 4d6kh3."
     else:
         hint = "Remove it, or add what is missing before it."
@@ -128,21 +160,19 @@ def _unexpected(token: Any, text: str) -> str:
 def _pool(count: Expression, term: Term) -> Expression:
     dice = _dice(count, term)
     several = count.items != (1,)
-    written = f"{count.written if several else ''}{' ' * (not count.written[-1].isdigit())}{term.text}"
+    written = term.written(count.written + " " * (not count.written[-1].isdigit()) if several else "")
     return Expression((*count.items, term), written, f"the total of {dice}" if several else dice, count.advice)
 
 
 def _dice(count: Expression, term: Term) -> str:
     amount = "one " if count.items == (1,) else count.written + " " * (not count.written.isdigit())
-    return amount + term.die + (f" ({'; '.join(term.remarks)})" if term.remarks else "")
+    return ("" if term.named else amount) + term.die + (f" ({'; '.join(term.remarks)})" if term.remarks else "")
 
 
-def _counts(term: Term, op: Op, target: Any) -> bool:
-    """Whether a comparison is one that a single die could pass or fail, so that it is about each die."""
-    top = max(term.faces) if term.faces else term.sides
-    if op not in _COUNTS or not isinstance(target, int) or not isinstance(top, int):
-        return op in _COUNTS
-    return bool(term.explosion and op == Op.AT_LEAST) or target + (op == Op.AT_MOST) <= top
+def _uncounted(rolled: Expression) -> Term | None:
+    """The dice of an expression that is one pool, added up."""
+    last = rolled.items[-1]
+    return last if isinstance(last, Term) and last.comparison is None else None
 
 
 class _Reader:
@@ -151,44 +181,6 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._counts_of: dict[int, Expression] = {}  # by the place of each pool's term
-
-    def with_counts(self, tokens: list[Any]) -> Iterator[Any]:
-        """Marks the comparisons that count dice, which bind more tightly than those of a total."""
-        kinds = [token.type for token in tokens]
-        for n, token in enumerate(tokens):
-            if token.type == "TARGET" and n and tokens[n - 1] in (">=", "≥"):
-                yield token.update("NUMBER", token.strip("@+ "))
-            elif token.type == "COMPARE" and 0 < n < len(tokens) - 1 and kinds[n - 1] == "TERM":
-                yield token.update("COUNT") if self._is_count(tokens, kinds, n) else token
-            else:
-                yield token
-
-    def _is_count(self, tokens: list[Any], kinds: list[str], n: int) -> bool:
-        pool, sign, target = tokens[n - 1 : n + 2]
-        touches = pool.end_pos == sign.start_pos
-        if touches and pool.endswith("!") and sign == "=":
-            self.source.refuse(pool.end_pos - 1, "'!=' could explode the die. Write ' != ' or '! = ', with spaces.")
-        opposed = "TERM" in kinds[n + 1 : n + 3]
-        if not touches or sign.end_pos != target.start_pos or opposed:
-            return False
-        if sign in ("<", ">"):
-            number = int(target) if target.type == "NUMBER" else None
-            strict = (
-                f"{sign}={number + (1 if sign == '>' else -1)}"
-                if number is not None
-                else f"{sign}=(n{'-+'[sign == '>']}1)"
-            )
-            self.source.refuse(
-                sign.start_pos,
-                f"tools disagree about whether '{sign}' after a pool includes the number. Write "
-                f"{sign}={'n' if number is None else number} to include it, or {strict} to leave it out.",
-            )
-        if n < 2 or kinds[n - 2] not in ("NUMBER", "NAME", "RPAR") or tokens[n - 2] == "1" or target.type == "SIGN":
-            return False
-        ends_a_sum = n > 3 and kinds[n - 3] == "SIGN" and kinds.count("COMPARE") == 1
-        term = read_term(self.source, pool.start_pos, pool.end_pos)
-        number = int(target.strip("@+ ")) if target.type in ("NUMBER", "TARGET") else None
-        return not ends_a_sum and _counts(term, _OPERATORS[sign][0], number)
 
     def number(self, digits: str) -> Expression:
         return Expression((int(digits),), str(int(digits)), str(int(digits)))
@@ -206,34 +198,55 @@ class _Reader:
         self._counts_of[token.start_pos] = count
         return _pool(count, read_term(self.source, token.start_pos, token.end_pos))
 
-    def counting(self, pool: Expression, sign: Any, target: Expression) -> Expression:
-        return self._counted(pool, _OPERATORS[sign][0], target, str(sign))
+    def modified(self, pool: Expression, token: Any) -> Expression:
+        term = _uncounted(pool)
+        assert term
+        return _pool(self._counts_of[term.at], with_modifiers(self.source, term, (token.start_pos, token.end_pos)))
 
-    def _counted(self, pool: Expression, op: Op, target: Expression, sign: str) -> Expression:
-        term = pool.items[-1]
-        assert isinstance(term, Term)
-        count, tail = self._counts_of[term.at], sign + target.written
-        reading = f"the number of dice in {_dice(count, term)} that show {_COUNTS[op].format(target.written)}"
-        advice = [f"To compare the total, write {pool.written} {sign} {target.written}."]
-        if term.explosion and not term.compounds and not term.selections:
+    def modified_whole(self, whole: Expression, token: Any) -> Expression:
+        """Modifiers on a name, as in `t!`, or outside a pool's brackets."""
+        term, last = _uncounted(whole), whole.items[-1]
+        if isinstance(last, Name):
+            term, self._counts_of[last.at] = named_term(last.at, whole.written), _ONE
+        if not term:
+            self.source.refuse(
+                token.start_pos,
+                f"{quoted(token)} needs a pool or a name before it. Put it on a die, as in 3d6!>=4, or after a "
+                "target that is written with no spaces, as in 3d6>=4!.",
+            )
+        return _pool(self._counts_of[term.at], after_brackets(self.source, term, (token.start_pos, token.end_pos)))
+
+    def counting(self, pool: Expression, sign: Any, target: Expression) -> Expression:
+        term, op = _uncounted(pool), SIGNS[sign]
+        assert term
+        count, spaced = self._counts_of[term.at], f"{pool.written} {sign} {target.written}"
+        shown = _COUNTS[op].format(target.written) + term.deduction
+        advice = [] if term.failures else [f"To compare the total, write {spaced}."]
+        if term.explosion and term.counts_each_roll(None):
             advice.insert(0, "Each extra roll counts as a die of its own, unless the target is above the top face.")
-        items = (*count.items, *target.items, term._replace(comparison=op, text=term.text + tail))
-        return Expression(items, pool.written + tail, reading, (*pool.advice, *advice))
+        counted = term._replace(comparison=op, target=sign + target.written.replace(" ", ""), spaced=spaced)
+        return Expression(
+            (*count.items, *target.items, counted),
+            pool.written + counted.target,
+            f"the number of dice in {_dice(count, term)} that show {shown}",
+            (*pool.advice, *advice),
+        )
+
+    def checking(self, pool: Expression, sign: Any, target: Expression) -> Expression:
+        return self.brackets(self.operation(pool, sign, target))
 
     def needing(self, rolled: Expression, token: Any) -> Expression:
         """`4+`, which is read as a tight `>=4` is."""
-        target, last = self.number(token.strip("@+").strip()), rolled.items[-1]
-        pool = isinstance(last, Term) and last.comparison is None and rolled.items[:-1] != (1,)
-        if pool and isinstance(last, Term) and _counts(last, Op.AT_LEAST, target.items[0]):
-            return self._counted(rolled, Op.AT_LEAST, target, ">=")
-        return self.operation(rolled, token.update(value=">="), target)
+        target, term = int(token.strip("@+").strip()), _uncounted(rolled)
+        counts = term and is_count(term, rolled.items[:-1] == (1,), Op.AT_LEAST, target)
+        return (self.counting if counts else self.operation)(rolled, token.update(value=">="), self.number(str(target)))
 
     def needed_on(self, token: Any, rolled: Expression | None = None) -> Expression:
         return self.needing(rolled or _pool(_ONE, Term(token.start_pos, "d6", "d6", 6)), token)
 
     def operation(self, left: Expression, sign: Any, right: Expression) -> Expression:
-        op, words = _OPERATORS[sign.lower()]
-        reading = f"{left.reading} {words} {right.reading}"
+        op = SIGNS[sign.lower()]
+        reading = f"{left.reading} {_WORDS[op]} {right.reading}"
         if op >= Op.AT_LEAST:
             reading = (
                 f"{reading}, where the higher wins and a tie is a draw" if op == Op.VERSUS else f"whether {reading}"
@@ -247,7 +260,23 @@ class _Reader:
         items = (0, *value.items, Operator(sign.start_pos, Op.SUBTRACT))
         return Expression(items, f"-{value.written}", f"minus {value.reading}", value.advice)
 
-    def extreme(self, name: Any, *parts: Expression) -> Expression:
+    def function(self, name: Any, *parts: Expression) -> Expression:
+        if name.lower() == "repeat":
+            if len(parts) != 2:
+                self.source.refuse(name.start_pos, "'repeat' takes how often and a roll, as in repeat(3d6>=4, d3).")
+            return self._repeat(name, *parts)
+        if len(parts) < 2:
+            self.source.refuse(name.start_pos, f"'{name}' takes two or more rolls or numbers, as in {name}(d6, 3).")
+        return self._extreme(name, *parts)
+
+    def _repeat(self, name: Any, times: Expression, rolled: Expression) -> Expression:
+        written = f"{name}({times.written}, {rolled.written})"
+        each, often = self.brackets(rolled).reading, self.brackets(times).reading
+        items = (*times.items, *rolled.items, Operator(name.start_pos, Op.REPEAT, written))
+        reading = f"the total of {often} separate rolls of {each}"
+        return Expression(items, written, reading, times.advice + rolled.advice)
+
+    def _extreme(self, name: Any, *parts: Expression) -> Expression:
         op, word = (Op.HIGHER, "highest") if name.lower() == "max" else (Op.LOWER, "lowest")
         items = reduce(
             lambda so_far, part: (*so_far, *part.items, Operator(name.start_pos, op)), parts[1:], parts[0].items
