@@ -1,6 +1,5 @@
 """Reads text files as people's editors save them, and writes files without losing the old ones."""
 
-import codecs
 import contextlib
 import os
 import re
@@ -16,12 +15,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from balance.errors import BadInput, fold, quoted, suggestion
 
 MOST_TOML_BYTES = 1_000_000
 TABLES, PICTURES = (".csv", ".parquet", ".xlsx"), (".png", ".svg")
 _NAME_BYTES = 255
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _PIECE = re.compile(r".{1,100}[^\0-\x7f]{0,30}", re.DOTALL)
 _DEEPEST_KEY = re.compile(r"^[ \t\[]*(?:(?:[\w-]+|\"[^\"\n]*\"|'[^'\n]*')[ \t]*\.[ \t]*){32}", re.MULTILINE)
 
@@ -57,11 +57,10 @@ def beside(folder: Path, name: str, place: str) -> Path:
 
 
 def decode(content: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 with its mark, or else Windows-1252, with any line ends."""
-    marked = [encoding for mark, encoding in _MARKS.items() if content.startswith(mark)]
-    for encoding in marked or ("utf-8", "cp1252"):
+    """As its byte order mark says, or else UTF-8 or Windows-1252, with any line ends. A guess misreads short files."""
+    for encoding in ("utf-8", "cp1252"):
         with contextlib.suppress(UnicodeDecodeError):
-            text = content.decode(encoding)
+            text, _ = webencodings.decode(content, encoding, "strict")
             if "\0" not in text:
                 return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
     raise BadInput(f"{path}: this is not text in a known encoding. Save it as UTF-8.")

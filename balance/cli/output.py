@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 import pandas as pd
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from balance import messages
 from balance.analysis.export import csv_text, json_text
@@ -68,12 +68,11 @@ def _table(frame: pd.DataFrame) -> str:
         top = max(frame["probability"].max(), 1e-300) if len(frame) > 12 else 1
         columns[""] = [_bar(share / top) for share in frame["probability"].fillna(0)]
 
-    padded = []
+    padded = []  # rich's own Table takes some fifty times as long
     for name, cells in columns.items():
         texts = [messages.printable(name), *cells]
-        sizes = [len(text) if text.isascii() else cell_len(text) for text in texts]
-        gaps = [" " * (width - size) for width in [max(sizes)] for size in sizes]
-        padded.append([gap + text if name in numeric else text + gap for text, gap in zip(texts, gaps)])
+        width = max(map(cell_len, texts))
+        padded.append([" " * (width - cell_len(t)) + t if name in numeric else set_cell_size(t, width) for t in texts])
     header, *lines = ("  ".join(cells).rstrip() for cells in zip(*padded))
     return "\n".join([header, "─" * max(map(cell_len, [header, *lines[:50]])), *lines]) + "\n"
 

@@ -1,8 +1,8 @@
-"""The outline of a scenario file. What a ruleset defines (rules, weights, profiles) is checked as settings instead."""
+"""The outlines of scenario and study files. What a ruleset defines, such as its rules, is checked as settings."""
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from balance.errors import BadInput, fold, quoted, suggestion
 
@@ -17,6 +17,13 @@ def _not_bool(value: Any) -> Any:
     return value
 
 
+def _trimmed(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it holds a null character; remove that")
+    return text.strip()
+
+
+Text = Annotated[str, AfterValidator(_trimmed)]
 Number = Annotated[float, BeforeValidator(_not_bool), Field(allow_inf_nan=False)]
 Length = Annotated[Number, Field(gt=0, le=LONGEST)]
 
@@ -74,6 +81,26 @@ class ScenarioOutline(Outline):
     forces: dict[str, dict[str, Any]] = {}
 
 
+class StudyOutline(Outline):
+    """What has a flag of the same name is checked as that flag is."""
+
+    format: Any
+    title: Text = ""
+    description: Text = ""
+    subject: Text = ""
+    out: Text = ""
+    rows_from: Annotated[list[Text], BeforeValidator(lambda given: given if isinstance(given, list) else [given])] = []
+    missing: Any = None
+    where: Any = None
+    skip_bad_rows: Any = None
+    column: Any = None
+    decimal: Any = None
+    games: Any = None
+    precision: Any = None
+    seed: Any = None
+    grid: dict[str, Any] = {}
+
+
 def check_format(document: dict[str, Any], place: str, newest: int) -> None:
     version = next((value for key, value in document.items() if fold(key) == "format"), None)
     if version is None:
@@ -102,6 +129,8 @@ def outlined(model: type[M], table: Any, place: str) -> M:
         cause = "it is missing; add it"
     elif fault["type"] in ("dict_type", "model_type"):
         cause = f"it should be a table with a [heading], not {quoted(fault['input'])}"
+    elif fault["type"] == "string_type":
+        cause = f'{quoted(fault["input"])} will not do. Give text in "quotes"'
     elif fault["type"] == "list_type":
         cause = f"it should be a list; a list of tables has headings like [[{steps[-1]}]]"
     else:

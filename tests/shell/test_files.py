@@ -19,6 +19,7 @@ from support import shell
 
 import balance
 from balance.analysis import export
+from balance.files import decode
 
 posix = pytest.mark.skipif(os.name != "posix", reason="links, modes and pipes")
 FEW = ("--games", 10, "--seed", 1)
@@ -139,7 +140,7 @@ def test_our_own_output_is_added_to():
     with Path("log").open("a") as log:
         words = [sys.executable, "-m", "balance", "odds", "1d2", "--out", "/dev/stdout"]
         subprocess.run(words, stdout=log, check=True)
-    assert Path("log").read_text().startswith("before\noutcome,probability,fraction\n1,0.5,1/2\n2,0.5,1/2\n")
+    assert Path("log").read_text() == "before\noutcome,probability,fraction\n1,0.5,1/2\n2,0.5,1/2\n"
 
 
 @pytest.mark.parametrize("values", [[3, None], [None, 3], [None, "word"], [True, None], [2**70, 1]], ids=str)
@@ -223,3 +224,16 @@ def test_strict_open_xml_is_read():
 
     workbook("scout", "knight")
     assert names_in(rewritten(strict)) == ["scout", "knight"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", ["", "é", "–", "€\r", "Größe,½\r\n“Été”"])
+def test_short_files_are_never_guessed_at(text, encoding):
+    mark = "\ufeff" if encoding.startswith("utf-16") else ""
+    assert decode((mark + text).encode(encoding), Path("a")) == text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@pytest.mark.parametrize("content", [b"\x81", b"\xef\xbb\xbf\xe9", b"\xff\xfea", "a,b".encode("utf-32")], ids=str)
+def test_bytes_that_are_not_text_are_refused(content):
+    with pytest.raises(balance.BadInput, match="Save it as UTF-8"):
+        decode(content, Path("a"))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance.engine.sampling.options import Sampling, read_seed
-from balance.errors import BadInput, choose, fold, quoted
+from balance.engine.sampling.options import Sampling
+from balance.errors import BadInput, fold, quoted
 from balance.files import TABLES, ending, read_toml
 from balance.registry import load_plugins
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
@@ -17,8 +17,6 @@ from balance.subjects import Grid, Settings, open_grid, open_subject
 from balance.subjects.grid import read_axes
 
 FORMAT = 1
-_WORDS = ("title", "description", "subject", "out")
-_KEYS = ("format", *_WORDS, "rows_from", *READING, "games", "precision", "seed", "grid")
 _PYTHON_FILE = re.compile(r"\.pyw?\s*(:|$)", re.IGNORECASE)
 
 
@@ -74,51 +72,33 @@ def _bundled(typed: str) -> Path | None:
 
 
 def _study(document: dict[str, Any], place: str, home: Path) -> Study:
-    from balance.scenario.schema import check_format
+    from balance.scenario.schema import StudyOutline, check_format, outlined
 
     check_format(document, place, FORMAT)
-    given: dict[str, Any] = {}
-    for key, value in document.items():
-        if fold(key) in ("plugin", "plugins"):
-            raise BadInput(f"{place}: {key}: a study never runs code. Remove it, and add --plugin FILE to the command.")
-        name = choose(key, _KEYS, place, "key")
-        if name in given:
-            raise BadInput(f"{place}: '{name}' is given twice. Keep one.")
-        if name in _WORDS and not (isinstance(value, str) and "\0" not in value):
-            raise BadInput(f'{place}: {name}: {quoted(value)} will not do. Give text in "quotes".')
-        given[name] = value.strip() if name in _WORDS else value
-    if not isinstance(given.setdefault("grid", {}), dict):
-        raise BadInput(f"{place}: grid: it should be a table. Write [grid], and below it lines such as stat = [1, 2].")
+    if key := next((key for key in document if fold(key) in ("plugin", "plugins")), None):
+        raise BadInput(f"{place}: {key}: a study never runs code. Remove it, and add --plugin FILE to the command.")
+    given = outlined(StudyOutline, document, place)
     try:
-        if "seed" in given:
-            read_seed(given["seed"])
-        Sampling.read(given.get("games"), given.get("precision"), 0, 1)
-        sheets = SheetOptions.read(_sheets(given.get("rows_from"), home), *map(given.get, READING))
+        Sampling.read(given.games, given.precision, 0 if given.seed is None else given.seed, 1)
+        sources = [_beside(home, name) for name in given.rows_from if name]
+        sheets = SheetOptions.read(sources, **given.model_dump(include=set(READING)))
     except BadInput as error:
         raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
-    out = _beside(home, given["out"]) if given.get("out") else None
+    out = _beside(home, given.out) if given.out else None
     if out and ending(out) in TABLES:
         raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
     grid: dict[str, Any] = {}
-    for name, values in _settings(given["grid"], ""):
+    for name, values in _settings(given.grid, ""):
         if name in grid:
             raise BadInput(f"{place}: grid: {quoted(name)} is given twice. Keep one.")
         grid[name] = values
+    subject = _subject(given.subject, place, home)
     return Study(
-        place,
-        given.get("title", ""),
-        given.get("description", ""),
-        _subject(given.get("subject"), place, home),
-        grid,
-        games=given.get("games"),
-        precision=given.get("precision"),
-        seed=given.get("seed"),
-        out=out,
-        sheets=sheets,
+        place, given.title, given.description, subject, grid, given.games, given.precision, given.seed, out, sheets
     )
 
 
-def _subject(typed: str | None, place: str, home: Path) -> str:
+def _subject(typed: str, place: str, home: Path) -> str:
     if not typed:
         raise BadInput(f'{place}: it has no subject. Add a line such as subject = "ambush.toml", above [grid].')
     if _PYTHON_FILE.search(typed):
@@ -127,13 +107,6 @@ def _subject(typed: str | None, place: str, home: Path) -> str:
             "Give that rule to `balance sweep` yourself."
         )
     return str(_beside(home, typed)) if fold(typed).endswith(".toml") else typed
-
-
-def _sheets(given: Any, home: Path) -> list[Path]:
-    names = given if isinstance(given, list) else [] if given is None else [given]
-    if not all(isinstance(name, str) and "\0" not in name for name in names):
-        raise BadInput(f'rows_from: {quoted(given)} will not do. Give text in "quotes".')
-    return [_beside(home, name.strip()) for name in names if name.strip()]
 
 
 def _beside(home: Path, typed: str) -> Path:
