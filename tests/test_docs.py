@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from support import shell
 
+import balance
 from balance import registry
 
 ROOT = Path(__file__).parents[1]
@@ -49,3 +50,32 @@ def test_the_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def prose(page):
+    return " ".join((ROOT / page).read_text(encoding="utf-8").split())
+
+
+def test_the_readmes_scores_are_what_its_command_finds():
+    best, best_score, other, other_score, command = re.search(
+        r"stat (\d) scores ([\d.]+%) and stat (\d) only ([\d.]+%), averaged over every enemy \(`balance report (.*?)`",
+        prose("README.md"),
+    ).groups()
+    subject, *settings = command.split()
+    odds = balance.odds(subject, settings)
+    worth = odds["probability"] * odds["outcome"].map({"win": 1, "draw": 0.5, "loss": 0})
+    scores = worth.groupby(odds["stat"]).sum() / odds["enemy_stat"].nunique()
+    assert [f"{scores[int(stat)]:.1%}" for stat in (best, other)] == [best_score, other_score]
+    assert (scores.idxmax(), scores.index.max()) == (int(best), int(other))
+    assert best_score in str(balance.report(subject, settings, seed=1))
+
+
+def test_the_readmes_speeds_are_the_measured_ones():
+    fights, ratio, games = re.search(
+        r"fight plays (.+?) times a second, ([\d.]+) times as fast as hand-written NumPy.*? Duel ([\d,]+) times",
+        prose("README.md"),
+    ).groups()
+    measured = prose("docs/speed.md")
+    assert f"plays {fights} games a second" in measured
+    assert f"| the fight | `fight_numpy` | {ratio}× |" in measured
+    assert re.search(rf"`duel/treasure` plays {games}\b(?!,\d)", measured)
