@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 
 import balance
-from balance.publish.charts import chart, saving
+from balance.publish.charts import chart
+from balance.publish.drawing import saving
 from balance.publish.pages import render
 
 HERE = Path(__file__).parent

@@ -32,7 +32,11 @@ def odds(
     >>> balance.odds("crunchzap.morale", training=["basic", "elite"], casualties=range(4))
     """
     solver = Solver() if cutoff is None else Solver(_CUTOFF.read(cutoff, "--cutoff"))
-    grid = open_grid(subject, settings, keywords)
+    return solved(open_grid(subject, settings, keywords), solver)
+
+
+def solved(grid: Grid, solver: Solver) -> pd.DataFrame:
+    """The table of `odds`, with progress shown."""
     with messages.progress(len(grid), "points") as advance:
 
         def plays() -> Iterator[tuple[tuple[Any, ...], Play]]:

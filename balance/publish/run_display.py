@@ -7,8 +7,8 @@ import pandas as pd
 from balance import wording
 from balance.contract.seats import Seats
 from balance.publish.charts import chart, svg
-from balance.publish.charts.reading import read
 from balance.publish.pages import render
+from balance.publish.reading import read
 
 _MOST_ROWS = 12
 

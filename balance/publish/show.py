@@ -11,9 +11,9 @@ from balance.errors import BadInput
 from balance.files import PICTURES, destination
 from balance.interface import Argument, Shell
 from balance.messages import printable
-from balance.publish.charts import saving, style
-from balance.publish.charts.map_labels import scenario_of
 from balance.publish.charts.maps import deployment
+from balance.publish.drawing import saving, style
+from balance.publish.drawing.map_labels import scenario_of
 from balance.subjects import Settings, open_grid
 
 

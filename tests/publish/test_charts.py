@@ -13,7 +13,8 @@ from publish.publish_support import ODD_NAMES, assert_legible, detail, texts, ti
 from support import shell
 
 import balance
-from balance.publish.charts import chart, lettering, save_chart, svg
+from balance.publish.charts import chart, save_chart, svg
+from balance.publish.drawing import lettering
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

@@ -10,6 +10,7 @@ from publish.publish_support import detail, duel_file, title
 import balance
 from balance.contract import Contest
 from balance.publish.charts import chart
+from balance.publish.explore import widget
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -86,11 +87,10 @@ def test_a_report_gives_a_whole_game_one_score_alone_and_in_a_grid(tmp_path):
     assert f"the score of {side} is {score}" in among.findings[0]
 
 
-def test_a_widget_draws_the_same_band_as_a_chart(monkeypatch):
-    from balance.publish.explore import widget
-
-    monkeypatch.setattr(widget, "_FIRST_SOLVING", -1)
+def test_draws_narrow_a_widgets_interval(monkeypatch):
+    for name, value in {"_FIRST_SOLVING": -1, "_SAMPLING": 0, "_FIRST_GAMES": 8000}.items():
+        monkeypatch.setattr(widget, name, value)
     sheet = balance.explore(cagey, edge=range(3), cover=range(3), threads=1)
-    games = sheet.frame["games"][0]
+    # The widest is where 22 games in 80 are decided.
     stated = float(re.search(r"±([\d.]+)", sheet.chart.value)[1])
-    assert stated == pytest.approx(100 * 1.96 * np.sqrt(22 / 80 / 4 / games), rel=0.15)
+    assert stated == pytest.approx(100 * 1.96 * np.sqrt(22 / 80 / 4 / 8000), abs=0.02)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 from matplotlib.axes import Axes
@@ -9,22 +10,25 @@ from matplotlib.axes import Axes
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.interface import Argument
-from balance.publish.charts import games, grids, maps, margins, outcomes, rankings, style
-from balance.publish.charts.reading import Reading, read
-from balance.publish.charts.saving import save, svg
+from balance.publish.charts import game_rows, grids, maps, outcomes, rankings
+from balance.publish.drawing import style
+from balance.publish.drawing.saving import save, svg
+from balance.publish.reading import CHANCES, Reading, read, recognise
 
 __all__ = ["chart", "plot", "save_chart", "svg"]
 
-_CHARTS: dict[str, Callable[[Axes, Reading], str]] = {
-    "shares": outcomes.shares,
-    "games": games.games,
-    "falls": maps.casualties,
-    "compare": rankings.differences,
-    "assumptions": rankings.differences,
-    "price": rankings.prices,
-    "tune": rankings.candidates,
-    "equilibrium": rankings.mixes,
-    "matchups": grids.matchups,
+Draw = Callable[[Axes, Reading], str]  # draws, and returns its headline
+# Each chart, by the columns that a frame must have. The first that fits is drawn.
+_CHARTS: dict[tuple[str, ...], Draw] = {
+    ("game", "side", "figure", "x", "y"): maps.casualties,
+    ("setting", "value", "difference"): rankings.assumptions,
+    ("setting", "choice", "probability"): rankings.mixes,
+    ("force", "enemy_force", "score"): grids.matchups,
+    ("base_score", "changed_score", "difference"): rankings.comparisons,
+    ("item", "points"): rankings.prices,
+    ("worst_gap",): rankings.candidates,
+    CHANCES: outcomes.shares,
+    ("game",): game_rows.games,
 }
 
 
@@ -40,20 +44,23 @@ def plot(
 
     >>> balance.plot(balance.odds("crunchzap.morale", casualties=range(6)))
     """
-    reading = read(frame.summary if isinstance(frame, Result) else frame, outcome, x)
-    with style.drawing(ax, shown=True) as ax:
-        headline = _CHARTS[reading.kind](ax, reading)
+    frame = frame.summary if isinstance(frame, Result) else frame
+    kind = recognise(frame, _CHARTS)
+    return titled(_CHARTS[kind], read(frame, kind, outcome, x), ax, title)
+
+
+def titled(draw: Draw, reading: Reading, ax: Axes | None, title: str | None = None) -> Axes:
+    """One chart of a result, under its headline and its remarks."""
+    reading = replace(reading)  # with no remarks yet, as it may be drawn again
+    with style.drawing(ax) as ax:
+        headline = draw(ax, reading)
         style.heading(ax, headline if title is None else title, reading.detail())
-        if reading.kind == "falls":
-            maps.to_scale(ax)
     return ax
 
 
 def chart(frame: Any, **options: Any) -> Axes:
-    """As `plot`, on a figure that pyplot does not hold. It is quicker, and is laid out once and for all."""
-    ax = plot(frame, style.new_axes(), **options)
-    margins.fit(ax)
-    return ax
+    """As `plot`, on a figure that pyplot does not hold."""
+    return plot(frame, style.new_axes(), **options)
 
 
 def save_chart(frame: Any, path: str | os.PathLike[str], **options: Any) -> None:

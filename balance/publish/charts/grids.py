@@ -11,11 +11,11 @@ from matplotlib.colors import Normalize
 
 from balance import wording
 from balance.messages import printable
-from balance.publish.charts import style
-from balance.publish.charts.lettering import width, wrapped
-from balance.publish.charts.measure import Measure
-from balance.publish.charts.reading import Reading, is_numeric, levels, places
-from balance.publish.colours import BLUE, MUTED, RED
+from balance.publish.drawing import style
+from balance.publish.drawing.colours import BLUE, MUTED, side_colours
+from balance.publish.drawing.lettering import width, wrapped
+from balance.publish.reading import Reading, is_numeric, levels, places
+from balance.publish.reading.measure import Measure
 
 _MOST_LINES = 5
 _MOST_GROUPED_COLUMNS = 24
@@ -36,11 +36,11 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
         settings.remove(reading.x)
         settings.insert(1, reading.x)
     reading.remarks.append(score.precision("All are"))
-    if not score.colours:
+    if not score.sides:
         reading.remarks.insert(0, f"Each cell is the {score.name}")
     kept, values = averaged(reading, points, score.values, settings)
     _heat_map(ax, kept, settings, replace(score, values=values))
-    if opposed and score.colours and len(sizes) == 2:
+    if opposed and score.sides and len(sizes) == 2:
         ours, theirs = points
         means = pd.Series(score.values).groupby(places(points[ours])).mean()
         best = wording.point([ours], [levels(points[ours])[means.argmax()]])
@@ -53,8 +53,9 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
 def matchups(ax: Axes, reading: Reading) -> str:
     frame = reading.frame
     points = frame[[*reading.varying, "force", "enemy_force"]]
-    score = reading.measure("score", reading.is_share("score"))
-    score.colours = (BLUE, RED) if score.share else None
+    score = Measure.in_column(frame, "score", reading.is_share("score"))
+    score.sides = ("win", "loss") if score.share else None
+    reading.rows_played_apart = True
     reading.remarks.append(score.precision("All are"))
     points, scores = averaged(reading, points, score.values, ["force", "enemy_force"])
     points = points.astype(str).assign(score=scores)
@@ -78,7 +79,8 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
     least, most = score.ends
     names = wording.listed([wording.words(name) for name in points]) if points.shape[1] <= 3 else "settings"
     if not score.varies:
-        return f"The {score.name} {'stays near' if score.sampled else 'is'} {said(values.mean())} whatever the {names}"
+        verb = "stays near" if score.sampled and np.ptp(values) else "is"
+        return f"The {score.name} {verb} {said(values.mean())} whatever the {names}"
 
     def at(row: int) -> str:
         return wording.point(points, [points[name].iloc[row] for name in points])
@@ -166,7 +168,7 @@ def frame_lines(ax: Axes, reading: Reading, setting: pd.Series, score: Measure, 
     if not is_numeric(setting):
         ax.set_xlim(-0.5, len(levels(setting)) - 0.5)
     style.scale(ax.yaxis, name, score.share)
-    if score.colours:
+    if score.sides:
         ax.margins(y=0.15)
     elif score.share:
         top = min(1.0, 1.08 * ax.get_ylim()[1])
@@ -191,7 +193,7 @@ def _lines(ax: Axes, reading: Reading, points: pd.DataFrame, settings: list[str]
             for n, colour in enumerate(style.series_colours(len(names), is_numeric(second)))
         ]
         style.legend(ax, drawn, names, wording.label(second.name))
-    if score.colours:
+    if score.sides:
         mark_even(ax)
     frame_lines(ax, reading, setting, score, wording.capital(score.name))
 
@@ -215,9 +217,9 @@ def _rows(ax: Axes, names: list[str], name: str) -> float:
 
 def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
     rows, columns = cells.shape
-    if score.colours:
+    if score.sides:
         reach = max(0.1, float(np.nanmax(abs(cells - 0.5))))
-        shades, norm = style.shades(*score.colours), Normalize(0.5 - reach, 0.5 + reach)
+        shades, norm = style.shades(*side_colours(score.sides)), Normalize(0.5 - reach, 0.5 + reach)
     else:
         shades, norm = style.shades(), Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9)
     written = rows <= 24 and span / columns >= 17

@@ -16,12 +16,11 @@ from balance import wording
 from balance.contract import Scenario
 from balance.engine.play import Play
 from balance.messages import printable
-from balance.publish import colours
-from balance.publish.charts import margins, style
-from balance.publish.charts.map_labels import Battlefield, Box, Label, scenario_of, terrain_labels, unit_labels
-from balance.publish.charts.reading import Reading
+from balance.publish.drawing import colours, style
+from balance.publish.drawing.map_labels import Battlefield, Box, Label, scenario_of, terrain_labels, unit_labels
+from balance.publish.reading import Reading
 from balance.publish.replay.moments import Moment
-from balance.table import Figure, Piece, State, Terrain
+from balance.table import Figure, State
 
 _LETTERS = 7.5
 _CELLS = 32  # along the table's longer side
@@ -30,7 +29,7 @@ Key = list[tuple[Any, str]]  # the entries of a legend
 
 def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
     scenario, figures = scenario_of(play), play.arguments[0].figures
-    with style.drawing(ax, shown=True) as ax:
+    with style.drawing(ax) as ax:
         size, key = _battlefield(ax, scenario, unit)
         names = [side.name for side in scenario.sides]
         for side, colour in zip(scenario.sides, colours.side_colours(names)):
@@ -50,7 +49,6 @@ def deployment(ax: Axes | None, play: Play, unit: str, detail: str) -> Axes:
         forces = f"{wording.counted(counts[0], 'figure')} for {printable(names[0])} against {counts[1]:,}"
         late = f" {wording.counted(away, 'figure')} not shown, aboard or yet to arrive." if away else ""
         style.heading(ax, f"Before play: {forces} for {printable(names[1])}", detail + late)
-        to_scale(ax)
     return ax
 
 
@@ -65,7 +63,7 @@ def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[st
             figures[number] = dataclasses.replace(figures[number], x=x, y=y, state=State(state))
     names = [side.name for side in scenario.sides]
     moves = [mark for moment in moments for mark in moment.marks if mark.kind == "move" and mark.side >= 0]
-    with style.drawing(ax, shown=True) as ax:
+    with style.drawing(ax) as ax:
         size, key = _battlefield(ax, scenario, "")
         tints = [colours.side_colours(names)[mark.side] for mark in moves]
         ax.add_collection(LineCollection([mark.points for mark in moves], colors=tints, linewidths=0.8, alpha=0.3))
@@ -78,18 +76,14 @@ def final_table(ax: Axes | None, play: Play, moments: list[Moment], row: dict[st
             f"A win for {printable(outcome)}" if outcome in names else "A draw" if outcome == "draw" else "No result"
         )
         style.heading(ax, f"{ending} after {wording.counted(moments[-1].turn, 'turn')}", detail)
-        to_scale(ax)
     return ax
 
 
 def casualties(ax: Axes, reading: Reading) -> str:
     """A dot for each side in each square of the table, as large as the number of its figures that fall there."""
-    frame, about = reading.frame, reading.frame.attrs
-    table = about.get("table") or {"width": frame["x"].max() + 1, "depth": frame["y"].max() + 1, "terrain": []}
-    terrain = tuple(Piece(**piece | {"kind": Terrain(piece["kind"])}) for piece in table["terrain"])
-    battlefield = Battlefield(table["width"], table["depth"], terrain)
-    sides = about.get("sides") or [*frame["side"].unique(), ""][:2]
-    games = about.get("games") or frame["game"].nunique()
+    frame, about = reading.frame, reading.about
+    battlefield = about.table or Battlefield(frame["x"].max() + 1, frame["y"].max() + 1, ())
+    sides, games = about.sides or [*frame["side"].unique(), ""][:2], about.games or frame["game"].nunique()
     size, key = _battlefield(ax, battlefield, "")
 
     longer = max(battlefield.width, battlefield.depth)
@@ -120,21 +114,13 @@ def casualties(ax: Axes, reading: Reading) -> str:
     return f"Half of all casualties fall on {wording.percent(squares / total.size)} of the table"
 
 
-def _scale(ax: Axes) -> float:
-    """Points to each unit of the table's length."""
-    return min(max(60, style.room(ax) - 170) / ax.get_xlim()[1], 400 / ax.get_ylim()[1])
-
-
-def to_scale(ax: Axes) -> None:
-    margins.pin(ax, _scale(ax) * ax.get_xlim()[1], _scale(ax) * ax.get_ylim()[1])
-
-
 def _battlefield(ax: Axes, battlefield: Battlefield | Scenario, unit: str) -> tuple[float, Key]:
     """Draws the table and its terrain. Gives the height of small letters in the table's units, and the legend."""
     ax.set(xlim=(0, battlefield.width), ylim=(0, battlefield.depth), facecolor=colours.FELT)
     ax.set_aspect("equal", anchor="NW")
     ax.spines[:].set(visible=True, color=colours.GREY)
-    scale = _scale(ax)
+    scale = min(max(60, style.room(ax) - 170) / battlefield.width, 400 / battlefield.depth)  # points to each unit
+    style.set_height(ax, (max(150, scale * battlefield.depth) + (44 if unit else 28)) / 72)  # 150 for the legend
     for axis, name, length in ((ax.xaxis, "Across", battlefield.width), (ax.yaxis, "Up", battlefield.depth)):
         style.scale(axis, f"{name} ({unit})" if unit else "")
         ticks = int(np.clip(length * scale / 32, 1, 9))

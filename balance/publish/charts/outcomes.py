@@ -1,16 +1,19 @@
 """Charts of the chance of each outcome. Like every chart, each draws on `ax` and returns its headline."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from balance import wording
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.messages import printable
-from balance.publish.charts import grids, style
-from balance.publish.charts.chances import Chances
+from balance.publish.charts import grids
 from balance.publish.charts.rankings import MOST_ROWS, bars
-from balance.publish.charts.reading import Reading, is_numeric, levels, places
-from balance.publish.colours import BLUE, INK, SKY
+from balance.publish.drawing import style
+from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, RED, SKY, side_colours
+from balance.publish.reading import Reading, is_numeric, levels, places
+from balance.publish.reading.chances import Chances
 
 _MOST_BARS = 120
 _MOST_CURVES = 6
@@ -31,9 +34,23 @@ def shares(ax: Axes, reading: Reading) -> str:
             return _win_rates(ax, reading, chances)
     if score is None:
         return _bands(ax, reading, chances)
-    if score.colours:
+    if score.sides:
         reading.remarks.append("The score is wins plus half the draws")
     return grids.measure(ax, reading, chances.points, score)
+
+
+def _colours(chances: Chances) -> list[str]:
+    known: dict[Any, str] = {"draw": GREY, UNDECIDED_NAME: MUTED}
+    if chances.sides:
+        known |= dict(zip(chances.sides, side_colours(chances.sides)))
+    elif chances.yes_or_no:
+        known |= {True: BLUE, False: RED}
+    elif "draw" not in chances.outcomes:
+        known |= dict(zip(chances.decided, style.band_colours(len(chances.decided))))
+    spare = iter(
+        [each for each in style.series_colours(len(chances.outcomes) + len(known)) if each not in known.values()]
+    )
+    return [known.get(each) or next(spare) for each in chances.outcomes]
 
 
 def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
@@ -42,7 +59,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     if len(shown) < len(found):
         reading.remarks.append(f"The likeliest {len(shown)} of {len(found):,} outcomes")
     drawn = chances.shares("", found[shown], 0)
-    colours = chances.colours() if chances.sides and len(shown) == len(found) else BLUE
+    colours = _colours(chances) if chances.sides and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
     bars(ax, reading, [names[n] for n in shown], found[shown], texts, colours, drawn.low, drawn.high)
     style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
@@ -60,7 +77,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
 
 def _contest_headline(chances: Chances, first: str, second: str) -> str:
     wins = [wording.percent(chances.of(side).values[0]) for side in (first, second)]
-    names = ("the first side", "the second side") if first == "win" else (printable(first), printable(second))
+    names = [printable(name) for name in chances.seats]
     if (leader := chances.contest(first, second)[0].favoured) is None:
         verdict = "Too close to call" if chances.sampled else "An even contest"
         return f"{verdict}: {names[0]} wins {wins[0]} and {'the second' if first == 'win' else names[1]} {wins[1]}"
@@ -158,7 +175,7 @@ def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
     setting, sides = chances.points.iloc[:, 0], chances.sides or ("win", "loss")
     drawn = [
         (chances.name(outcome), rate, colour)
-        for outcome, colour in zip(chances.outcomes, chances.colours())
+        for outcome, colour in zip(chances.outcomes, _colours(chances))
         if (rate := chances.of(outcome)).values.any() or outcome in sides
     ]
     rows, middle = np.arange(len(setting)), (len(drawn) - 1) / 2
@@ -172,7 +189,7 @@ def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
 def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
     """Outcomes stacked to 100% against one setting, in a group for each value of a second."""
     table, points = chances.table(), chances.points
-    names, colours = [chances.name(each) for each in chances.outcomes], chances.colours()
+    names, colours = [chances.name(each) for each in chances.outcomes], _colours(chances)
     moved = int(np.ptp(table, axis=0).argmax())
     headline = grids.headline(points, chances.of(chances.outcomes[moved]))
     if len(names) > _MOST_BANDS:

@@ -10,13 +10,15 @@ from matplotlib.patches import Patch
 
 from balance import wording
 from balance.messages import printable
-from balance.publish.charts import style
-from balance.publish.charts.lettering import width
-from balance.publish.charts.reading import Reading
-from balance.publish.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
+from balance.publish.drawing import style
+from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
+from balance.publish.drawing.lettering import width
+from balance.publish.reading import Reading
+from balance.publish.reading.measure import Measure
 
 MOST_ROWS = 20
 _MOST_CANDIDATES = 10
+_DIFFERENCE = ("difference", "base_score", "changed_score")
 
 
 def bars(
@@ -26,12 +28,12 @@ def bars(
     amounts: Any,
     texts: Sequence[str],
     colours: Any,
-    low: Any = None,
-    high: Any = None,
+    low: np.ndarray,
+    high: np.ndarray,
 ) -> None:
     """Level bars, each with its interval and with its amount written at its end."""
     amounts, rows = np.nan_to_num(np.asarray(amounts, float)), np.arange(len(names))
-    low, high = (amounts if end is None else np.where(np.isfinite(end), end, amounts) for end in (low, high))
+    low, high = (np.where(np.isfinite(end), end, amounts) for end in (low, high))
     ax.barh(rows, amounts, 0.62, color=colours)
     if (high > low).any():
         ax.errorbar(amounts, rows, xerr=np.abs([amounts - low, high - amounts]), fmt="none", color=INK, lw=1, capsize=2)
@@ -49,10 +51,6 @@ def bars(
     style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
 
 
-def _ends(frame: pd.DataFrame) -> list[Any]:
-    return [frame[name].to_numpy(float) if name in frame else None for name in ("ci_low", "ci_high")]
-
-
 def _points(reading: Reading, frame: pd.DataFrame) -> list[str]:
     varying = reading.varying
     return [wording.point(varying, row) for row in zip(*(frame[name] for name in varying))] or [""] * len(frame)
@@ -68,49 +66,58 @@ def _top(reading: Reading, order: Any, most: int, which: str) -> pd.DataFrame:
     return reading.frame.iloc[np.argsort(np.asarray(order, float), kind="stable")[:most]]
 
 
-def differences(ax: Axes, reading: Reading) -> str:
-    """`compare` and `assumptions`, the largest change first. One that may be noise is grey."""
+def assumptions(ax: Axes, reading: Reading) -> str:
+    """`assumptions`, as the differences that they make."""
+    reading.rows_played_apart = True
     frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
-    names, score = _points(reading, frame), printable(frame.attrs.get("score", "score"))
-    share = reading.is_share("difference", "base_score", "changed_score")
-    factor, unit = (100, " points") if share else (1, "")
-    change = frame["difference"].to_numpy(float) * factor
-    low, high = (change if end is None else np.where(np.isnan(end), change, end * factor) for end in _ends(frame))
-    clear = (low > 0) | (high < 0)
-    if reading.kind == "assumptions":
-        tried = [
-            f"{wording.words(name)}: {wording.value(each)}" for name, each in zip(frame["setting"], frame["value"])
-        ]
-        names = _joined(tried, names)
+    tried = [f"{wording.words(name)}: {wording.value(each)}" for name, each in zip(frame["setting"], frame["value"])]
+    names = _joined(tried, _points(reading, frame))
+    row, moves = _differences(ax, reading, frame, names)
+    return moves if row is None else f"The largest clear effect is that of “{names[row]}”, which {moves}"
+
+
+def comparisons(ax: Axes, reading: Reading) -> str:
+    frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
+    names, changes = _points(reading, frame), reading.about.changes
+    changed = wording.point(changes, (each[0] for each in changes.values()))
+    if changed and any(names) and all(len(each) == 1 for each in changes.values()):
+        reading.remarks.insert(0, f"The change is to {changed}")
+    row, moves = _differences(ax, reading, frame, [name or changed or "the change" for name in names])
+    if row is None:
+        return moves
+    said = wording.percent if reading.is_share(*_DIFFERENCE) else wording.number
+    before, after = map(said, frame[["base_score", "changed_score"]].iloc[row])
+    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else f", from {before} to {after}")
+
+
+def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[str]) -> tuple[int | None, str]:
+    """A change that may be noise is grey. Gives the row of the first clear one, and what it does."""
+    score, share = printable(reading.about.score), reading.is_share(*_DIFFERENCE)
+    found = Measure.in_column(frame, "difference", share)
+    change, low, high = found.in_points()
+    clear = np.array([found[row].sign != 0 for row in range(len(frame))])
     colours = np.where(clear, np.where(change > 0, BLUE, RED), GREY).tolist()
     # No more digits than the interval supports.
     digits = [1 - int(np.floor(np.log10(span / 2))) if span > 0 else 12 for span in high - low]
     texts = [f"{'+' * bool(each > 0)}{wording.number(each)}" for each in map(round, change, digits)]
-    changes = frame.attrs.get("changes") or {}
-    changed = wording.point(changes, (each[0] for each in changes.values()))
-    if changed and any(names) and all(len(each) == 1 for each in changes.values()):
-        reading.remarks.insert(0, f"The change is to {changed}")
-    bars(ax, reading, [name or changed or "the change" for name in names], change, texts, colours, low, high)
+    bars(ax, reading, names, change, texts, colours, low, high)
     if not clear.all() and (high > low).any():
         reading.remarks.append("Grey is too close to call")
     style.scale(ax.xaxis, f"Change in the {score}" + (", in percentage points" if share else ""))
     if not clear.any():
-        return f"No {'clear ' * bool((high > low).any())}change in the {score}"
+        return None, f"No {'clear ' * bool((high > low).any())}change in the {score}"
     row = int(clear.argmax())
-    moves = f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {wording.number(abs(change[row]))}{unit}"
-    if reading.kind == "assumptions":
-        return f"The largest clear effect is that of “{names[row]}”, which {moves}"
-    before, after = map(wording.percent if share else wording.number, frame[["base_score", "changed_score"]].iloc[row])
-    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else f", from {before} to {after}")
+    size = wording.number(abs(change[row])) + " points" * share
+    return row, f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {size}"
 
 
 def prices(ax: Axes, reading: Reading) -> str:
     frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
-    upgrades = frame.attrs.get("upgrades", ())
+    upgrades, worth = reading.about.upgrades, Measure.in_column(frame, "points", share=False)
     items = [_upgrade(each) if each in upgrades else printable(each) for each in frame["item"]]
     names = _joined(items, _points(reading, frame))
     texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
-    bars(ax, reading, names, frame["points"], texts, SKY, *_ends(frame))
+    bars(ax, reading, names, worth.values, texts, SKY, worth.low, worth.high)
     if "listed" in frame and frame["listed"].notna().any():
         listed = frame["listed"].to_numpy(float, na_value=np.nan)
         # Under the bar, where it cannot cover the amount.
@@ -133,14 +140,14 @@ def _upgrade(item: str) -> str:
 def candidates(ax: Axes, reading: Reading) -> str:
     """`tune`, the best first."""
     frame, tuned = _top(reading, reading.frame["worst_gap"], _MOST_CANDIDATES, "best"), reading.settings
+    reading.settings = ()  # they are the answer, and no part of the question
     rows = list(zip(*(frame[name] for name in tuned))) or [()] * len(frame)
     names = [", ".join(map(wording.value, row)) for row in rows]
     share = reading.is_share("worst_gap")
-    gaps = frame["worst_gap"].to_numpy(float) * (100 if share else 1)
-    ends = [None if end is None else end * (100 if share else 1) for end in _ends(frame)]
+    gaps, *ends = Measure.in_column(frame, "worst_gap", share).in_points()
     colours = [BLUE, *[SKY] * (len(frame) - 1)]
     bars(ax, reading, names, gaps, [wording.number(each) for each in gaps], colours, *ends)
-    if (present := frame.attrs.get("present_gap")) is not None:
+    if (present := reading.about.present_gap) is not None:
         gap = wording.number(present * (100 if share else 1))
         reading.remarks.append(f"The present values leave a gap of {gap}{' points' * share}")
     order = ", ".join(map(wording.words, tuned))

@@ -22,7 +22,7 @@ from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
 from balance.publish.charts import chart, svg
-from balance.publish.colours import RED
+from balance.publish.drawing.colours import RED
 from balance.publish.explore import controls
 from balance.subjects.grid import Grid, read_axes
 

@@ -69,7 +69,7 @@ class Replay:
         """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
         path = _destination(path, self._subject)
         if ending(path) in PICTURES:
-            from balance.publish.charts import saving, style
+            from balance.publish.drawing import saving, style
 
             saving.save(self.plot(style.new_axes()), path)
             return

@@ -6,8 +6,8 @@ from typing import Any
 
 from balance.contract.seats import Seats
 from balance.engine.play import Play
-from balance.publish import colours
-from balance.publish.charts.map_labels import scenario_of, terrain_labels
+from balance.publish.drawing import colours
+from balance.publish.drawing.map_labels import scenario_of, terrain_labels
 from balance.publish.pages import render
 from balance.publish.replay.moments import Moment
 from balance.table import State

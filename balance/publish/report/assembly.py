@@ -6,26 +6,22 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from balance import wording
-from balance.analysis.sweep import Sweep, load
+from balance.analysis.sweep import load
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
 from balance.contract import Ruleset
 from balance.contract.settings import class_form, plain
 from balance.engine.inspection.fingerprint import fingerprint
-from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
-from balance.publish.report import game_section, odds_section
 from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
-from balance.publish.report.questions import guessed_questions, listed_questions
-from balance.publish.report.request import Request
+from balance.publish.report.request import Request, grid_at
+from balance.publish.report.sections import odds, questions, sections_on, whole_game
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_grid, open_subject
@@ -34,7 +30,6 @@ from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.scenario import ScenarioSubject
 
 _SCRIPTED = "Whole games are played by scripted players, and people may play otherwise."
-_TOLD_FROM = 200  # games that are searched for a typical one
 
 
 def named_ruleset(subject: Any) -> Ruleset | None:
@@ -56,21 +51,8 @@ def is_folder(subject: Any) -> bool:
 def of_subject(request: Request) -> Document:
     subject = open_subject(request.subject, names_given(dict(request.settings), {"rows_from": request.sheet}))
     grid = request.grid(subject)
-    whole_game = subject.seats.on_table
-    if len(grid) > 1 or request.sheet is not None:
-        if whole_game:
-            shares, measures = _swept(request, grid)
-        else:
-            shares, measures = odds_section.chances(request, subject, dict(request.settings), request.sheet), None
-        sections = [_with_example(request, OddsGrid(shares, subject), measures)]
-    elif whole_game:
-        sections = [game_section.section("How the games went", "", grid, request.sampling)]
-    else:
-        fixed = grid.values(next(iter(grid)))
-        odds = OddsGrid(odds_section.chances(request, subject, grid.given()), subject)
-        sections = [_with_example(request, odds, None), *_questions(request, subject, fixed, "")]
-    document = _document(request, grid, subject.title, subject.description, sections)
-    document.answers_first = whole_game or bool(request.settings) or not subject.ruleset
+    document = _document(request, grid, subject.title, subject.description, sections_on(request, grid))
+    document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
     return document
 
 
@@ -85,8 +67,7 @@ def of_study(request: Request, study: Study) -> Document:
         request.seed = source.seed if request.seed is None else request.seed
         if request.games is None and request.precision is None:
             request.games, request.precision = source.games, source.precision
-    shares, measures = _swept(request, grid, study.title, study.out if as_written else None)
-    sections = [_with_example(request, OddsGrid(shares, grid.subject), measures)]
+    sections = [odds.with_example(request, odds.swept(request, grid, study.title, study.out if as_written else None))]
     return _document(request, grid, study.title or grid.subject.title, study.description, sections)
 
 
@@ -104,9 +85,8 @@ def of_folder(request: Request) -> Document:
     if shares.empty:
         raise BadInput(f"{home}: no point of this sweep is finished yet. Run `balance sweep` again to resume it.")
     request.seed, subject = manifest.seed, _still_at_hand(manifest)
-    odds = OddsGrid(shares, subject)
-    sections = [_with_example(request, odds, load(home, measures=True) if manifest.scenario else None)]
-    done = len(odds.chances.points)
+    saved = OddsGrid(shares, subject, load(home, measures=True) if manifest.scenario else None)
+    sections, done = [odds.with_example(request, saved)], len(saved.chances.points)
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
     intro += f" Only {done:,} of its {manifest.points:,} points are finished." if done < manifest.points else ""
     if subject:
@@ -126,7 +106,7 @@ def of_folder(request: Request) -> Document:
 def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     """Each change goes to every scenario and mechanic that has the setting."""
     mechanics = [MechanicSubject(each, ruleset) for each in ruleset.mechanics]
-    scenarios = [open_subject(each) for each in _scenarios(ruleset, request.plugin)]
+    scenarios = [open_subject(each) for each in _scenarios(ruleset, request.plugin_files)]
     if request.sheet is not None:
         raise BadInput(f"--rows-from: {ruleset.name} is a whole ruleset. Give one of its mechanics or scenarios.")
     if not (mechanics or scenarios):
@@ -140,17 +120,14 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     changes, sections = grid.values(next(iter(grid))), []
     for subject in mechanics:
         fixed = {name: value for name, value in changes.items() if name in subject.settings}
-        asked = list(_questions(request, subject, fixed, subject.description))
-        if not asked:
-            odds = OddsGrid(odds_section.chances(request, subject, _as_grid(fixed)), subject)
-            asked = [odds_section.section(subject.title, subject.description, odds)]
-        sections += asked
+        asked = list(questions.answered(request, subject, fixed, subject.description))
+        sections += asked or [
+            odds.section(subject.title, subject.description, odds.found(request, grid_at(subject, fixed)))
+        ]
     for scenario in scenarios:
         own = {f"rules.{name}": value for name, value in changes.items() if f"rules.{name}" in scenario.settings}
-        played = open_grid(scenario, _as_grid(own), {})
-        sections.append(
-            game_section.section(f"Whole games: {scenario.title}", scenario.description, played, request.sampling)
-        )
+        title = f"Whole games: {scenario.title}"
+        sections.append(whole_game.section(title, scenario.description, grid_at(scenario, own), request.sampling))
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "The odds of {}, and whole games of {}.".format(*counts)
     document = _document(request, grid, ruleset.title, intro, sections, [grid.subject, *scenarios])
@@ -173,57 +150,13 @@ class _Rulebook(Subject):
         return ()
 
 
-def _scenarios(ruleset: Ruleset, plugins: Any) -> Iterator[str]:
+def _scenarios(ruleset: Ruleset, files: list[str]) -> Iterator[str]:
     """The bundled ones or, for a plugin, those beside its file."""
     yield from (name for name in bundled_scenarios() if name.partition("/")[0] == ruleset.name)
-    files = [
-        each
-        for each in (plugins if isinstance(plugins, list | tuple) else [plugins])
-        if isinstance(each, str | os.PathLike)
-    ]
     for path in sorted({path for file in files for path in Path(file).parent.glob("*.toml")}):
         with contextlib.suppress(BadInput):  # another program's file, perhaps
             if fold(str(read_toml(path, "scenario").get("ruleset"))) == fold(ruleset.name):
                 yield str(path)
-
-
-def _as_grid(values: Mapping[str, Any]) -> dict[str, list[Any]]:
-    return {name: [value] for name, value in values.items()}
-
-
-def _questions(request: Request, subject: Subject, fixed: Mapping[str, Any], intro: str) -> Iterator[Section]:
-    listed = listed_questions(subject, fixed)
-    for title, varied in guessed_questions(subject, fixed) if listed is None else listed:
-        try:
-            frame = odds_section.chances(request, subject, _as_grid(fixed) | varied)
-        except BadInput:
-            if listed is not None:
-                raise
-            continue  # a guessed value may have no meaning for the rule
-        yield odds_section.section(title, intro, OddsGrid(frame, subject))
-
-
-def _swept(request: Request, grid: Grid, title: str = "", home: Path | None = None) -> tuple[pd.DataFrame, Any]:
-    """The outcomes and, of a whole game, the measures."""
-    results = Sweep(grid, request.sampling, title, home).play(measures=grid.subject.seats.on_table)
-    return results.shares, results.means if grid.subject.seats.on_table else None
-
-
-def _with_example(request: Request, odds: OddsGrid, measures: pd.DataFrame | None) -> Section:
-    """The section about a table, with one game told: in a grid of contests, from its fairest point."""
-    title = "Across the grid" if odds.names else "The odds"
-    section, subject, score = odds_section.section(title, "", odds, measures), odds.subject, odds.score
-    if subject:
-        point = int(abs(score.values - 0.5).argmin()) if score and score.colours else len(odds.chances.points) // 2
-        values = {subject.short_name(subject.settings[name]): value for name, value in odds.values(point).items()}
-        grid, played = open_grid(subject, _as_grid(values), {}), odds.chances.games
-        searched = min(_TOLD_FROM, int(played.min()) or _TOLD_FROM)
-        if odds.chances.of(UNDECIDED_NAME).values[point] > 0:
-            searched = min(searched, 5)  # each endless game is long
-        if measures is not None:
-            section.charts.append(game_section.table_before_play(grid))
-        section.story = game_section.typical_game(grid, request.sampling.seed, searched, request.sampling.threads)
-    return section
 
 
 def _still_at_hand(manifest: Manifest) -> Subject | None:

@@ -1,6 +1,7 @@
 """A table of chances, laid out with one dimension for each setting that varies."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,26 +12,26 @@ from balance import wording
 from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, Setting, class_form, plain
 from balance.errors import fold
-from balance.publish.charts.chances import Chances
-from balance.publish.charts.measure import Measure
-from balance.publish.charts.reading import levels, places, read
+from balance.publish.reading import levels, places, read
+from balance.publish.reading.chances import Chances
+from balance.publish.reading.measure import Measure
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 
 Cell = tuple[int, ...]
+_MOST_VALUES = 10
 
 
 class OddsGrid:
-    """`subject` is what was played, if it is at hand. A cell that the table lacks holds NaN."""
+    """`subject` is given if it is at hand, and `measures` for a whole game. A cell that the table lacks holds NaN."""
 
-    def __init__(self, frame: pd.DataFrame, subject: Subject | None = None) -> None:
-        self.data, self.subject, self.exact = frame, subject, "fraction" in frame
-        word = subject.mechanic.measures if isinstance(subject, MechanicSubject) else ""
-        if word and word not in frame and frame.attrs["outcomes"] == ["outcome"]:
-            frame = frame.rename(columns={"outcome": word})
-            frame.attrs = self.data.attrs | {"outcomes": [word]}
-        self.frame = frame
+    def __init__(self, frame: pd.DataFrame, subject: Subject | None, measures: pd.DataFrame | None = None) -> None:
+        self.data, self.subject, self.measures, self.exact = frame, subject, measures, "fraction" in frame
         self.reading = read(frame)
+        word = subject.mechanic.measures if isinstance(subject, MechanicSubject) else ""
+        if word and word not in frame and self.reading.outcomes == ["outcome"]:
+            self.reading = replace(self.reading, frame=frame.rename(columns={"outcome": word}), outcomes=[word])
+        self.frame = self.reading.frame
         self.chances = Chances(self.reading)
         points = self.chances.points
         if math.prod(points[name].nunique(dropna=False) for name in points) > 50 * len(points):  # a sheet's rows
@@ -69,13 +70,17 @@ class OddsGrid:
         setting = self.setting(self.names[axis])
         return plain(setting.default) if setting else None
 
+    @cached_property
+    def varied(self) -> list[str]:
+        """Every setting with several values, even one that only follows another."""
+        return [name for name in self.reading.settings if self.frame[name].nunique(dropna=False) > 1]
+
     def unvaried(self) -> list[tuple[Setting, Any]]:
         """The subject's own settings that are the same at every point, with their values. Rules are not among them."""
         if not self.subject:
             return []
         rules = class_form(self.subject.ruleset.rules).settings if self.subject.ruleset else {}
-        varied = [self.setting(name) for name in self.reading.settings if self.frame[name].nunique(dropna=False) > 1]
-        given = self.values(0)
+        varied, given = list(map(self.setting, self.varied)), self.values(0)
         return [
             (each, given.get(name, each.default))
             for name, each in self.subject.settings.items()
@@ -95,3 +100,20 @@ class OddsGrid:
         """The axis that is the second seat's twin of this one."""
         twin = self._seated[axis]._replace(seat=1)
         return self._seated.index(twin) if twin in self._seated and not self.seat(axis) else None
+
+
+def nearby(setting: Setting, present: Any) -> list[Any]:
+    """All its values if they are few, and otherwise some around the present one."""
+    if setting.choices:
+        return list(setting.choices)
+    low, high = setting.low, setting.high
+    if setting.kind is int and low is not None and high is not None and high - low < _MOST_VALUES:
+        return list(range(math.ceil(low), math.floor(high) + 1))
+    if present is REQUIRED or not wording.is_number(present):
+        return []
+    if low is None:
+        low = min(present, 1 if setting.kind is int else 0) if present >= 0 else -math.inf
+    if high is None:
+        high = 1 if setting.kind is float and 0 <= present <= 1 else math.inf
+    step = max(1, abs(present) // 8) if setting.kind is int else abs(present) / 4 or 0.25
+    return [each for n in range(-2, 4) if low <= (each := round(present + n * step, 10)) <= high]

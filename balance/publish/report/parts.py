@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from balance.publish.charts import plot
-from balance.publish.replay import Replay
+from balance import messages
+from balance.engine.sampling.options import Sampling
+from balance.publish.replay import Replay, pick_replay
+from balance.publish.show import show
+from balance.subjects import Grid
 
 Drawing = Callable[[Axes], object]
 _MOST_FINDINGS = 7
@@ -82,5 +84,10 @@ class Document:
         return opening[:_MOST_FINDINGS]
 
 
-def chart_of(frame: pd.DataFrame, **options: object) -> Drawing:
-    return partial(plot, frame, **options)  # type: ignore[arg-type]
+def table_before_play(grid: Grid) -> Drawing:
+    return lambda ax: show(grid.subject, grid.given(), ax=ax)
+
+
+def typical_game(grid: Grid, games: int, sampling: Sampling) -> Replay:
+    with messages.collected([]):
+        return pick_replay(grid, sampling.seed, None, "typical", games, sampling.threads)

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -35,11 +35,13 @@ class Request:
         return Sampling.read(self.games, self.precision, self.seed, self.threads, USUAL_GAMES)
 
     @property
-    def sweep_options(self) -> dict[str, Any]:
-        """The options to hand to `sweep`."""
-        sampling = self.sampling
-        amount = {"precision": sampling.precision} if sampling.precision else {"games": sampling.games}
-        return amount | {"seed": sampling.seed, "threads": sampling.threads}
+    def plugin_files(self) -> list[str]:
+        plugins = self.plugin if isinstance(self.plugin, list | tuple) else [self.plugin]
+        return [os.fspath(each) for each in plugins if isinstance(each, str | os.PathLike)]
+
+    def is_one_point(self, grid: Grid) -> bool:
+        """A sheet is reported as a grid, even if it has one row."""
+        return len(grid) == 1 and self.sheet is None
 
     def grid(self, subject: Subject) -> Grid:
         rows = open_grid(subject, None, {"rows_from": self.sheet}).axes
@@ -47,25 +49,26 @@ class Request:
 
     def command(self, sampled: bool = True) -> str:
         """For the shell or, if the subject exists only in Python, for Python."""
-        options = {name: value for name, value in self.sweep_options.items() if name == "seed" or sampled}
-        options.pop("threads", None)
+        sampling = self.sampling
+        amount = {"precision": sampling.precision} if sampling.precision else {"games": sampling.games}
+        options: dict[str, Any] = {**(amount if sampled else {}), "seed": sampling.seed}
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
             given = [repr({name: _typed(values) for name, values in self.settings})] if self.settings else []
             options |= self.sheet.keywords() if self.sheet else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
-        plugins = self.plugin if isinstance(self.plugin, list | tuple) else [self.plugin]
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
         words += [f"{name}={_typed(values)}" for name, values in self.settings]
         words += self.sheet.words() if self.sheet else []
-        words += [word for file in plugins if _is_path(file) for word in ("--plugin", os.fspath(file))]
+        words += [word for file in self.plugin_files for word in ("--plugin", file)]
         words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
         return shlex.join(["balance", "report", *words])
 
 
-def _is_path(given: Any) -> bool:
-    return isinstance(given, str | os.PathLike)
+def grid_at(subject: Subject, fixed: Mapping[str, Any], varied: Mapping[str, Any] | None = None) -> Grid:
+    """`fixed` has one value for each setting, and `varied` any number."""
+    return open_grid(subject, {name: [value] for name, value in fixed.items()} | dict(varied or {}), {})
 
 
 def _typed(values: Any) -> str:

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from balance.analysis.export import csv_text
 from balance.files import companion, destination, ending, replacing
 from balance.messages import printable
-from balance.publish.charts import saving, style
+from balance.publish.drawing import saving, style
 from balance.publish.pages import render
 from balance.publish.replay import Replay
 from balance.publish.report.parts import CHARTED, Document, Drawing, Statement

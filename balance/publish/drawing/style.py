@@ -16,8 +16,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
-from balance.publish.charts.lettering import FONT, add_fallback_fonts, width, wrapped
-from balance.publish.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
+from balance.publish.drawing.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
+from balance.publish.drawing.lettering import FONT, add_fallback_fonts, width, wrapped
 
 SIZE = (6.8, 4.3)
 DPI = 150
@@ -96,16 +96,16 @@ def new_axes(shown: bool = False) -> Axes:
 
 
 @contextlib.contextmanager
-def drawing(given: Axes | None, shown: bool) -> Iterator[Axes]:
+def drawing(given: Axes | None) -> Iterator[Axes]:
     """The axes to draw on. A chart that fails leaves no empty figure in a notebook."""
-    ax = given or new_axes(shown)  # before `styled`, which would undo what a notebook sets up at its first figure
+    ax = given or new_axes(shown=True)  # before `styled`, which would undo what a notebook sets up at its first figure
     try:
         with styled():
             dress(ax)
             yield ax
             add_fallback_fonts(ax)
     except BaseException:
-        if shown and given is None:
+        if given is None:
             release(cast(Figure, ax.figure))
         raise
 
@@ -139,6 +139,9 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
     below = ax.set_title(detail, loc="left", y=1, fontsize=SMALL, color=MUTED, linespacing=1.3)
     above = ax.set_title(headline, loc="center", y=1, x=0, ha="left", fontsize=12, fontweight="bold", color=INK)
     alone = isinstance(ax.figure, ChartFigure)
+    if ax.get_aspect() == 1:  # a map keeps its scale, so its figure grows instead
+        rise = 24 + 12.5 * len(detail.splitlines()) + 14.5 * len(headline.splitlines())
+        set_height(ax, (ax.figure.bbox.height / ax.figure.dpi) + rise / 72)
     corner = blended_transform_factory(ax.figure.transFigure, ax.transAxes) if alone else ax.transAxes
     for text, rise in ((below, 12), (above, 17 + 12.5 * len(detail.splitlines()))):
         text.set(fontfamily=FONT, parse_math=False)

@@ -1,7 +1,8 @@
-"""Works out what a frame holds: from its `attrs` where they survive, and otherwise from its columns."""
+"""The one place where a frame is read: from its `attrs` where they survive, and otherwise from its columns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,35 +11,55 @@ import pandas as pd
 from balance import wording
 from balance.errors import BadInput, choose
 from balance.messages import printable
-from balance.publish.charts.measure import Measure
+from balance.publish.drawing.map_labels import Battlefield
+from balance.table import Piece, Terrain
 
-# Each kind of frame, by the columns that it must have. Its settings come before the first of them.
-_KINDS = {
-    "falls": ("game", "side", "figure", "x", "y"),
-    "assumptions": ("setting", "value", "difference"),
-    "equilibrium": ("setting", "choice", "probability"),
-    "matchups": ("force", "enemy_force", "score"),
-    "compare": ("base_score", "changed_score", "difference"),
-    "price": ("item", "points"),
-    "tune": ("worst_gap",),
-    "shares": ("probability",),
-    "games": ("game",),
-}
+CHANCES = ("probability",)  # what marks a table of `odds`, `run` or `sweep`
+
+
+@dataclass(frozen=True)
+class About:
+    """What a frame's `attrs` say, under the same names. One from a CSV file has none."""
+
+    command: str = ""
+    title: str = ""
+    seed: int | None = None
+    games: int = 0
+    settings: Sequence[str] = ()
+    outcomes: Sequence[str] = ()
+    values: Mapping[str, Any] = field(default_factory=dict)  # settings that have no column
+    score: str = "score"  # in words
+    percent: Sequence[str] | None = None  # the columns that are shares
+    sides: Sequence[str] = ()
+    table: Battlefield | None = None
+    changes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    upgrades: Sequence[str] = ()
+    present_gap: float | None = None
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "About":
+        known = {each.name: frame.attrs[each.name] for each in fields(cls) if frame.attrs.get(each.name) is not None}
+        if table := known.get("table"):
+            terrain = tuple(Piece(**piece | {"kind": Terrain(piece["kind"])}) for piece in table["terrain"])
+            known["table"] = Battlefield(table["width"], table["depth"], terrain)
+        return cls(**known)
 
 
 @dataclass
 class Reading:
-    """A frame and the caller's wishes. A chart adds to `remarks` whatever its reader should know."""
+    """A result, and what the caller wants charted of it."""
 
     frame: pd.DataFrame
-    kind: str
-    settings: list[str]
-    outcomes: list[str]
+    about: About
+    settings: Sequence[str] = ()
+    outcomes: Sequence[str] = ()
     outcome: Any = None  # the one outcome or field to chart
     x: str | None = None  # the setting to put along the bottom
-    remarks: list[str] = field(default_factory=list)
+    # A chart adds whatever its reader should know, and says if each row had games of its own.
+    remarks: list[str] = field(default_factory=list, init=False)
+    rows_played_apart: bool = field(default=False, init=False)
 
-    @property
+    @cached_property
     def varying(self) -> list[str]:
         """The settings that take several values, less those that only follow an earlier one, as a sheet's do."""
         several = [name for name in self.settings if self.frame[name].nunique(dropna=False) > 1]
@@ -52,63 +73,59 @@ class Reading:
 
     def is_share(self, column: str, *scores: str) -> bool:
         """Whether a column reads best as a percentage. Without `attrs`, it does if the `scores` all could."""
-        if "percent" in self.frame.attrs:
-            return column in self.frame.attrs["percent"]
-        if "score" in self.frame.attrs:
-            return not self.frame.attrs["score"].startswith("mean")
+        if self.about.percent is not None:
+            return column in self.about.percent
         return all(self.frame[name].dropna().between(0, 1).all() for name in scores or [column] if name in self.frame)
-
-    def measure(self, column: str, share: bool) -> Measure:
-        """A column, with the table's own intervals. A row that has none is exact."""
-        frame, values = self.frame, self.frame[column].astype(float)
-        low, high = (frame.get(end, values).astype(float).fillna(values).to_numpy() for end in ("ci_low", "ci_high"))
-        games = frame["games"].fillna(0).to_numpy(float) if "games" in frame else np.zeros(len(frame))
-        return Measure(column, values.to_numpy(), low, high, games, share)
 
     def detail(self) -> str:
         """What was asked, and how it was answered."""
-        frame, about = self.frame, self.frame.attrs
+        frame, about = self.frame, self.about
         fixed = {name: frame[name].iloc[0] for name in self.settings if frame[name].nunique(dropna=False) == 1}
-        fixed = {} if self.kind == "tune" else about.get("values", {}) | fixed
-        subject = printable(about.get("title", ""))
+        fixed = {**about.values, **fixed}
+        subject = printable(about.title)
         given = wording.point(fixed, fixed.values())
         asked = f"{subject} ({given})" if subject and given else subject or given
         method = []
         if "games" in frame and frame["games"].max() > 0:
             fewest, most = int(frame["games"].min()), int(frame["games"].max())
             method.append(("" if fewest == most else f"{fewest:,} to ") + wording.counted(most, "game"))
-            method[0] += " each" if self.varying or self.kind in ("matchups", "assumptions") else ""
-        elif about.get("games") or self.kind == "games":
-            method.append(wording.counted(len(frame) if self.kind == "games" else about["games"], "game"))
-        if about.get("seed") is not None:
-            method.append(f"seed {about['seed']}")
-        exact = not method and ("fraction" in frame or "command" in about)
+            method[0] += " each" if self.varying or self.rows_played_apart else ""
+        elif about.games:
+            method.append(wording.counted(about.games, "game"))
+        if about.seed is not None:
+            method.append(f"seed {about.seed}")
+        exact = not method and ("fraction" in frame or about.command)
         how = "Exact odds" if exact else wording.capital(", ".join(method))
         return " ".join(f"{part.rstrip('.')}.".replace("?.", "?") for part in (asked, *self.remarks, how) if part)
 
 
-def read(frame: Any, outcome: Any = None, x: str | None = None) -> Reading:
+def recognise(frame: Any, kinds: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """The first of these sets of columns that the frame has."""
     if not isinstance(frame, pd.DataFrame):
         raise BadInput(f"plot: give a table from odds, run, sweep or another command, not a {type(frame).__name__}.")
-    if any(frame.index.names):
-        frame = frame.reset_index()
-    kind = next((kind for kind, needed in _KINDS.items() if set(needed) <= set(frame.columns)), None)
+    kind = next((each for each in kinds if set(each) <= {*frame.columns, *frame.index.names}), None)
     if kind is None:
         raise BadInput(
             f"plot: no chart fits a table with the columns {', '.join(map(str, frame.columns[:12]))}. "
             "Keep the result's own columns, such as probability, difference, score, points or worst_gap."
         )
-    if frame.empty and not (kind == "falls" and frame.attrs.get("games")):
+    return kind
+
+
+def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = None, x: str | None = None) -> Reading:
+    """Its settings are the columns before the first of those of its `kind`."""
+    about, frame = About.of(frame), frame.reset_index() if any(frame.index.names) else frame
+    if frame.empty and not about.table:
         raise BadInput("plot: the table has no rows. If it was filtered, check the filter's spelling.")
-    first = min(map(list(frame.columns).index, _KINDS[kind]))
+    first = min(map(list(frame.columns).index, kind))
     leading = [name for name in frame.columns[:first] if not str(name).startswith("Unnamed: ")]
-    outcomes = [name for name in frame.attrs.get("outcomes", ()) if name in frame]
-    if kind == "shares" and not outcomes:
-        outcomes = ["outcome"] if "outcome" in frame else _outcome_columns(frame, leading)
-    known = [name for name in frame.attrs.get("settings", ()) if name in frame and kind == "shares"]
-    added = [name for name in frame.columns[first:] if kind == "shares" and _tells_rows_apart(frame, leading, name)]
-    settings = [name for name in dict.fromkeys([*leading, *known, *added[:1]]) if name not in outcomes]
-    return Reading(frame, kind, settings, outcomes, outcome, x and choose(x, settings, "plot: x", "setting"))
+    outcomes = [name for name in about.outcomes if name in frame]
+    if kind == CHANCES:
+        outcomes = outcomes or (["outcome"] if "outcome" in frame else _outcome_columns(frame, leading))
+        added = [name for name in frame.columns[first:] if _tells_rows_apart(frame, leading, name)]
+        leading += [*(name for name in about.settings if name in frame), *added[:1]]
+    settings = [name for name in dict.fromkeys(leading) if name not in outcomes]
+    return Reading(frame, about, settings, outcomes, outcome, x and choose(x, settings, "plot: x", "setting"))
 
 
 def _tells_rows_apart(frame: pd.DataFrame, leading: list[str], name: str) -> bool:

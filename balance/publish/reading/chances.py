@@ -1,5 +1,6 @@
 """A table of `odds`, `run` or `sweep`, as the chance of each outcome at each point."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from balance import wording
+from balance.contract.seats import Seats
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate, wilson
 from balance.errors import choose, fold
 from balance.messages import printable
-from balance.publish.charts.measure import Measure
-from balance.publish.charts.reading import Reading, places
-from balance.publish.charts.style import band_colours, series_colours
-from balance.publish.colours import BLUE, GREY, MUTED, RED, side_colours
+from balance.publish.reading import Reading, places
+from balance.publish.reading.measure import Measure
 
 
 class Chances:
@@ -81,21 +81,15 @@ class Chances:
         first, second, draw = self.decided if len(self.decided) == 3 else (None,) * 3
         return (first, second) if draw == "draw" else None
 
+    @property
+    def seats(self) -> Sequence[str]:
+        """What the sides of a contest are called."""
+        return self.sides if self.sides and self.sides[0] != "win" else Seats.of_rule(()).names
+
     def name(self, outcome: Any) -> str:
-        if self.sides and self.sides[0] != "win" and outcome in self.sides:
+        if self.sides == self.seats and outcome in self.seats:
             return f"{printable(outcome)} wins"
         return wording.value(outcome)
-
-    def colours(self) -> list[str]:
-        known: dict[Any, str] = {"draw": GREY, UNDECIDED_NAME: MUTED}
-        if self.sides:
-            known |= dict(zip(self.sides, side_colours(self.sides)))
-        elif self.yes_or_no:
-            known |= {True: BLUE, False: RED}
-        elif "draw" not in self.outcomes:
-            known |= dict(zip(self.decided, band_colours(len(self.decided))))
-        spare = iter([each for each in series_colours(len(self.outcomes) + len(known)) if each not in known.values()])
-        return [known.get(each) or next(spare) for each in self.outcomes]
 
     def table(self) -> np.ndarray:
         """A row for each point and a column for each outcome."""
@@ -145,7 +139,7 @@ class Chances:
         else:
             scores = map(Estimate.exactly, wins + draws / 2)
         name = "score" if first == "win" else f"score of {printable(first)}"
-        return replace(Measure.of(name, scores), colours=side_colours((first, second)))
+        return replace(Measure.of(name, scores), sides=(first, second))
 
     def _mean(self) -> Measure:
         name = f"mean {self.field or 'result'}"
@@ -161,7 +155,7 @@ class Chances:
 
 def _fields(reading: Reading) -> list[str]:
     """Several fields are shown together while their combinations are few, and otherwise one at a time."""
-    fields = reading.outcomes
+    fields = list(reading.outcomes)
     if len(fields) < 2:
         return fields
     if reading.outcome is not None:

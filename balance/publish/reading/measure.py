@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from balance import wording
 from balance.engine.sampling.intervals import Estimate
@@ -19,15 +20,29 @@ class Measure:
     high: np.ndarray
     games: np.ndarray
     share: bool = True
-    colours: tuple[str, str] | None = None  # of the two sides, if 50% is an even game
+    sides: tuple[str, str] | None = None  # if it is a contest's score, where 50% is an even game
 
     @classmethod
     def of(cls, name: str, estimates: Iterable[Estimate], share: bool = True) -> "Measure":
         values, low, high, games = np.array(list(estimates), float).T
         return cls(name, values, low, high, games, share)
 
+    @classmethod
+    def in_column(cls, frame: pd.DataFrame, name: str, share: bool) -> "Measure":
+        """With the table's own intervals, where it has them."""
+        values, games = frame[name].to_numpy(float), np.nan_to_num(np.asarray(frame.get("games", 0), float))
+        low, high = (np.asarray(frame.get(end, values), float) for end in ("ci_low", "ci_high"))
+        low, high = (np.where(np.isnan(end) & (games == 0), values, end) for end in (low, high))
+        return cls(name, values, low, high, np.broadcast_to(games, values.shape), share)
+
+    def in_points(self) -> np.ndarray:
+        """The values and the ends of their intervals, in percentage points if they are shares."""
+        return np.array([self.values, self.low, self.high]) * (100 if self.share else 1)
+
     def __getitem__(self, point: int) -> Estimate:
-        return Estimate(self.values[point], self.low[point], self.high[point], int(self.games[point]))
+        return Estimate(
+            float(self.values[point]), float(self.low[point]), float(self.high[point]), int(self.games[point])
+        )
 
     @property
     def sampled(self) -> bool:

@@ -1,28 +1,38 @@
 """The section about a table of chances: a mechanic at one point, or any subject over a grid."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from balance import wording
 from balance.analysis.equilibrium import equilibrium
-from balance.analysis.odds import odds
-from balance.analysis.sweep import sweep
-from balance.engine.exact.chances import NoExactOdds
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.odds import solved
+from balance.analysis.sweep import Sweep
+from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate
-from balance.publish.charts import grids, style
-from balance.publish.charts.measure import Measure
-from balance.publish.charts.reading import read
-from balance.publish.report import trends
+from balance.publish.charts import grids, outcomes, plot, titled
+from balance.publish.reading.measure import Measure
+from balance.publish.report.findings import trends
+from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Section, Statement, chart_of
-from balance.publish.report.request import Request
-from balance.publish.report.sure_and_impossible import sure_and_impossible
-from balance.subjects import Subject
+from balance.publish.report.parts import (
+    NOTABLE,
+    ROUTINE,
+    USEFUL,
+    PageTable,
+    Section,
+    Statement,
+    table_before_play,
+    typical_game,
+)
+from balance.publish.report.request import Request, grid_at
+from balance.subjects import Grid
 
 _MOST_ROWS = 150
 _MOST_COLUMNS = 6
@@ -31,32 +41,59 @@ _MOST_CHOICES = 20
 _LONGEST_TITLE = 110
 _TOO_LONG = "…"  # in place of a fraction
 _OFTEN_TIMED_OUT = 0.1
+_TOLD_FROM = 200  # games that are searched for a typical one
 
 
-def chances(request: Request, subject: Subject, settings: Mapping[str, Any], sheet: Any = None) -> pd.DataFrame:
+def sections(request: Request, grid: Grid) -> Iterator[Section]:
+    if not grid.subject.seats.on_table:
+        yield with_example(request, found(request, grid))
+    elif not request.is_one_point(grid):
+        yield with_example(request, swept(request, grid))
+
+
+def found(request: Request, grid: Grid) -> OddsGrid:
     """Exact where that can be had, and otherwise sampled."""
-    try:
-        return odds(subject, settings, rows_from=sheet)
-    except NoExactOdds:
-        return sweep(subject, settings, rows_from=sheet, **request.sweep_options)
+    frame = Evaluator(request.sampling).exactly(partial(solved, grid))
+    return swept(request, grid) if frame is None else OddsGrid(frame, grid.subject)
 
 
-def section(title: str, intro: str, grid: OddsGrid, measures: pd.DataFrame | None = None) -> Section:
-    """`measures` are those of a whole game."""
-    made = Section(title, intro, charts=[chart_of(grid.frame)], tables=[table(grid)], data=grid.data)
+def swept(request: Request, grid: Grid, title: str = "", home: Path | None = None) -> OddsGrid:
+    whole_game = grid.subject.seats.on_table
+    results = Sweep(grid, request.sampling, title, home).play(measures=whole_game)
+    return OddsGrid(results.shares, grid.subject, results.means if whole_game else None)
+
+
+def with_example(request: Request, grid: OddsGrid) -> Section:
+    """Its section, with one game told: in a grid of contests, from its fairest point."""
+    made, subject, score = section("Across the grid" if grid.names else "The odds", "", grid), grid.subject, grid.score
+    if subject:
+        point = int(abs(score.values - 0.5).argmin()) if score and score.sides else len(grid.chances.points) // 2
+        values = {subject.short_name(subject.settings[name]): value for name, value in grid.values(point).items()}
+        example, searched = grid_at(subject, values), min(_TOLD_FROM, int(grid.chances.games.min()) or _TOLD_FROM)
+        if grid.chances.of(UNDECIDED_NAME).values[point] > 0:
+            searched = min(searched, 5)  # each endless game is long
+        if subject.seats.on_table:
+            made.charts.append(table_before_play(example))
+        made.story = typical_game(example, searched, request.sampling)
+    return made
+
+
+def section(title: str, intro: str, grid: OddsGrid) -> Section:
+    chart = partial(titled, outcomes.shares, grid.reading)
+    made = Section(title, intro, charts=[chart], tables=[table(grid)], data=grid.data)
     if not grid.names:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
-    elif measures is None:
+    elif grid.measures is None:
         notable = [*trends.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
         made.findings = [*notable, *trends.overall(grid), *trends.draws(grid)]
         made.findings.sort(key=lambda finding: -finding.weight)
         if made.findings[0].weight >= NOTABLE and len(made.findings[0].claim) <= _LONGEST_TITLE:
-            made.charts[0] = chart_of(grid.frame, title=made.findings[0].claim.removesuffix("."))
+            made.charts[0] = partial(chart, title=made.findings[0].claim.removesuffix("."))
     else:
         made.findings = [*trends.fairest(grid), *trends.overall(grid), *trends.draws(grid)]
-        made.charts.append(chart_of(grid.frame, outcome="draw"))
-    if measures is not None:
-        _add_length(made, grid, measures)
+        made.charts.append(partial(titled, outcomes.shares, replace(grid.reading, outcome="draw")))
+    if grid.measures is not None:
+        _add_length(made, grid, grid.measures)
     return made
 
 
@@ -65,30 +102,34 @@ def _secret_choices(grid: OddsGrid, made: Section) -> list[Statement]:
     ours = next((axis for axis in range(len(grid.names)) if grid.rival(axis) is not None), None)
     if ours is None or not (grid.exact and grid.subject and grid.chances.sides):
         return []
-    varied = [name for name in grid.reading.settings if grid.frame[name].nunique(dropna=False) > 1]
     row, column = (grid.setting(grid.names[axis]) for axis in (ours, ours - 1))
-    if len(varied) != 2 or max(grid.shape) > _MOST_CHOICES or not (row and column):
+    if len(grid.varied) != 2 or max(grid.shape) > _MOST_CHOICES or not (row and column):
         return []
     fixed = {name: [value] for name, value in grid.values(0).items() if name not in (row.name, column.name)}
     choices = {"row": {row.name: grid.levels[ours]}, "column": {column.name: grid.levels[ours - 1]}}
     frame = equilibrium(grid.subject, fixed, **choices)  # type: ignore[arg-type]
-    if not (found := trends.mix(frame)):
+    if not (mix := trends.mix(frame)):
         return []
     row_mix, column_mix = (each for _, each in frame.groupby("setting", sort=False))
     alike = row_mix["probability"].tolist() == column_mix["probability"].tolist()
-    made.charts.append(chart_of(row_mix if alike else frame))
-    return [found]
+    made.charts.append(partial(plot, row_mix if alike else frame))
+    return [mix]
 
 
 def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
-    turns, late = (_measure(grid, measures, *each) for each in (("turns", "mean number of turns"), ("timed_out", "")))
-    if not (turns and late):
+    turns, late = (measures[measures["measure"] == name] for name in ("turns", "timed_out"))
+    firsts = np.unique(grid.chances.point, return_index=True)[1]
+    if len(turns) != len(firsts):  # at some point no game ever ended
         return
+    order = firsts.argsort().argsort()
+    length = replace(Measure.in_column(turns.iloc[order], "mean", share=False), name="mean number of turns")
+    unfinished = Measure.in_column(late.iloc[order], "mean", share=True)
     if grid.names:
-        made.findings.append(trends.extremes(grid, turns, ROUTINE))
-        made.charts.insert(1, partial(_draw, grid, turns))
-    worst = int(late.values.argmax())
-    made.findings.append(stalemates(late[worst], grid.place(worst) if grid.names else ""))
+        made.findings.append(trends.extremes(grid, length, ROUTINE))
+        draw = partial(grids.measure, points=grid.chances.points, score=length)
+        made.charts.insert(1, partial(titled, draw, grid.reading))
+    worst = unfinished.ends[1]
+    made.findings.append(stalemates(unfinished[worst], grid.place(worst) if grid.names else ""))
 
 
 def stalemates(share: Estimate, place: str = "") -> Statement:
@@ -103,22 +144,6 @@ def stalemates(share: Estimate, place: str = "") -> Statement:
             "No stalemate came up.", f"In {played}, none reached the turn limit.", USEFUL - 5, "stalemates"
         )
     return Statement("Stalemates are rare.", f"{'At worst, ' * bool(place)}{evidence}.", USEFUL - 5, "stalemates")
-
-
-def _measure(grid: OddsGrid, measures: pd.DataFrame, name: str, title: str) -> Measure | None:
-    rows = measures[measures["measure"] == name]
-    firsts = np.unique(grid.chances.point, return_index=True)[1]
-    if len(rows) != len(firsts):  # at some point no game ever ended
-        return None
-    order = firsts.argsort().argsort()
-    means, low, high, games = rows[["mean", "ci_low", "ci_high", "games"]].to_numpy(float)[order].T
-    return Measure(title, means, low, high, games, share=not title)
-
-
-def _draw(grid: OddsGrid, measure: Measure, given: Axes) -> None:
-    reading = read(grid.frame)
-    with style.drawing(given, shown=False) as ax:
-        style.heading(ax, grids.measure(ax, reading, grid.chances.points, measure), reading.detail())
 
 
 def table(grid: OddsGrid) -> PageTable:
@@ -142,7 +167,7 @@ def table(grid: OddsGrid) -> PageTable:
         ]
         if all(row[-1] == _TOO_LONG for row in rows):
             header, rows = header[:-1], [row[:-1] for row in rows]
-        if chances.sides and chances.sides[0] != "win" and not grid.names:
+        if chances.sides == chances.seats and not grid.names:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = chances.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""

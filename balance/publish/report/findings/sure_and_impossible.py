@@ -12,9 +12,8 @@ from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
-from balance.publish.report.odds_grid import Cell, OddsGrid
+from balance.publish.report.odds_grid import Cell, OddsGrid, nearby
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
-from balance.publish.report.questions import nearby
 
 Box = list[list[int]]  # the places that it takes along each axis
 Test = Callable[[set[Any]], bool]  # whether a claim is true of a point with these possible outcomes

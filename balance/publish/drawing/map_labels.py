@@ -7,7 +7,7 @@ from typing import NamedTuple
 from balance.contract import Scenario
 from balance.engine.play import Play
 from balance.messages import printable
-from balance.publish.charts.lettering import width
+from balance.publish.drawing.lettering import width
 from balance.table import Figure, Piece
 
 _MOST = 150

@@ -12,7 +12,7 @@ from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids
-from balance.publish.charts.measure import Measure
+from balance.publish.reading.measure import Measure
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
@@ -48,8 +48,7 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
     chances, score = grid.chances, grid.score
 
     if chances.sides and score:
-        sides = ("the first side", "the second side") if chances.sides[0] == "win" else chances.sides
-        yield favourite(score[0], sides)
+        yield favourite(score[0], chances.seats)
     elif chances.yes_or_no and len(chances.decided) == 2 and not chances.field:
         yield Statement(f"It succeeds {chances.of(True).told(0)} of the time.")
     elif len(chances.outcomes) > 1:
@@ -176,17 +175,18 @@ def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Ite
 
 def mix(frame: pd.DataFrame) -> Statement | None:
     """From a table of `equilibrium`, if no one choice is best."""
-    ours = frame[frame["setting"] == frame.attrs["row"]]
+    setting = frame["setting"].iloc[0]
+    ours = frame[frame["setting"] == setting]
     played = ours[ours["probability"] > 0]
     if len(played) < 2:
         return None
     shares = [f"{wording.value(row.choice)} ({wording.percent(row.probability, 0)})" for row in played.itertuples()]
     unused = [wording.value(each) for each in ours["choice"][ours["status"].isin(["unused", "dominated"])]]
     rest = f" Good play leaves out {wording.listed(unused)}." if unused else ""
-    claim = f"If both pick in secret, no one {wording.words(frame.attrs['row'])} is best."
+    claim = f"If both pick in secret, no one {wording.words(setting)} is best."
     return Statement(
         claim,
-        f"{'The' if frame.attrs['unique'] else 'One'} mix that cannot be exploited is {wording.listed(shares)}.{rest}",
+        f"{'The' if frame['unique'].all() else 'One'} mix that cannot be exploited is {wording.listed(shares)}.{rest}",
         NOTABLE + 10,
     )
 

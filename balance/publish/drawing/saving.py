@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from balance.files import ending, replacing
-from balance.publish.charts.style import DPI, ChartFigure, release, styled
+from balance.publish.drawing.style import DPI, ChartFigure, release, styled
 
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
 _TAG = re.compile(r"<[^<>]+>")
@@ -18,7 +18,7 @@ _REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
 
 
 def save(chart: Axes | Figure, path: Path) -> None:
-    figure = _figure(chart)
+    figure = _laid_out(chart)
     with replacing(path) as temporary, styled():
         if ending(path) == ".svg":
             temporary.write_bytes(_svg_file(figure).encode())
@@ -31,7 +31,7 @@ def svg(chart: Axes | Figure, id_prefix: str) -> str:
 
     The page now shows the chart, so pyplot no longer will.
     """
-    figure, prefix = _figure(chart), re.sub(r"[^\w-]", "-", id_prefix)
+    figure, prefix = _laid_out(chart), re.sub(r"[^\w-]", "-", id_prefix)
     text = _svg_file(figure)
     release(figure)
     text = text[text.index("<svg") :]
@@ -47,8 +47,14 @@ def svg(chart: Axes | Figure, id_prefix: str) -> str:
     )
 
 
-def _figure(chart: Any) -> Figure:
-    return chart if isinstance(chart, Figure) else chart.get_figure(root=True)
+def _laid_out(chart: Any) -> Figure:
+    """Once and for all: `savefig` would draw it twice, and each further pass would move things by a hair."""
+    figure = chart if isinstance(chart, Figure) else chart.get_figure(root=True)
+    if isinstance(figure, ChartFigure) and (layout := figure.get_layout_engine()):
+        with styled():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+    return figure
 
 
 def _svg_file(figure: Figure) -> str:
@@ -56,6 +62,4 @@ def _svg_file(figure: Figure) -> str:
     buffer = io.StringIO()
     with styled():
         figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
-        if isinstance(figure, ChartFigure):
-            figure.set_layout_engine(None)  # each further pass would move things by a hair
     return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

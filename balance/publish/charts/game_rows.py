@@ -1,5 +1,8 @@
 """Charts of the rows of single games."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,16 +10,18 @@ from matplotlib.axes import Axes
 from balance import wording
 from balance.errors import BadInput, choose
 from balance.messages import printable
-from balance.publish.charts import outcomes, style
-from balance.publish.charts.reading import Reading
-from balance.publish.colours import GREY, MUTED, side_colours
+from balance.publish.charts import outcomes
+from balance.publish.drawing import style
+from balance.publish.drawing.colours import GREY, MUTED, side_colours
+from balance.publish.reading import Reading
 
 _MOST_BARS = 60
 
 
 def games(ax: Axes, reading: Reading) -> str:
     """A whole game's length, by who won. Any other column is counted like an outcome."""
-    frame = reading.frame
+    frame, sides = reading.frame, reading.about.sides
+    reading.about = replace(reading.about, games=len(frame))
     columns = [name for name in frame if name != "game"]
     if not columns:
         raise BadInput("plot: the table has only the games' numbers. Keep a column to chart, such as outcome.")
@@ -24,18 +29,20 @@ def games(ax: Axes, reading: Reading) -> str:
     if reading.outcome is not None:
         column = choose(reading.outcome, columns, "plot: outcome", "column")
     if column == "turns" and "outcome" in frame:
-        return _length(ax, frame)
+        return _length(ax, frame, sides)
     counts = frame[column].value_counts(sort=False)
-    if len(sides := frame.attrs.get("sides", ())) == 2 and column == "outcome":
+    if sides and column == "outcome":
         counts = counts.reindex(list(dict.fromkeys([*sides, "draw", *counts.index])), fill_value=0)
     shares = pd.DataFrame({column: counts.index, "probability": counts.to_numpy() / len(frame), "games": len(frame)})
-    return outcomes.shares(ax, Reading(shares, "shares", [], [column], remarks=reading.remarks))
+    counted = Reading(shares, reading.about, outcomes=[column])
+    counted.remarks = reading.remarks
+    return outcomes.shares(ax, counted)
 
 
-def _length(ax: Axes, frame: pd.DataFrame) -> str:
+def _length(ax: Axes, frame: pd.DataFrame, sides: Sequence[str]) -> str:
     turns, winners = frame["turns"].to_numpy(int), frame["outcome"].astype(str)
     found = [name for name in winners.unique() if name not in ("draw", "undecided")]
-    sides = frame.attrs.get("sides") or [*sorted(found), "", " "][:2]
+    sides = sides or [*sorted(found), "", " "][:2]
     colours = dict(zip(sides, side_colours(sides))) | {"draw": GREY, "undecided": MUTED}
     step = int(np.ptp(turns)) // _MOST_BARS + 1
     slots = (turns - turns.min()) // step
@@ -51,8 +58,13 @@ def _length(ax: Axes, frame: pd.DataFrame) -> str:
     style.count_along(ax.xaxis, "Turns played", turns)
     style.scale(ax.yaxis, "Share of games", share=True)
     ax.set_ylim(0, 1.05 * floor.max())
-    short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
+    short, middle, long = usual_lengths(turns)
     inside = wording.percent(((turns >= short) & (turns <= long)).mean(), 0)
     if short == long:
         return f"{inside} of games last {wording.counted(middle, 'turn')}"
     return f"A typical game lasts {wording.counted(middle, 'turn')}, and {inside} last {short} to {long}"
+
+
+def usual_lengths(turns: np.ndarray) -> list[int]:
+    """Those of a short, a typical and a long game."""
+    return np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()

@@ -1,20 +1,39 @@
-"""The grids worth showing of a mechanic: those it lists or, failing that, a few values of each of its settings."""
+"""A section for each grid worth showing of a mechanic: those it lists, or else a few values of each setting."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from balance import wording
-from balance.contract.settings import REQUIRED, Setting, class_form, spelled
+from balance.contract.settings import class_form, spelled
 from balance.errors import BadInput
-from balance.subjects import Subject
+from balance.publish.report.odds_grid import nearby
+from balance.publish.report.parts import Section
+from balance.publish.report.request import Request, grid_at
+from balance.publish.report.sections import odds
+from balance.subjects import Grid, Subject
 
 _MOST_GUESSES = 4
-_MOST_VALUES = 10
 Question = tuple[str, dict[str, Any]]  # its title, and its grid
 
 
-def listed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None:
+def sections(request: Request, grid: Grid) -> Iterator[Section]:
+    if request.is_one_point(grid) and not grid.subject.seats.on_table:
+        yield from answered(request, grid.subject, grid.values(next(iter(grid))), "")
+
+
+def answered(request: Request, subject: Subject, fixed: Mapping[str, Any], intro: str) -> Iterator[Section]:
+    listed = _listed(subject, fixed)
+    for title, varied in _guessed(subject, fixed) if listed is None else listed:
+        try:
+            found = odds.found(request, grid_at(subject, fixed, varied))
+        except BadInput:
+            if listed is not None:
+                raise
+            continue  # a guessed value may have no meaning for the rule
+        yield odds.section(title, intro, found)
+
+
+def _listed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None:
     """A setting that the user has fixed stays fixed. None if the subject lists no questions."""
     listed = getattr(getattr(subject, "mechanic", None), "questions", None)
     if not listed:
@@ -32,7 +51,7 @@ def listed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Questio
     return questions
 
 
-def guessed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
+def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
     """One for each of the first few settings. A setting and its twin for the other seat go together."""
     rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
     tried = {
@@ -48,20 +67,3 @@ def guessed_questions(subject: Subject, fixed: Mapping[str, Any]) -> list[Questi
         (f"What difference does “{wording.words(name)}” make?", {each: tried[each] for each in group})
         for name, group in list(groups.items())[:_MOST_GUESSES]
     ]
-
-
-def nearby(setting: Setting, present: Any) -> list[Any]:
-    """All its values if they are few, and otherwise some around the present one."""
-    if setting.choices:
-        return list(setting.choices)
-    low, high = setting.low, setting.high
-    if setting.kind is int and low is not None and high is not None and high - low < _MOST_VALUES:
-        return list(range(math.ceil(low), math.floor(high) + 1))
-    if present is REQUIRED or not wording.is_number(present):
-        return []
-    if low is None:
-        low = min(present, 1 if setting.kind is int else 0) if present >= 0 else -math.inf
-    if high is None:
-        high = 1 if setting.kind is float and 0 <= present <= 1 else math.inf
-    step = max(1, abs(present) // 8) if setting.kind is int else abs(present) / 4 or 0.25
-    return [each for n in range(-2, 4) if low <= (each := round(present + n * step, 10)) <= high]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from balance import messages, wording
+from balance import wording
 from balance.analysis.casualties import casualties
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import estimate
@@ -17,12 +18,23 @@ from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Batch, Tally
 from balance.engine.score import score_of
-from balance.publish.replay import Replay, pick_replay
-from balance.publish.report import odds_section, trends
+from balance.publish.charts import game_rows, outcomes, plot, titled
+from balance.publish.reading import Reading
+from balance.publish.report.findings import trends
+from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, Drawing, PageTable, Section, Statement, chart_of
-from balance.publish.report.sure_and_impossible import sure_and_impossible
-from balance.publish.show import show
+from balance.publish.report.parts import (
+    NOTABLE,
+    ROUTINE,
+    USEFUL,
+    PageTable,
+    Section,
+    Statement,
+    table_before_play,
+    typical_game,
+)
+from balance.publish.report.request import Request
+from balance.publish.report.sections import odds
 from balance.subjects import Grid
 
 _KEPT = ["game", "outcome", "turns", "first", "comeback", "timed_out"]
@@ -33,38 +45,35 @@ _FEWEST_STARTS = 30
 _MOST_COUNTERS = 120
 
 
+def sections(request: Request, grid: Grid) -> Iterator[Section]:
+    if request.is_one_point(grid) and grid.subject.seats.on_table:
+        yield section("How the games went", "", grid, request.sampling)
+
+
 def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     point = grid.only_point("report")
     play = grid.play(point)
     sides = grid.subject.seats.names
     tally, rows = _played(play, sampling)
     summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
-    odds = OddsGrid(summary)
-    rows.attrs = summary.attrs | {"command": "games", "settings": [], "sides": list(sides)}
-    made = Section(title, intro, charts=[chart_of(summary)], tables=[odds_section.table(odds)], data=summary)
+    chances = OddsGrid(summary, None)
+    chart = partial(titled, outcomes.shares, chances.reading)
+    made = Section(title, intro, charts=[chart], tables=[odds.table(chances)], data=summary)
 
     made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides)]
     if tally.counts[None]:
-        made.findings += sure_and_impossible(odds)[:1]
+        made.findings += sure_and_impossible(chances)[:1]
     decided = rows[rows["outcome"].isin([*sides, "draw"])]
     if len(decided):
-        made.findings += [*_first_move(decided, sides, made), odds_section.stalemates(_share(decided["timed_out"]))]
-        made.findings += [*trends.draws(odds), _length(decided), *_comebacks(decided)]
-        made.charts.append(chart_of(decided))
+        made.findings += [*_first_move(decided, sides, made), odds.stalemates(_share(decided["timed_out"]))]
+        made.findings += [*trends.draws(chances), _length(decided), *_comebacks(decided)]
+        lengths = Reading(decided, replace(chances.reading.about, sides=sides))
+        made.charts.append(partial(titled, game_rows.games, lengths))
         made.tables.append(_averages(play, tally))
     fallen = casualties(play, sampling.seed, min(tally.games, _WATCHED_GAMES), sampling.threads)
-    made.charts += [table_before_play(grid), chart_of(fallen)]
-    made.story = typical_game(grid, sampling.seed, min(tally.games, _SEARCHED_GAMES), sampling.threads)
+    made.charts += [table_before_play(grid), partial(plot, fallen)]
+    made.story = typical_game(grid, min(tally.games, _SEARCHED_GAMES), sampling)
     return made
-
-
-def table_before_play(grid: Grid) -> Drawing:
-    return lambda ax: show(grid.subject, grid.given(), ax=ax)
-
-
-def typical_game(grid: Grid, seed: int, games: int, threads: int) -> Replay:
-    with messages.collected([]):
-        return pick_replay(grid, seed, None, "typical", games, threads)
 
 
 def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
@@ -88,11 +97,11 @@ def _first_move(rows: pd.DataFrame, sides: Sequence[str], made: Section) -> Iter
     """Each side's starts count alike, so that a stronger side which starts more often does not pass for an edge."""
     scores, lines = [], []
     for side in sides:
-        outcomes = rows["outcome"][rows["first"] == side]
-        if len(outcomes):
-            scores.append(Estimate.contest((outcomes == side).sum(), (outcomes == "draw").sum(), len(outcomes)))
-            shares = [wording.share(_share(outcomes == each)) for each in sides]
-            lines.append([side, f"{len(outcomes):,}", *shares])
+        ends = rows["outcome"][rows["first"] == side]
+        if len(ends):
+            scores.append(Estimate.contest((ends == side).sum(), (ends == "draw").sum(), len(ends)))
+            shares = [wording.share(_share(ends == each)) for each in sides]
+            lines.append([side, f"{len(ends):,}", *shares])
     if not lines:
         return
     made.tables.append(PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
@@ -112,8 +121,7 @@ def _first_move(rows: pd.DataFrame, sides: Sequence[str], made: Section) -> Iter
 
 
 def _length(rows: pd.DataFrame) -> Statement:
-    turns = rows["turns"].to_numpy(int)
-    short, middle, long = np.quantile(turns, [0.1, 0.5, 0.9], method="inverted_cdf").tolist()
+    short, middle, long = game_rows.usual_lengths(rows["turns"].to_numpy(int))
     inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
     return Statement(

@@ -1,0 +1,1 @@
+"""What all charts are drawn with: their look, their lettering and their files."""

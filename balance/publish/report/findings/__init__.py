@@ -1,0 +1,1 @@
+"""What a report looks for in a grid of odds."""
