@@ -61,6 +61,12 @@ def note(text: str) -> None:
         notes.append(text)
 
 
+def warn(text: str) -> None:
+    """A note that `quiet` does not hide, for when the result lacks something that was asked for."""
+    with _holding(_quiet, False):
+        note(text)
+
+
 def duration(seconds: float) -> str:
     """A time to the two largest units, such as `3 h 20 min`."""
     whole = max(1, round(min(seconds, 1e15)))

@@ -64,15 +64,15 @@ class Lineup(ABC):
         """The point with these forces in the first and the second seat."""
 
 
-def lineup_of(subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> Lineup:
+def lineup_of(subject: Subject, values: dict[str, Any], forces: Mapping[str, Table | None]) -> Lineup:
     return (_ScenarioLineup if subject.seats.on_table else _RuleLineup)(subject, values, forces)
 
 
 class _RuleLineup(Lineup):
     """In a mechanic, a force sets the twins of whichever seat it takes."""
 
-    def __init__(self, subject: Subject, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
-        self.subject, self._values, self.names = subject, dict(values), list(forces)
+    def __init__(self, subject: Subject, values: dict[str, Any], forces: Mapping[str, Table | None]) -> None:
+        self.subject, self._values, self.names = subject, values, list(forces)
         self._twins = subject.seats.twins()
         own = [name for name in subject.settings if name in self._twins]
         if not own:

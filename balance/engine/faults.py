@@ -42,7 +42,7 @@ _ADVICE = (
 def rule_failed(play: Play, error: BaseException, seed: int | None = None, game: int | None = None) -> BadInput:
     """The error for an exception inside a rule, with its line and, if it was sampled, the game to replay."""
     replay = "" if game is None else f" It happens in game {game}; `replay` with --seed {seed} --game {game} shows it."
-    return BadInput(f"{code_failed(play.name, error)}{replay}")
+    return BadInput(play.placed(f"{code_failed(play.name, error)}{replay}"))
 
 
 def code_failed(where: str, error: BaseException) -> BadInput:

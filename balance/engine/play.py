@@ -24,6 +24,11 @@ class Play:
     shape: Shape
     scenario: Scenario | None = None  # for a whole game, whose one argument is its `Game`
     outside_state: OutsideState = dataclasses.field(default_factory=OutsideState)
+    origin: str = ""  # the rows of sheets that gave its values
+
+    def placed(self, fault: object) -> str:
+        """The message of a fault at this point."""
+        return f"{self.origin}: {fault}" if self.origin else str(fault)
 
     @property
     def budget(self) -> int:

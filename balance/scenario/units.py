@@ -1,5 +1,6 @@
 """Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,14 +9,17 @@ from typing import Any
 
 from balance import messages
 from balance.contract import MOST_FIGURES, Ruleset
-from balance.contract.settings import class_form, plain
+from balance.contract.settings import Setting, class_form, plain
 from balance.errors import BadInput, fold, quoted
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
-from balance.scenario.schema import FORMAT, ScenarioOutline, check_format, outlined
-from balance.sheets import Sheet, Vocabulary, read_sheet
+from balance.scenario.schema import FORMAT, Placement, ScenarioOutline, check_format, outlined
+from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.columns import NAMING
+from balance.sheets.options import READING
+from balance.sheets.tracing import traced
+from balance.sheets.uses import Use
 
 _OTHER_NAMES = {
     **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
@@ -37,9 +41,38 @@ def read_scenario(path: Path, place: str) -> dict[str, Any]:
                     raise BadInput(f'{where}: {quoted(source)} will not do. Write sheet = "units.csv".')
                 if not ruleset.unit:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
-                sheet = read_sheet(beside(path.parent, source, where), _vocabulary(ruleset, outline.rules))
-                tables[name] = table = _with_units(table, _units(sheet, name), where)
+                options = _options(table, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
+                bad = BadRows(options)
+                (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad)
+                units = _units(sheet, name, bad) if sheet.rows else {}
+                bad.settle(bool(units))
+                tables[name] = table = _with_units(table, units, where)
     return document
+
+
+def _options(table: dict[str, Any], source: Path, ruleset: Ruleset, place: str) -> SheetOptions:
+    """Removes the keys beside `sheet` that say how to read it. A side's own setting or unit keeps its name."""
+    keys, settings = {fold(key): key for key in table}, class_form(ruleset.side).settings if ruleset.side else {}
+    given = {name: table.pop(keys[f"sheet_{name}"]) for name in READING if f"sheet_{name}" in keys}
+    for name in [name for name in READING if name in keys and name not in given and name not in settings]:
+        if _is_unit(name, table[keys[name]], ruleset):
+            messages.note(f"{place}: '{name}' is read as a unit. For the sheet's option, write sheet_{name}.")
+        else:
+            given[name] = table.pop(keys[name])
+    try:
+        return dataclasses.replace(SheetOptions.read(source, **given), in_scenario=True)
+    except BadInput as error:
+        raise BadInput(f"{place}: {str(error).removeprefix('--')}") from None
+
+
+def _is_unit(name: str, table: Any, ruleset: Ruleset) -> bool:
+    """Any table was a unit before sheets had options, and a column of troops is a likely one."""
+    if not isinstance(table, dict):
+        return False
+    keys, placing = set(map(fold, table)), {"count", *Placement.model_fields}
+    if name in ("missing", "where"):
+        return bool(keys & placing)
+    return keys <= placing | {"points", *class_form(ruleset.unit).settings} and "label" not in table.values()
 
 
 def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
@@ -53,40 +86,43 @@ def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
         with suppress(KeyError, BadInput):  # the blueprint reports these
             rules[fold(name)] = declared[fold(name)].read(value, name)
     limit = f"{MOST_FIGURES} figures a side"
-    return Vocabulary(lambda name: known.get(name, []), list(settings), rules, 2 * MOST_FIGURES, limit)
+
+    def uses(setting: Setting) -> Use:
+        return Use.NONE if setting.name in UNIT_SETTINGS else traced(setting.name, None, ruleset)
+
+    return Vocabulary(lambda name: known.get(name, []), list(settings), rules, uses, 2 * MOST_FIGURES, limit)
 
 
-def _units(sheet: Sheet, side: str) -> dict[str, dict[str, Any]]:
+def _units(sheet: StatSheet, side: str, bad: BadRows) -> dict[str, dict[str, Any]]:
     labels = {name: n for n, name in enumerate(sheet.columns) if not sheet.settings[n]}
     naming = next((labels[name] for name in NAMING if name in labels), next(iter(labels.values()), None))
     rows = list(zip(sheet.lines, sheet.rows))
     owner = next((labels[name] for name in ("side", "force") if name in labels), None)
     if owner is not None:
-        rows = _rows_of(side, rows, owner, sheet)
+        rows = _rows_of(side, rows, owner, sheet, bad)
     units: dict[str, dict[str, Any]] = {}
     taken: dict[str, str] = {}
     for number, (line, row) in enumerate(rows, 1):
-        place = f"{sheet.place}, {line}"
         name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
-        if taken.setdefault(fold(name), line) != line:
-            raise BadInput(
-                f"{place}: the unit on {taken[fold(name)]} is also named {quoted(name)}. Give each its own name."
-            )
-        units[name] = {
-            each.name: plain(value) for each, value in zip(sheet.settings, row) if each and value is not None
-        }
-        if not units[name] and sum(map(bool, sheet.settings)) > 1:
-            raise BadInput(f"{place}: {quoted(name)} has no values. Give it a count, or put # before a heading.")
+        unit = {each.name: plain(value) for each, value in zip(sheet.settings, row) if each and value is not None}
+        if not unit and sum(map(bool, sheet.settings)) > 1:
+            bad.add(sheet.place, line, f"{quoted(name)} has no values. Give it a count, or put # before a heading.")
+        elif (first := taken.setdefault(fold(name), line)) != line:
+            bad.add(sheet.place, line, f"the unit on {first} is also named {quoted(name)}. Give each its own name.")
+        else:
+            units[name] = unit
     return units
 
 
-def _rows_of(side: str, rows: list[tuple[str, Any]], owner: int, sheet: Sheet) -> list[tuple[str, Any]]:
+def _rows_of(
+    side: str, rows: list[tuple[str, Any]], owner: int, sheet: StatSheet, bad: BadRows
+) -> list[tuple[str, Any]]:
     """One sheet may hold several sides, with a column that says whose each row is."""
     owners = dict.fromkeys(fold(row[owner]) for _, row in rows)
     if len(owners) == 1:
         return rows
-    if blank := next((line for line, row in rows if not row[owner]), None):
-        raise BadInput(f"{sheet.place}, {blank}: it has no {sheet.columns[owner]}. Say whose unit it is.")
+    for line in [line for line, row in rows if not row[owner]]:
+        bad.add(sheet.place, line, f"it has no {sheet.columns[owner]}. Say whose unit it is.")
     if fold(side) not in owners:
         raise BadInput(f"{sheet.place}: no row belongs to {quoted(side)}, only to {quoted(', '.join(owners))}.")
     messages.note(f"{sheet.place}: each side takes the rows that have its name under '{sheet.columns[owner]}'.")

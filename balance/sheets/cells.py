@@ -1,129 +1,183 @@
 """What a cell means for each kind of setting."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from balance import messages
 from balance.contract.seats import Seated
-from balance.contract.settings import REQUIRED, Setting, spelled
-from balance.dice.stream import MOST_SIDES
+from balance.contract.settings import REQUIRED, spelled
 from balance.errors import BadInput, fold, quoted
+from balance.sheets.columns import RawSheet, SheetColumn, Vocabulary
+from balance.sheets.missing import Gaps
+from balance.sheets.options import SheetOptions
+from balance.sheets.spelling import LONGEST, NO_VALUE, NUMBER, normal, without_footnote
+from balance.sheets.uses import Use
 
-_LONGEST_SPELLING = 500
-_NONE = {"-", "--", "—", "n/a", "na", "n.a.", "none"}
 _TICKS = {**dict.fromkeys(("y", "x", "✓", "✔"), True), **dict.fromkeys(("n", "✗", "✘"), False)}
-_NUMBER = re.compile(
-    r"([+-]?) ?((?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]+)(?:e[+-]?\d{1,3})?)"  # sign and digits
-    r" ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?)?"
-)
-_TARGET = re.compile(r"\d+ ?\+\+?")
+_TRUTHS = {**dict.fromkeys(("true", "yes", "✓", "✔"), 1), **dict.fromkeys(("false", "no", "✗", "✘"), 0)}
 _ONE_DIE = re.compile(r"1?d(\d{1,9})")
 _DICE = re.compile(r"\d* ?d[\d%]")
+_NAMES_A_DIE = re.compile(r"(^|[._])(die|sides)(_size|_type)?$", re.IGNORECASE)
+_PREAMBLE = re.compile(r"^: (Dice expression, character \d+: )?('.*' will not do\. )?")
 
 
-class Column:
-    """Reads the cells of one setting. `rules` are the settings that may say which die a choice stands for."""
+class BadCell(NamedTuple):
+    cause: str
+    is_question: bool = False  # the cell is sound, and has two meanings
 
-    def __init__(
-        self, setting: Setting, rules: Mapping[str, Any], cells: list[str], separator: str, place: str
-    ) -> None:
-        self._setting, self._rules, self._separator, self._place = setting, rules, separator, place
-        self._holds_targets = any(_TARGET.fullmatch(cell) for cell in set(cells))
-        self._known: dict[str, Any] = {}
 
-    def read(self, cell: str, place: str) -> Any:
-        """The setting's value, or None to leave it at its default."""
-        if cell not in self._known:
-            self._known[cell] = self._value(cell, place)
-        return self._known[cell]
+class CellReader:
+    """Reads the cells of one setting's column."""
 
-    def _value(self, cell: str, place: str) -> Any:
-        setting = self._setting
-        if len(cell) > _LONGEST_SPELLING:
-            return setting.read(cell, place)
-        text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").casefold().removeprefix("'")
-        choices = {_word(spelled(choice)): choice for choice in setting.choices}
-        if _word(text) in choices and text not in ("-", "--"):
-            return choices[_word(text)]
-        if not text or text in _NONE:
-            return self._nothing(bool(text), choices, place)
+    def __init__(self, sheet: RawSheet, column: SheetColumn, options: SheetOptions, known: Vocabulary) -> None:
+        assert column.setting
+        self._sheet, self._column, self._options, self._known = sheet, column, options, known
+        self._setting = setting = column.setting
+        self._choices = {_word(spelled(choice)): choice for choice in setting.choices}
+        self._is_number = setting.kind in (int, float)
+        self._said: set[str] = set()
+        self._stand_in = None
+        if column.missing:
+            if normal(column.missing) in NO_VALUE and _word(column.missing) not in self._choices:
+                self._stand_in = BadCell(f"Give {setting.allowed}.")
+            if isinstance(stand_in := self._stand_in or self.read(column.missing), BadCell):
+                raise BadInput(f"{options.spelt('missing', f'{column.name}={column.missing}')}: {stand_in.cause}")
+            self._stand_in = stand_in
+
+    def read(self, cell: str) -> Any:
+        """The setting's value, None to leave it at its default, or a `BadCell`."""
+        try:
+            value = self._value(cell)
+        except BadInput as error:
+            cause = _PREAMBLE.sub("", str(error).partition("\n")[0])
+            return BadCell(f"{quoted(cell)} will not do. {cause[:1].upper()}{cause[1:]}")
+        if not isinstance(value, BadCell) and value != cell and without_footnote(cell) != cell:
+            self._say("a footnote mark after a value is dropped", f", as in {quoted(cell)}")
+        return value
+
+    @cached_property
+    def _uses(self) -> Use:
+        return self._known.uses(self._setting)
+
+    @cached_property
+    def _gaps(self) -> Gaps:
+        return Gaps(self._setting, map(normal, set(self._column.cells)), lambda: self._uses)
+
+    def _value(self, cell: str) -> Any:
+        setting, choices = self._setting, self._choices
+        if len(cell) > LONGEST:
+            return setting.read(cell, "")
+        text = normal(cell)
+        for word in (_word(cell), _word(text)) if text not in ("-", "--") else ():
+            if word in choices:
+                return choices[word]
+        if text in NO_VALUE:
+            return self._nothing(cell, text)
         if setting.kind is bool:
-            return _TICKS[text] if text in _TICKS else setting.read(text, place)
-        if setting.kind not in (int, float):
+            return _TICKS[text] if text in _TICKS else setting.read(text, "")
+        if not self._is_number:
             die = _ONE_DIE.fullmatch(text)
-            return self._choice_with_die(int(die[1]), choices, place) if die and choices else setting.read(cell, place)
-        if _DICE.match(text):
-            return self._dice(cell, text, place)
-        number = _NUMBER.fullmatch(text)
-        return setting.read(self._number(cell, number, place) if number else cell, place)
+            return self._choice_with_die(cell, int(die[1])) if die and choices else setting.read(cell, "")
+        if setting.takes_dice and text in _TRUTHS:
+            return self._truth(cell, _TRUTHS[text])
+        if _DICE.match(text) and not setting.takes_dice:
+            return self._sides(cell, text)
+        number = NUMBER.fullmatch(text)
+        return self._number(cell, number) if number else setting.read(text, "")
 
-    def _nothing(self, marked: bool, choices: Mapping[str, Any], place: str) -> Any:
+    def _nothing(self, cell: str, text: str) -> Any:
         """An empty cell leaves the default. A dash does too, unless the setting has a value that means none."""
-        setting = self._setting
-        needed = setting.default is REQUIRED
-        if marked or needed:
-            for word in ("none", "false"):
-                if word in choices:
-                    return choices[word]
-        if not needed:
-            if marked and setting.default:
+        setting, needed = self._setting, self._setting.default is REQUIRED
+        if self._column.missing:
+            return self._stand_in
+        for word in ("none", "false") if text or needed else ():
+            if word in self._choices:
+                return self._choices[word]
+        what, name = quoted(cell) if cell else "an empty cell", self._column.heading
+        name = name if name.isidentifier() and fold(name) == self._column.name else self._column.name
+        if needed and (self._choices or not self._is_number):
+            fix = f"Give {setting.allowed}, or add {self._options.spelt('missing', f'{name}=VALUE')}."
+            return BadCell(f"{what} will not do, as this setting has no default. {fix}")
+        if not self._is_number:
+            if text and setting.default:
                 self._say(f"a cell marked as none takes the default, {spelled(setting.default)}")
             return None
-        if choices or setting.kind is str:
-            raise BadInput(f"{place}: this setting has no default, so it needs a value. Give {setting.allowed}.")
-        value = (setting.high or MOST_SIDES + 1) if self._holds_targets else 0
-        self._say(f"a cell with no value is read as {value:g}{'+, a roll out of reach' * self._holds_targets}")
-        return setting.read(value, place)
+        if not (meaning := self._gaps.meaning(text)):
+            top = self._gaps.top_face
+            always, never = (self._options.spelt("missing", f"{name}={value}") for value in (1, top + 1))
+            return BadCell(
+                f"{what} among targets may mean a roll that always succeeds, or one that never does. Say what it "
+                f"stands for: to roll that or more on a d{top}, {always} is always and {never} is never.",
+                is_question=True,
+            )
+        value = None if meaning.value is None else setting.read(meaning.value, "")
+        if meaning.note:
+            self._say(meaning.note, f". For another value, add {self._options.spelt('missing', f'{name}=VALUE')}")
+        return value
 
-    def _number(self, cell: str, number: re.Match[str], place: str) -> str:
+    def _truth(self, cell: str, number: int) -> Any:
+        """Among targets, `No` is no save, and not a save on 0 or more."""
+        if not (self._gaps.has_numbers and self._gaps.holds_targets):
+            return self._setting.read(number, "")
+        return BadCell(f"{quoted(cell)} is no target. Give a number.") if number else self._nothing(cell, "-")
+
+    def _number(self, cell: str, number: re.Match[str]) -> Any:
         sign, digits, unit = number[1], number[2].replace(" ", ""), number[3]
         grouped = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*([.,]\d+)?", digits)
-        if grouped and digits.count(".") + digits.count(",") > 1:
+        # A sheet with commas between its cells has no decimal commas.
+        mark = self._options.decimal or ("." if self._sheet.separator == "," else "")
+        if grouped and (digits.count(".") + digits.count(",") > 1 or mark not in ("", grouped[1])):
             digits = digits.replace(grouped[1], "")
-        elif grouped and grouped[1] == self._separator:  # a sheet with commas between cells has no decimal commas
-            digits = digits.replace(",", "")
-        elif grouped and (grouped[1] == "," or self._separator in (";", "")):
+        elif grouped and not mark and (grouped[1] == "," or self._sheet.separator in (";", "")):
             whole, decimal = digits.replace(grouped[1], ""), Decimal(digits.replace(",", ".")).normalize()
-            raise BadInput(
-                f"{place}: {quoted(cell)} could mean {whole} or {decimal:f}. "
-                f"Write {whole}, or {decimal:f}{'0' * (len(str(decimal)) == len(digits))}."
-            )
+            fix = " or ".join(self._options.spelt("decimal", each) for each in ".,")
+            return BadCell(f"{quoted(cell)} could mean {whole} or {decimal:f}. Give the decimal mark, as {fix} does.")
         with suppress(ArithmeticError):
-            return f"{Decimal(sign + digits.replace(',', '.')) / (100 if unit == '%' else 1)}"
-        return cell
+            return self._setting.read(f"{Decimal(sign + digits.replace(',', '.')) / (100 if unit == '%' else 1)}", "")
+        return self._setting.read(cell, "")
 
-    def _dice(self, cell: str, text: str, place: str) -> Any:
-        if getattr(self._setting, "takes_dice", False):
-            return self._setting.read(text, place)
-        if not (die := _ONE_DIE.fullmatch(text)):
-            raise BadInput(
-                f"{place}: {quoted(cell)} is a roll, but this setting takes {self._setting.allowed}. Write a number, "
-                "or a column each for the dice and the bonus. A name in a dice expression can take a roll."
-            )
-        self._say("a die such as D8 is read as its number of sides")
-        return self._setting.read(die[1], place)
+    def _sides(self, cell: str, text: str) -> Any:
+        die = _ONE_DIE.fullmatch(text)
+        if die and self._is_sides:
+            self._say("a die such as D8 is read as its number of sides")
+            return self._setting.read(die[1], "")
+        return BadCell(
+            f"{quoted(cell)} is a roll, but this setting takes {self._setting.allowed}"
+            f"{', and is not seen to be the sides of a die' * bool(die)}. To roll it, a rule annotates the setting as "
+            "balance.Roll. A name in a dice expression takes a roll too."
+        )
 
-    def _choice_with_die(self, sides: int, choices: Mapping[str, Any], place: str) -> Any:
+    @property
+    def _is_sides(self) -> bool:
+        """Where the code leaves it open, the setting's name or default must say so too."""
+        if self._uses & (Use.COUNT | Use.SIDES):
+            return Use.COUNT not in self._uses
+        if Use.STEPPED_SIDES in self._uses and self._setting.default in (4, 6, 8, 10, 12, 20):
+            return True
+        return bool(_NAMES_A_DIE.search(self._setting.name) and self._uses & (Use.STEPPED_SIDES | Use.UNSEEN))
+
+    def _choice_with_die(self, cell: str, sides: int) -> Any:
         """`D8` is the choice `regular` if the rule `regular_die` is 8, and `none` may have `no_armour_die`."""
-        own, dice = self._setting.name.rpartition(".")[2], {}
-        for word, choice in choices.items():
+        own, rules, dice = self._setting.name.rpartition(".")[2], self._known.rules, {}
+        for word, choice in self._choices.items():
             for rule in (f"{word}_die", f"{'no' if word == 'none' else word}_{Seated.in_rule(own).role}_die"):
-                if rule in self._rules:
-                    dice[choice] = self._rules[rule]
+                if rule in rules:
+                    dice[choice] = rules[rule]
         matches = [choice for choice, die in dice.items() if die == sides]
         if len(matches) == 1:
             return matches[0]
         if not dice:
-            return self._setting.read(f"d{sides}", place)
+            return self._setting.read(f"d{sides}", "")
         options = ", ".join(f"{spelled(choice)} (d{die})" for choice, die in dice.items())
-        raise BadInput(f"{place}: no one choice has a d{sides}. Choose from: {options}.")
+        return BadCell(f"{quoted(cell)} will not do, as no one choice has a d{sides}. Choose from: {options}.")
 
-    def _say(self, text: str) -> None:
-        messages.note(f"{self._place}: {text}.")
+    def _say(self, text: str, more: str = "") -> None:
+        if text not in self._said:
+            self._said.add(text)
+            messages.note(f"{self._sheet.place}, column {quoted(self._column.heading)}: {text}{more}.")
 
 
 def _word(text: str) -> str:

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from balance.errors import BadInput, choose, quoted
 from balance.files import decode, read_bytes
 
 MOST_BYTES = 20_000_000
-MOST_COLUMNS = 1000
+MOST_ROWS, MOST_COLUMNS, _MOST_CELLS = 1_000_000, 1000, 30_000_000
 _TITLE_ROWS, _TITLE_CHARACTERS = 50, 100_000  # the header lies within these
 _SEPARATORS = ",;\t|"
 _RULED_LINE = re.compile(r":?[-=_]{3,}:?")
@@ -24,66 +24,50 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells
 Judge = Callable[[list[str]], int]  # how much like a header a row is
 
 
-class Rows(NamedTuple):
+class SheetText(NamedTuple):
     place: str
+    name: str  # of the file or the worksheet
     noun: str  # "line" or "row"
     header: Row
     body: Iterable[Row]
     separator: str = ""  # none for a workbook
+    unreadable: Mapping[int, str] = {}  # why, by line; such a line stands in the body, split at each separator
 
 
-def read_rows(source: Any, judge: Judge, most_rows: int, limit: str) -> Rows:
-    """`source` is a path, `book.xlsx#Worksheet` or a DataFrame. `limit` names `most_rows` in words."""
+def read_rows(source: Any, judge: Judge) -> SheetText:
+    """`source` is a path, `book.xlsx#Worksheet` or a DataFrame."""
     if hasattr(source, "to_csv"):
-        rows = _from_text(source.to_csv(index=any(source.index.names)), "the table", judge, most_rows, limit)
+        rows = _from_text(source.to_csv(index=any(source.index.names)), "the table", "table", judge)
     elif isinstance(source, str | os.PathLike):
         book = re.fullmatch(r"(.*\.xls[xm])#(.+)", place := os.fspath(source), re.IGNORECASE)
         path = Path(os.path.expanduser(book[1] if book else place))  # noqa: PTH111, as Path's raises for ~nobody
         content = read_bytes(path, MOST_BYTES, "stat sheet")
         if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-            rows = _from_workbook(content, str(path), book[2] if book else "", judge)
+            rows = _from_workbook(content, path, book[2] if book else "", judge)
         else:
-            rows = _from_text(decode(content, path), str(path), judge, most_rows, limit)
+            rows = _from_text(decode(content, path), str(path), path.stem, judge)
     else:
         raise BadInput(f"A stat sheet is the path of a CSV or xlsx file, not {quoted(source)}.")
     if len(rows.header[1]) > MOST_COLUMNS:
         raise BadInput(f"{rows.place}: it is past the limit of {MOST_COLUMNS:,} columns. Remove some.")
     header = rows.header[1]
     filled = (row for row in rows.body if row[1] != header and not all(map(_is_ruling, row[1])))
-    body = list(islice(filled, most_rows + 1))
-    if len(body) > most_rows:
-        _refuse_length(rows.place, limit)
+    body = list(islice(filled, MOST_ROWS + 1))
+    if len(body) > MOST_ROWS:
+        _refuse_length(rows.place)
     if not body:
         raise BadInput(f"{rows.place}: there are no rows below the header on {rows.noun} {rows.header[0]}. Add some.")
-    return rows._replace(body=_aligned(rows, body))
+    if len(body) * (len(header) if rows.separator else max(len(cells) for _, cells in body)) > _MOST_CELLS:
+        raise BadInput(f"{rows.place}: it is past the limit of {_MOST_CELLS:,} cells, empty ones included. Trim it.")
+    return rows._replace(body=body)
 
 
 def _is_ruling(cell: str) -> bool:
     return not cell or bool(_RULED_LINE.fullmatch(cell))
 
 
-def _refuse_length(place: str, limit: str) -> NoReturn:
-    raise BadInput(f"{place}: its rows are past the limit of {limit}. Use fewer.")
-
-
-def _aligned(rows: Rows, body: list[Row]) -> list[Row]:
-    """A cell too many or too few may have shifted the others, unless every line ends in the same spare separator."""
-    header = rows.header[1]
-    width, named = len(header), max(n for n, cell in enumerate(header, 1) if cell)
-    body = [row for row in body if not (row[1][0].startswith("#") and not any(row[1][1:]) and named > 1)]
-    lengths = {len(cells) for _, cells in body}
-    same_ending = len(lengths) == 1 and min(lengths) >= named and (len(body) > 1 or min(lengths) <= width)
-    for number, cells in body:
-        if any(cells[named:]) or (rows.separator and len(cells) != width and not same_ending):
-            count = len(cells) if rows.separator else max(n for n, cell in enumerate(cells, 1) if cell)
-            fix = "Give every cell a column with a name."
-            if rows.separator:
-                fix = f'Give one cell for each named column, and put a cell that holds {rows.separator!r} in "quotes".'
-            raise BadInput(
-                f"{rows.place}, {rows.noun} {number}: it has {count} cell{'s' * (count != 1)}, but the header on "
-                f"{rows.noun} {rows.header[0]} has {width if count == named else named}. {fix}"
-            )
-    return [(number, cells[:named] + [""] * (named - len(cells))) for number, cells in body]
+def _refuse_length(place: str) -> NoReturn:
+    raise BadInput(f"{place}: its rows are past the limit of {MOST_ROWS:,} points in a grid. Use fewer.")
 
 
 def _likeliest(rows: Iterable[Row], judge: Judge) -> tuple[tuple[int, int], Row]:
@@ -96,10 +80,10 @@ def _likeliest(rows: Iterable[Row], judge: Judge) -> tuple[tuple[int, int], Row]
     return best
 
 
-def _from_text(text: str, place: str, judge: Judge, most_rows: int, limit: str) -> Rows:
-    most_lines = most_rows + _TITLE_ROWS
+def _from_text(text: str, place: str, name: str, judge: Judge) -> SheetText:
+    most_lines = MOST_ROWS + _TITLE_ROWS
     if text.count("\n") > most_lines and next(islice(re.finditer(r"\w.*", text), most_lines, None), None):
-        _refuse_length(place, limit)
+        _refuse_length(place)
     start = len(text) - len(text.lstrip(f' \n"{_SEPARATORS}'))
     start = text.rfind("\n", 0, start) + 1
     skipped, head = text.count("\n", 0, start), text[start : start + _TITLE_CHARACTERS]
@@ -108,9 +92,12 @@ def _from_text(text: str, place: str, judge: Judge, most_rows: int, limit: str) 
     (_, filled), (line, _) = trials[separator]
     if not filled:
         raise BadInput(f"{place}: it is empty. Write a header of settings' names, and a row for each unit below it.")
-    lines = io.StringIO(text[start:])
-    rows = _strict(islice(lines, line - 1 - skipped, None), separator, line - 1, place)
-    return Rows(place, "line", next(rows), rows, separator)
+    lines, unreadable = io.StringIO(text[start:]).readlines(), dict[int, str]()
+    rows = _strict(lines[line - 1 - skipped :], separator, line - 1, unreadable)
+    header = next(rows)
+    if unreadable:
+        raise BadInput(f"{place}, line {header[0]}: {unreadable[header[0]]}")
+    return SheetText(place, name, "line", header, rows, separator, unreadable)
 
 
 def _records(lines: Iterable[str], separator: str, before: int, strict: bool) -> Iterator[Row]:
@@ -129,22 +116,25 @@ def _lenient(text: str, separator: str, before: int) -> Iterator[Row]:
         yield from _records(io.StringIO(text), separator, before, strict=False)
 
 
-def _strict(lines: Iterable[str], separator: str, before: int, place: str) -> Iterator[Row]:
+def _strict(lines: list[str], separator: str, before: int, unreadable: dict[int, str]) -> Iterator[Row]:
+    """A line whose quotes do not pair is entered in `unreadable`, and reading goes on from the next."""
     padding = re.compile(rf'(?<=") +(?=[{separator}]|$)')
-    try:
-        yield from _records(
-            (padding.sub("", each) if '" ' in each else each for each in lines), separator, before, True
-        )
-    except csv.Error as error:
-        number, cause = error.args
+    lines, start = [padding.sub("", each) if '" ' in each else each for each in lines], 0
+    while start < len(lines):
+        try:
+            yield from _records(map(lines.__getitem__, range(start, len(lines))), separator, before + start, True)
+            return
+        except csv.Error as error:
+            number, cause = error.args
         cause = "a cell opens with a quote and does not end with one" + ", or is far too long" * ("limit" in cause)
-        raise BadInput(f'{place}, line {number}: {cause}. Inside "quotes", write a quote twice: "6""".') from None
+        unreadable[number], start = f'{cause}. Inside "quotes", write a quote twice: "6""".', number - before
+        yield number, [cell.strip() for cell in lines[start - 1].split(separator)[: 20 * MOST_COLUMNS]]
 
 
-def _from_workbook(content: bytes, place: str, wanted: str, judge: Judge) -> Rows:
+def _from_workbook(content: bytes, path: Path, wanted: str, judge: Judge) -> SheetText:
     from balance.sheets.workbook import worksheets
 
-    sheets = worksheets(content, place)
+    sheets = worksheets(content, place := str(path))
     if wanted:
         wanted = choose(wanted, sheets, place, "worksheet")
     heads = {name: list(islice(rows, _TITLE_ROWS)) for name, rows in sheets.items() if name == wanted or not wanted}
@@ -156,4 +146,5 @@ def _from_workbook(content: bytes, place: str, wanted: str, judge: Judge) -> Row
         messages.note(f"{place}: reading the worksheet {quoted(name)}. For another, write {place}#{rivals[0]}.")
     header = trials[name][1]
     body = (row for row in chain(heads[name], sheets[name]) if row[0] > header[0])
-    return Rows(place if len(sheets) == 1 else f"{place}#{name}", "row", header, body)
+    place, name = (place, path.stem) if len(sheets) == 1 else (f"{place}#{name}", name)
+    return SheetText(place, name, "row", header, body)

@@ -14,6 +14,7 @@ from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.subjects.base import Subject
+from balance.subjects.origin import naming_rows
 
 
 @rule
@@ -37,6 +38,7 @@ class ExpressionSubject(Subject):
             assemble(text, {})  # so that a refusal comes alone, without the reading
         messages.note(" ".join([f"Reading {text} as: {expression.reading}.", *dict.fromkeys(expression.advice)]))
 
+    @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
         for name in self.settings:
             if name not in values:

@@ -5,19 +5,16 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from balance.contract.settings import Setting, plain, spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted
-from balance.registry import load_plugins
-from balance.sheets import SheetOptions, Vocabulary, read_sheet
-from balance.sheets.rows import read_rows
 from balance.subjects.base import Subject
-from balance.subjects.lookup import open_subject
+from balance.subjects.origin import RowValues
 
 MOST_POINTS = 1_000_000
-_LIMIT = f"{MOST_POINTS:,} points in a grid"
 Settings = Mapping[str, Any] | Iterable[str] | None  # by name, or as the shell's `name=values`
 
 
@@ -28,6 +25,12 @@ class Axis:
     columns: tuple[str, ...]  # as typed
     settings: tuple[Setting | None, ...]
     rows: Sequence[tuple[Any, ...]]
+    lines: Sequence[str] = ()  # where each row is in its sheet
+
+    @cached_property
+    def origins(self) -> dict[tuple[Any, ...], str]:
+        """Of equal rows, the first."""
+        return dict(reversed(list(zip(self.rows, self.lines))))
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,12 @@ class Grid:
 
     def values(self, point: tuple[Any, ...]) -> dict[str, Any]:
         """The point's values by full name, for `Subject.at`."""
-        return {setting.name: value for setting, value in zip(self.settings, point) if setting and value is not None}
+        values = {setting.name: value for setting, value in zip(self.settings, point) if setting and value is not None}
+        origins, end = [], 0
+        for axis in self.axes:
+            end += len(axis.columns)
+            origins += [axis.origins[tuple(point[end - len(axis.columns) : end])]] if axis.lines else []
+        return RowValues.of(values, " with ".join(origins)) if origins else values
 
     def play(self, point: tuple[Any, ...]) -> Play:
         return self.subject.at(self.values(point))
@@ -90,36 +98,6 @@ class Grid:
         return {
             column: [plain(row[n]) for row in axis.rows] for axis in self.axes for n, column in enumerate(axis.columns)
         }
-
-
-def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any]) -> Grid:
-    """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
-
-    Some keywords are options of every command: `plugin`, and those of `SheetOptions`.
-    """
-    keywords = dict(keywords)
-    load_plugins(keywords.pop("plugin", None))
-    opened = open_subject(subject, names_given(settings, keywords))
-    sheets = SheetOptions.taken_from(keywords, opened.matches)
-    rows = tuple(_sheet_axis(opened, source) for source in sheets.sources)
-    return Grid(opened, rows + read_axes(opened, settings) + read_axes(opened, keywords))
-
-
-def _sheet_axis(subject: Subject, source: Any) -> Axis:
-    every = subject.settings.values()
-    names = list(dict.fromkeys(name for each in every for name in (subject.short_name(each), each.name.split(".")[-1])))
-    rules = {each.name.removeprefix("rules."): each.default for each in every}
-    sheet = read_sheet(source, Vocabulary(subject.matches, names, rules, MOST_POINTS, _LIMIT))
-    defaults = [each and each.default for each in sheet.settings]
-    rows = [tuple(usual if value is None else value for value, usual in zip(row, defaults)) for row in sheet.rows]
-    return Axis(sheet.columns, sheet.settings, rows)
-
-
-def names_given(settings: Settings, keywords: Mapping[str, Any]) -> Iterator[str]:
-    """The names that have values, typed or in a sheet. Nothing is read until they are asked for."""
-    yield from (*dict(named(settings)), *keywords)
-    for source in SheetOptions.read(keywords.get("rows_from")).sources:
-        yield from read_rows(source, lambda cells: sum(map(bool, cells)), MOST_POINTS, _LIMIT).header[1]
 
 
 def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:

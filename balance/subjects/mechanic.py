@@ -17,6 +17,7 @@ from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.registry import find_ruleset, load_plugins, plugin_of
 from balance.subjects.base import Subject
+from balance.subjects.origin import naming_rows
 
 _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 
@@ -37,6 +38,7 @@ class MechanicSubject(Subject):
         self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
         self._shape = Shape.declared(annotation(function, "return"))
 
+    @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
         for name in self._required:
             if name not in values:

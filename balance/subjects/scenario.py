@@ -17,6 +17,7 @@ from balance.errors import BadInput
 from balance.registry import load_plugins, plugin_of
 from balance.scenario.blueprint import Blueprint
 from balance.subjects.base import Subject
+from balance.subjects.origin import naming_rows
 
 
 class ScenarioSubject(Subject):
@@ -36,6 +37,7 @@ class ScenarioSubject(Subject):
     def seats(self) -> Seats:
         return Seats.of_scenario(list(self.blueprint.outline.sides), self.settings)
 
+    @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
         return self.set_up(self.blueprint.scenario(values))
 

@@ -53,15 +53,6 @@ def points(source, subject=volley):
     return grid.columns, list(grid)
 
 
-@pytest.fixture
-def sheet(tmp_path):
-    def write(content, name="units.csv"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return write
-
-
 def workbook(*tables, change=lambda book: None):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for number, rows in enumerate(tables):
@@ -151,8 +142,7 @@ def test_other_columns_are_labels_and_are_mentioned(sheet, capsys):
         ('name,bonus\n"A,1\nB,2\n', "line 2: a cell opens with a quote"),
         ("name,bonsu,die\nA,1,6\n", "'bonsu' is not a setting. Did you mean 'bonus'"),
         ("a,b\n1,2\n", "no column is named after a setting"),
-        ("bonus,Bonus\n1,2\n", "two columns are named 'bonus'"),
-        ("bonus,,die\n1,2,3\n", "column 2 has values but no name"),
+        ("bonus,Bonus\n1,2\n", "two columns give 'bonus'"),
         ("name,bonus\nA,2D6+3\n", "line 2, column 'bonus': '2D6\\+3' is a roll"),
         ("name,bonus\nA,2.5\n", "line 2, column 'bonus': '2.5' will not do"),
         ("name,bonus\nA,=1+1\n", "line 2, column 'bonus'"),
@@ -162,7 +152,6 @@ def test_other_columns_are_labels_and_are_mentioned(sheet, capsys):
         ("\n \n", "empty"),
         (b"PK\3\4 broken", "cannot be read as an xlsx"),
         (workbook([["name", "bonus"], ["A", "=1+1"]]), "cell B2: its formula"),
-        (workbook([["name", "bonus"], [], ["A", 1, 2]]), "row 3: it has 3 cells"),
     ],
     ids=lambda each: each[:30] if isinstance(each, str) else "bytes",
 )

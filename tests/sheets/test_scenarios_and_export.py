@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import balance
+from balance import registry
 from balance.analysis import export
 from balance.cli import commands
 from balance.subjects import open_subject
@@ -129,3 +130,50 @@ def test_a_table_too_long_for_a_worksheet_leaves_the_old_file(tmp_path, monkeypa
     assert pd.read_csv(tmp_path / "out.xlsx.csv")["outcome"].tolist() == list(range(3, 19))
     with pytest.raises(balance.BadInput, match="12 rows at most"):
         balance.run("3d6", games=12, rows=out)
+
+
+MASTER = (
+    """Name,Faction,Qty,Training,Armor,Cost,Cost
+Troopers,Guard,4,D8,-,1,2
+Infantry,Guard,,,,,
+Odd,Guard,D6,basic,-,1,2
+Scouts,Guard,-,elite,light,1,2
+"""
+    + "Boy,Orks,1,basic,-,1,2\n" * 2000
+)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'where = "faction=guard"\nmissing = ["qty=2"]\ncolumn = ["armor=armour", "cost_2=points"]',
+        'where = { Faction = "Guard" }\nmissing = { Qty = 2 }\ncolumn = { Armor = "armour", cost = "label" }',
+    ],
+)
+def test_a_scenario_takes_its_units_from_a_master_sheet(opened, keys):
+    text = f"{START}[sides.red]\nsheet = 'Lists/red.csv'\n{keys}\n"
+    with pytest.raises(balance.BadInput, match=r"(?s)line 4, column 'Qty': 'D6' is a roll.*skip_bad_rows = true"):
+        opened(text, MASTER)
+    red = opened(f"{text}skip_bad_rows = true", MASTER.replace("Infantry", "# Infantry").replace("try,Guard", "try,"))
+    units = red.blueprint.scenario({}).sides[1].units
+    assert [(unit.name, unit.count, unit.points) for unit in units] == [("Troopers", 4, 2), ("Scouts", 2, 2)]
+
+
+def test_a_unit_keeps_the_name_of_an_option(opened):
+    subject = opened(START + FROM_SHEET + "[sides.red.column]\ntraining = 'elite'\n[sides.red.missing]\ncount = 2\n")
+    assert [unit.name for unit in subject.blueprint.scenario({}).sides[1].units][2:] == ["column", "missing"]
+
+
+def test_a_plugins_unit_may_have_a_die(opened, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_plugins", {})
+    balance.new("ruleset", tmp_path / "scrap.py")
+    source = (tmp_path / "scrap.py").read_text()
+    source = source.replace("    wounds: Annotated", "    arm: int = 6\n    wounds: Annotated")
+    (tmp_path / "scrap.py").write_text(
+        source.replace("dice.roll(6) + skill", "dice.roll(skill)").replace("profile.skill", "profile.arm")
+    )
+    registry.load_plugins(tmp_path / "scrap.py")
+    text = "format = 1\nruleset = 'brawl'\n[sides.blue.a]\n[sides.red]\nsheet = 'Lists/red.csv'\n"
+    assert opened(text, "name,arm\nb,D8\n").setting("red.b.arm").default == 8
+    with pytest.raises(balance.BadInput, match="line 2, column 'wounds': 'D8' is a roll"):
+        opened(text, "name,wounds\nb,D8\n")

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Sequence, Sized
 from functools import partial
 from typing import Annotated, Any
 
@@ -66,8 +66,8 @@ def equilibrium(
     players = [_player(each) for each in choices]
     row_gains = _row_wants_it_high(players, base)
 
-    def cell(fixed: Mapping[str, Any], across: int, down: int) -> Scored:
-        return Scored(grid.subject.at({**fixed, **players[0].values[across], **players[1].values[down]}), base.score)
+    def cell(fixed: dict[str, Any], across: int, down: int) -> Scored:
+        return Scored(grid.subject.at(fixed | players[0].values[across] | players[1].values[down]), base.score)
 
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         evaluator.expecting(cells, grid.subject)

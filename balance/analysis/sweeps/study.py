@@ -43,7 +43,7 @@ class Study:
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
         sheets = SheetOptions.taken_from(keywords, subject.matches).over(self.sheets)
-        given = open_grid(subject, settings, keywords | {"rows_from": sheets}).axes
+        given = open_grid(subject, settings, keywords | {"rows_from": sheets}, own).axes
         overriding = {setting.name: n for n, axis in enumerate(given) for setting in axis.settings if setting}
         places = [overriding.get(axis.settings[0].name) for axis in own]  # type: ignore[union-attr]
         axes = [axis if place is None else given[place] for axis, place in zip(own, places)] + list(given)

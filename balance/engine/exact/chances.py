@@ -38,7 +38,7 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
         advice = _SMALLER if isinstance(reason, TooSlow) and not play.rule.table else ""
         advice = _UNSHUFFLED if advice and "shuffle" in play.rule.function.__code__.co_names else advice
         raise NoExactOdds(
-            f"{play.name} has no exact odds: {reason}.{advice} Use `balance run` to sample it instead."
+            play.placed(f"{play.name} has no exact odds: {reason}.{advice} Use `balance run` to sample it instead.")
         ) from None
     except Exception as error:
         raise rule_failed(play, error) from error

@@ -25,8 +25,8 @@ from balance.publish.report.sections import odds, questions, sections_on, whole_
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_grid, open_subject
-from balance.subjects.grid import names_given
 from balance.subjects.mechanic import MechanicSubject
+from balance.subjects.opening import names_given
 from balance.subjects.scenario import ScenarioSubject
 
 _SCRIPTED = "Whole games are played by scripted players, and people may play otherwise."

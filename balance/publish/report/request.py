@@ -12,6 +12,7 @@ from balance.engine.sampling.options import Sampling
 from balance.sheets import SheetOptions
 from balance.subjects import Grid, Subject, open_grid
 from balance.subjects.grid import read_axes
+from balance.subjects.opening import sheet_axes
 
 USUAL_GAMES = 20_000
 
@@ -44,8 +45,8 @@ class Request:
         return len(grid) == 1 and self.sheet is None
 
     def grid(self, subject: Subject) -> Grid:
-        rows = open_grid(subject, None, {"rows_from": self.sheet}).axes
-        return Grid(subject, rows + tuple(axis for pair in self.settings for axis in read_axes(subject, dict([pair]))))
+        typed = tuple(axis for pair in self.settings for axis in read_axes(subject, dict([pair])))
+        return Grid(subject, sheet_axes(subject, self.sheet or SheetOptions(), typed) + typed)
 
     def command(self, sampled: bool = True) -> str:
         """For the shell or, if the subject exists only in Python, for Python."""

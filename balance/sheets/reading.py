@@ -1,0 +1,89 @@
+"""Reads the rows of stat sheets as the values of settings."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from balance.contract.settings import Setting
+from balance.errors import BadInput
+from balance.sheets.bad_rows import BadRows
+from balance.sheets.cells import BadCell, CellReader
+from balance.sheets.columns import NAMING, RawSheet, SheetColumn, Vocabulary, columns_named, open_sheets
+from balance.sheets.matching import match_columns
+from balance.sheets.options import SheetOptions
+from balance.sheets.selection import chosen_rows
+from balance.sheets.spelling import NO_VALUE, normal
+
+
+class StatSheet(NamedTuple):
+    """A column with no setting is a label, and holds text. A value of None leaves its setting at the default."""
+
+    place: str
+    columns: tuple[str, ...]
+    settings: tuple[Setting | None, ...]
+    rows: list[tuple[Any, ...]]
+    lines: list[str]  # where each row is, such as "line 4"
+    names: list[str]  # of each row, or empty
+
+
+def read_sheets(options: SheetOptions, known: Vocabulary, bad: BadRows, typed: Collection[str] = ()) -> list[StatSheet]:
+    """The good rows of each. Columns that give one of the `typed` settings are left out. The caller settles `bad`."""
+    sheets = open_sheets(options, known)
+    match_columns(sheets, options, known, typed)
+    for name, value in options.missing.items():
+        for _, column in columns_named(sheets, name, options.spelt("missing", f"{name}={value}")):
+            column.missing = value
+    shared = Counter(column.title for sheet in sheets for column in sheet.columns if not column.left_out)
+    read = []
+    for sheet, rows in zip(sheets, chosen_rows(sheets, options)):
+        if len(rows) > known.most_rows:
+            fix = f"Use fewer, or pick some with {options.spelt('where', 'COLUMN=VALUE')}."
+            raise BadInput(f"{sheet.place}: its rows are past the limit of {known.limit}. {fix}")
+        one = _read(sheet, rows, options, known, bad)
+        read.append(one._replace(columns=tuple(f"{sheet.name}.{c}" if shared[c] > 1 else c for c in one.columns)))
+    return read
+
+
+def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabulary, bad: BadRows) -> StatSheet:
+    columns = [column for column in sheet.columns if not column.left_out]
+    needed = max((each.position for each in columns if each.setting and not each.missing), default=-1)
+    whole = []
+    for row in rows:
+        if row in sheet.broken and (row not in sheet.short_rows or sheet.short_rows[row] <= needed):
+            bad.add(sheet.place, sheet.lines[row], sheet.broken[row])
+        else:
+            whole.append(row)
+    values = [_values(sheet, column, whole, options, known) for column in columns]
+    faults: dict[int, list[tuple[SheetColumn, BadCell]]] = {}
+    for column, cells in zip(columns, values):
+        for row, cell in zip(whole, cells) if column.setting else ():
+            if isinstance(cell, BadCell):
+                faults.setdefault(row, []).append((column, cell))
+    for row, found in sorted(faults.items()):
+        for column, cell in [each for each in found if not each[1].is_question] or found:
+            (bad.ask if cell.is_question else bad.add)(sheet.place, sheet.lines[row], cell.cause, column.heading)
+    good = [at for at, row in enumerate(whole) if row not in faults]
+    table = list(zip(*values)) if values else [()] * len(whole)
+    naming = next((each.cells for name in NAMING for each in columns if each.title == name), [""] * len(sheet.lines))
+    return StatSheet(
+        sheet.place,
+        tuple(column.title for column in columns),
+        tuple(column.setting for column in columns),
+        [table[at] for at in good],
+        [sheet.lines[whole[at]] for at in good],
+        [naming[whole[at]] for at in good],
+    )
+
+
+def _values(
+    sheet: RawSheet, column: SheetColumn, rows: list[int], options: SheetOptions, known: Vocabulary
+) -> Sequence[Any]:
+    cells = [column.cells[row] for row in rows]
+    if column.setting:
+        reader = CellReader(sheet, column, options, known)
+        meanings = {cell: reader.read(cell) for cell in dict.fromkeys(cells)}
+    elif column.missing:
+        meanings = {cell: column.missing if normal(cell) in NO_VALUE else cell for cell in set(cells)}
+    else:
+        return cells
+    return [meanings[cell] for cell in cells]

@@ -1,0 +1,87 @@
+"""Opens the grid that a command asks for: the rows of its sheets, crossed with the typed settings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from balance.errors import BadInput, quoted
+from balance.registry import load_plugins
+from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
+from balance.sheets.rows import read_rows
+from balance.subjects.base import Subject
+from balance.subjects.grid import MOST_POINTS, Axis, Grid, Settings, named, read_axes
+from balance.subjects.lookup import open_subject
+from balance.subjects.uses import uses
+
+_MOST_TRIED_UNASKED = 10_000  # points that are set up only to make a refusal complete
+
+
+def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any], usual: Sequence[Axis] = ()) -> Grid:
+    """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
+
+    Some keywords are options of every command: `plugin`, and those of `SheetOptions`. `usual` are values that the
+    caller will add for settings that the grid lacks; rows are tried with them.
+    """
+    keywords = dict(keywords)
+    load_plugins(keywords.pop("plugin", None))
+    opened = open_subject(subject, names_given(settings, keywords))
+    options = SheetOptions.taken_from(keywords, opened.matches)
+    typed = read_axes(opened, settings) + read_axes(opened, keywords)
+    return Grid(opened, sheet_axes(opened, options, typed, usual) + typed)
+
+
+def names_given(settings: Settings, keywords: Mapping[str, Any]) -> Iterator[str]:
+    """The names that have values, typed or in a sheet. Nothing is read until they are asked for."""
+    yield from (*dict(named(settings)), *keywords)
+    options = SheetOptions.taken_from(dict(keywords), lambda name: name != "column")
+    yield from options.column.values()
+    for source in options.sources:
+        yield from read_rows(source, lambda cells: sum(map(bool, cells))).header[1]
+
+
+def sheet_axes(
+    subject: Subject, options: SheetOptions, typed: Sequence[Axis], usual: Sequence[Axis] = ()
+) -> tuple[Axis, ...]:
+    """One for each sheet. A `typed` setting takes the place of its column."""
+    if not options.sources:
+        if options:
+            fix = "Give a sheet, or leave it out. For a scenario's own sheet, write it beside `sheet` in the file."
+            raise BadInput(f"{options.words()[0]} goes with --rows-from. {fix}")
+        return ()
+    bad = BadRows(options)
+    sheets = read_sheets(options, _vocabulary(subject), bad, _names(typed))
+    axes = [_axis(sheet) for sheet in sheets]
+    if options.skip_bad_rows or bad:
+        from balance.subjects.trial import unplayable
+
+        given = _names([*axes, *typed])
+        grid = Grid(subject, (*axes, *typed, *(axis for axis in usual if given.isdisjoint(_names([axis])))))
+        is_worthwhile = options.skip_bad_rows or len(grid) <= _MOST_TRIED_UNASKED
+        faults = unplayable(grid, len(sheets), options.skip_bad_rows) if is_worthwhile else {}
+        for (sheet, row), cause in faults.items():
+            bad.add(sheets[sheet].place, _line(sheets[sheet], row), cause)
+        axes = [_axis(sheet, {row for at, row in faults if at == number}) for number, sheet in enumerate(sheets)]
+    bad.settle(all(axis.rows for axis in axes))
+    return tuple(axes)
+
+
+def _names(axes: Sequence[Axis]) -> set[str]:
+    return {setting.name for axis in axes for setting in axis.settings if setting}
+
+
+def _vocabulary(subject: Subject) -> Vocabulary:
+    every = subject.settings.values()
+    names = list(dict.fromkeys(name for each in every for name in (subject.short_name(each), each.name.split(".")[-1])))
+    rules = {each.name.removeprefix("rules."): each.default for each in every}
+    limit = f"{MOST_POINTS:,} points in a grid"
+    return Vocabulary(subject.matches, names, rules, lambda setting: uses(subject, setting), MOST_POINTS, limit)
+
+
+def _axis(sheet: StatSheet, without: set[int] | None = None) -> Axis:
+    kept = [row for row in range(len(sheet.rows)) if not (without and row in without)]
+    defaults = [each and each.default for each in sheet.settings]
+    rows = [tuple(usual if cell is None else cell for cell, usual in zip(sheet.rows[row], defaults)) for row in kept]
+    return Axis(sheet.columns, sheet.settings, rows, [f"{sheet.place}, {_line(sheet, row)}" for row in kept])
+
+
+def _line(sheet: StatSheet, row: int) -> str:
+    return sheet.lines[row] + (f" ({quoted(sheet.names[row])})" if sheet.names[row] else "")
