@@ -45,11 +45,6 @@ class Seats:
         seats = {self.settings[name].seat if name in self.settings else None for name in names}
         return seats.pop() if len(seats) == 1 else None
 
-    def twin(self, name: str, seat: int) -> str | None:
-        """The setting that does for `seat` what this one does for its own."""
-        wanted = name in self.settings and Seated(seat, self.settings[name].role)
-        return next((each for each, seated in self.settings.items() if seated == wanted), None)
-
     def twins(self) -> dict[str, tuple[str, ...]]:
         """Each role that every seat has, with its setting for each seat."""
         names = {seated: name for name, seated in self.settings.items()}

@@ -132,8 +132,9 @@ def _every_value(subject: Subject, name: str, option: str) -> str:
 def _player(choices: Grid) -> Strategies:
     points, names = list(choices), [setting.name for setting in choices.settings if setting]
     labels = [plain(point[0]) if len(point) == 1 else " ".join(map(spelled, point)) for point in points]
-    seats = choices.subject.seats
-    seat = seats.seat_of(*names) if seats.on_table else seats.seat_of(*names) or None  # a plain name may be anyone's
+    seat = choices.subject.seats.seat_of(*names)
+    if seat == 0 and not choices.subject.seats.on_table:
+        seat = None  # in a rule, either player may be given a plain name
     return Strategies(" ".join(choices.columns), labels, [choices.values(point) for point in points], seat)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
-from balance.engine.sampling.intervals import Estimate, Z
+from balance.engine.sampling.intervals import Z
 from balance.engine.sampling.tally import Batch
 
 _GROUPS = 200  # game number k is in group k % _GROUPS, in every cell alike
@@ -38,20 +39,21 @@ def payoffs_of(cell: Callable[[int, int], Scored], shape: tuple[int, int], evalu
     fractions: list[list[Fraction]] = [[] for _ in range(shape[0])]
     for row, column in np.ndindex(shape):
         if (score := evaluator.solved(cell(row, column))) is None:
-            found, luck = zip(*(_sampled(cell(*place), evaluator) for place in np.ndindex(shape)))
-            scores, games = (np.reshape(each, shape) for each in zip(*((each.value, each.games) for each in found)))
-            return Payoffs(scores, None, games, np.reshape(luck, (*shape, _GROUPS)))
+            return _sampled(cell, shape, evaluator)
         fractions[row].append(score)
     return Payoffs(np.array(fractions, float), fractions)
 
 
-def _sampled(point: Scored, evaluator: Evaluator) -> tuple[Estimate, np.ndarray]:
-    sums, sizes = np.zeros(_GROUPS), np.zeros(_GROUPS)
+def _sampled(cell: Callable[[int, int], Scored], shape: tuple[int, int], evaluator: Evaluator) -> Payoffs:
+    scores, games = np.zeros(shape), np.zeros(shape, int)
+    sums, sizes = np.zeros((2, *shape, _GROUPS))
 
-    def watch(batch: Batch) -> None:
+    def watch(place: tuple[int, ...], point: Scored, batch: Batch) -> None:
         groups = np.arange(batch.first, batch.first + batch.games) % _GROUPS
-        sums[:] += np.bincount(groups, point.score.each(batch), _GROUPS)
-        sizes[:] += np.bincount(groups, minlength=_GROUPS)
+        sums[place] += np.bincount(groups, point.score.each(batch), _GROUPS)
+        sizes[place] += np.bincount(groups, minlength=_GROUPS)
 
-    found = evaluator.score(point, watch)
-    return found, (sums - sizes * found.value) / found.games
+    for place in np.ndindex(shape):
+        point = cell(*place)
+        scores[place], _, _, games[place] = evaluator.score(point, partial(watch, place, point))
+    return Payoffs(scores, None, games, (sums - sizes * scores[..., None]) / games[..., None])

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 
+from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
@@ -12,8 +13,6 @@ from balance.analysis.price.random_forces import Arena
 from balance.analysis.price.verdict import verdict
 from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate
-from balance.engine.sampling.options import Sampling
-from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
@@ -67,11 +66,10 @@ def price(
             "Give win, loss or margin."
         )
     wares = Wares.read(subject, scenario, base, upgrade)
-    sampling = Sampling.read(games, precision, seed, threads, stages.USUAL_GAMES)
-    with Sampler(sampling.seed, sampling.threads) as sampler:
-        arena = Arena(wares, subject, scenario, sampler, np.random.default_rng(sampling.seed))
-        found = stages.priced(arena, sampling, outcome)
-    return _frame(grid, found, seed=sampling.seed, games=arena.games, fitted_to=first.score.title)
+    with Evaluator.read(games, precision, seed, threads, exact=False, default_games=stages.USUAL_GAMES) as evaluator:
+        arena = Arena(wares, subject, scenario, evaluator.sampler, np.random.default_rng(evaluator.seed))
+        found = stages.priced(arena, evaluator.sampling, outcome)
+    return _frame(grid, found, **evaluator.facts, games=arena.games, fitted_to=first.score.title)
 
 
 def _frame(grid: Grid, found: stages.Pricing, **facts: Any) -> pd.DataFrame:
