@@ -69,6 +69,7 @@ def arguments_of(function: Callable[..., Any]) -> dict[Parameter, Argument]:
 def public(function: Callable[..., Any]) -> Callable[..., Any]:
     arguments, signature = arguments_of(function), inspect.signature(function)
     made: Any = functools.wraps(function)(with_shared_options(function, function))
+    made.__module__ = "balance"  # where pickle must look for it
     made.__signature__ = signature.replace(parameters=list(arguments))
     made.__annotations__ = {each.name: each.annotation for each in arguments} | {"return": signature.return_annotation}
     described = (f"    {each.name}: {said.help}" for each, said in arguments.items())

@@ -26,7 +26,8 @@ def shell_command(function: Callable[..., Any]) -> click.Command:
 
     def answer(format: str = "", **given: Any) -> None:
         result = call(**given)
-        if result is None or any(is_stdout(given[name]) for name in ("out", "plot", "rows") if given.get(name)):
+        saved = [] if given.get("dry_run") else [given[name] for name in ("out", "plot", "rows") if given.get(name)]
+        if result is None or any(map(is_stdout, saved)):
             return
         if not format:
             click.echo(messages.printable(result))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from balance.errors import BadInput, choose, fold
+from balance.files import destination
 from balance.interface import Argument, Shell
 from balance.scenario.bundle import bundled_scenarios
 
@@ -36,7 +37,7 @@ def new(
     copies = {name.partition("/")[0]: path for name, path in by_size} | {"scenario": by_size[-1][1]} | bundled
     kind = choose(what, dict.fromkeys([*_USUAL_NAMES, *sorted(copies)]), "new", "starter")
     usual = Path(_USUAL_NAMES.get(kind) or f"my-{copies[kind].stem}.toml")
-    path = Path(out) if out else usual
+    path = destination(out, "--out") if out else usual
     path = path / usual if path.is_dir() else path if path.suffix else path.with_suffix(usual.suffix)
     if fold(path.suffix) != usual.suffix:
         raise BadInput(f"{path}: this starter is a {usual.suffix} file. Name it {path.with_suffix(usual.suffix).name}.")
@@ -48,7 +49,7 @@ def new(
     if kind == "ruleset":
         texts[path.with_suffix(".toml")] = _text("ruleset.toml")
     for each in texts:
-        if each.exists():
+        if destination(each, "--out").exists():
             raise BadInput(f"{each}: this file exists, and `new` overwrites nothing. Give another name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     stem = path.with_suffix("").as_posix()

@@ -1,6 +1,7 @@
 """A command is described once, and Python's help, an editor and the shell all show that description."""
 
 import inspect
+import pickle
 import pydoc
 from pathlib import Path
 
@@ -72,9 +73,15 @@ def test_a_new_command_is_one_file_and_one_line(tmp_path, monkeypatch):
     assert "How often to say it." in shell("echo", "--help").stdout
 
 
-def test_a_setting_named_like_a_newer_option_is_still_a_setting():
+def test_a_setting_named_like_a_newer_option_is_still_a_setting(tmp_path):
     assert balance.odds("1d1 + missing + where", missing=2, where=3)["outcome"].tolist() == [6]
-    assert shell("odds", "1d1 + where", "where=3", "--format", "csv").stdout.splitlines()[1:] == ["3,4,1.0,1"]
+    (tmp_path / "units.csv").write_text("name,bonus\nscout,1\nknight,2\n")
+    words = ("--rows-from", tmp_path / "units.csv", "--where", "name=knight", "--format", "csv")
+    assert shell("odds", "1d1 + where + bonus", "where=3", *words).stdout.splitlines()[1:] == ["knight,2,3,6,1.0,1"]
+
+
+def test_a_public_function_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(balance.load)) is balance.load
 
 
 def test_a_commands_own_option_keeps_its_flag():
