@@ -44,7 +44,7 @@ def read_scenario(path: Path, place: str) -> dict[str, Any]:
                 options = _options(table, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
                 bad = BadRows(options)
                 (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad)
-                units = _units(sheet, name, bad) if sheet.rows else {}
+                units = _units(sheet, name, [*outline.sides, *outline.forces], bad) if sheet.rows else {}
                 bad.settle(bool(units))
                 tables[name] = table = _with_units(table, units, where)
     return document
@@ -93,12 +93,14 @@ def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
     return Vocabulary(lambda name: known.get(name, []), list(settings), rules, uses, 2 * MOST_FIGURES, limit)
 
 
-def _units(sheet: StatSheet, side: str, bad: BadRows) -> dict[str, dict[str, Any]]:
+def _units(sheet: StatSheet, side: str, sides: list[str], bad: BadRows) -> dict[str, dict[str, Any]]:
     labels = {name: n for n, name in enumerate(sheet.columns) if not sheet.settings[n]}
     naming = next((labels[name] for name in NAMING if name in labels), next(iter(labels.values()), None))
     rows = list(zip(sheet.lines, sheet.rows))
     owner = next((labels[name] for name in ("side", "force") if name in labels), None)
-    if owner is not None:
+    owners = set() if owner is None else {fold(row[owner]) for row in sheet.rows}
+    # One owner is any side's, unless it is only what is left after bad rows.
+    if owner is not None and (len(owners) > 1 or (bad and owners <= set(map(fold, sides)))):
         rows = _rows_of(side, rows, owner, sheet, bad)
     units: dict[str, dict[str, Any]] = {}
     taken: dict[str, str] = {}
@@ -119,8 +121,6 @@ def _rows_of(
 ) -> list[tuple[str, Any]]:
     """One sheet may hold several sides, with a column that says whose each row is."""
     owners = dict.fromkeys(fold(row[owner]) for _, row in rows)
-    if len(owners) == 1:
-        return rows
     for line in [line for line, row in rows if not row[owner]]:
         bad.add(sheet.place, line, f"it has no {sheet.columns[owner]}. Say whose unit it is.")
     if fold(side) not in owners:

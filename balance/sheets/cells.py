@@ -13,7 +13,7 @@ from balance.errors import BadInput, fold, quoted
 from balance.sheets.columns import RawSheet, SheetColumn, Vocabulary
 from balance.sheets.missing import Gaps
 from balance.sheets.options import SheetOptions
-from balance.sheets.spelling import LONGEST, NO_VALUE, NUMBER, normal, without_footnote
+from balance.sheets.spelling import LONGEST, NO_VALUE, NUMBER, UNWORKED, normal, without_footnote
 from balance.sheets.uses import Use
 
 _TICKS = {**dict.fromkeys(("y", "x", "✓", "✔"), True), **dict.fromkeys(("n", "✗", "✘"), False)}
@@ -70,6 +70,8 @@ class CellReader:
         setting, choices = self._setting, self._choices
         if len(cell) > LONGEST:
             return setting.read(cell, "")
+        if cell == UNWORKED:
+            return BadCell("its formula has never been worked out. Save the workbook from a spreadsheet program.")
         text = normal(cell)
         for word in (_word(cell), _word(text)) if text not in ("-", "--") else ():
             if word in choices:

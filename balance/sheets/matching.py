@@ -64,15 +64,14 @@ class _Matcher:
             if column.setting:
                 givers[column.setting.name].append(column)
         for name, (first, *others) in givers.items():
-            first.left_out = name in self._typed
+            first.left_out, sheet = name in self._typed, self._sheet_of[first]
             for other in others:
                 other.left_out = True
-                twins = self._sheet_of[first] is self._sheet_of[other] and first.cells == other.cells
-                if not (first.left_out or twins):
-                    yield (
-                        f"{self._sheet_of[other].header}: two columns give {quoted(first.title)}. Say which, with "
-                        f"{self._flag(first, first.title)} or {self._flag(other, first.title)}."
-                    )
+            rivals = [each for each in others if self._sheet_of[each] is not sheet or each.cells != first.cells]
+            if rivals and not first.left_out:
+                flags = [f"{self._flag(each, first.title)} for {quoted(each.heading)}" for each in (first, *rivals)]
+                place = " and ".join(dict.fromkeys(self._sheet_of[each].header for each in (first, *rivals)))
+                yield f"{place}: {len(flags)} columns give {quoted(first.title)}. Add {', or '.join(flags[:6])}."
 
     def slips(self) -> Iterator[str]:
         """A column is misspelt only if the setting that it resembles is given in no other way."""

@@ -64,14 +64,15 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
             (bad.ask if cell.is_question else bad.add)(sheet.place, sheet.lines[row], cell.cause, column.heading)
     good = [at for at, row in enumerate(whole) if row not in faults]
     table = list(zip(*values)) if values else [()] * len(whole)
-    naming = next((each.cells for name in NAMING for each in columns if each.title == name), [""] * len(sheet.lines))
+    labels = {each.title: each.cells for each in columns if not each.setting}
+    naming = next((labels[name] for name in (*NAMING, sheet.columns[0].title) if name in labels), None)
     return StatSheet(
         sheet.place,
         tuple(column.title for column in columns),
         tuple(column.setting for column in columns),
         [table[at] for at in good],
         [sheet.lines[whole[at]] for at in good],
-        [naming[whole[at]] for at in good],
+        [naming[whole[at]] if naming else "" for at in good],
     )
 
 

@@ -18,7 +18,7 @@ MOST_BYTES = 20_000_000
 MOST_ROWS, MOST_COLUMNS, _MOST_CELLS = 1_000_000, 1000, 30_000_000
 _TITLE_ROWS, _TITLE_CHARACTERS = 50, 100_000  # the header lies within these
 _SEPARATORS = ",;\t|"
-_RULED_LINE = re.compile(r":?[-=_]{3,}:?")
+_RULED_LINE = re.compile(r":?[-=_]{3,}:?|```\w*")
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 Judge = Callable[[list[str]], int]  # how much like a header a row is

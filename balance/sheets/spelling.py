@@ -5,9 +5,10 @@ import unicodedata
 from decimal import Decimal
 
 LONGEST = 500  # a longer cell is taken as it is
-DASHES = {"-", "--", "—", "none"}
+UNWORKED = "#FORMULA"  # stands for a workbook's formula that has no saved value
+_DASHES = {"-", "--", "—", "none"}
 NOT_APPLICABLE = {"n/a", "na", "n.a."}
-NO_VALUE = {"", *DASHES, *NOT_APPLICABLE}
+NO_VALUE = {"", *_DASHES, *NOT_APPLICABLE}
 NUMBER = re.compile(
     r"([+-]?) ?((?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]+)(?:e[+-]?\d{1,3})?)"  # sign and digits
     r" ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?)?"

@@ -92,6 +92,8 @@ def _joined(values: Iterable[Any]) -> Value:
 def _item(value: Value, index: Any = None) -> Value:
     if not isinstance(value, tuple):
         return value
+    if index is not None and len(value) == 1 and isinstance(value[0], Trace):
+        return Trace.NONE.plus(value[0])  # one of several items that were not kept apart, so perhaps not the setting
     return value[index] if isinstance(index, int) and -len(value) <= index < len(value) else _joined(value)
 
 
@@ -283,7 +285,8 @@ class _Tracer:
 
     def _method_called(self, callee: ast.Attribute, given: list[Value], named: dict[str, Value], scope: Scope) -> Value:
         name, holder = callee.attr, self._value(callee.value, scope)
-        if methods := [each for each in self.methods.get(name, ()) if inspect.isfunction(each)]:
+        methods = [each for each in self.methods.get(name, ()) if inspect.isfunction(each)]
+        if methods and getattr(callee.value, "id", "") != "dice":
             return _joined([self.call(each, [holder, *given], named) for each in methods])
         if name in _ROLLS:
             self.rolls += 1

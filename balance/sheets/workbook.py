@@ -10,6 +10,7 @@ from typing import Any
 
 from balance.errors import BadInput, quoted
 from balance.files import composed
+from balance.sheets.spelling import UNWORKED
 
 _MOST_UNPACKED, _MOST_PARTS = 100_000_000, 5000
 _ANY_RATIO_BELOW, _MOST_RATIO = 2_000_000, 50
@@ -111,13 +112,10 @@ def _filled_rows(sheet: Any, formulas: Any, place: str) -> Iterator[tuple[int, l
         seen += len(cells)
         if number > _MOST_ROWS or seen > _MOST_CELLS:
             raise BadInput(f"{place}: it is past the limit of {_MOST_ROWS:,} rows or {_MOST_CELLS:,} cells. Trim it.")
-        for cell, source in zip(cells, *written) if written else ():
-            if source.data_type == "f" and cell.value is None and cell.data_type != "str":
-                raise BadInput(
-                    f"{place}, cell {source.coordinate}: its formula has never been worked out. "
-                    "Open the workbook in a spreadsheet program and save it, or type the value."
-                )
         texts = {n: text for n, cell in enumerate(cells) if cell.value is not None and (text := _text(cell.value))}
+        for n, (cell, source) in enumerate(zip(cells, *written)) if written else ():
+            if source.data_type == "f" and cell.value is None and cell.data_type != "str":
+                texts[n] = UNWORKED
         if texts:
             spreading = {n: each for n, each in spreading.items() if number <= each[1]}
             spreading |= {n: (text, merged[number, n]) for n, text in texts.items() if (number, n) in merged}

@@ -1,8 +1,9 @@
 """Opens the grid that a command asks for: the rows of its sheets, crossed with the typed settings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from balance.contract.settings import REQUIRED, Setting
 from balance.errors import BadInput, quoted
 from balance.registry import load_plugins
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
@@ -15,18 +16,25 @@ from balance.subjects.uses import uses
 _MOST_TRIED_UNASKED = 10_000  # points that are set up only to make a refusal complete
 
 
-def open_grid(subject: Any, settings: Settings, keywords: Mapping[str, Any], usual: Sequence[Axis] = ()) -> Grid:
+def open_grid(
+    subject: Any,
+    settings: Settings,
+    keywords: Mapping[str, Any],
+    usual: Sequence[Axis] = (),
+    varied: Iterable[str] = (),
+) -> Grid:
     """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
 
-    Some keywords are options of every command: `plugin`, and those of `SheetOptions`. `usual` are values that the
-    caller will add for settings that the grid lacks; rows are tried with them.
+    Some keywords are options of every command: `plugin`, and those of `SheetOptions`. The rest is what the caller
+    will add: `usual` values for settings that the grid lacks, and the names of `varied` ones, which no column gives.
     """
     keywords = dict(keywords)
     load_plugins(keywords.pop("plugin", None))
     opened = open_subject(subject, names_given(settings, keywords))
     options = SheetOptions.taken_from(keywords, opened.matches)
     typed = read_axes(opened, settings) + read_axes(opened, keywords)
-    return Grid(opened, sheet_axes(opened, options, typed, usual) + typed)
+    stand_ins = tuple(_stand_in(each) for name in varied for each in opened.matches(name)[:1])
+    return Grid(opened, sheet_axes(opened, options, typed + stand_ins, usual) + typed)
 
 
 def names_given(settings: Settings, keywords: Mapping[str, Any]) -> Iterator[str]:
@@ -49,7 +57,7 @@ def sheet_axes(
         return ()
     bad = BadRows(options)
     sheets = read_sheets(options, _vocabulary(subject), bad, _names(typed))
-    axes = [_axis(sheet) for sheet in sheets]
+    axes = [_axis(sheet, ()) for sheet in sheets]
     if options.skip_bad_rows or bad:
         from balance.subjects.trial import unplayable
 
@@ -59,9 +67,16 @@ def sheet_axes(
         faults = unplayable(grid, len(sheets), options.skip_bad_rows) if is_worthwhile else {}
         for (sheet, row), cause in faults.items():
             bad.add(sheets[sheet].place, _line(sheets[sheet], row), cause)
-        axes = [_axis(sheet, {row for at, row in faults if at == number}) for number, sheet in enumerate(sheets)]
+        for number in {sheet for sheet, _ in faults}:
+            axes[number] = _axis(sheets[number], {row for sheet, row in faults if sheet == number})
     bad.settle(all(axis.rows for axis in axes))
     return tuple(axes)
+
+
+def _stand_in(setting: Setting) -> Axis:
+    """Any one value, to try rows with."""
+    value = setting.default if setting.default is not REQUIRED else next(iter(setting.choices), setting.low or 1)
+    return Axis((setting.name,), (setting,), [(value,)])
 
 
 def _names(axes: Sequence[Axis]) -> set[str]:
@@ -76,8 +91,8 @@ def _vocabulary(subject: Subject) -> Vocabulary:
     return Vocabulary(subject.matches, names, rules, lambda setting: uses(subject, setting), MOST_POINTS, limit)
 
 
-def _axis(sheet: StatSheet, without: set[int] | None = None) -> Axis:
-    kept = [row for row in range(len(sheet.rows)) if not (without and row in without)]
+def _axis(sheet: StatSheet, without: Container[int]) -> Axis:
+    kept = [row for row in range(len(sheet.rows)) if row not in without]
     defaults = [each and each.default for each in sheet.settings]
     rows = [tuple(usual if cell is None else cell for cell, usual in zip(sheet.rows[row], defaults)) for row in kept]
     return Axis(sheet.columns, sheet.settings, rows, [f"{sheet.place}, {_line(sheet, row)}" for row in kept])

@@ -199,6 +199,17 @@ def test_a_row_that_fails_in_play_is_named_or_skipped(sheet, capsys):
     assert "line 3 ('Cursed')" in capsys.readouterr().err
 
 
+def test_a_tuned_setting_takes_the_place_of_its_column(sheet):
+    path = sheet("name,a,b\nRifle,1,Special\nSwarm,2000,1\n")
+    assert balance.tune("(a)d6 + b >= 7", over="b=0..5", goal=0.5, rows_from=path, skip_bad_rows=True)["b"][0] == 3
+
+
+def test_a_saved_sweep_of_a_wide_sheet_is_reported(sheet, tmp_path):
+    path = sheet("a,b,c,e,f\n" + "".join(f"{n},{n},{n},{n},{n}\n" for n in range(20)))
+    balance.sweep("d6 + a + b + c + e >= f", rows_from=path, games=100, seed=1, out=tmp_path / "saved")
+    assert "d6 + a + b + c + e >= f" in str(balance.report(tmp_path / "saved"))
+
+
 def test_sheets_are_crossed(sheet):
     weapons = sheet("Name,A,AP,Notes\nRifle,2,0,x\nSwarm,2000,0,x\nLas,1,-2,y\n", "weapons.csv")
     targets = sheet("Name,Sv,Notes\nOrk,5+,z\nMarine,3+,z\n", "targets.csv")

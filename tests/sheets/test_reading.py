@@ -89,6 +89,7 @@ def test_a_real_workbook(sheet):
     [
         'name,reach\nA,6"\nB,2.5\n',
         "| name | reach |\n|:---|---:|\n| A | 6 |\n| B | 2.5 |\n",
+        "```csv\nname,reach\nA,6\nB,2.5\n```\n",
         "sep=;\nname;reach;\nA;6;\nB;2,5;\n",
         "name,reach\nA,6,\nB,2.5,\n",
         "name,reach\n,-\nA,6\nB,2.5\n",
@@ -142,7 +143,7 @@ def test_other_columns_are_labels_and_are_mentioned(sheet, capsys):
         ('name,bonus\n"A,1\nB,2\n', "line 2: a cell opens with a quote"),
         ("name,bonsu,die\nA,1,6\n", "'bonsu' is not a setting. Did you mean 'bonus'"),
         ("a,b\n1,2\n", "no column is named after a setting"),
-        ("bonus,Bonus\n1,2\n", "two columns give 'bonus'"),
+        ("bonus,Bonus\n1,2\n", "2 columns give 'bonus'"),
         ("name,bonus\nA,2D6+3\n", "line 2, column 'bonus': '2D6\\+3' is a roll"),
         ("name,bonus\nA,2.5\n", "line 2, column 'bonus': '2.5' will not do"),
         ("name,bonus\nA,=1+1\n", "line 2, column 'bonus'"),
@@ -151,7 +152,7 @@ def test_other_columns_are_labels_and_are_mentioned(sheet, capsys):
         ("name,bonus\n", "no rows"),
         ("\n \n", "empty"),
         (b"PK\3\4 broken", "cannot be read as an xlsx"),
-        (workbook([["name", "bonus"], ["A", "=1+1"]]), "cell B2: its formula"),
+        (workbook([["name", "bonus"], ["A", "=1+1"]]), "row 2, column 'bonus': its formula"),
     ],
     ids=lambda each: each[:30] if isinstance(each, str) else "bytes",
 )
@@ -164,6 +165,14 @@ def test_a_merged_cell_holds_for_each_of_its_rows(sheet):
     rows = [["name", "reach"], ["A", 1.125], ["B"], ["C"]]
     content = workbook(rows, change=lambda book: book["Page 1"].merge_cells("B2:B3"))
     assert points(sheet(content, "units.xlsx"))[1] == [("A", 1.125), ("B", 1.125), ("C", 12.0)]
+
+
+def test_a_workbooks_stray_cells_and_formulas_stop_nothing_that_does_not_use_them(sheet):
+    content = workbook([["name", "bonus", "cost"], ["A", 1, "=1+1", "check this"]])
+    assert points(sheet(content, "units.xlsx")) == (
+        ["name", "bonus", "cost", "column_4"],
+        [("A", 1, "#FORMULA", "check this")],
+    )
 
 
 def test_a_worksheet_can_be_named(sheet):

@@ -159,6 +159,11 @@ def test_a_scenario_takes_its_units_from_a_master_sheet(opened, keys):
     assert [(unit.name, unit.count, unit.points) for unit in units] == [("Troopers", 4, 2), ("Scouts", 2, 2)]
 
 
+def test_a_side_with_only_bad_rows_does_not_take_the_others(opened):
+    with pytest.raises(balance.BadInput, match="no row belongs to 'red'"):
+        opened(f"{START}[sides.red]\nsheet = 'Lists/red.csv'\nskip_bad_rows = true", "side,count\nRed,x\nBlue,2\n")
+
+
 def test_a_unit_keeps_the_name_of_an_option(opened):
     subject = opened(START + FROM_SHEET + "[sides.red.column]\ntraining = 'elite'\n[sides.red.missing]\ncount = 2\n")
     assert [unit.name for unit in subject.blueprint.scenario({}).sides[1].units][2:] == ["column", "missing"]

@@ -118,6 +118,11 @@ def as_a_value(dice, x: int = 6, y: int = 6):
     return twice(dice, throw, x) + twice(dice, lambda dice, number: number, y)
 
 
+def in_a_dict(dice, x: int = 6, y: int = 6):
+    stats = {"size": 4, "bonus": y}
+    return dice.roll(stats["size"]) + stats["bonus"] + dice.roll(x)
+
+
 def stepped(dice, x: int = 6, y: int = 6):
     return dice.roll(x + y)
 

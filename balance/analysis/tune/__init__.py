@@ -1,6 +1,7 @@
 """Which values bring the score closest to a goal."""
 
 import itertools
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import pandas as pd
@@ -19,7 +20,7 @@ from balance.engine.score import Score, score_of
 from balance.errors import BadInput
 from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
-from balance.subjects.grid import Axis
+from balance.subjects.grid import Axis, named
 
 _WHOLE_GAMES = 10_000
 _TOLERANCE = 0.03
@@ -58,7 +59,8 @@ def tune(
 
     >>> balance.tune("starship.fight", stat=range(1, 7), enemy_stat=range(1, 7), over={"hull_*": "1..3"}, goal=0.5)
     """
-    space = Space(open_grid(subject, settings, keywords), over)
+    over = list(over) if isinstance(over, Iterator) else over
+    space = Space(open_grid(subject, settings, keywords, varied=dict(named(over))), over)
     rows = None if top is None else _TOP.read(top, "--top")
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
     aim, on_table = _read_goal(score_of(_any_play(space), outcome), goal, tolerance), space.subject.seats.on_table

@@ -24,7 +24,8 @@ from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds, questions, sections_on, whole_game
 from balance.registry import find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
-from balance.subjects import Grid, Subject, open_grid, open_subject
+from balance.subjects import Grid, Subject, open_subject
+from balance.subjects.grid import Axis
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.opening import names_given
 from balance.subjects.scenario import ScenarioSubject
@@ -90,10 +91,7 @@ def of_folder(request: Request) -> Document:
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
     intro += f" Only {done:,} of its {manifest.points:,} points are finished." if done < manifest.points else ""
     if subject:
-        grid = open_grid(
-            subject, {name: [v for v in values if v is not None] for name, values in manifest.settings().items()}, {}
-        )
-        document = _document(request, grid, manifest.title, intro, sections)
+        document = _document(request, _saved_grid(subject, manifest), manifest.title, intro, sections)
     else:
         intro += " Its rules have changed since, or are not at hand, so they are not listed and no game is told."
         document = Document(
@@ -170,6 +168,16 @@ def _still_at_hand(manifest: Manifest) -> Subject | None:
             subject = open_subject(manifest.subject, manifest.settings())
         return subject if fingerprint(*subject.code()) == manifest.rules_hash else None
     return None
+
+
+def _saved_grid(subject: Subject, manifest: Manifest) -> Grid:
+    """Axis by axis, since a sheet's columns vary together."""
+    axes = []
+    for axis in manifest.grid:
+        if given := {each.name: (subject.settings[each.setting], each.values) for each in axis if each.setting}:
+            columns = [[each.read(value, name) for value in values] for name, (each, values) in given.items()]
+            axes.append(Axis(tuple(given), tuple(each for each, _ in given.values()), list(zip(*columns))))
+    return Grid(subject, tuple(axes))
 
 
 def _document(
