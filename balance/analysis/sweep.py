@@ -20,7 +20,7 @@ from balance.analysis.sweeps.dry_run import forecast
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.parts import Parts, SavedPoint
 from balance.analysis.sweeps.results import SweepResults, has_measures
-from balance.analysis.sweeps.study import read_study
+from balance.analysis.sweeps.study import Study, read_study
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
@@ -63,11 +63,7 @@ def sweep(
         check_cluster(cluster)
     _check_measures(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
     home = Path(out).expanduser() if out else study.out if study else None
-    stored = folder.read_manifest(home) if home else None
-    for source in [each for each in (study, stored) if each]:
-        seed = source.seed if seed is None else seed
-        if games is None and precision is None:
-            games, precision = source.games, source.precision
+    games, precision, seed = inherited(games, precision, seed, study, home)
     sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads)
     planned = Sweep(grid, sampling, study.title if study else "", home)
     if dry_run:
@@ -100,6 +96,16 @@ def load(
     if left:
         messages.note(f"{home}: {left:,} of {manifest.points:,} points are not finished yet.")
     return results.means if measures else results.shares
+
+
+def inherited(games: Any, precision: Any, seed: Any, study: Study | None, home: Path | None) -> tuple[Any, Any, Any]:
+    """Whatever was not given comes from the study or, failing that, from the sweep that is saved in `home`."""
+    stored = folder.read_manifest(home) if home else None
+    for source in [each for each in (study, stored) if each]:
+        seed = source.seed if seed is None else seed
+        if games is None and precision is None:
+            games, precision = source.games, source.precision
+    return games, precision, seed
 
 
 def _check_measures(subject: str, layout: str, wanted: bool) -> None:

@@ -1,10 +1,14 @@
 """A report's findings are true, and go away with their cause."""
 
+import html
 import re
+import shlex
 from enum import Enum
+from pathlib import Path
 
 import pytest
 from publish.publish_support import duel_file
+from support import shell
 
 import balance
 from balance.contract import Contest
@@ -155,3 +159,16 @@ def test_sampled_games_prove_nothing_impossible(tmp_path):
     found = balance.report(tmp_path / "saved").findings
     assert says(found, "1 or more casualties, the result was never “enraged”.*2,000 games, which is not proof")
     assert not says(found, "can never")
+
+
+def test_a_report_takes_every_option_of_its_sheets_and_gives_them_back(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("guns.csv").write_text("gun,era,shots\nrifle,new,1\nlmg,new,3\nbow,old,1\ndud,new,lots\n")
+    Path("foes.csv").write_text("foe,save\nguard,5\nrabble,-\n")
+    sheets = {"rows_from": ["guns.csv", "foes.csv"], "where": "era=new", "missing": "save=7", "skip_bad_rows": True}
+    report = balance.report("(shots)d6<=save", seed=1, **sheets)
+    (table,) = report.tables.values()
+    assert table.equals(balance.odds("(shots)d6<=save", **sheets))
+    assert set(zip(table["shots"], table["save"])) == {(1, 5), (1, 7), (3, 5), (3, 7)}
+    command = html.unescape(re.search("<code>(balance report .*?)</code>", report.html())[1])
+    assert shell(*shlex.split(command)[1:], "--out", "again.html").stdout.strip() == str(report)

@@ -8,6 +8,7 @@ from support import shell
 
 import balance
 from balance.engine.sampling.sampler import Sampler
+from balance.publish.drawing import style
 from balance.publish.replay.moments import moments_of, stances
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_grid, open_subject
@@ -41,6 +42,16 @@ def test_show_draws_every_figure_and_piece(scenario):
     assert len(ax.patches) >= len(play.scenario.terrain)
     assert (ax.get_xlim(), ax.get_ylim()) == ((0, play.scenario.width), (0, play.scenario.depth))
     assert_legible(ax)
+
+
+@pytest.mark.parametrize(("width", "depth"), [(120, 12), (12, 120), (1000, 1000)])
+def test_a_table_of_any_shape_fits_a_narrow_page_with_long_names(tmp_path, width, depth):
+    path = duel_file(tmp_path, "The very long named army of the north", title="A long title " * 10)
+    text = path.read_text().replace("size = [10, 4]", "size = [2, 2]").replace("[6, 14]", "[6, 6]")
+    path.write_text(f"{text}[table]\nwidth = {width}\ndepth = {depth}\n")
+    ax = style.new_axes()
+    ax.figure.set_figwidth(5.7)
+    assert_legible(balance.show(path, ax=ax))
 
 
 def test_show_names_its_own_file_and_keeps_names_as_typed(tmp_path, monkeypatch):

@@ -119,7 +119,7 @@ def _battlefield(ax: Axes, battlefield: Battlefield | Scenario, unit: str) -> tu
     ax.set(xlim=(0, battlefield.width), ylim=(0, battlefield.depth), facecolor=colours.FELT)
     ax.set_aspect("equal", anchor="NW")
     ax.spines[:].set(visible=True, color=colours.GREY)
-    scale = min(max(60, style.room(ax) - 170) / battlefield.width, 400 / battlefield.depth)  # points to each unit
+    scale = min(max(60, style.room(ax) - 180) / battlefield.width, 400 / battlefield.depth)  # points to each unit
     style.set_height(ax, (max(150, scale * battlefield.depth) + (44 if unit else 28)) / 72)  # 150 for the legend
     for axis, name, length in ((ax.xaxis, "Across", battlefield.width), (ax.yaxis, "Up", battlefield.depth)):
         style.scale(axis, f"{name} ({unit})" if unit else "")

@@ -134,7 +134,7 @@ def set_height(ax: Axes, inches: float) -> None:
 
 def heading(ax: Axes, headline: str, detail: str) -> None:
     """The finding in bold, and under it what was measured."""
-    detail = wrapped(detail, room(ax), SMALL, most_lines=4)
+    detail = wrapped(detail, room(ax) / 1.05, SMALL, most_lines=4)  # fitted to pixels, small letters can be wider
     headline = wrapped(headline, room(ax) / 1.14, 12, most_lines=3)  # bold is that much wider
     below = ax.set_title(detail, loc="left", y=1, fontsize=SMALL, color=MUTED, linespacing=1.3)
     above = ax.set_title(headline, loc="center", y=1, x=0, ha="left", fontsize=12, fontweight="bold", color=INK)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from balance import wording
-from balance.analysis.sweep import load
+from balance.analysis.sweep import inherited, load
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
@@ -62,13 +62,11 @@ def of_study(request: Request, study: Study) -> Document:
     as_written = not request.settings and all(
         each is None for each in (request.sheet, request.games, request.precision, request.seed)
     )
-    stored = read_manifest(study.out) if study.out and as_written else None
-    sources: list[Study | Manifest] = [study, stored] if stored else [study]
-    for source in sources:
-        request.seed = source.seed if request.seed is None else request.seed
-        if request.games is None and request.precision is None:
-            request.games, request.precision = source.games, source.precision
-    sections = [odds.with_example(request, odds.swept(request, grid, study.title, study.out if as_written else None))]
+    home = study.out if as_written else None
+    request.games, request.precision, request.seed = inherited(
+        request.games, request.precision, request.seed, study, home
+    )
+    sections = [odds.with_example(request, odds.swept(request, grid, study.title, home))]
     return _document(request, grid, study.title or grid.subject.title, study.description, sections)
 
 
