@@ -24,7 +24,7 @@ def unplayable(grid: Grid, sheets: int, playing: bool) -> dict[tuple[int, int], 
     failed: dict[tuple[int, ...], str] = {}
     places = itertools.product(*(range(len(axis.rows)) for axis in grid.axes))
     with Sampler(0, 1) as sampler, messages.progress(len(grid), "points tried") as advance:
-        trial = _Trial(grid.subject, sampler, playing)
+        trial = _PointTrier(grid.subject, sampler, playing)
         for place, point in zip(places, grid):
             if place[:sheets] not in failed and (cause := trial.fault(dict(grid.values(point)))):
                 failed[place[:sheets]] = cause
@@ -38,7 +38,7 @@ def unplayable(grid: Grid, sheets: int, playing: bool) -> dict[tuple[int, int], 
     return {} if any(count == len(grid.axes[axis].rows) for axis, count in counts.items()) else blamed
 
 
-class _Trial:
+class _PointTrier:
     """Exact odds take even the rarest branch, so they are used for as long as they come quickly."""
 
     def __init__(self, subject: Subject, sampler: Sampler, playing: bool) -> None:

@@ -204,6 +204,11 @@ def test_a_tuned_setting_takes_the_place_of_its_column(sheet):
     assert balance.tune("(a)d6 + b >= 7", over="b=0..5", goal=0.5, rows_from=path, skip_bad_rows=True)["b"][0] == 3
 
 
+def test_a_players_choice_takes_the_place_of_its_column(sheet):
+    found = balance.equilibrium("d6 + a vs d6 + b", row="a=0,1", column="b=0,1", rows_from=sheet("name,a\nA,Special\n"))
+    assert set(found["name"]) == {"A"}
+
+
 def test_a_saved_sweep_of_a_wide_sheet_is_reported(sheet, tmp_path):
     path = sheet("a,b,c,e,f\n" + "".join(f"{n},{n},{n},{n},{n}\n" for n in range(20)))
     balance.sweep("d6 + a + b + c + e >= f", rows_from=path, games=100, seed=1, out=tmp_path / "saved")

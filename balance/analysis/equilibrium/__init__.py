@@ -57,7 +57,7 @@ def equilibrium(
 
     >>> balance.equilibrium("duel.showdown", row={"score": range(1, 7)}, column="enemy_score=1..6")
     """
-    grid = open_grid(subject, settings, keywords)
+    grid = open_grid(subject, settings, keywords, varied=[*_names(row), *_names(column)])
     choices = [_choices(grid.subject, given, option) for given, option in ((row, "--row"), (column, "--column"))]
     cells = len(Grid(grid.subject, grid.axes + choices[0].axes + choices[1].axes))  # which checks names and size
     shape, answers = (len(choices[0]), len(choices[1])), []
@@ -104,6 +104,11 @@ def _frame(grid: Grid, answers: Sequence[Equilibrium], score: Score, facts: dict
         labels = {"rows": players[0].labels, "columns": players[1].labels}
         frame.attrs["payoffs"] = labels | {"scores": first.payoffs.tolist()}
     return frame
+
+
+def _names(given: Any) -> list[str]:
+    words = given if isinstance(given, list | tuple | dict) else [given]
+    return [str(word).partition("=")[0] for word in words]
 
 
 def _choices(subject: Subject, given: Any, option: str) -> Grid:
