@@ -18,7 +18,7 @@ CHANCES = ("probability",)  # what marks a table of `odds`, `run` or `sweep`
 
 
 @dataclass(frozen=True)
-class About:
+class FrameFacts:
     """What a frame's `attrs` say, under the same names. One from a CSV file has none."""
 
     command: str = ""
@@ -37,7 +37,7 @@ class About:
     present_gap: float | None = None
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "About":
+    def of(cls, frame: pd.DataFrame) -> "FrameFacts":
         known = {each.name: frame.attrs[each.name] for each in fields(cls) if frame.attrs.get(each.name) is not None}
         if table := known.get("table"):
             terrain = tuple(Piece(**piece | {"kind": Terrain(piece["kind"])}) for piece in table["terrain"])
@@ -50,7 +50,7 @@ class Reading:
     """A result, and what the caller wants charted of it."""
 
     frame: pd.DataFrame
-    about: About
+    about: FrameFacts
     settings: Sequence[str] = ()
     outcomes: Sequence[str] = ()
     outcome: Any = None  # the one outcome or field to chart
@@ -114,7 +114,7 @@ def recognise(frame: Any, kinds: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
 
 def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = None, x: str | None = None) -> Reading:
     """Its settings are the columns before the first of those of its `kind`."""
-    about, frame = About.of(frame), frame.reset_index() if any(frame.index.names) else frame
+    about, frame = FrameFacts.of(frame), frame.reset_index() if any(frame.index.names) else frame
     if frame.empty and not about.table:
         raise BadInput("plot: the table has no rows. If it was filtered, check the filter's spelling.")
     first = min(map(list(frame.columns).index, kind))
