@@ -44,6 +44,8 @@ def collected(notes: list[str]) -> contextlib.AbstractContextManager[None]:
 
 def printable(text: object) -> str:
     """Text with its control characters spelt out, so that a name cannot steer the terminal."""
+    if str(text).isprintable():  # as nearly every cell of a long table is
+        return str(text)
     return "".join(
         repr(each)[1:-1] if each != "\n" and (each < " " or "\x7f" <= each <= "\x9f") else each for each in str(text)
     )

@@ -9,6 +9,7 @@ import sys
 import exact
 import exploring
 import playing
+import sheets
 import starting
 import sweeps
 from figures import Figure
@@ -19,6 +20,7 @@ SECTIONS = {
     "rolls": playing.rolls,
     "games": playing.games,
     "exact": exact.measure,
+    "sheets": sheets.measure,
     "start": starting.warm,
     "compile": starting.cold,
     "sweeps": sweeps.measure,

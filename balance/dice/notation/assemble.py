@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from balance.dice.notation.bounds import Bounds, rolls_of_die
+from balance.dice.notation.bounds import Bounds, rolls_of_die, thrown
 from balance.dice.notation.parse import parse
 from balance.dice.notation.terms import Amount, Name, Operator, Source, Term, after_brackets, with_modifiers
 from balance.dice.pools import ENDLESS, never_ends
@@ -142,7 +142,7 @@ class _Assembler:
         chain, tries = rolls_of_die(pool_of(throw, 1)) if throw.rerolls or throw.explosions else (0, 0)
         self._spend(at, 0, rolls := most * chain * tries)
         steps = (*count.steps, Step(Op.THROW, 0, throw))
-        bounds, usual = count.bounds.thrown(throw, usual=False), count.usual.thrown(throw, usual=True)
+        bounds, usual = thrown(count.bounds, throw, usual=False), thrown(count.usual, throw, usual=True)
         return _Part(steps, bounds, usual, count.dice + most, count.rolls + rolls)
 
     def _spend(self, at: int, dice: int, rolls: float) -> None:
@@ -167,7 +167,7 @@ class _Assembler:
         number = target.bounds.low
         resolved = term._replace(sides=throw.sides)
         if not resolved.tells_dice_apart(term.comparison, number) and count.bounds.high > 1:
-            total = count.bounds.thrown(throw, usual=False).operated(term.comparison, target.bounds)
+            total = thrown(count.bounds, throw, usual=False).operated(term.comparison, target.bounds)
             every = term.comparison == Op.AT_MOST
             if total != (every, every):
                 self.warnings.append(

@@ -28,11 +28,12 @@ class Bounds(NamedTuple):
         """Every repeat takes a draw, so no game has more of them than its budget."""
         return Bounds.around(min(max(times, 0), DRAW_BUDGET) * value for times in self for value in each)
 
-    def thrown(self, throw: Throw, usual: bool) -> "Bounds":
-        """Of this many dice. With `usual`, a die explodes no more often than it does on average."""
-        die = Bounds.around(throw.faces) if throw.faces else _die(pool_of(throw, 1), extras_of(throw), usual)
-        kept = (pool.dice - sum(pool.drop) for pool in (pool_of(throw, count) for count in self))
-        return Bounds.around(kept).repeated(die)
+
+@lru_cache(maxsize=4096)  # the rows of a sheet share their dice
+def thrown(counts: Bounds, throw: Throw, usual: bool) -> Bounds:
+    """With `usual`, a die explodes no more often than it does on average."""
+    die = Bounds.around(throw.faces) if throw.faces else _die(pool_of(throw, 1), extras_of(throw), usual)
+    return Bounds.around(count - sum(pool_of(throw, count).drop) for count in counts).repeated(die)
 
 
 @lru_cache(maxsize=1024)

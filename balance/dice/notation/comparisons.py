@@ -104,7 +104,8 @@ class Comparisons:
             return "COUNT"
         # It ends a sum, as in `d8+2d6>=5`, which compares the total.
         in_repeat = any(self.tokens[at].lower() == "repeat" and at < n < self._atom_end(at) for at in range(n))
-        if one_die or (self.kinds.count("COMPARE") == 1 and not in_repeat):
+        set_off = self.kinds[n - 2] == "RPAR" and not self._touches(start)  # as in `1 + (shots)d6>=4`
+        if one_die or (self.kinds.count("COMPARE") == 1 and not in_repeat and not set_off):
             return "COMPARE"
         if self.kinds[scope.stop] == "RPAR" and self.kinds[scope.stop + 1] in ("COMPARE", "TERM"):
             return "COUNT"
