@@ -101,7 +101,7 @@ def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters
 def _toolchain() -> str:
     """All that shapes machine code besides the rule."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), *sorted((here.parents[1] / "dice").glob("*.py"))]
+    sources = [*sorted(here.glob("*.py")), *sorted((here.parents[1] / "dice").rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     options = sorted(item for item in os.environ.items() if item[0].startswith(("NUMBA_CPU", "NUMBA_OPT")))
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
