@@ -16,6 +16,11 @@ def fold(name: str) -> str:
     return name.strip().casefold().replace("-", "_")
 
 
+def spelling_in(keys: Iterable[str], name: str) -> str:
+    """The key that folds to the same as `name`, or `name` itself if there is none."""
+    return next((key for key in keys if fold(key) == fold(name)), name)
+
+
 def quoted(text: object) -> str:
     """A user's text, short and printable enough for a message."""
     shown = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text)[: _MOST_QUOTED + 1])

@@ -9,14 +9,14 @@ from balance import messages
 from balance.contract.settings import spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, choose, fold, quoted
-from balance.scenario.forces import PLACEMENT, Table, copied, put, unplaced
+from balance.scenario.forces import PLACEMENT, Block, copied, put, unplaced
 from balance.subjects import Subject
 from balance.subjects.grid import named
 
 MOST_FORCES = 100
 
 
-def read_forces(given: Any, place: str = "--force") -> dict[str, Table | None]:
+def read_forces(given: Any, place: str = "--force") -> dict[str, Block | None]:
     """Forces from a dict, or from words like `horde: fighters=6`. A bare name, None here, is one of the scenario's."""
     if isinstance(given, Mapping):
         pairs = list(given.items())
@@ -28,7 +28,7 @@ def read_forces(given: Any, place: str = "--force") -> dict[str, Table | None]:
         raise BadInput(f"forces: {quoted(given)} will not do. Give a dict of names, each with a dict of settings.")
     if len(pairs) > MOST_FORCES:
         raise BadInput(f"{place}: {len(pairs):,} forces are past the limit of {MOST_FORCES}. Name fewer.")
-    forces: dict[str, Table | None] = {}
+    forces: dict[str, Block | None] = {}
     for name, settings in pairs:
         if not str(name).strip():
             raise BadInput(f'{place}: a force needs a name, as in "horde: name=value name=value".')
@@ -64,14 +64,14 @@ class Lineup(ABC):
         """The point with these forces in the first and the second seat."""
 
 
-def lineup_of(subject: Subject, values: dict[str, Any], forces: Mapping[str, Table | None]) -> Lineup:
+def lineup_of(subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> Lineup:
     return (_ScenarioLineup if subject.seats.on_table else _RuleLineup)(subject, values, forces)
 
 
 class _RuleLineup(Lineup):
     """In a mechanic, a force sets the twins of whichever seat it takes."""
 
-    def __init__(self, subject: Subject, values: dict[str, Any], forces: Mapping[str, Table | None]) -> None:
+    def __init__(self, subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> None:
         self.subject, self._values, self.names = subject, values, list(forces)
         self._twins = subject.seats.twins()
         own = [name for name in subject.settings if name in self._twins]
@@ -119,7 +119,7 @@ class _ScenarioLineup(Lineup):
 
     subject: Any
 
-    def __init__(self, subject: Any, values: Mapping[str, Any], forces: Mapping[str, Table | None]) -> None:
+    def __init__(self, subject: Any, values: Mapping[str, Any], forces: Mapping[str, Block | None]) -> None:
         self.subject, seats, outline = subject, subject.seats, subject.blueprint.outline
         self._values = {name: value for name, value in values.items() if name not in seats.settings}
         self._scenario = subject.blueprint.scenario(values)
@@ -163,7 +163,7 @@ class _ScenarioLineup(Lineup):
         rest = {key: value for key, value in document.items() if fold(key) not in ("sides", "forces")}
         return type(self.subject)(rest | {"sides": sides}, self.subject.name)
 
-    def _moved(self, unit: Table) -> Table:
+    def _moved(self, unit: Block) -> Block:
         """A placed unit in the other seat: turned with the table if the seats are opposite, or else in its zone."""
         width, depth = self._scenario.width, self._scenario.depth
         one, other = (side.zone for side in self._scenario.sides)

@@ -49,6 +49,7 @@ def play_activations(
 
     `next_to_act` is given a side, and returns None when that side has nobody left to act.
     """
+    note_first(game, first)
     side, passes = first, 0
     while passes < 2 and not is_over(game):
         actor = next_to_act(dice, game, side)

@@ -8,10 +8,10 @@ from typing import Any
 
 from balance.contract import MOST_FIGURES, Scenario, Side, Unit
 from balance.contract.settings import Setting, build, class_form, values_of
-from balance.errors import BadInput, choose, fold, quoted
+from balance.errors import BadInput, choose, fold, quoted, spelling_in
 from balance.registry import find_ruleset
-from balance.scenario.forces import Forces
-from balance.scenario.schema import FORMAT, LONGEST, Placement, ScenarioOutline, TerrainEntry, check_format, outlined
+from balance.scenario.forces import PLACEMENT, Forces, unplaced
+from balance.scenario.schema import LONGEST, Placement, TerrainEntry, outline_of, outlined
 from balance.table import Piece, Terrain, Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
@@ -26,7 +26,7 @@ UNIT_SETTINGS = {
 
 @dataclass
 class _Group:
-    """One TOML table of settings. `paths` gives the full name of each."""
+    """One block of settings. `paths` gives the full name of each."""
 
     name: str
     paths: dict[str, str] = field(default_factory=dict)
@@ -38,19 +38,16 @@ class Blueprint:
     """A setting's full name is its path in the file, and its default is the file's value."""
 
     def __init__(self, document: dict[str, Any], place: str) -> None:
-        check_format(document, place, FORMAT)
         self.document, self.place = document, place
-        self.outline = outline = outlined(ScenarioOutline, document, place)
+        self.outline = outline = outline_of(document, place)
         self.ruleset = ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
         self.settings: dict[str, Setting] = {}
         self._given: dict[str, Any] = {}
 
         self.tactics = dict(ruleset.tactics)
         self._weights = _settings_of(type(next(iter(self.tactics.values())))) if self.tactics else {}
-        for name, table in outline.tactics.items():
-            self.tactics[next((each for each in self.tactics if fold(each) == fold(name)), name)] = self._tactic(
-                name, table
-            )
+        for name, block in outline.tactics.items():
+            self.tactics[spelling_in(self.tactics, name)] = self._tactic(name, block)
         self._rules = self._group("rules", outline.rules, _settings_of(ruleset.rules))
         sizes = {
             name: Setting(
@@ -64,27 +61,26 @@ class Blueprint:
             raise BadInput(
                 f"{place}: sides: a game has two sides, not {len(outline.sides)}. Write [sides.red] and [sides.blue]."
             )
-        self._sides = [self._side(f"sides.{name}", table) for name, table in outline.sides.items()]
+        self._sides = [self._side(f"sides.{name}", block) for name, block in outline.sides.items()]
         self.forces(outline.sides)
 
     def forces(self, sides: Mapping[str, dict[str, Any]]) -> Forces:
-        """These two sides and the file's `[forces.NAME]` tables, checked."""
+        """These two sides and the file's `[forces.NAME]` blocks, checked."""
         forces = Forces(sides, self.place, self._check_force)
-        for name, table in self.outline.forces.items():
-            forces.define(name, table, f"forces.{name}")
+        for name, block in self.outline.forces.items():
+            forces.define(name, block, f"forces.{name}")
         return forces
 
-    def _check_force(self, path: str, table: Mapping[str, Any]) -> None:
+    def _check_force(self, path: str, block: Mapping[str, Any]) -> None:
         scratch = copy.copy(self)  # so that the force's settings do not become the scenario's
         scratch.settings, scratch._given = {}, {}
-        scratch._side(path, table)
+        scratch._side(path, block)
 
     def scenario(self, values: Mapping[str, Any]) -> Scenario:
         """`values` are checked values by full name, and override the file's."""
         values = self._given | dict(values)
         size = _chosen(self._table, values)
-        width, depth = size.get("width", self.ruleset.table[0]), size.get("depth", self.ruleset.table[1])
-        width, depth = float(width), float(depth)
+        width, depth = (float(size.get(name, usual)) for name, usual in zip(("width", "depth"), self.ruleset.table))
         strips = [Zone(width / 2, y, width, depth / 6) for y in (depth / 12, depth - depth / 12)]
         first, second = (self._side_for(side, values, strip, width, depth) for side, strip in zip(self._sides, strips))
         terrain = [
@@ -93,34 +89,34 @@ class Blueprint:
         rules = build(self.ruleset.rules, _chosen(self._rules, values))
         return Scenario(self.outline.title or self.place, rules, width, depth, tuple(terrain), (first, second))
 
-    def _read(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
+    def _read(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
         values = {}
-        for key, value in table.items():
+        for key, value in block.items():
             name = choose(key, known, f"{self.place}: {path}", "setting")
             if name in values:
                 raise BadInput(f"{self.place}: {path}: '{name}' is given twice. Keep one.")
             values[name] = known[name].read(value, f"{self.place}: {path}.{key}")
         return values
 
-    def _group(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
-        given, group = self._read(path, table, known), _Group(path.rpartition(".")[2])
+    def _group(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
+        given, group = self._read(path, block, known), _Group(path.rpartition(".")[2])
         for name, declared in known.items():
             group.paths[name] = full = f"{path}.{name}"
             self.settings[full] = dataclasses.replace(declared, name=full, default=given.get(name, declared.default))
         self._given |= {group.paths[name]: value for name, value in given.items()}
         return group
 
-    def _tactic(self, name: str, table: Mapping[str, Any]) -> Any:
+    def _tactic(self, name: str, block: Mapping[str, Any]) -> Any:
         if not self.tactics:
             raise BadInput(f"{self.place}: tactics: {self.ruleset.name} has no tactics. Remove them.")
         like = Setting("like", str, options=tuple(self.tactics))
-        given = self._read(f"tactics.{name}", table, {"like": like, **self._weights})
+        given = self._read(f"tactics.{name}", block, {"like": like, **self._weights})
         base = self.tactics.get(given.pop("like", name)) or next(iter(self.tactics.values()))
-        return build(type(base), values_of(base) | given)
+        return _reweighted(base, given)
 
-    def _side(self, path: str, table: Mapping[str, Any]) -> _Group:
+    def _side(self, path: str, block: Mapping[str, Any]) -> _Group:
         known = dict(_settings_of(self.ruleset.side))
-        units = {key: value for key, value in table.items() if isinstance(value, dict)}
+        units = {key: value for key, value in block.items() if isinstance(value, dict)}
         if units and not self.ruleset.unit:
             raise BadInput(
                 f"{self.place}: {path}.{next(iter(units))}: {self.ruleset.name} has no units. Remove this table."
@@ -132,16 +128,16 @@ class Blueprint:
             )
             # A weight has no default of its own: it follows the tactic unless it is given.
             known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
-        side = self._placed(path, {key: value for key, value in table.items() if key not in units}, known)
+        side = self._placed(path, {key: value for key, value in block.items() if key not in units}, known)
         profile = {**UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
         side.units = [self._placed(f"{path}.{key}", unit, profile) for key, unit in units.items()]
         return side
 
-    def _placed(self, path: str, table: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
-        where = {key: value for key, value in table.items() if fold(key) in Placement.model_fields}
-        for key in table:
-            choose(key, [*known, *Placement.model_fields], f"{self.place}: {path}", "setting")
-        group = self._group(path, {key: value for key, value in table.items() if key not in where}, known)
+    def _placed(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:
+        where = {key: value for key, value in block.items() if fold(key) in PLACEMENT}
+        for key in block:
+            choose(key, [*known, *PLACEMENT], f"{self.place}: {path}", "setting")
+        group = self._group(path, unplaced(block), known)
         group.placement = outlined(Placement, where, f"{self.place}: {path}")
         return group
 
@@ -168,10 +164,8 @@ class Blueprint:
             )
         tactic = self.tactics.get(chosen.get("tactic", next(iter(self.tactics), "")))
         weights = {name: value for name, value in chosen.items() if name in self._weights}
-        if weights:
-            tactic = build(type(tactic), values_of(tactic) | weights)
         options = build(self.ruleset.side, chosen) if self.ruleset.side else None
-        return Side(group.name, options, tactic, zone, tuple(units))
+        return Side(group.name, options, _reweighted(tactic, weights), zone, tuple(units))
 
     def _zone(self, placement: Placement, usual: Zone, path: str, width: float, depth: float) -> Zone:
         if not placement.at and not placement.size:
@@ -201,6 +195,10 @@ class Blueprint:
 
 def _settings_of(group: type | None) -> Mapping[str, Setting]:
     return class_form(group).settings if group else {}
+
+
+def _reweighted(tactic: Any, weights: dict[str, Any]) -> Any:
+    return build(type(tactic), values_of(tactic) | weights) if weights else tactic
 
 
 def _chosen(group: _Group, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from balance.errors import BadInput, fold, quoted, suggestion
+from balance.errors import BadInput, fold, quoted, spelling_in, suggestion
 
 FORMAT = 1
 LONGEST = 10_000
@@ -29,19 +29,19 @@ Length = Annotated[Number, Field(gt=0, le=LONGEST)]
 
 
 class Outline(BaseModel):
-    """A TOML table whose keys ignore letter case, and where an unknown key is a mistake."""
+    """A block of TOML whose keys ignore letter case, and where an unknown key is a mistake."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, table: Any) -> Any:
-        if not isinstance(table, dict):
-            return table
-        folded = {fold(key): value for key, value in table.items()}
-        if len(folded) < len(table):
+    def _known_keys(cls, block: Any) -> Any:
+        if not isinstance(block, dict):
+            return block
+        folded = {fold(key): value for key, value in block.items()}
+        if len(folded) < len(block):
             raise ValueError("two of its keys differ only in spelling; keep one")
-        for key in table:
+        for key in block:
             if fold(key) not in cls.model_fields:
                 raise ValueError(f"unknown key {quoted(key)}. {suggestion(key, cls.model_fields)}".removesuffix("."))
         return folded
@@ -102,7 +102,7 @@ class StudyOutline(Outline):
 
 
 def check_format(document: dict[str, Any], place: str, newest: int) -> None:
-    version = next((value for key, value in document.items() if fold(key) == "format"), None)
+    version = document.get(spelling_in(document, "format"))
     if version is None:
         raise BadInput(f"{place}: it does not say its format. Add `format = {newest}` as the first line.")
     if str(version).removesuffix(".0") not in map(str, range(1, newest + 1)):
@@ -112,10 +112,15 @@ def check_format(document: dict[str, Any], place: str, newest: int) -> None:
         )
 
 
-def outlined(model: type[M], table: Any, place: str) -> M:
-    """`table` as a `model`, or an error about its first fault."""
+def outline_of(document: dict[str, Any], place: str) -> ScenarioOutline:
+    check_format(document, place, FORMAT)
+    return outlined(ScenarioOutline, document, place)
+
+
+def outlined(model: type[M], block: Any, place: str) -> M:
+    """`block` as a `model`, or an error about its first fault."""
     try:
-        return model.model_validate(table)
+        return model.model_validate(block)
     except ValidationError as faults:
         fault = faults.errors()[0]
     steps = list(fault["loc"])

@@ -14,7 +14,7 @@ from balance.errors import BadInput, fold, quoted
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
-from balance.scenario.schema import FORMAT, Placement, ScenarioOutline, check_format, outlined
+from balance.scenario.schema import Placement, outline_of
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.columns import NAMING
 from balance.sheets.options import READING
@@ -30,49 +30,48 @@ _OTHER_NAMES = {
 def read_scenario(path: Path, place: str) -> dict[str, Any]:
     """The document stands alone, so a saved sweep or another machine needs no sheet."""
     document = read_toml(path, "scenario file")
-    check_format(document, place, FORMAT)
-    outline = outlined(ScenarioOutline, document, place)
-    for group, tables in document.items():
-        for name, table in tables.items() if fold(group) in ("sides", "forces") else ():
-            for key in [key for key, value in table.items() if fold(key) == "sheet" and not isinstance(value, dict)]:
-                where, source = f"{place}: {group}.{name}.{key}", table.pop(key)
+    outline = outline_of(document, place)
+    for group, blocks in document.items():
+        for name, block in blocks.items() if fold(group) in ("sides", "forces") else ():
+            for key in [key for key, value in block.items() if fold(key) == "sheet" and not isinstance(value, dict)]:
+                where, source = f"{place}: {group}.{name}.{key}", block.pop(key)
                 ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
                 if not isinstance(source, str):
                     raise BadInput(f'{where}: {quoted(source)} will not do. Write sheet = "units.csv".')
                 if not ruleset.unit:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
-                options = _options(table, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
+                options = _options(block, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
                 bad = BadRows(options)
                 (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad)
                 units = _units(sheet, name, [*outline.sides, *outline.forces], bad) if sheet.rows else {}
                 bad.settle(bool(units))
-                tables[name] = table = _with_units(table, units, where)
+                blocks[name] = block = _with_units(block, units, where)
     return document
 
 
-def _options(table: dict[str, Any], source: Path, ruleset: Ruleset, place: str) -> SheetOptions:
+def _options(block: dict[str, Any], source: Path, ruleset: Ruleset, place: str) -> SheetOptions:
     """Removes the keys beside `sheet` that say how to read it. A side's own setting or unit keeps its name."""
-    keys, settings = {fold(key): key for key in table}, class_form(ruleset.side).settings if ruleset.side else {}
-    given = {name: table.pop(keys[f"sheet_{name}"]) for name in READING if f"sheet_{name}" in keys}
+    keys, settings = {fold(key): key for key in block}, class_form(ruleset.side).settings if ruleset.side else {}
+    given = {name: block.pop(keys[f"sheet_{name}"]) for name in READING if f"sheet_{name}" in keys}
     for name in [name for name in READING if name in keys and name not in given and name not in settings]:
-        if _is_unit(name, table[keys[name]], ruleset):
+        if _is_unit(name, block[keys[name]], ruleset):
             messages.note(f"{place}: '{name}' is read as a unit. For the sheet's option, write sheet_{name}.")
         else:
-            given[name] = table.pop(keys[name])
+            given[name] = block.pop(keys[name])
     try:
         return dataclasses.replace(SheetOptions.read(source, **given), in_scenario=True)
     except BadInput as error:
         raise BadInput(f"{place}: {str(error).removeprefix('--')}") from None
 
 
-def _is_unit(name: str, table: Any, ruleset: Ruleset) -> bool:
-    """Any table was a unit before sheets had options, and a column of troops is a likely one."""
-    if not isinstance(table, dict):
+def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
+    """Any block was a unit before sheets had options, and a column of troops is a likely one."""
+    if not isinstance(block, dict):
         return False
-    keys, placing = set(map(fold, table)), {"count", *Placement.model_fields}
+    keys, placing = set(map(fold, block)), {"count", *Placement.model_fields}
     if name in ("missing", "where"):
         return bool(keys & placing)
-    return keys <= placing | {"points", *class_form(ruleset.unit).settings} and "label" not in table.values()
+    return keys <= placing | {"points", *class_form(ruleset.unit).settings} and "label" not in block.values()
 
 
 def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
@@ -129,13 +128,13 @@ def _rows_of(
     return [(line, row) for line, row in rows if fold(row[owner]) == fold(side)]
 
 
-def _with_units(table: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:
-    """A unit's own table in the scenario adds to its row, to place it say, and overrides it."""
+def _with_units(block: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:
+    """A unit's own block in the scenario adds to its row, to place it say, and overrides it."""
     for name, unit in units.items():
-        key = next((each for each in table if fold("_".join(each.split())) == fold(name)), None)
+        key = next((each for each in block if fold("_".join(each.split())) == fold(name)), None)
         if key is not None:
-            if not isinstance(table[key], dict):
+            if not isinstance(block[key], dict):
                 raise BadInput(f"{place}: the unit's name {quoted(name)} is taken by a setting. Choose another.")
-            own = table.pop(key)
+            own = block.pop(key)
             units[name] = {each: value for each, value in unit.items() if fold(each) not in map(fold, own)} | own
-    return units | table
+    return units | block

@@ -41,13 +41,13 @@ def _count_down(dice: Dice, game: Battle) -> None:
             for squad in game.squads:
                 if squad.queue == place and squad.place != Place.GONE:
                     note_first(game, squad.side)
-                    take_turn(dice, game, squad)
+                    act(dice, game, squad)
                     if not _has_squads(game, 0) or not _has_squads(game, 1):
                         return
         count = highest_initiative(game)
 
 
-def take_turn(dice: Dice, game: Battle, squad: Squad) -> None:
+def act(dice: Dice, game: Battle, squad: Squad) -> None:
     """The squad's activation, and the extra ones that it sets off."""
     while True:
         target = _activate(dice, game, squad)

@@ -6,16 +6,7 @@ from balance.contract import Counter, Game
 from balance.rulesets.daring_do.heuristics import Rating
 from balance.rulesets.daring_do.rules import Profile, Rules, Weapon, repeater_hit_on
 from balance.rulesets.daring_do.tactics import Tactic
-from balance.table import (
-    NOWHERE,
-    Figure,
-    Ground,
-    Shelter,
-    State,
-    is_sheltered,
-    section_at,
-    shelter_at,
-)
+from balance.table import NOWHERE, Figure, Ground, Shelter, State, is_sheltered, section_at, shelter_at
 
 NONE = -1  # in place of a figure's index
 TOUCHING = 1e-6  # bases this close are in contact

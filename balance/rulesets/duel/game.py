@@ -1,6 +1,6 @@
 """The turns of a game of Duel."""
 
-from balance.contract import NOBODY, Contest, finish, note_first, play_activations, play_turns
+from balance.contract import NOBODY, Contest, finish, play_activations, play_turns
 from balance.dice import Dice, rule
 from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
@@ -53,7 +53,6 @@ def roll_initiative(dice: Dice, game: Battle) -> None:
         elif not rules.reroll_ties and game.first != NOBODY:
             game.first = 1 - game.first
             break
-    note_first(game, game.first)
     dice.note("{} has the initiative", game.teams[game.first])
 
 

@@ -120,7 +120,7 @@ def may_end_at(game: Battle, ship: Ship, x: float, y: float) -> bool:
 
 
 def consider(game: Battle, ship: Ship, fleet: SideState, x: float, y: float, steps: int) -> None:
-    """Make this the course if it is legal and scores best so far. The costly tests come last: few moves need them."""
+    """Make this the plan if it is legal and scores best so far. The costly tests come last: few moves need them."""
     plan, rules, aggression = game.plan, game.rules, fleet.tactic.aggression
     if not on_table(game.ground, x, y, ship.radius):
         return
