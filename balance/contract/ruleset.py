@@ -69,6 +69,7 @@ class Ruleset:
     name: str
     title: str
     credit: str = ""  # who wrote the game
+    version: int = 1  # of a bundled game: raised whenever a seed would give other games
     rules: type
     mechanics: tuple[Mechanic, ...] = ()
     table: tuple[float, float]  # the usual width and depth

@@ -14,6 +14,7 @@ from functools import cache, partial
 from typing import Annotated, Any, ClassVar, Literal
 
 from balance.dice import Roll
+from balance.dice.likeness import is_frozen
 from balance.errors import BadInput, choose, fold, quoted
 
 REQUIRED: Any = inspect.Parameter.empty
@@ -218,11 +219,6 @@ def is_roll(hint: Any) -> bool:
     """`Roll`, or the `Roll | str` or `Roll | int` that a type checker asks for beside such a default."""
     parts = typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, types.UnionType) else (hint,)
     return Roll in parts and all(part in (Roll, int, str) for part in parts)
-
-
-def is_frozen(thing: Any) -> bool:
-    """Whether this is a frozen dataclass, or an instance of one."""
-    return getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
 
 
 def values_of(instance: Any) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 import operator
 from collections.abc import MutableSequence, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
+from balance.dice.likeness import first_alike
 from balance.dice.pools import (
     ADD_UP,
     ENDLESS,
@@ -88,22 +89,36 @@ class Dice:
         """How many of `count` dice show `target` or more."""
         return sum(face >= operator.index(target) for face in self._faces(count, sides))
 
+    @overload
+    def pool(self, count: int, sides: int) -> tuple[int, ...]: ...
+    @overload
+    def pool(self, count: Pool) -> int: ...
+    def pool(self, count: Any, sides: Any = None) -> Any:
+        """The faces of `count` dice, lowest first, for a pool that is read more than once."""
+        if isinstance(count, Pool):
+            return self._modified(count)
+        if sides is None:
+            raise TypeError("a pool needs its dice and their sides, as in dice.pool(8, 6)")
+        return self._sorted(count, sides)
+
     def keep_highest(self, count: int, sides: int, keep: int = 1) -> int:
         """The sum of the highest `keep` of `count` dice."""
-        return self.pool(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(count - keep, 0), ADD_UP))
+        return self._modified(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(count - keep, 0), ADD_UP))
 
     def keep_lowest(self, count: int, sides: int, keep: int = 1) -> int:
         """The sum of the lowest `keep` of `count` dice."""
-        return self.pool(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(0, count - keep), ADD_UP))
+        return self._modified(Pool(count, sides, NO_REROLL, NO_EXPLOSION, Drop(0, count - keep), ADD_UP))
 
     def reroll(self, count: int, sides: int, up_to: int = 1, once: bool = True) -> int:
         """The sum of `count` dice. One that shows `up_to` or less is rolled again: once, or until it shows more."""
-        return self.pool(Pool(count, sides, Reroll(1, up_to, 1 if once else ENDLESS), NO_EXPLOSION, KEEP_ALL, ADD_UP))
+        return self._modified(
+            Pool(count, sides, Reroll(1, up_to, 1 if once else ENDLESS), NO_EXPLOSION, KEEP_ALL, ADD_UP)
+        )
 
     def explode(self, count: int, sides: int, on: int = 0, times: int = ENDLESS) -> int:
         """The sum of `count` dice. Each adds another roll on its top face, or on `on` or more, up to `times` times."""
         explosion = Explosion(on if on else sides, max(times, ENDLESS))
-        return self.pool(Pool(count, sides, NO_REROLL, explosion, KEEP_ALL, ADD_UP))
+        return self._modified(Pool(count, sides, NO_REROLL, explosion, KEEP_ALL, ADD_UP))
 
     def result(self, roll: Roll | int | str) -> int:
         """What a `Roll`, or notation such as "2d6+3", gives this time. A plain number gives itself."""
@@ -123,12 +138,10 @@ class Dice:
         return total
 
     def draw(self, deck: list[R]) -> R:
-        """Take a card at random out of a list, and return it. Of equal cards it is the first that goes."""
+        """Take a card at random out of a list, and return it. Of cards that are alike, the first place goes."""
         if len(deck) == 0:
             raise ValueError("the deck is empty, so there is no card to draw")
-        card = deck[self.pick(len(deck))]
-        deck.remove(card)
-        return card
+        return self._take(deck, self.pick(len(deck)))
 
     def shuffle(self, deck: MutableSequence[Any]) -> None:
         """Put a list in a random order."""
@@ -160,11 +173,21 @@ class Dice:
     def checkpoint(self) -> None:
         """Say that from here on only the local variables matter, which lets exact odds solve a loop."""
 
-    def pool(self, pool: Pool) -> int:
-        return roll_pool(self, pool)
-
     def call(self, rule: Rule[..., R], arguments: tuple[Any, ...]) -> R:
         return rule.function(self, *arguments)
+
+    def _sorted(self, count: int, sides: int) -> tuple[int, ...]:
+        return tuple(sorted(self._faces(count, sides)))
+
+    def _modified(self, pool: Pool) -> int:
+        return roll_pool(self, pool)
+
+    def _take(self, deck: list[R], at: int) -> R:
+        """The deck is left the same whichever of some like cards is drawn, so exact odds need follow only one."""
+        card, first = deck[at], first_alike(deck, at)
+        deck[at] = deck[first]
+        deck.pop(first)
+        return card
 
     def _draw(self) -> int:
         if not self._draws_left:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from balance.dice import Dice
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.inspection.fingerprint import is_library_module
-from balance.engine.inspection.randomness import place
+from balance.engine.inspection.outside_names import is_library, place
 from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted, suggestion
@@ -49,13 +48,13 @@ def code_failed(where: str, error: BaseException) -> BadInput:
     """The error for an exception in the designer's code, placed at its innermost line there, or else at `where`."""
     for frame, line in traceback.walk_tb(error.__traceback__):
         module = frame.f_globals.get("__name__", "")
-        if not module.startswith(_TOOLKIT) and not is_library_module(module):
+        if not module.startswith(_TOOLKIT) and not is_library(module):
             where = f"{place(frame.f_code.co_filename, line)}, in {frame.f_code.co_name}"
     cause = str(error) if isinstance(error, BadInput | EndlessLoop) else f"{type(error).__name__}: {error}"
     if "'float' object cannot be interpreted as an integer" in cause:
         cause += ". Divide with // or round with int(...), to get a whole number"
     if isinstance(error, AttributeError) and isinstance(error.obj, Dice):
-        methods = [name for name in vars(Dice) if not name.startswith("_") and name not in ("call", "pool")]
+        methods = [name for name in vars(Dice) if not name.startswith("_") and name != "call"]
         cause = f"the dice have no `{error.name}`. {suggestion(error.name or '', methods)}"
     return BadInput(f"{where}: {cause}{'' if cause.endswith(('.', '?')) else '.'}")
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.contract import Game, Scenario
-from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
+from balance.dice.likeness import is_frozen
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, Shape

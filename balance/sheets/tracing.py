@@ -16,7 +16,7 @@ from typing import Any
 
 from balance.contract import Mechanic, Ruleset
 from balance.dice import Dice, Rule
-from balance.engine.inspection.fingerprint import is_library_code
+from balance.engine.inspection.outside_names import is_library
 from balance.sheets.uses import Trace, Use
 
 Value = Any  # a `Trace`, a `_Function`, or a tuple of values, which keeps the items of a tuple or a list apart
@@ -318,7 +318,7 @@ def _operated(op: ast.operator, left: Value, right: Value) -> Value:
 
 
 def _is_opaque(thing: Any) -> bool:
-    return is_library_code(thing) or (thing.__module__ or "").startswith(("balance.dice", "balance.table"))
+    return is_library(thing) or (thing.__module__ or "").startswith(("balance.dice", "balance.table"))
 
 
 def _is_followed(thing: Any) -> bool:

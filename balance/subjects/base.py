@@ -9,6 +9,7 @@ from typing import Any
 from balance.contract import Ruleset
 from balance.contract.seats import Seats
 from balance.contract.settings import Setting
+from balance.engine.inspection.outside_names import is_own
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted, suggestion
 
@@ -31,6 +32,11 @@ class Subject(ABC):
     @abstractmethod
     def code(self) -> tuple[Any, ...]:
         """The functions and classes that decide its results, for `fingerprint`."""
+
+    @property
+    def rules_version(self) -> int:
+        """Equal in two releases if a seed gives the same games in both; 0 for a designer's code, which has none."""
+        return self.ruleset.version if self.ruleset and not is_own(self.ruleset.play.function) else 0
 
     def play(self, settings: Mapping[str, Any] | None = None) -> Play:
         """The point with these settings, named and spelt as a user might."""

@@ -10,7 +10,6 @@ from balance.dice import Dice
 from balance.dice.stream import OutOfDraws
 from balance.engine.faults import code_failed
 from balance.engine.inspection.outside_state import OutsideState
-from balance.engine.inspection.randomness import vet
 from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
@@ -26,7 +25,6 @@ class MechanicSubject(Subject):
     def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
         function = mechanic.rule.function
-        vet(mechanic.rule)
         self._outside_state = OutsideState(mechanic.rule)
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
         self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()
@@ -44,7 +42,6 @@ class MechanicSubject(Subject):
             if name not in values:
                 raise BadInput(f"{self.name}: the setting '{name}' has no default. Give it, as in {name}=3.")
         if self._outside_state.redefined():  # sliders keep a subject open while cells are run again
-            vet(self.mechanic.rule)
             self._outside_state = OutsideState(self.mechanic.rule)
         named = self.form.arguments(values)
         arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())

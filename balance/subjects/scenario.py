@@ -8,9 +8,8 @@ from typing import Any
 from balance.contract import Contest, Ruleset, Scenario
 from balance.contract.seats import Seats
 from balance.engine.faults import code_failed
-from balance.engine.inspection.fingerprint import is_own
+from balance.engine.inspection.outside_names import is_own
 from balance.engine.inspection.outside_state import OutsideState
-from balance.engine.inspection.randomness import vet
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
 from balance.errors import BadInput
@@ -30,7 +29,6 @@ class ScenarioSubject(Subject):
         self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
-        vet(self.ruleset.play)
         self._outside_state = OutsideState(self.ruleset.play)
 
     @cached_property

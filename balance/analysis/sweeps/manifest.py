@@ -11,7 +11,7 @@ from typing import Any
 
 from balance.contract.settings import REQUIRED, plain, spelled
 from balance.dice.stream import STREAM_VERSION
-from balance.engine.inspection.fingerprint import fingerprint
+from balance.engine.inspection.fingerprint import Unseen, fingerprint, reachable
 from balance.engine.sampling.options import Sampling
 from balance.errors import fold, quoted
 from balance.subjects import Grid
@@ -43,6 +43,8 @@ class Manifest:
     grid: list[list[Column]]  # axes, each of columns that vary together; the last varies fastest
     stream_version: int = STREAM_VERSION
     rules_hash: str = ""
+    rules_version: int = 1  # that of every bundled game in the first release, which did not write it
+    unseen: str = ""  # something that the rules read, and that the hash cannot follow
     python: str = ".".join(platform.python_version_tuple()[:2])
     scenario: dict[str, Any] | None = None  # the content of the scenario file
     defaults: dict[str, Any] = field(default_factory=dict)  # every setting, as the subject resolves it
@@ -75,9 +77,17 @@ class Manifest:
         return dataclasses.replace(
             self,
             rules_hash=fingerprint(*subject.code()),
+            rules_version=subject.rules_version,
+            unseen=next((each.name for each in reachable(*subject.code()) if isinstance(each, Unseen)), ""),
             scenario=json.loads(json.dumps(document, default=str)),
             defaults=defaults,
         )
+
+    def has_rules_of(self, other: "Manifest") -> bool:
+        """Within a release, any edit counts. From one to the next, the toolkit's own code goes by its version."""
+        if self.version != other.version and other.rules_version:
+            return self.rules_version == other.rules_version
+        return self.rules_hash == other.rules_hash and not other.unseen
 
     def after(self, stored: "Manifest") -> "Manifest":
         return dataclasses.replace(self, earlier=stored.ever_asked())
@@ -145,13 +155,21 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
         what = "the scenario has" if asked.scenario else "the rules have"
         other = "" if stored.subject == asked.subject else f" from {quoted(stored.subject)}"
         found.append(f"{what} changed{other} ({_some(changes)})")
-    elif stored.rules_hash != asked.rules_hash:
-        if stored.python != asked.python:
-            found.append(f"the rules' code, as Python {stored.python} read it, differs under Python {asked.python}")
-        else:
-            since = "" if stored.version == asked.version else f" since balance {stored.version}"
-            found.append(f"the rules' code has changed{since}")
+    elif not stored.has_rules_of(asked):
+        found.append(_why_other_rules(stored, asked))
     return found or _unshared(stored, asked)
+
+
+def _why_other_rules(stored: Manifest, asked: Manifest) -> str:
+    if asked.unseen:
+        return f"the rules use {asked.unseen} as they play, so there is no telling whether they are still the same"
+    if stored.version != asked.version:
+        if asked.rules_version:
+            return f"balance {stored.version} played these rules otherwise"
+        return f"the rules' code has changed, or balance {stored.version} kept too little of it to tell"
+    if stored.python != asked.python:
+        return f"the rules' code, as Python {stored.python} read it, differs under Python {asked.python}"
+    return "the rules' code has changed"
 
 
 def _unshared(stored: Manifest, asked: Manifest) -> list[str]:

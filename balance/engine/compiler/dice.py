@@ -10,16 +10,18 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, register_model, type_callable
 
 from balance.dice import Dice, Roll
+from balance.dice.likeness import first_alike
 from balance.dice.pools import Scratch
 from balance.dice.program import play_program
 from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, SALT, STEP, dice_per_draw
-from balance.engine.compiler.functions import Ignored, Method, current_build
-from balance.engine.compiler.protocol import MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS
+from balance.engine.compiler import faces
+from balance.engine.compiler.functions import STAND_INS, Ignored, Method, Overloaded, current_build
+from balance.engine.compiler.protocol import FACES, MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS, ROOM_FOR_FACES
 from balance.engine.compiler.rolls import split_roll
 from balance.engine.compiler.structs import POINTER, WORD, PointerModel, apart
 
 _WIDE = ir.IntType(128)
-_STATE, _LAST_STATE, _MASKS, _CONTROL, _SLOTS = range(5)
+_STATE, _LAST_STATE, _FACES_USED, _MASKS, _CONTROL, _SLOTS = range(6)
 _IGNORED = ("note", "trace", "checkpoint")
 INT = types.int64
 
@@ -30,7 +32,8 @@ class DiceType(types.Type):
 
 
 DICE = DiceType()
-register_model(DiceType)(register_model(Method)(PointerModel))
+for _kind in (DiceType, Method, Overloaded):
+    register_model(_kind)(PointerModel)
 
 
 def instruction(returns: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -90,6 +93,7 @@ def for_game(_context: Any, builder: Any, dice: Any, key: Any, game: Any, budget
     state = _start(builder, key, game)
     builder.store(state, _word_of(builder, dice, _STATE))
     builder.store(builder.add(state, builder.mul(budget, WORD(STEP))), _word_of(builder, dice, _LAST_STATE))
+    builder.store(WORD(0), _word_of(builder, dice, _FACES_USED))
     return dice
 
 
@@ -129,6 +133,18 @@ def _wide_whole_part(_context: Any, builder: Any, fraction: Any, factor: Any) ->
 def _count_mask(_context: Any, builder: Any, dice: Any, index: Any, wanted: Any) -> Any:
     masks = builder.inttoptr(builder.load(_word_of(builder, dice, _MASKS)), cgutils.voidptr_t)
     return builder.ctpop(builder.and_(builder.zext(builder.load(builder.gep(masks, [index])), WORD), wanted))
+
+
+@instruction(faces.FACES)
+def room_for(context: Any, builder: Any, dice: Any, count: Any) -> Any:
+    """Faces that are still to be written. A game that fills the room is left to Python."""
+    used = builder.load(_word_of(builder, dice, _FACES_USED))
+    builder.store(builder.add(used, count), _word_of(builder, dice, _FACES_USED))
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">", builder.add(used, count), WORD(ROOM_FOR_FACES))):
+        context.call_conv.return_exc(builder)
+    control = builder.inttoptr(builder.load(_word_of(builder, dice, _CONTROL)), POINTER)
+    room = builder.inttoptr(builder.load(_word_of(builder, control, FACES)), ir.IntType(16).as_pointer())
+    return faces.view(context, builder, builder.gep(room, [used]), count, WORD(1))
 
 
 @type_callable(Scratch)
@@ -182,6 +198,26 @@ def _successes(dice: Any, count: int, sides: int, target: int) -> int:
     return hits + _count_mask(dice, masks + _whole_part(_draw(dice), span), (1 << count) - 1)
 
 
+def _sorted(dice: Any, count: int, sides: int) -> Any:
+    _check_pool(count, sides)
+    rolled = room_for(dice, max(count, 0))
+    rising, fraction, unread = rolled._first, 0, 0
+    for die in range(count):
+        if unread == 0:
+            fraction, unread = _draw(dice), dice_per_draw(sides)
+        fraction, unread = (fraction & (ONE - 1)) * sides, unread - 1
+        face = 1 + (fraction >> BITS)
+        for place in range(die):  # with no branch for the processor to guess wrongly
+            rising[place], face = min(rising[place], face), max(rising[place], face)
+        rising[die] = face
+    return rolled
+
+
+def _first_equal(cards: Any, at: int) -> int:
+    """A compiled list holds one kind of card, so those that are equal are alike."""
+    return cards.index(cards[at])
+
+
 def _chance(dice: Any, probability: float) -> bool:
     if not 0.0 <= probability <= 1.0:
         raise ValueError
@@ -206,6 +242,8 @@ def _result(dice: Any, roll: Roll) -> int:
 
 
 _PRIMITIVES = {each.__name__[1:]: each for each in (_roll, _total, _successes, _chance, _pick, _whim, _result)}
+_PRIMITIVES["_sorted"] = _sorted
+STAND_INS[first_alike] = _first_equal
 
 
 @infer_getattr
@@ -216,6 +254,8 @@ class _Methods(AttributeTemplate):
         """Any other method of `Dice` is written in terms of the primitives, and compiles as it stands."""
         if name in _IGNORED:
             return Ignored()
+        if name == "pool":
+            return Overloaded(*(self.generic_resolve(_dice, each) for each in ("_modified", "_sorted")))
         method = _PRIMITIVES.get(name) or getattr(Dice, name, None)
         return method and current_build().function(method, DICE)
 

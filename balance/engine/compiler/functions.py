@@ -25,13 +25,15 @@ from numba.extending import lower_builtin, models, register_model
 
 from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
+from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.layout import Kind, Unsupported
-from balance.engine.compiler.pipeline import Pipeline, WholeProgram, in_a_hurry
+from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram, in_a_hurry
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
-from balance.engine.inspection.fingerprint import is_library_code
+from balance.engine.inspection.outside_names import is_library, is_own
 
 _current = threading.local()
+STAND_INS: dict[Any, Any] = {}  # what is compiled in place of some functions of the toolkit
 
 
 class Build:
@@ -53,7 +55,7 @@ class Build:
     def function(self, source: Any, receiver: Any = None) -> "Function":
         if (source, receiver) not in self._functions:
             kind = Method if receiver else Function
-            self._functions[source, receiver] = kind(self, source, receiver)
+            self._functions[source, receiver] = kind(self, STAND_INS.get(source, source), receiver)
         return self._functions[source, receiver]
 
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
@@ -144,14 +146,16 @@ class Function(types.Callable):
         takes_dice = any(each.name == "Dice" for each in parameters)
         is_primitive = source.__module__ == "balance.engine.compiler.dice"
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
-        context, pipeline = self.build.context, compiler.Compiler if is_primitive else Pipeline
+        context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
+        pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
         return compiler.compile_extra(
             context.typing_context, context, twin_of(source), parameters, None, flags, {}, self.build.library, pipeline
         )
 
     def _explained(self, error: Exception) -> Unsupported:
-        if isinstance(error, Unsupported) and error.place:
-            return error
+        for cause in (error, error.__cause__, error.__context__):
+            if isinstance(cause, Unsupported) and cause.place:
+                return cause
         code, place = self.source.__code__, getattr(error, "loc", None)
         line = place.line if place and place.filename == code.co_filename else None
         told = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', str(error))
@@ -169,6 +173,28 @@ def _type_of_default(value: Any) -> Any:
 
 class Method(Function):
     """A function bound to a receiver. At run time its value is the receiver."""
+
+
+class Overloaded(types.Callable):
+    """A method that is one of several: the first if it is given one argument, and otherwise the second."""
+
+    def __init__(self, *methods: Method) -> None:
+        self.methods = methods
+        super().__init__(" or ".join(each.name for each in methods))
+
+    @property
+    def key(self) -> tuple[Method, ...]:
+        return self.methods
+
+    def get_call_type(self, context: Any, given: Sequence[Any], keywords: Any) -> Any:
+        call = self.methods[len(given) + len(keywords) != 1].get_call_type(context, given, keywords)
+        return call.replace(recvr=self)
+
+    def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        return (), True
+
+    def get_impl_key(self, call: Any) -> Any:
+        return self.methods[len(call.args[1:]) != 1].get_impl_key(call)
 
 
 class Ignored(types.Callable):
@@ -204,6 +230,7 @@ _usual_typeof = typeof_impl.dispatch(FunctionType)
 def _typeof_function(source: Any, context: Any) -> Any:
     """Only while one of our builds runs on this thread, so that other numba code in the process is not affected."""
     build = getattr(_current, "build", None)
-    if build and (isinstance(source, Rule) or not is_library_code(source)):
+    is_overload = source.__module__ == "balance.engine.compiler.faces"
+    if build and (isinstance(source, Rule) or not (is_library(source) or is_overload)):
         return build.function(source)
     return _usual_typeof(source, context)

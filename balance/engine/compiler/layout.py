@@ -10,6 +10,7 @@ import operator
 import struct
 import types
 import typing
+import zlib
 from array import array
 from dataclasses import dataclass
 from enum import Enum
@@ -18,8 +19,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from balance.contract.settings import is_frozen, is_roll
+from balance.contract.settings import is_roll
 from balance.dice import Roll
+from balance.dice.likeness import is_frozen
 
 
 class Unsupported(Exception):
@@ -85,6 +87,16 @@ def has_int_values(group: type[Enum]) -> bool:
 def enum_word(member: Enum) -> int:
     """A member's value if those are whole numbers, and otherwise its position."""
     return member.value if has_int_values(type(member)) else list(type(member)).index(member)
+
+
+def enum_mark(group: type[Enum]) -> int:
+    """The high bits of an enum's keys, which make them differ from other enums' and from any number's."""
+    return (0x7FF8 << 48) | (1 + zlib.crc32(repr((group.__name__, *group.__members__)).encode()) % 2**18) << 32
+
+
+def enum_key(member: Enum) -> bytes:
+    """The word by which a member is looked for among the arguments of a lookup."""
+    return struct.pack("q", enum_mark(type(member)) | enum_word(member) % 2**32)
 
 
 class Image:

@@ -9,7 +9,9 @@ import llvmlite.binding as llvm
 from numba import types
 from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import AOTCodeLibrary
+from numba.core.compiler_machinery import register_pass
 
+from balance.engine.compiler.guards import GuardedLower
 from balance.engine.compiler.laps import CountLaps
 from balance.engine.compiler.unset import CheckUnset
 
@@ -32,15 +34,30 @@ _SELDOM_NEEDED = (
 )
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _GuardedLowering(typed_passes.BaseNativeLowering):
+    _name = "balance_guarded_lowering"
+    lowering_class = GuardedLower
+
+
 class Pipeline(compiler.CompilerBase):
+    lowering = typed_passes.NativeLowering
+
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(CountLaps, untyped_passes.InlineClosureLikes)
         passes.add_pass_after(CheckUnset, CountLaps)
         if not self.state.flags.nrt:
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
+        passes.passes = [(self.lowering if each is Pipeline.lowering else each, name) for each, name in passes.passes]
         passes.finalize()
         return [passes]
+
+
+class GuardedPipeline(Pipeline):
+    """For a designer's code. The toolkit's own is tested against Python, and spared the guards."""
+
+    lowering = _GuardedLowering
 
 
 class WholeProgram(AOTCodeLibrary):

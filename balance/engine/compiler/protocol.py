@@ -11,9 +11,10 @@ from balance.engine.inspection.fingerprint import reachable
 
 # Words of the control block, which a driver and Python both read while it runs. They lie in the middle of the block
 # so that no two threads write to one cache line.
-STOP, AT_GAME, OUT_OF_DRAWS = 8, 9, 10
+STOP, AT_GAME, OUT_OF_DRAWS, FACES = 8, 9, 10, 11
 CONTROL_WORDS = 24
 
+ROOM_FOR_FACES = 400_000  # of the pools of one game, at the address in `FACES`
 MASK_SIDES = 20
 MASKS_PER_TARGET = 2048
 BIN_BITS = 11  # a draw from a subject's table is counted by this many of its leading bits

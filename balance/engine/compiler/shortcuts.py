@@ -13,7 +13,7 @@ from numba.core import cgutils
 
 from balance.dice.stream import BITS
 from balance.engine.compiler.dice import DICE, emit_draw, slot_word
-from balance.engine.compiler.layout import Kind
+from balance.engine.compiler.layout import Kind, enum_mark
 from balance.engine.compiler.protocol import GUIDE_BITS, SLOTS
 from balance.engine.compiler.structs import POINTER, WORD, Struct, as_word, load
 
@@ -50,14 +50,17 @@ def call_or_draw(
 
 
 def _key(context: Any, builder: Any, given: Any, value: Any) -> Any:
-    """The argument as a float, like `tables.call_key`; None if it is of a kind that never has a table."""
+    """The argument as a float, like `lookup.call_key`; None if it is of a kind that never has a table."""
     if isinstance(given, types.Optional):
         maybe = context.make_helper(builder, given, value)
         inner = _key(context, builder, given.type, maybe.data)
         return inner and builder.select(cgutils.as_bool_bit(builder, maybe.valid), inner, _FLOAT(float("nan")))
     if isinstance(given, types.Float):
         return builder.fadd(context.cast(builder, value, given, types.float64), _FLOAT(0))  # makes -0.0 into 0.0
-    if isinstance(given, types.Integer | types.Boolean | types.EnumMember | Struct):
+    if isinstance(given, types.EnumMember):
+        word = builder.and_(as_word(context, builder, given, value), WORD(2**32 - 1))
+        return builder.bitcast(builder.or_(word, WORD(enum_mark(given.instance_class))), _FLOAT)
+    if isinstance(given, types.Integer | types.Boolean | Struct):
         return builder.sitofp(as_word(context, builder, given, value), _FLOAT)
     return None
 

@@ -5,8 +5,10 @@ from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.inspection.fingerprint import is_library_code
+from balance.engine.inspection.distinctions import TYPE_TESTS
+from balance.engine.inspection.outside_names import instructions, is_library, is_own, line_of
 
 _NOTHING = bytes([dis.opmap["NOP"], 0])
 _DROP = bytes([dis.opmap["POP_TOP"], 0])
@@ -15,16 +17,26 @@ _HAS_SPEC = 4  # a flag of FORMAT_VALUE
 
 def twin_of(source: Any) -> FunctionType:
     code = source.__code__
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL" and step.argval == "print":
-            line = step.positions.lineno if step.positions else None
-            raise Unsupported("compiled code cannot print", (code.co_filename, line or 0))
+    for step in instructions(code):
+        if refusal := _refusal(step, source):
+            raise Unsupported(refusal, (code.co_filename, line_of(step) or code.co_firstlineno))
     names = _names(code)
     read = {name: _readable(source.__globals__[name], names) for name in names if name in source.__globals__}
-    twin = FunctionType(_unformatted(code), source.__globals__ | read, None, source.__defaults__, source.__closure__)
+    scope = (BUILT_INS if is_own(source) else {}) | source.__globals__ | read
+    twin = FunctionType(_unformatted(code), scope, None, source.__defaults__, source.__closure__)
     # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
     twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
     return twin
+
+
+def _refusal(step: dis.Instruction, source: Any) -> str:
+    built_in = step.argval if step.opname == "LOAD_GLOBAL" and step.argval not in source.__globals__ else ""
+    if built_in == "print":
+        return "compiled code cannot print"
+    if built_in in (*TYPE_TESTS, "id", "hash") and is_own(source):
+        return f"compiled code gives each variable one type, so `{built_in}` might differ from Python's. Use an enum"
+    # It would catch the dice running out, and a guard's failure.
+    return "it handles an exception" if step.opname == "PUSH_EXC_INFO" else ""
 
 
 def _names(code: CodeType) -> set[str]:
@@ -36,7 +48,7 @@ def _readable(value: Any, names: set[str]) -> Any:
     """numba reads no list from outside a function, but a tuple does as well for a table of numbers."""
     if type(value) in (list, tuple):
         return tuple(_readable(each, names) for each in value)
-    if isinstance(value, ModuleType) and not is_library_code(value):
+    if isinstance(value, ModuleType) and not is_library(value):
         lists = {name: each for name in names if isinstance(each := vars(value).get(name), list)}
         if lists:
             module = ModuleType(value.__name__)

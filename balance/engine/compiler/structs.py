@@ -224,7 +224,7 @@ def _enum_as_int(member: Any) -> Any:
     return (lambda member: member.value) if isinstance(member, types.IntEnumMember) else None
 
 
-def _is_index(index: Any) -> bool:
+def is_index(index: Any) -> bool:
     return isinstance(index, types.Integer | types.Boolean | types.IntEnumMember)
 
 
@@ -238,14 +238,14 @@ class _Length(AbstractTemplate):
 class _GetItem(AbstractTemplate):
     def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
         items, index = arguments
-        return signature(items.dtype, items, index) if isinstance(items, Items) and _is_index(index) else None
+        return signature(items.dtype, items, index) if isinstance(items, Items) and is_index(index) else None
 
 
 @infer_global(operator.setitem)
 class _SetItem(AbstractTemplate):
     def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
         items, index, value = arguments
-        if not (isinstance(items, Items) and items.kind.tag == "list" and _is_index(index)):
+        if not (isinstance(items, Items) and items.kind.tag == "list" and is_index(index)):
             return None
         truncates = isinstance(value, types.Float) and items.dtype != types.float64
         return None if truncates else signature(types.none, items, index, items.dtype)
@@ -257,7 +257,11 @@ def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) ->
 
 
 def _checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    length, index = _length(context, builder, call, arguments), as_word(context, builder, call.args[1], arguments[1])
+    index = as_word(context, builder, call.args[1], arguments[1])
+    return checked_index(context, builder, _length(context, builder, call, arguments), index)
+
+
+def checked_index(context: Any, builder: Any, length: Any, index: Any) -> Any:
     checked = cgutils.alloca_once_value(builder, index)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
         from_end = builder.add(index, length)

@@ -1,5 +1,6 @@
 """The exact odds of a point."""
 
+import time
 from decimal import ROUND_UP, Decimal
 from fractions import Fraction
 
@@ -16,6 +17,11 @@ _SMALLER = (
     " reach."
 )
 _UNSHUFFLED = " Every order of a shuffled deck is a path, so `dice.draw` its cards as they are needed."
+_AS_A_POOL = (
+    " It rolls {} one die at a time, so every order of their faces is a path. If they are one pool, `dice.pool({}, {})`"
+    " gives the faces sorted, in far fewer paths."
+)
+_SLOW_SECONDS = 1.0
 
 
 class NoExactOdds(BadInput):
@@ -28,6 +34,7 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
         raise NoExactOdds(
             f"{play.name} is a whole game, which has no exact odds. Use `balance run {play.name}` to play it."
         )
+    began = time.thread_time()
     try:
         odds = solver.solve(play.rule, play.arguments)
         weights: dict[Outcome, int] = {}
@@ -37,6 +44,7 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
     except Unsolvable as reason:
         advice = _SMALLER if isinstance(reason, TooSlow) and not play.rule.table else ""
         advice = _UNSHUFFLED if advice and "shuffle" in play.rule.function.__code__.co_names else advice
+        advice = advice and _as_a_pool(solver) + advice
         raise NoExactOdds(
             play.placed(f"{play.name} has no exact odds: {reason}.{advice} Use `balance run` to sample it instead.")
         ) from None
@@ -44,10 +52,16 @@ def solve(play: Play, solver: Solver) -> dict[Outcome, Fraction]:
         raise rule_failed(play, error) from error
     finally:
         play.outside_state.after_play()
+    if solver.die_by_die and time.thread_time() - began > _SLOW_SECONDS:
+        messages.note(f"{play.name} is slow to solve.{_as_a_pool(solver)}")
     if odds.beyond > solver.noted:
         solver.noted = odds.beyond
         messages.note(_cut_off(play, odds))
     return {outcome: Fraction(weights[outcome], odds.total) for outcome in play.shape.in_order(weights)}
+
+
+def _as_a_pool(solver: Solver) -> str:
+    return solver.die_by_die and _AS_A_POOL.format(solver.die_by_die, *solver.die_by_die.split("d"))
 
 
 def _cut_off(play: Play, odds: Odds) -> str:

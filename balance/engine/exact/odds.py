@@ -10,6 +10,7 @@ from balance.dice.stream import check_chance, check_pool
 
 UNDECIDED: Any = type("Undecided", (), {"__repr__": lambda _: "undecided"})()
 _MOST_OUTCOMES, _MOST_BITS, _MOST_DIVIDING = 300_000, 300_000_000, 6e11
+_MOST_SETS, _MOST_FACES = 1_000_000, 20_000_000
 
 
 class Unsolvable(BaseException):
@@ -69,7 +70,32 @@ def success_odds(count: int, sides: int, target: int) -> Odds:
     return Odds.of({k: math.comb(count, k) * good**k * int(sides - good) ** (count - k) for k in range(count + 1)})
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64, typed=True)
+def faces_odds(count: int, sides: int) -> Odds:
+    """Each multiset of faces, lowest first, with the number of orders in which the dice can show it."""
+    check_pool(count, sides)
+    count, sides = max(int(count), 0), int(sides)
+    sets = math.comb(count + sides - 1, count)
+    if sets > _MOST_SETS or sets * count > _MOST_FACES:
+        raise Unsolvable(
+            f"the faces of {count}d{sides} fall in {sets:.3g} ways, past the limit of {_MOST_SETS:,} ways and "
+            f"{_MOST_FACES:,} faces in all; `total`, `successes` and `keep_highest` have no such limit"
+        )
+    partial: list[tuple[tuple[int, ...], int]] = [((), 1)]
+    whole = []
+    for face in range(1, sides + 1):
+        longer = [
+            (faces + (face,) * more, ways * math.comb(count - len(faces), more))
+            for faces, ways in partial
+            for more in range(count - len(faces) if face == sides else 0, count - len(faces) + 1)
+        ]
+        whole += [each for each in longer if len(each[0]) == count]
+        partial = [each for each in longer if len(each[0]) < count]
+    values, weights = zip(*whole)
+    return Odds(values, weights, sides**count)
+
+
+@lru_cache(maxsize=1024, typed=True)
 def chance_odds(probability: float) -> Odds:
     check_chance(probability)
     chance = as_written(probability)

@@ -3,11 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from enum import Enum
+from itertools import groupby
 from typing import Any
 
 from balance.dice import Dice, Roll, Rule
+from balance.dice.likeness import Likeness, constant_key
 from balance.dice.pools import Pool
-from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable, chance_odds, pick_odds, success_odds, total_odds
+from balance.engine.exact.odds import (
+    UNDECIDED,
+    Odds,
+    Unsolvable,
+    chance_odds,
+    faces_odds,
+    pick_odds,
+    success_odds,
+    total_odds,
+)
 from balance.engine.exact.pools import face_total_odds, pool_odds
 from balance.engine.exact.programs import program_odds
 
@@ -28,16 +39,14 @@ class PathDice(Dice):
         self,
         solved: Callable[[Rule[..., Any], tuple[Any, ...]], Odds | None],
         tabled: Callable[..., Odds] | None = None,
+        likeness: Likeness | None = None,
     ) -> None:
-        self._solved, self._tabled = solved, tabled
+        self._solved, self._tabled, self._likeness = solved, tabled, likeness
         self.depth = 0  # the fewest explosions after which a die was cut off, if any was
         self.values: list[Any] = []  # what each draw on the current path gave
         self._forks: list[list[Any]] = []  # for each draw: its odds, the branch taken, and the chance before it
         self._at = 0
         self._weight = self._total = 1
-
-    def __deepcopy__(self, _memo: Any) -> "PathDice":
-        return self
 
     def paths(self, run: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:
         """What `run` returns on each path, and the numerator and denominator of that path's chance."""
@@ -76,6 +85,12 @@ class PathDice(Dice):
         """The chance that a die on the current path was cut off."""
         return sum(odds.beyond for odds, *_ in self._forks)
 
+    def run_of_single_dice(self) -> str:
+        """The longest run of like dice rolled one at a time on the current path, such as `8d6`, if it is long."""
+        runs = [(len(list(run)), odds) for odds, run in groupby(fork[0] for fork in self._forks)]
+        dice = [(count, odds.total) for count, odds in runs if len(odds.values) == odds.total > 2]
+        return "{}d{}".format(*max(dice)) if dice and max(dice)[0] > 3 else ""
+
     def _drawn(self, odds_of: Callable[..., Odds], *arguments: Any) -> Any:
         self._at = at = self._at + 1
         return self.values[at - 1] if at <= len(self.values) else self.fork(odds_of(*arguments))
@@ -89,11 +104,14 @@ class PathDice(Dice):
     def successes(self, count: int, sides: int, target: int) -> int:
         return self._drawn(success_odds, count, sides, target)
 
-    def pool(self, pool: Pool) -> int:
-        return self._drawn(self._tabled, pool_odds, pool) if self._tabled else super().pool(pool)
+    def _sorted(self, count: int, sides: int) -> tuple[int, ...]:
+        return self._drawn(faces_odds, count, sides)
+
+    def _modified(self, pool: Pool) -> int:
+        return self._drawn(self._tabled, pool_odds, pool) if self._tabled else super()._modified(pool)
 
     def face_total(self, count: int, faces: Sequence[int]) -> int:
-        if not self._tabled:
+        if not self._tabled or not all(isinstance(face, int) for face in faces):
             return super().face_total(count, faces)
         return self._drawn(self._tabled, face_total_odds, count, tuple(faces))
 
@@ -103,7 +121,13 @@ class PathDice(Dice):
     def draw(self, deck: list[Any]) -> Any:
         if not self._tabled or not isinstance(deck, list) or not deck:
             return super().draw(deck)
-        return deck.pop(self._drawn(lambda: Odds.of(Counter(map(deck.index, deck)))))  # equal cards are one path
+        return self._take(deck, self._drawn(self._card_odds, deck))
+
+    def _card_odds(self, deck: list[Any]) -> Odds:
+        """Cards that are alike are one path, that of the first of them."""
+        plain = len(set(map(type, deck))) == 1 and isinstance(deck[0], int | Enum)
+        cards = deck if plain else [constant_key(card, self._likeness) or id(card) for card in deck]
+        return Odds.of(Counter(map(cards.index, cards)))
 
     def shuffle(self, deck: MutableSequence[Any]) -> None:
         if not self._tabled or not all(type(card) is int or isinstance(card, Enum) for card in deck):

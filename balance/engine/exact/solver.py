@@ -1,33 +1,29 @@
 """Solves a rule: a sub-rule is one remembered draw, and checkpoints make a loop a Markov chain."""
 
-import copy
 import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import partial
 from typing import Any
 
 from balance.dice import Rule
+from balance.dice.likeness import Likeness, constant_key
 from balance.engine.exact.chain import Row, absorb
-from balance.engine.exact.odds import UNDECIDED, Odds, Unsolvable
+from balance.engine.exact.odds import Odds, Unsolvable
 from balance.engine.exact.paths import PathDice
 from balance.engine.exact.pools import Reach
-from balance.engine.exact.states import is_constant, rest_of_loops, snapshot
+from balance.engine.exact.states import States, Unshareable, acquaint
 from balance.engine.inspection.fingerprint import reachable
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
 _MOST_REMEMBERED = 200_000
+_MANY_PATHS = 2**13  # from one state
 _ROUGH_STEPS = 10_000  # the largest chance of a cut-off is rounded up to one of this many
 
 
 class TooSlow(Unsolvable):
     """The time ran out."""
-
-
-class _Changeable(Exception):
-    """A rule returned something like a list, which paths cannot share."""
 
 
 class Solver:
@@ -40,8 +36,10 @@ class Solver:
         self.cutoff = cutoff
         self.seconds: float = MOST_SECONDS  # for each call of `solve`
         self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
-        self._known: dict[tuple[Any, ...], Odds | None] = {}
+        self.die_by_die = ""  # such as "8d6", if the last rule rolled those one at a time, and had many paths for it
+        self._known: dict[Hashable, Odds | None] = {}
         self._subject: tuple[Any, ...] = ()
+        self._likeness, self._acquainted = Likeness(), set[Rule[..., Any]]()
         self._lasting: set[Rule[..., Any]] = set()
         self._deadline = 0.0
         self._reach = Reach(cutoff, self._check_time)
@@ -51,6 +49,10 @@ class Solver:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         self._subject, self._deadline = (rule, arguments), time.thread_time() + self.seconds
+        self.die_by_die = ""
+        if rule not in self._acquainted:
+            self._acquainted.add(rule)
+            acquaint(self._likeness, rule)
         # A rule may throw many exploding dice in one game, so each throw is allowed only a part of the cut-off.
         odds = self._within(self.cutoff if rule.table else self.cutoff / 100, rule, arguments)
         while self.cutoff <= odds.beyond < 0.5:  # any more, and it is a loop that has no other way out
@@ -73,23 +75,28 @@ class Solver:
         return odds
 
     def _solved(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds | None:
-        key = rule, arguments, self._reach.beyond
+        kinds = tuple(map(type, arguments))
+        plain = float not in kinds and self._likeness.plain.issuperset(kinds)
+        if not (alike := (arguments, kinds) if plain else constant_key(arguments, self._likeness)):
+            return None
+        key = rule, alike, self._reach.beyond
         try:
             return self._known[key]
-        except TypeError:
-            return None
         except KeyError:
             pass
-        if not is_constant(arguments):
-            return None
         if rule.function.__closure__:
             self._check_made_before_play(rule)
+        dice = PathDice(self._solved, self._tabled, self._likeness)
+        search = _Search(States(rule, arguments, dice, self._likeness), dice, self._check_time)
         try:
-            odds: Odds | None = _Search(rule, arguments, PathDice(self._solved, self._tabled), self._check_time).odds()
-        except _Changeable:
+            odds: Odds | None = search.odds()
+        except Unshareable:
             odds = None
-        self._known[key] = odds
-        return odds
+        finally:
+            self.die_by_die = self.die_by_die or search.die_by_die
+        is_subject = rule is self._subject[0] and arguments is self._subject[1]
+        self._known[key] = None if search.states.returns_objects else odds
+        return odds if is_subject else self._known[key]
 
     def _check_made_before_play(self, rule: Rule[..., Any]) -> None:
         """A rule defined inside another reads variables that change, so its odds cannot be remembered."""
@@ -106,28 +113,21 @@ class Solver:
 class _Search:
     """Finds each state that one rule can reach, and the steps from it."""
 
-    def __init__(self, rule: Rule[..., Any], arguments: tuple[Any, ...], dice: PathDice, check: Callable[[], None]):
-        self.dice, self.arguments, self.check = dice, arguments, check
-        self.run, self.loops, self.reached = rule.function, tuple[int, ...](), ""
-        if "checkpoint" in rule.function.__code__.co_names:
-            from balance.engine.exact.steps import REACHED, steps_of
-
-            steps = steps_of(rule.function)
-            self.run, self.loops, self.reached = steps.run, steps.loops, REACHED
-        self.numbers: dict[Hashable, int] = {UNDECIDED: -1}  # states count up from 0, and outcomes down from -1
-        self.outcomes = [UNDECIDED]
+    def __init__(self, states: States, dice: PathDice, check: Callable[[], None]) -> None:
+        self.states, self.dice, self.check = states, dice, check
         self.risks: list[float] = []  # for each state, the chance that the step from it meets a cut-off
-        self.starts: list[Callable[[], Any]] = [partial(self._from, None)]
+        self.die_by_die = ""
 
     def odds(self) -> Odds:
-        rows = [self._row(start) for start in self.starts]  # `starts` grows as states are found
+        rows = [self._row(start) for start in self.states.starts]  # `starts` grows as states are found
         beyond = self._beyond(rows) if self.dice.depth else 0.0
-        odds = Odds.of({self.outcomes[~end]: weight for end, weight in absorb(rows, -1, self.check).items()})
+        ends = Odds.of(absorb(rows, -1, self.check))
+        odds = ends._replace(values=tuple(self.states.outcomes[~end] for end in ends.values))
         return odds._replace(beyond=beyond, depth=self.dice.depth) if beyond else odds
 
     def _beyond(self, rows: list[Row]) -> float:
         """The chance that a game meets a cut-off: the same chain, with that as one more way to end."""
-        cut, rough = -len(self.outcomes) - 1, []
+        cut, rough = -len(self.states.outcomes) - 1, []
         scale = int(_ROUGH_STEPS / max(*self.risks, 1e-200))
         for row, risk in zip(rows, self.risks):
             total = sum(row.values())
@@ -139,17 +139,15 @@ class _Search:
 
     def _row(self, start: Callable[[], Any]) -> Row:
         by_total: defaultdict[int, Row] = defaultdict(dict)
-        numbers, dice = self.numbers, self.dice
+        number, dice = self.states.number, self.dice
         self.risks.append(0.0)
         for count, (result, weight, total) in enumerate(self.dice.paths(start)):
             if not count % 128:
+                self.die_by_die = dice.run_of_single_dice() if count == _MANY_PATHS else self.die_by_die
                 self.check()
             if dice.depth:
                 self.risks[-1] += weight / total * dice.beyond()
-            try:
-                target = numbers[result]
-            except (KeyError, TypeError):
-                target = self._number(result)
+            target = number(result)
             row = by_total[total]
             row[target] = row.get(target, 0) + weight
         if len(by_total) == 1:
@@ -159,28 +157,3 @@ class _Search:
             for target, weight in row.items():
                 merged[target] += weight * (common // total)
         return dict(merged)
-
-    def _number(self, result: Any) -> int:
-        if not (
-            self.loops and type(result) is tuple and result and isinstance(result[0], str) and result[0] == self.reached
-        ):
-            if not is_constant(result):
-                raise _Changeable
-            self.outcomes.append(result)
-            self.numbers[result] = -len(self.outcomes)
-            return -len(self.outcomes)
-        end = 2 + self.loops[result[1]]
-        state = (*result[:2], *rest_of_loops(result[2:end], result[end:]), *result[end:])
-        constant = is_constant(state)
-        key = state if constant else snapshot(state, {})
-        if key not in self.numbers:
-            self.numbers[key] = len(self.starts)
-            resume = partial(self.run, self.dice, *self.arguments, *self._slots(state))
-            self.starts.append(resume if constant else partial(self._from, state))
-        return self.numbers[key]
-
-    def _from(self, state: tuple[Any, ...] | None) -> Any:
-        return self.run(self.dice, *self.arguments, *self._slots(state and copy.deepcopy(state)))
-
-    def _slots(self, state: tuple[Any, ...] | None) -> list[Any]:
-        return [state if state and state[1] == site else None for site in range(len(self.loops))]

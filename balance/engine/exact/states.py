@@ -1,119 +1,92 @@
-"""Decides when two paths have reached the same state. Where that cannot be established it refuses, and never merges."""
+"""The states of one call of a rule: paths that reach a checkpoint alike go on as one."""
 
-import dataclasses
-import gc
-import itertools
-import numbers
-from collections import deque
-from collections.abc import Hashable, Iterator
-from enum import Enum
-from types import BuiltinFunctionType, FunctionType, ModuleType
+import copy
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from balance.contract.settings import is_frozen
 from balance.dice import Dice, Rule
-from balance.engine.exact.odds import Unsolvable
-
-_LONGEST_LOOP = 10_000
-_COMMON = {int, bool, float, str, type(None)}
-_CONSTANT = (numbers.Number, np.generic, str, bytes, range, Enum, type, Rule, Dice, ModuleType)
-_RANGE_ITERATOR = type(iter(range(0)))
-_DICT_ITERATORS = {type(walk(view)) for walk in (iter, reversed) for view in ({}.values(), {}.items())}  # type: ignore[var-annotated]
-# Iterators whose copy goes on reading the copy of their list.
-_RESUMABLE = {
-    enumerate,
-    zip,
-    reversed,
-    _RANGE_ITERATOR,
-    *map(type, (iter([]), iter(()), reversed([]), iter(np.zeros(0)))),
-}
+from balance.dice.likeness import Incomparable, Likeness, Signature
+from balance.engine.exact.loops import rest_of_loops
+from balance.engine.exact.odds import UNDECIDED, Unsolvable
+from balance.engine.inspection.distinctions import distinctions
+from balance.engine.inspection.fingerprint import reachable
+from balance.engine.inspection.outside_names import is_own
 
 
-def is_constant(value: Any) -> bool:
-    if type(value) in _COMMON or isinstance(value, _CONSTANT):
-        return True
-    if isinstance(value, tuple | frozenset):
-        return all(map(is_constant, value))
-    if isinstance(value, FunctionType):
-        return not value.__closure__
-    if isinstance(value, BuiltinFunctionType):
-        return isinstance(value.__self__, ModuleType)
-    return is_frozen(value) and all(is_constant(getattr(value, field.name)) for field in dataclasses.fields(value))
+class Unshareable(Exception):
+    """A rule returned something like a list, which each path must have its own of."""
 
 
-def rest_of_loops(iterators: tuple[Any, ...], variables: tuple[Any, ...]) -> list[Any]:
-    """What each `for` loop has still to visit; or the loop itself, where the rule can still change what it reads."""
-    if all(isinstance(each, _RANGE_ITERATOR) for each in iterators):
-        return list(map(_rest, iterators))
-    changeable: dict[int, int] = {}
-    snapshot(variables, changeable)
-    rests = []
-    for iterator in iterators:
-        parts = list(_workings(iterator))
-        if any(hasattr(each, "gi_frame") or (callable(each) and not isinstance(each, type)) for each in parts):
-            raise Unsolvable("a checkpoint lies in a loop over a generator, map or filter; loop over a range or a list")
-        reads = [each for each in parts if id(each) in changeable]
-        kinds = {type(each) for each in parts if isinstance(each, Iterator)}
-        # A dict's keys cannot change during a loop over it, but its values can.
-        if not reads or (kinds.isdisjoint(_DICT_ITERATORS) and all(isinstance(each, dict | set) for each in reads)):
-            rests.append(_rest(iterator))
-        elif kinds <= _RESUMABLE:
-            rests.append(iterator)
-        else:
-            raise Unsolvable(
-                f"a checkpoint lies in a loop over the contents of a {type(reads[0]).__name__} that may change on the "
-                "way; loop over its keys, or over range(len(...))"
+def acquaint(likeness: Likeness, rule: Rule[..., Any]) -> None:
+    """Tell `likeness` what this rule can name, and how closely it looks."""
+    if is_own(rule.function):
+        likeness.lasting |= {id(each): each for each in reachable(rule)}
+        likeness.identity |= distinctions(rule).identity
+
+
+class States:
+    """States count up from 0, which is the start, and outcomes down from -1, which is a game that never ends."""
+
+    def __init__(self, rule: Rule[..., Any], arguments: tuple[Any, ...], dice: Dice, likeness: Likeness) -> None:
+        self._dice, self._arguments, self._likeness = dice, arguments, likeness
+        self._run, self._loops, self._reached = rule.function, tuple[int, ...](), ""
+        if "checkpoint" in rule.function.__code__.co_names:
+            from balance.engine.exact.steps import REACHED, steps_of
+
+            steps = steps_of(rule.function)
+            self._run, self._loops, self._reached = steps.run, steps.loops, REACHED
+        likeness.plain |= {type(dice), type(UNDECIDED)}
+        self._given = Signature(arguments, likeness).objects
+        self._fixed = self._given | {id(each): each for each in arguments}
+        self._numbers: dict[Any, int] = {(type(UNDECIDED), UNDECIDED): -1}
+        self.outcomes = [UNDECIDED]
+        self.starts: list[Callable[[], Any]] = [partial(self._from, None, {})]  # each plays on from its state
+        self.returns_objects = False  # whether an outcome holds one that is this call's alone, to `is` or `==`
+
+    def number(self, result: Any) -> int:
+        """Of what one of `starts` returned."""
+        try:  # the key that `Signature` gives plain values, which most are
+            return self._numbers[
+                (result, tuple(map(type, result))) if type(result) is tuple else (type(result), result)
+            ]
+        except (KeyError, TypeError):
+            pass
+        if type(result) is tuple and result and type(result[0]) is str and result[0] == self._reached != "":
+            return self._state_number(result)
+        try:
+            signature = Signature(result, self._likeness)
+        except Incomparable:
+            raise Unshareable from None
+        if signature.changeable:
+            raise Unshareable
+        if signature.key not in self._numbers:
+            self.returns_objects |= any(
+                at in self._given or type(each).__eq__ is object.__eq__ for at, each in signature.objects.items()
             )
-    return rests
+            self.outcomes.append(result)
+            self._numbers[signature.key] = -len(self.outcomes)
+        return self._numbers[signature.key]
 
+    def _state_number(self, result: tuple[Any, ...]) -> int:
+        end = 2 + self._loops[result[1]]
+        try:
+            state = (*result[:2], *rest_of_loops(result[2:end], result[end:], self._likeness), *result[end:])
+            signature = Signature(state, self._likeness, self._fixed)
+        except Incomparable as error:
+            raise Unsolvable(
+                f"a {type(error.args[0]).__name__} is still in use after a checkpoint, and two of them cannot be "
+                "compared; keep the state in numbers, tuples and lists"
+            ) from None
+        if signature.key not in self._numbers:
+            self._numbers[signature.key] = len(self.starts)
+            resume = partial(self._run, self._dice, *self._arguments, *self._slots(state))
+            self.starts.append(partial(self._from, state, signature.shared) if signature.changeable else resume)
+        return self._numbers[signature.key]
 
-def _workings(iterator: Any) -> Iterator[Any]:
-    """An iterator, those that it draws on, and what they read and call."""
-    yield iterator
-    if isinstance(iterator, Iterator) and not hasattr(iterator, "gi_frame"):
-        for each in gc.get_referents(iterator):
-            inner = [part for part in each if isinstance(part, Iterator)] if isinstance(each, tuple) else [each]
-            for part in inner:
-                yield from _workings(part)
+    def _from(self, state: tuple[Any, ...] | None, shared: dict[int, Any]) -> Any:
+        copied = state and copy.deepcopy(state, {id(self._dice): self._dice} | shared)
+        return self._run(self._dice, *self._arguments, *self._slots(copied))
 
-
-def _rest(iterator: Any) -> Any:
-    if isinstance(iterator, _RANGE_ITERATOR):
-        reduced: Any = iterator.__reduce__()
-        _, (whole,), *position = reduced
-        return whole[(position and position[0]) or 0 :]
-    rest = tuple(itertools.islice(iterator, _LONGEST_LOOP + 1))
-    if len(rest) > _LONGEST_LOOP:
-        raise Unsolvable("a checkpoint lies in a `for` loop that has no end; use `while`")
-    return rest
-
-
-def snapshot(value: Any, seen: dict[int, int]) -> Hashable:
-    """A key for a state that holds lists and the like. It tells one list with two names from two equal lists."""
-    if is_constant(value):
-        return value
-    if id(value) in seen:
-        return list, seen[id(value)]
-    if not isinstance(value, tuple):
-        seen[id(value)] = len(seen)
-    if type(value) in _RESUMABLE:
-        _, sources, *position = value.__reduce__()
-        if not position and not isinstance(value, enumerate | zip | _RANGE_ITERATOR):
-            return ()  # it has run out
-        return type(value), *(snapshot(each, seen) for each in sources), *position
-    if isinstance(value, np.ndarray) and value.base is None:
-        return np.ndarray, value.dtype.str, value.shape, value.tobytes()
-    if isinstance(value, dict):
-        parts: Any = [part for item in value.items() for part in item]
-    elif isinstance(value, list | tuple | set | deque):
-        parts = value
-    elif dataclasses.is_dataclass(value):
-        parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
-    else:
-        raise Unsolvable(
-            f"a {type(value).__name__} is still in use after a checkpoint, and two of them cannot be compared; "
-            "keep the state in numbers, tuples and lists"
-        )
-    return type(value), *(snapshot(part, seen) for part in parts)
+    def _slots(self, state: tuple[Any, ...] | None) -> list[Any]:
+        return [state if state and state[1] == site else None for site in range(len(self._loops))]

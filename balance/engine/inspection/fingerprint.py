@@ -1,40 +1,44 @@
 """A hash of what code does: its instructions, and every function, class and constant that it can reach.
 
-Comments, docstrings, line numbers and file names are left out, so only a real change to a rule changes it.
+Comments, docstrings, line numbers and file names are left out, so only a real change to a rule changes it. Saved sweeps
+hold these hashes, so a new kind of fact must add nothing where it does not apply.
 """
 
+import copyreg
 import dataclasses
-import dis
 import hashlib
-import sys
+import inspect
 import typing
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum
-from functools import cache, partial
-from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from functools import cache, cached_property, partial
+from operator import methodcaller
+from types import BuiltinMethodType, CodeType, FunctionType, MemberDescriptorType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from balance.dice import Rule
+from balance.dice.likeness import attributes
+from balance.engine.inspection.outside_names import ABSENT, disassembled, is_library, is_own, outside_names
 
-_LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pydantic"}
-
-
-def is_library_code(thing: Any) -> bool:
-    """Whether a function, class or module belongs to Python or a numerical library, and not to someone's game."""
-    name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None) or ""
-    return is_library_module(name)
-
-
-def is_library_module(name: str) -> bool:
-    return name.partition(".")[0] in _LIBRARIES
+_RULES_OWN = {"function", "signature", "table", "_count"}
+_OUTER_WORLD = {"open", "input", "eval", "exec", "__import__"}
+_OUTER_MODULES = {"os", "posix", "nt", "io", "_io", "pathlib", "time", "datetime", "importlib", "sqlite3", "_sqlite3"}
+_OUTER_MODULES |= {"pandas.io", "numpy.lib._npyio_impl"}
 
 
-def is_own(thing: Any) -> bool:
-    """Whether a function or class is the designer's, and not the toolkit's or a library's."""
-    return not is_library_code(thing) and not (thing.__module__ or "").startswith("balance.")
+class _Inside(NamedTuple):
+    """What an object of no known kind holds."""
+
+    thing: Any
+
+
+class Unseen(NamedTuple):
+    """Something that may change a rule's results, and that no hash can follow."""
+
+    name: str
 
 
 def fingerprint(*things: Any) -> str:
@@ -46,67 +50,127 @@ def fingerprint(*things: Any) -> str:
 
 
 def reachable(*things: Any) -> list[Any]:
-    """Every function, class, module and constant that `things` can reach by name."""
+    """Every function, class and constant that `things` can reach by name, and what is `Unseen` among them."""
     return [thing for _, thing in _walk(things)]
 
 
-def held_by(cell: CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:  # not assigned yet
-        return None
+def own_functions(rule: Rule[..., Any]) -> list[FunctionType]:
+    """The designer's functions that a rule can reach."""
+    things = reachable(rule) if is_own(rule.function) else []
+    return list(dict.fromkeys(each for each in things if isinstance(each, FunctionType) and is_own(each)))
 
 
 def _walk(things: tuple[Any, ...]) -> Iterator[tuple[str | bytes, Any]]:
     seen: dict[int, tuple[int, Any]] = {}  # holds each thing, so that no id is used twice
+    opened: dict[int, tuple[int, Any]] = {}
     pending = list(things)
     while pending:
         thing = pending.pop()
-        if isinstance(thing, FunctionType | type | list | dict | deque) or dataclasses.is_dataclass(thing):
-            if id(thing) in seen:
-                yield f"again {seen[id(thing)][0]}", thing
+        known, whole = (opened, thing.thing) if isinstance(thing, _Inside) else (seen, thing)
+        if isinstance(thing, FunctionType | type | list | dict | deque | _Inside) or dataclasses.is_dataclass(thing):
+            if id(whole) in known:
+                yield f"again {known[id(whole)][0]}", thing
                 continue
-            seen[id(thing)] = len(seen), thing
+            known[id(whole)] = len(known), whole
         fact, parts = _describe(thing)
         yield fact, thing
         pending += parts
 
 
 def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
+    if isinstance(thing, _Inside):
+        return "inside", _held_in(thing.thing)
     if isinstance(thing, Enum):
-        return f"member {thing.name}", [type(thing)]
+        return f"member {thing.name}", [type(thing), *([thing.value] if thing.name is None else [])]
     if thing is None or isinstance(thing, int | float | complex | str | range | np.generic):
-        return repr(thing), []
+        return repr(thing), _own_kind(thing)
     if isinstance(thing, bytes):
         return thing, []
-    if isinstance(thing, Rule) or hasattr(type(thing), "py_func") or "py_func" in getattr(thing, "__dict__", ()):
-        return "rule", [thing.function if isinstance(thing, Rule) else thing.py_func]
-    if isinstance(thing, ModuleType) or (isinstance(thing, FunctionType | type) and is_library_code(thing)):
-        return f"library {thing.__name__}", []
+    if isinstance(thing, Rule):
+        return "rule", [thing.function, *_named_parts(vars(thing), _RULES_OWN)]
+    if hasattr(type(thing), "py_func") or "py_func" in getattr(thing, "__dict__", ()):
+        return "rule", [thing.py_func]
+    if isinstance(thing, ModuleType) or (isinstance(thing, FunctionType | type) and is_library(thing)):
+        return f"library {thing.__name__}", [_Inside(thing)] if isinstance(thing, ModuleType) and is_own(thing) else []
     if isinstance(thing, FunctionType):
-        return _instructions(thing.__code__)[0], _named_by(thing)
+        return _code_text(thing.__code__), [*_named_by(thing), *_named_parts(vars(thing))]
     if isinstance(thing, type):
-        return f"class {thing.__name__}", _class_parts(thing)
+        return f"class {thing.__name__}", [*_declared_parts(thing), *_written_parts(thing)]
     if isinstance(thing, np.ndarray):
-        return thing.tobytes(), [str(thing.dtype), thing.shape]
+        return (
+            ("objects", [thing.tolist()])
+            if thing.dtype.hasobject
+            else (thing.tobytes(), [str(thing.dtype), thing.shape])
+        )
     if isinstance(thing, tuple | list | deque):
-        return f"{type(thing).__name__} {getattr(thing, '_fields', '')} {len(thing)}", list(thing)
+        limit = [thing.maxlen] if isinstance(thing, deque) and thing.maxlen is not None else []
+        return f"{type(thing).__name__} {getattr(thing, '_fields', '')} {len(thing)}", [
+            *thing,
+            *limit,
+            *_own_kind(thing),
+        ]
     if isinstance(thing, set | frozenset):
-        return "set", sorted(thing, key=repr)
+        return "set", [*sorted(thing, key=repr), *_own_kind(thing)]
     if isinstance(thing, dict):
-        return "dict", list(thing.items())
+        return "dict", [*thing.items(), *([] if type(thing) is dict else [_Inside(thing)])]
     if dataclasses.is_dataclass(thing):
-        return "instance", [type(thing), *(getattr(thing, field.name) for field in dataclasses.fields(thing))]
+        fields = {field.name: getattr(thing, field.name, None) for field in dataclasses.fields(thing)}
+        return "instance", [type(thing), *fields.values(), *_named_parts(_lasting_attributes(thing), fields)]
     if isinstance(thing, partial):
         return "partial", [thing.func, thing.args, thing.keywords]
     if typing.get_origin(thing):
         return f"hint {typing.get_origin(thing)}", list(typing.get_args(thing))
     wrapped = [thing.__wrapped__] if hasattr(thing, "__wrapped__") else []
-    own = [vars(thing)] if is_own(type(thing)) and hasattr(thing, "__dict__") else []
-    return f"{type(thing).__name__} {getattr(thing, '__name__', '')}", [*wrapped, *own]
+    named = wrapped or (callable(thing) and not hasattr(thing, "__self__") and hasattr(thing, "__name__"))
+    more = [_Inside(thing)] if (_is_own_object(thing) if named else _held_in(thing)) else []
+    return f"{type(thing).__name__} {getattr(thing, '__name__', '')}", [*wrapped, *more]
 
 
-def _class_parts(group: type) -> list[Any]:
+def _held_in(thing: Any) -> list[Any]:
+    """All that a copy would be made from."""
+    if isinstance(thing, ModuleType):
+        return _named_parts(vars(thing))
+    if isinstance(thing, Mapping):
+        return [type(thing), getattr(thing, "default_factory", None), *thing.items(), attributes(thing)]
+    if _is_own_object(thing):
+        return [type(thing), _lasting_attributes(thing)]
+    if isinstance(thing, property | cached_property):
+        return [thing.func] if isinstance(thing, cached_property) else [thing.fget, thing.fset]
+    if inspect.ismethod(thing) or isinstance(thing, BuiltinMethodType):
+        owner = [] if isinstance(thing.__self__, ModuleType | None) else [thing.__self__]
+        return [*owner, *([thing.__func__] if inspect.ismethod(thing) else [])]
+    try:
+        recipe: Any = copyreg.dispatch_table.get(type(thing), methodcaller("__reduce_ex__", 4))(thing)
+    except Exception:
+        return [Unseen(f"a {type(thing).__name__}")]
+    if isinstance(recipe, str):  # it is known by its name
+        return []
+    parts = [*recipe[1], *recipe[2:3], *(list(items) for items in recipe[3:5] if items is not None)]
+    return [part for part in parts if part is not None and part is not type(thing)]
+
+
+def _is_own_object(thing: Any) -> bool:
+    return is_own(type(thing)) and not is_library(thing)
+
+
+def _named_parts(named: Mapping[str, Any], known: Any = ()) -> list[Any]:
+    return [(name, part) for name, part in named.items() if name not in known and not name.startswith("__")]
+
+
+def _lasting_attributes(thing: Any) -> dict[str, Any]:
+    """Without those that it works out when they are first asked for."""
+    cached = {name for name in attributes(thing) if isinstance(getattr(type(thing), name, None), cached_property)}
+    return {name: part for name, part in attributes(thing).items() if name not in cached}
+
+
+def _own_kind(thing: Any) -> list[Any]:
+    """What a designer's subclass adds to a number or a container."""
+    if type(thing).__module__ == "builtins" or not _is_own_object(thing):
+        return []
+    return [_Inside(thing)] if _written_parts(type(thing)) or attributes(thing) else []
+
+
+def _declared_parts(group: type) -> list[Any]:
     if issubclass(group, Enum):
         return [issubclass(group, int), *((member.name, member.value) for member in group)]
     if dataclasses.is_dataclass(group):
@@ -117,32 +181,71 @@ def _class_parts(group: type) -> list[Any]:
     return [*fields, *(each for each in vars(group).values() if isinstance(each, FunctionType))]
 
 
+def _written_parts(group: type) -> list[Any]:
+    """The methods and constants that the designer wrote in a class or its bases, beside its fields or members."""
+    if not is_own(group):
+        return []
+    fields = dataclasses.fields(group) if dataclasses.is_dataclass(group) else ()
+    members: Mapping[str, Any] = getattr(group, "__members__", {})
+    declared = {*members, *getattr(group, "_fields", ()), *(field.name for field in fields)}
+    declared |= {"_fields", "_field_defaults", "_abc_impl", "_is_protocol"}
+    parts: list[Any] = [
+        (name, part)
+        for base in filter(is_own, group.__mro__)
+        for name, part in vars(base).items()
+        if name not in declared and _is_written(name, part)
+    ]
+    parts += [(each.name, each.default_factory) for each in fields if each.default_factory is not dataclasses.MISSING]
+    parts += [(each.name, "is not compared") for each in fields if not each.compare]
+    parts += ["compared by identity"] if fields and group.__eq__ is object.__eq__ else []
+    parts += [(name, member.name) for name, member in members.items() if name != member.name]
+    for name, member in members.items():
+        parts += [(name, *part) for part in vars(member).items() if _is_written(*part)]
+    return parts
+
+
+def _is_written(name: str, part: Any) -> bool:
+    """Python adds much to a class that comes and goes with its version, such as the line that it starts on."""
+    if isinstance(part, property | cached_property):
+        return True
+    function = inspect.unwrap(part) if callable(part) or isinstance(part, classmethod) else None
+    if isinstance(function, FunctionType):
+        made = function.__code__.co_qualname.startswith("__create_fn__") or function.__module__.startswith("namedtuple")
+        return not (made or is_library(function) or name.startswith("__annotate"))
+    return not (name.startswith("_") and name.endswith("_")) and not isinstance(part, MemberDescriptorType)
+
+
 def _named_by(function: FunctionType) -> list[Any]:
-    _, global_names, attributes = _instructions(function.__code__)
-    named = [function.__globals__[name] for name in global_names if name in function.__globals__]
-    named += map(held_by, function.__closure__ or ())
-    for each in named:  # grows as it goes, to follow `package.module.function`
-        if isinstance(each, ModuleType):
-            inside = [vars(each)[name] for name in attributes if name in vars(each)]
-            named += [part for part in inside if not any(part is other for other in named)]
+    named: list[Any] = []
+    for each in outside_names(function):
+        value = each.look_up()
+        if value is not ABSENT:
+            # Of a module that is only ever followed by a dot, what follows is all that counts.
+            dotted = isinstance(value, ModuleType) and each.dotted and is_own(value)
+            named.append(f"library {value.__name__}".encode() if dotted else value)
+        elif each.name == "globals":
+            named.append(_named_parts(function.__globals__))
+        if is_own(function) and (each.name in _OUTER_WORLD if value is ABSENT else _reads_the_world(value)):
+            named.append(Unseen(f"`{each.name}`"))
     widening = [hint for hint in function.__annotations__.values() if hint in (int, float, "int", "float")]
     return [*named, function.__defaults__, function.__kwdefaults__, *widening]
 
 
+def _reads_the_world(value: Any) -> bool:
+    """Whether this is the way to a file, the clock or the environment."""
+    maker = inspect.unwrap(value) if callable(value) else type(value)
+    homes = [getattr(maker, "__module__", None), getattr(maker, "__globals__", {}).get("__name__")]
+    return any(f"{home}.".startswith(f"{module}.") for home in homes for module in _OUTER_MODULES)
+
+
 @cache
-def _instructions(code: CodeType) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    """The code as text, the globals that it reads and the attributes that it reads."""
+def _code_text(code: CodeType) -> str:
     text: list[object] = [code.co_argcount, code.co_varnames]
-    global_names: list[str] = []
-    for instruction in dis.get_instructions(code):
+    for instruction in disassembled(code):
         argument = instruction.argval
         if isinstance(argument, CodeType):
-            argument, inner_globals, _ = _instructions(argument)
-            global_names += inner_globals
+            argument = _code_text(argument)
         elif isinstance(argument, frozenset):
             argument = sorted(argument, key=repr)
-        elif instruction.opname == "LOAD_GLOBAL":
-            global_names.append(argument)
         text.append((instruction.opname, argument))
-    inner = [name for each in code.co_consts if isinstance(each, CodeType) for name in _instructions(each)[2]]
-    return repr(text), tuple(dict.fromkeys(global_names)), tuple(dict.fromkeys((*code.co_names, *inner)))
+    return repr(text)

@@ -40,6 +40,12 @@ class LookupNarrator(LookupDice, Narrator):
         self._fit(count, sides, lambda face: face >= target, lambda left: success_odds(left, sides, target))
         return super().successes(count, sides, target)
 
+    def _sorted(self, count: int, sides: int) -> tuple[int, ...]:
+        if self._script is not None:
+            self._fitting = list(self._script.popleft())
+            self._spare.shuffle(self._fitting)
+        return super()._sorted(count, sides)
+
     def pick(self, count: int) -> int:
         return super().pick(count) if self._script is None else self._script.popleft() - 1
 

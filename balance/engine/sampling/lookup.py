@@ -9,18 +9,20 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from itertools import accumulate
-from math import lcm
+from math import comb, lcm
 from typing import Any
 
 import numpy as np
 
-from balance.contract.settings import is_frozen
 from balance.dice import Dice, Roll, Rule
+from balance.dice.likeness import Likeness, constant_key, is_frozen
 from balance.dice.stream import BITS, ONE, OutOfDraws
-from balance.engine.compiler.layout import enum_word
+from balance.engine.compiler.layout import enum_key, enum_word
 from balance.engine.compiler.protocol import GUIDE_BITS, MOST_ARGUMENTS, SLOTS
 from balance.engine.exact.odds import Odds, Unsolvable
 from balance.engine.exact.paths import PathDice
+from balance.engine.exact.states import acquaint
+from balance.engine.inspection.distinctions import distinctions
 from balance.engine.inspection.fingerprint import reachable
 from balance.engine.play import Play
 
@@ -63,7 +65,7 @@ class Lookup:
 
 
 # By a rule's function and `call_key`.
-SubLookups = dict[tuple[Any, tuple[float, ...]], Lookup]
+SubLookups = dict[tuple[Any, tuple[Any, ...]], Lookup]
 
 
 class Lookups:
@@ -71,14 +73,19 @@ class Lookups:
 
     def __init__(self) -> None:
         self._made: dict[tuple[Any, ...], Lookup | None] = {}
+        self._likeness = Likeness()
+        self._tests_types: dict[Rule[..., Any], bool] = {}
 
     def whole(self, play: Play) -> Lookup | None:
+        self._acquaint(play)
         return None if play.scenario else self._table(play.rule, play.arguments, play.shape.outcome)
 
     def within(self, play: Play) -> SubLookups:
         """The tables of the first sub-rule calls in some trial games. Any other call is played die by die."""
-        trial = _Trial(self, play)
-        for game in range(0 if play.scenario else _TRIAL_GAMES):
+        trial = _TrialDice(self, play)
+        self._acquaint(play)
+        # Calls are told apart as compiled code does it, to which True, 1 and 1.0 are the same.
+        for game in range(0 if play.scenario or self._tests_types[play.rule] else _TRIAL_GAMES):
             Dice.__init__(trial, 0, game, _TRIAL_DRAWS)
             try:
                 play.rule.function(trial, *play.arguments)
@@ -88,16 +95,20 @@ class Lookups:
                 break
         return trial.tables
 
+    def _acquaint(self, play: Play) -> None:
+        if not play.scenario and play.rule not in self._tests_types:
+            acquaint(self._likeness, play.rule)
+            self._tests_types[play.rule] = distinctions(play.rule).types
+
     def _table(self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Lookup | None:
-        key = rule, arguments, words is _one_word
-        try:
-            if key not in self._made:
-                if len(self._made) > _MOST_KEPT:
-                    self._made.clear()
-                self._made[key] = _tabulate(rule, arguments, words)
-            return self._made[key]
-        except TypeError:  # an argument that cannot be hashed
+        if not (alike := constant_key(arguments, self._likeness)):
             return None
+        key = rule, alike, words is _one_word
+        if key not in self._made:
+            if len(self._made) > _MOST_KEPT:
+                self._made.clear()
+            self._made[key] = _tabulate(rule, arguments, words)
+        return self._made[key]
 
 
 class LookupDice(Dice):
@@ -113,17 +124,17 @@ class LookupDice(Dice):
         return table.results[table.path(self._draw())]
 
 
-def call_key(arguments: tuple[Any, ...]) -> tuple[float, ...]:
-    """Arguments as compiled code compares them: numbers as floats, so that 2 is 2.0, and anything else by identity."""
+def call_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Arguments as compiled code compares them: numbers as floats, so that 2 is 2.0, and objects by identity."""
     return tuple(
         [
-            enum_word(each) if isinstance(each, Enum) else each if isinstance(each, int | float) else id(each)
+            enum_key(each) if isinstance(each, Enum) else each if isinstance(each, int | float) else (id(each),)
             for each in arguments
         ]
     )
 
 
-class _Trial(LookupDice):
+class _TrialDice(LookupDice):
     def __init__(self, source: Lookups, play: Play) -> None:
         self.source, self.play, self.tables, self.calls = source, play, {}, 0
 
@@ -141,10 +152,10 @@ class _Trial(LookupDice):
         return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
 
     def _comparable(self, argument: Any) -> bool:
+        if isinstance(argument, Enum):
+            return abs(enum_word(argument)) < 2**31
         if isinstance(argument, int | float):
             return abs(argument) < ONE
-        if isinstance(argument, Enum):
-            return True
         if not is_frozen(argument):
             return False
         # It is known by its identity, so it must outlast the games: one made in play leaves its address to another.
@@ -186,6 +197,11 @@ class _SmallTree(PathDice):
         if count > _MOST_DICE:
             raise Unsolvable
         return super().successes(count, sides, target)
+
+    def _sorted(self, count: int, sides: int) -> tuple[int, ...]:
+        if count > _MOST_DICE or comb(max(count + sides - 1, 0), max(count, 0)) > MOST_PATHS:
+            raise Unsolvable
+        return super()._sorted(count, sides)
 
     def pick(self, count: int) -> int:
         if count > MOST_PATHS:

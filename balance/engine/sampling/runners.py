@@ -1,5 +1,6 @@
 """The three ways to play a run of games: compiled, drawn from a table, or in Python."""
 
+import struct
 import threading
 import time
 from collections import Counter
@@ -10,7 +11,16 @@ import numpy as np
 from balance.dice.stream import OutOfDraws, seed_key
 from balance.engine.compiler.kernel import Kernel, table_drawer
 from balance.engine.compiler.layout import Image, Unsupported
-from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, CONTROL_WORDS, OUT_OF_DRAWS, STOP, success_masks
+from balance.engine.compiler.protocol import (
+    AT_GAME,
+    BIN_BITS,
+    CONTROL_WORDS,
+    FACES,
+    OUT_OF_DRAWS,
+    ROOM_FOR_FACES,
+    STOP,
+    success_masks,
+)
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
@@ -32,6 +42,7 @@ class Runner:
         self.lines = self.width + len(play.recorded(play.arguments))
         self.most_games = max(GIVE_UP_AFTER, _MOST_WORDS // self.lines)  # in one call to `tally`
         self.given_up = False
+        self.games_in_python = 0  # that compiled code gave up on
 
     def tally(self, seed: int, first: int, count: int, control: np.ndarray) -> Tally:
         # The buffer is used again because a new one costs page faults, about a tenth of a quick rule's time.
@@ -87,11 +98,16 @@ class CompiledRunner(Runner):
         for (function, key), table in tables.items():
             at = free[function]
             free[function] = end = at + len(key) + 1
-            self._slots[at : end - 1].view(float)[:] = [self._image.address(int(each)) or each + 0.0 for each in key]
+            self._slots[at : end - 1] = np.frombuffer(b"".join(map(self._key_word, key)), np.int64)
             self._slots[end - 1] = table.words.ctypes.data
 
+    def _key_word(self, part: Any) -> bytes:
+        if isinstance(part, bytes):
+            return part
+        return struct.pack("d", self._image.address(*part) or -1 if isinstance(part, tuple) else part + 0.0)
+
     def check_first_games(self, seed: int) -> None:
-        """Raise `Unsupported` if Python plays them otherwise, as it does when a number outgrows 64 bits."""
+        """Raise `Unsupported` if Python plays them otherwise, in some way that no guard foresees."""
         began, games = time.thread_time(), list[list[int]]()
         while len(games) < _CHECKED_GAMES and (not games or time.thread_time() - began < _CHECKING_SECONDS):
             if (words := self._in_python(seed, len(games), _CHECKED_DRAWS)) is None:
@@ -102,26 +118,24 @@ class CompiledRunner(Runner):
         except BadInput:
             same = False
         if not same:
-            raise Unsupported(
-                "compiled code gets other results from it than Python does. Look for a number that outgrows 64 bits, "
-                "a negative power of a whole number, or a loop over a set"
-            )
+            raise Unsupported("compiled code gets other results from it than Python does. Keep to plain numbers")
 
     def _fill(self, columns: np.ndarray, seed: int, first: int, start: int, control: np.ndarray) -> int | None:
         state, fresh = self._image.copy()
         arrays = (state, fresh, self._watched, columns, self._masks, control, self._slots)
         sizes = (len(state), len(self._watched), columns.shape[1])
-        control[OUT_OF_DRAWS] = 0
-        if self._kernel(*(each.ctypes.data for each in arrays), *sizes, seed_key(seed), first, start, self.play.budget):
-            return None
-        row = int(control[AT_GAME])
-        if control[OUT_OF_DRAWS]:
-            return row
-        self._in_python(seed, first + row)  # raises the same error, with its line
-        raise BadInput(
-            f"{self.play.name}: game {first + row} of seed {seed} fails when compiled but not in Python. "
-            "Look for a number that outgrows 64 bits, or a fraction stored in a field annotated as int."
-        )
+        if not hasattr(_scratch, "faces"):
+            _scratch.faces = np.empty(ROOM_FOR_FACES, np.int16)
+        control[OUT_OF_DRAWS], control[FACES] = 0, _scratch.faces.ctypes.data
+        addresses = [each.ctypes.data for each in arrays]
+        while not self._kernel(*addresses, *sizes, seed_key(seed), first, start, self.play.budget):
+            row = int(control[AT_GAME])
+            # Python raises the same error, with its line, or plays what 64 bits could not.
+            if control[OUT_OF_DRAWS] or (words := self._in_python(seed, first + row)) is None:
+                return row
+            columns[:, row], start = words, row + 1
+            self.games_in_python += 1
+        return None
 
 
 class LookupRunner(Runner):

@@ -13,7 +13,7 @@ from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
 from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
 from balance.engine.faults import not_compiled
-from balance.engine.inspection.fingerprint import is_own
+from balance.engine.inspection.outside_names import is_own
 from balance.engine.play import Play
 from balance.engine.sampling.lookup import Lookups, SubLookups
 from balance.engine.sampling.runners import CompiledRunner, LookupRunner, Runner
@@ -22,6 +22,7 @@ from balance.engine.sampling.tally import GIVE_UP_AFTER, Batch, Tally
 _CHUNK_SECONDS = 0.03
 _OVERDUE_SECONDS = 0.4
 _MOST_ROWS = 2**17
+_MANY_IN_PYTHON = 1000
 
 
 class Job(NamedTuple):
@@ -186,6 +187,12 @@ class Sampler:
             stopped = f" The first {GIVE_UP_AFTER} all did, so no more were played." if given_up else ""
             name, budget = job.play.name, job.play.budget
             messages.note(f"{name}: games that ran past {budget:,} draws of the dice count as undecided.{stopped}")
+        if chunk.span.runner.games_in_python > _MANY_IN_PYTHON:
+            messages.note(
+                f"{job.play.name}: some games are played in Python, far more slowly, since compiled arithmetic might "
+                "differ from Python's in them. Look for a number that outgrows 64 bits, a negative power of a whole "
+                "number, a half that is rounded to places, or a fraction stored among whole numbers."
+            )
         self.advance(job.count if given_up else result.games)
         return job, result, given_up or chunk.span.end == job.first + job.count
 

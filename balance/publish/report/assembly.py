@@ -1,6 +1,7 @@
 """Puts a report together, for each kind of thing that one can be asked for."""
 
 import contextlib
+import dataclasses
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,7 +14,6 @@ from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
 from balance.contract import Ruleset
 from balance.contract.settings import class_form, plain
-from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
@@ -29,6 +29,7 @@ from balance.subjects.grid import Axis
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.opening import names_given
 from balance.subjects.scenario import ScenarioSubject
+from balance.version import __version__
 
 _SCRIPTED = "Whole games are played by scripted players, and people may play otherwise."
 
@@ -164,7 +165,8 @@ def _still_at_hand(manifest: Manifest) -> Subject | None:
             return None
         else:
             subject = open_subject(manifest.subject, manifest.settings())
-        return subject if fingerprint(*subject.code()) == manifest.rules_hash else None
+        now = dataclasses.replace(manifest, version=__version__).with_rules(Grid(subject))
+        return subject if manifest.has_rules_of(now) else None
     return None
 
 

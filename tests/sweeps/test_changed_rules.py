@@ -1,0 +1,97 @@
+"""A folder resumes only under the rules that it was played by."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+import balance
+from balance.engine.sampling.runners import Runner
+from balance.engine.sampling.sampler import Sampler
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+HEAD = """
+import balance, enum, functools, types
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+import stats
+"""
+# Each gives `bonus()` the value that stands for @.
+EDITS = {
+    "a class's constant": "class Stats:\n BONUS = @\nbonus = lambda: Stats.BONUS",
+    "a base class's": "class Base:\n BONUS = @\nclass Stats(Base): pass\nbonus = lambda: Stats.BONUS",
+    "a static method": "class Stats:\n @staticmethod\n def get(): return @\nbonus = lambda: Stats.get()",
+    "a class method": "class Stats:\n @classmethod\n def get(cls): return @\nbonus = lambda: Stats.get()",
+    "a frozen dataclass's method": "@dataclass(frozen=True)\nclass K:\n def get(self): return @\nbonus = K().get",
+    "a property": "@dataclass\nclass K:\n @property\n def up(self): return @\nbonus = lambda: K().up",
+    "a cached property": "class K:\n @functools.cached_property\n def up(_): return @\nk = K()\nbonus = lambda: k.up",
+    "a default factory": "@dataclass\nclass K:\n up: int = field(default_factory=lambda: @)\nbonus = lambda: K().up",
+    "an enum's method": "class E(enum.Enum):\n A = 1\n def get(self): return @\nbonus = lambda: E.A.get()",
+    "an enum's alias": "class E(enum.IntEnum):\n A = 0\n B = 3\n USUAL = @\nbonus = lambda: E.USUAL",
+    "a named tuple's method": "class T(NamedTuple):\n a: int\n def get(_): return @\nt = T(1)\nbonus = lambda: t.get()",
+    "an object's class": "class K:\n def get(self): return @\nk = K()\nbonus = lambda: k.get()",
+    "slots": "class K:\n __slots__ = ('up',)\nk = K()\nk.up = @\nbonus = lambda: k.up",
+    "an attribute that is no field": "@dataclass\nclass K: pass\nk = K()\nk.up = @\nbonus = lambda: k.up",
+    "a function's attribute": "def bonus(): return bonus.up\nbonus.up = @",
+    "a fraction": "UP = Fraction(@)\nbonus = lambda: int(UP)",
+    "a decimal": "UP = Decimal(@)\nbonus = lambda: int(UP)",
+    "a namespace": "UP = types.SimpleNamespace(by=@)\nbonus = lambda: UP.by",
+    "a read-only dict": "UP = types.MappingProxyType({1: @})\nbonus = lambda: UP[1]",
+    "a dict's default": "UP = defaultdict(lambda: @)\nbonus = lambda: UP.default_factory()",
+    "a dict's method": "get = {1: @}.get\nbonus = lambda: get(1)",
+    "a name in text": "UP = @\nbonus = lambda: globals()['UP']",
+    "a module's name in text": "stats.UP = @\nbonus = lambda: getattr(stats, 'U' + 'P'[:])",
+    "a module handed on": "stats.UP = @\ndef of(module): return module.UP\nbonus = lambda: of(stats)",
+    "an import in the rule": "stats.UP = @\ndef bonus():\n from stats import UP\n return UP",
+    "two constants swapped": "ONE = 3\nstats.A, stats.B = @, 3 - @\nbonus = lambda: (stats.A, stats.B, ONE, 0)[0]",
+}
+RULE = "\n@balance.rule\ndef test(dice) -> bool: return dice.roll(6) + bonus() >= 6\n"
+
+
+@pytest.fixture
+def sweep(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Sampler, "runner", lambda self, play: Runner(play, {}))  # compiling is beside the point
+    Path("stats.py").write_text("")
+
+    def play(text, games):
+        Path("game.py").write_text(HEAD + text + RULE)
+        return balance.sweep("game.py:test", games=games, seed=1, out="saved")
+
+    return play
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_is_seen_wherever_it_hides(sweep, edit):
+    before, after = (re.sub(r"@(?![a-z])", value, EDITS[edit]) for value in "03")
+    sweep(before, 20)
+    assert sweep("# moved down\n" + before, 40)["games"].tolist() == [40, 40]
+    with pytest.raises(balance.BadInput, match="the rules' code has changed"):
+        sweep(after, 80)
+
+
+def test_a_rule_that_reads_a_file_as_it_plays_is_not_resumed(sweep):
+    Path("bonus.txt").write_text("0")
+    text = "@functools.cache\ndef bonus():\n with open('bonus.txt') as file: return int(file.read())"
+    sweep(text, 20)
+    with pytest.raises(balance.BadInput, match="use `open` as they play, so there is no telling"):
+        sweep(text, 40)
+
+
+def test_a_folder_of_the_first_release_resumes_while_its_game_is_the_same(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SAMPLES / "sweep-format-1", "saved")
+    stored = json.loads(Path("saved/manifest.json").read_text())
+    balance.new("duel/treasure", "ambush.toml")
+    ask = {"subject": "ambush.toml", "settings": {"black.fighters": [3, 5]}, "games": 400, "seed": 1}
+    assert_frame_equal(balance.sweep(**ask, out="saved"), balance.sweep(**ask))
+    for home in ("saved", "saved/spares"):
+        Path(home, "manifest.json").write_text(json.dumps(stored | {"rules_version": 0}))
+    with pytest.raises(balance.BadInput, match=r"balance 0\.1\.0 played these rules otherwise"):
+        balance.sweep(**ask, out="saved")
