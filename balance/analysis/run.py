@@ -63,6 +63,7 @@ class Result:
 
     def replay(self, game: int | None = None, *, find: str | None = None) -> Any:
         """One of its games: by number, or the "typical", the "longest" or the biggest "comeback"."""
+        self._play.outside_state.before_play(self._play.name)
         return _view("replay:replay_of_run")(self._grid, self.seed, game, find, self._tally.games, self._threads)
 
     def plot(self, kind: str = "outcomes", ax: "Axes | None" = None, **options: Any) -> "Axes":

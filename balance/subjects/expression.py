@@ -1,5 +1,6 @@
 """A dice expression, as a subject."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
+
+_TIGHT = re.compile(r"(?<=[^\s<>=])[<>=≥≤]+(?=[^\s=])|\d\+(?!\s*[\w(])|\d\+\s*on\b", re.IGNORECASE)
 
 
 @rule
@@ -49,6 +52,12 @@ class ExpressionSubject(Subject):
         for warning in assembly.warnings:
             messages.note(f"Warning: {warning}")
         return Play(self.name, roll, (Program(assembly.steps),), self._shape)
+
+    @property
+    def rules_version(self) -> int:
+        """The first release read some tight comparisons otherwise, beside an explosion or arithmetic."""
+        compared, tight = _TIGHT.subn("", self.name)
+        return 2 if tight and set(compared) & set("!+-*/−–×·÷") else 1
 
     def code(self) -> tuple[Any, ...]:
         return roll, assemble, self._expression

@@ -108,12 +108,17 @@ def first_of_a_set(number):
         return each == next(iter({8 * number, 1, 17}))
 
 
+def truths(number):
+    marks = np.ones(number, np.int64)
+    return (marks[0] > 0) + (marks[1] > 0) == 2
+
+
 def narrow(number):
     return np.float32(0.1) * number > 0.15
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("test", [kind, inverted, identical, caught, first_of_a_set, narrow])
+@pytest.mark.parametrize("test", [kind, inverted, identical, caught, first_of_a_set, truths, narrow])
 def test_what_compiled_code_would_get_wrong_in_silence_runs_in_python(test, capsys):
     @balance.rule
     def asks(dice) -> bool:

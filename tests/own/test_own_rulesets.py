@@ -64,7 +64,6 @@ def test_a_ruleset_is_found_through_its_entry_point(monkeypatch, tmp_path):
     [
         ("first = contract.roll_for_first(dice, game, game.gangs)", "first = 0", "favours a side by its index"),
         ("target.wounds -= hit", "target.wounds -= hit + game.figures[8].side * 0", "IndexError"),
-        ("target.casualties.value += 1", "target.casualties.value += (1 << 62 + hit + 1) // 2**40", "differ on"),
         ("target.wounds -= hit", "target.wounds -= hit; print(hit, end='')", "does not compile"),
     ],
 )
@@ -77,3 +76,9 @@ def test_the_check_catches_a_broken_ruleset(good, bad, fault):
     code.write_text(text.replace(good, bad))
     with pytest.raises(AssertionError, match=fault):
         testing.check("my_game.toml", {"reach": 40, "hit_on": 2}, plugin=code)
+
+
+def test_the_check_catches_games_that_python_plays_otherwise(monkeypatch):
+    monkeypatch.setattr(balance.Dice, "whim", lambda dice: 0.0)
+    with pytest.raises(AssertionError, match="Python and compiled differ on"):
+        testing.check("duel/treasure", games=20)

@@ -55,6 +55,10 @@ def plainly(dice, x: int = 6, y: int = 6):
     return dice.successes(y, x, 2)
 
 
+def in_a_pool(dice, x: int = 6, y: int = 6):
+    return dice.pool(y, x)[-1]
+
+
 def by_keyword(dice, x: int = 6, y: int = 6):
     return dice.total(sides=x, count=y)
 

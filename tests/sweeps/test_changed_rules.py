@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 import balance
 from balance.engine.sampling.runners import Runner
 from balance.engine.sampling.sampler import Sampler
+from balance.subjects import open_subject
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 HEAD = """
@@ -95,3 +96,12 @@ def test_a_folder_of_the_first_release_resumes_while_its_game_is_the_same(tmp_pa
         Path(home, "manifest.json").write_text(json.dumps(stored | {"rules_version": 0}))
     with pytest.raises(balance.BadInput, match=r"balance 0\.1\.0 played these rules otherwise"):
         balance.sweep(**ask, out="saved")
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [("2d10 + 1 >= 11", True), ("10d6>=5", True), ("4d6!kh3", True), ("3d6 4+", True), ("2d6+3", True)]
+    + [(text, False) for text in ("1d6!>=4", "d6! 4+", "4+ on d6!", "10d6>=Sv-AP", "3d6>=4 + d6>=4")],
+)
+def test_an_expression_that_the_first_release_read_otherwise_has_another_version(text, same):
+    assert (open_subject(text).rules_version == 1) == same

@@ -59,6 +59,8 @@ class GuardedLower(lowering.Lower):
             self._check_identity(*(self._type(each) for each in (expr.lhs, expr.rhs)))
         if not self._are_numbers(expr.lhs, expr.rhs):
             return super().lower_binop(result_type, expr, op)
+        if self._type(expr.lhs) == self._type(expr.rhs) == types.boolean and op is operator.add and self._has_arrays():
+            self._refuse("compiled code adds true to true to make 2, and NumPy to make 1. Put int(...) round each")
         builder, (left, right) = self.builder, map(self._number, (expr.lhs, expr.rhs))
         whole = left.type == right.type == WORD
         if op is operator.pow:
@@ -118,6 +120,9 @@ class GuardedLower(lowering.Lower):
     def _type(self, variable: Any) -> Any:
         given = types.unliteral(self.typeof(variable.name))
         return getattr(given, "type", given) if isinstance(given, types.Optional) else given
+
+    def _has_arrays(self) -> bool:
+        return any(isinstance(each, types.Array) for each in self.fndesc.typemap.values())
 
     def _are_numbers(self, *variables: Any) -> bool:
         kinds = types.Integer | types.Float | types.Boolean | types.IntEnumMember

@@ -22,7 +22,7 @@ from balance.engine.sampling.tally import GIVE_UP_AFTER, Batch, Tally
 _CHUNK_SECONDS = 0.03
 _OVERDUE_SECONDS = 0.4
 _MOST_ROWS = 2**17
-_MANY_IN_PYTHON = 1000
+_MANY_IN_PYTHON = 100
 
 
 class Job(NamedTuple):
