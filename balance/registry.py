@@ -3,18 +3,18 @@
 import importlib
 import os
 import pkgutil
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import balance.rulesets
 from balance.contract import Ruleset
+from balance.contract.settings import several
 from balance.errors import BadInput, choose, fold
 from balance.user_code import SourceFile
 
 ENTRY_POINTS = "balance.rulesets"
-_plugins: dict[str, tuple[Ruleset, SourceFile | None]] = {}
+_plugins: dict[str, tuple[Ruleset, SourceFile | Ruleset]] = {}  # each with what was given to load it
 
 
 def ruleset_names() -> list[str]:
@@ -42,27 +42,23 @@ def find_ruleset(name: str, place: str) -> Ruleset:
 
 def load_plugins(plugins: Any) -> list[Ruleset]:
     """Make the rulesets of these files, or these `Ruleset` objects, known by name for the rest of the process."""
-    several = isinstance(plugins, Iterable) and not isinstance(plugins, str)
     loaded = []
-    for plugin in plugins if several else [] if plugins is None else [plugins]:
-        source = SourceFile.read(Path(plugin)) if isinstance(plugin, str | os.PathLike) else plugin
-        from_file = isinstance(source, SourceFile)
-        found = [
-            each for each in (vars(source.load()).values() if from_file else [source]) if isinstance(each, Ruleset)
-        ]
+    for plugin in several(plugins):
+        given = SourceFile.read(Path(plugin)) if isinstance(plugin, str | os.PathLike) else plugin
+        defined = vars(given.load()).values() if isinstance(given, SourceFile) else [given]
+        found = [each for each in defined if isinstance(each, Ruleset)]
         own = [each for each in found if fold(each.name) not in _bundled()]
         if not own:
             cause = f"the name '{found[0].name}' is taken; choose another" if found else "it defines no Ruleset"
             raise BadInput(f"--plugin {plugin}: {cause}. `balance new ruleset` writes one to start from.")
-        _plugins.update({each.name: (each, source if from_file else None) for each in own})
+        _plugins.update({each.name: (each, given) for each in own})
         loaded += own
     return loaded
 
 
 def plugin_of(ruleset: Ruleset) -> SourceFile | Ruleset | None:
     """What another process must give `load_plugins` to know this ruleset."""
-    known, source = _plugins.get(ruleset.name, (None, None))
-    return source or known
+    return _plugins[ruleset.name][1] if ruleset.name in _plugins else None
 
 
 @cache

@@ -51,8 +51,17 @@ def assumptions(
     """
     grid = open_grid(subject, settings, keywords)
     skipped: dict[str, str] = {}
+    found: list[Comparison] = []  # at each point, the largest effect first
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
-        base, found = _ranked(grid, outcome, evaluator, skipped)
+        for number, point in enumerate(grid):
+            base, values = Scored.of(grid.play(point), outcome), grid.values(point)
+            listed = _listed(grid.subject, values, skipped)
+            if number == 0:
+                evaluator.expecting(len(grid) * (len(listed) + 1), grid.subject)
+            playable, plays = itertools.tee(_set_up(grid.subject, values, listed, skipped))
+            differences = evaluator.differences(base, (Scored(play, base.score) for _, play in plays))
+            here = (Comparison(point, each, difference) for difference, (each, _) in zip(differences, playable))
+            found += sorted(here, key=lambda each: _sizes(each.difference), reverse=True)
 
     tried: list[Alternative] = [each.change for each in found]
     names = [grid.subject.short_name(each.setting) for each in tried]
@@ -72,21 +81,6 @@ def assumptions(
         "verdict": wording.sentences(_verdict(grid, found, base), left_out),
     }
     return frame
-
-
-def _ranked(grid: Grid, outcome: Any, evaluator: Evaluator, skipped: dict[str, str]) -> tuple[Scored, list[Comparison]]:
-    """At each point every alternative that can be played, the largest effect first. Others are added to `skipped`."""
-    found: list[Comparison] = []
-    for number, point in enumerate(grid):
-        base, values = Scored.of(grid.play(point), outcome), grid.values(point)
-        listed = _listed(grid.subject, values, skipped)
-        if number == 0:
-            evaluator.expecting(len(grid) * (len(listed) + 1), grid.subject)
-        tried, plays = itertools.tee(_set_up(grid.subject, values, listed, skipped))
-        differences = evaluator.differences(base, (Scored(play, base.score) for _, play in plays))
-        here = (Comparison(point, each, difference) for difference, (each, _) in zip(differences, tried))
-        found += sorted(here, key=lambda each: _sizes(each.difference), reverse=True)
-    return base, found
 
 
 def alternatives(setting: Setting, present: Any, usual: Any = None) -> list[Any]:
@@ -114,14 +108,12 @@ def _listed(subject: Subject, values: Mapping[str, Any], skipped: dict[str, str]
     listed = []
     for name, setting in subject.settings.items():
         if setting.mark in _MARKS:
-            present = values.get(name, setting.default)
+            present, short = values.get(name, setting.default), subject.short_name(setting)
             usual = declared.get(name.removeprefix("rules."), setting) if name.startswith("rules.") else setting
             others = alternatives(setting, present, usual.default)
             listed += [Alternative(setting, present, other) for other in others]
             if not others:
-                _skip(
-                    skipped, subject.short_name(setting), "it lists no alternatives, and none follows from its value."
-                )
+                _skip(skipped, short, "it lists no alternatives, and none follows from its value.")
     return listed
 
 

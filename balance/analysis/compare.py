@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import pandas as pd
@@ -19,7 +19,7 @@ from balance.analysis.comparisons import (
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
-from balance.contract.settings import plain, spelled
+from balance.contract.settings import plain, several, spelled
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
@@ -57,45 +57,32 @@ def compare(
     (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
     grid = open_grid(subject, settings, keywords)
     variants = _variants(grid, [*second, *third], changes)
+    found = []
     with Evaluator.read(games, precision, seed, threads, bool(exact)) as evaluator:
-        base, found = _compared(grid, variants, outcome, evaluator)
+        evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
+        for point in grid:
+            base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
+            other = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
+            found += [Comparison(point, *each) for each in zip(variants, evaluator.differences(base, other))]
 
     shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
     labels = {f"with.{variants.columns[n]}": [each.change[n] for each in found] for n in shown}
     frame = comparison_frame(grid, labels, found, base.score, "compare", **evaluator.facts)
-    change = _described(variants, grid.subject)
+    words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
+    change = wording.sentences("" if variants.subject is grid.subject else variants.subject.name, *words)
     verdict = _verdict(found[0].difference, base, change) if len(found) == 1 else _overview(found, base, grid, variants)
-    settings_columns = [*frame.attrs["settings"], *labels]
-    frame.attrs |= {"settings": settings_columns, "changes": variants.given(), "change": change, "verdict": verdict}
+    frame.attrs["settings"] += labels
+    frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
     return frame
-
-
-def _compared(grid: Grid, variants: Grid, outcome: Any, evaluator: Evaluator) -> tuple[Scored, list[Comparison]]:
-    found = []
-    evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
-    for point in grid:
-        base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
-        changed = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
-        found += [Comparison(point, *each) for each in zip(variants, evaluator.differences(base, changed))]
-    return base, found
 
 
 def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
     """The settings, and whatever among them names a subject."""
-    if given is None or isinstance(given, Mapping):
-        return given, []
-    words: list[Any] = []
-    subjects = []
-    for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
-        if isinstance(each, Mapping):
-            words += list(each.items())
-        elif isinstance(each, str) and _SETTING.match(each) and not each.lower().endswith(".toml"):
-            words.append(each)
-        else:
-            subjects.append(each)
-    if not all(isinstance(each, str) for each in words):
-        return dict(each.split("=", 1) if isinstance(each, str) else each for each in words), subjects
-    return words, subjects
+    settings, subjects = list[Any](), list[Any]()
+    for each in several(given):
+        is_word = isinstance(each, str) and _SETTING.match(each) and not each.lower().endswith(".toml")
+        (settings if is_word or isinstance(each, Mapping) else subjects).append(each)
+    return settings, subjects
 
 
 def _variants(grid: Grid, others: Sequence[Any], changes: Settings) -> Grid:
@@ -142,11 +129,6 @@ def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[st
     if changed.score.title != base.score.title:
         messages.note(f"This sets the {changed.score.title} in {play.name} against the {base.score.title}.")
     return changed
-
-
-def _described(variants: Grid, baseline: Subject) -> str:
-    words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
-    return wording.sentences("" if variants.subject is baseline else variants.subject.name, *words)
 
 
 def _verdict(found: Difference, base: Scored, change: str) -> str:

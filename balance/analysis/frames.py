@@ -56,12 +56,9 @@ def typed_column(values: Sequence[Any]) -> Any:
     kinds = set(map(type, values))
     if kinds <= {int} or kinds == {float} or kinds == {bool}:
         return list(values)
+    column = pd.Series(map(plain, values), dtype=object)
     # Left to itself, pandas would turn a None among whole numbers into floats.
-    return (
-        pd.Series([plain(value) for value in values], dtype=object).infer_objects()
-        if type(None) not in kinds
-        else pd.Series(map(plain, values), dtype=object)
-    )
+    return column if type(None) in kinds else column.infer_objects()
 
 
 def outcome_names(shape: Shape, taken: Sequence[str]) -> list[str]:

@@ -1,12 +1,11 @@
 """Named forces, and how any two of them take the two seats of a subject."""
 
 import shlex
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from balance import messages
-from balance.contract.settings import spelled
+from balance.contract.settings import several, spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, choose, fold, quoted
 from balance.scenario.forces import PLACEMENT, Block, copied, put, unplaced
@@ -18,14 +17,9 @@ MOST_FORCES = 100
 
 def read_forces(given: Any, place: str = "--force") -> dict[str, Block | None]:
     """Forces from a dict, or from words like `horde: fighters=6`. A bare name, None here, is one of the scenario's."""
-    if isinstance(given, Mapping):
-        pairs = list(given.items())
-    elif isinstance(given, Iterable | None):
-        pairs = [
-            _named_force(str(word)) for word in ([given] if isinstance(given, str) else () if given is None else given)
-        ]
-    else:
+    if not isinstance(given, Iterable | None):
         raise BadInput(f"forces: {quoted(given)} will not do. Give a dict of names, each with a dict of settings.")
+    pairs = list(given.items()) if isinstance(given, Mapping) else [_named_force(str(word)) for word in several(given)]
     if len(pairs) > MOST_FORCES:
         raise BadInput(f"{place}: {len(pairs):,} forces are past the limit of {MOST_FORCES}. Name fewer.")
     forces: dict[str, Block | None] = {}
@@ -53,22 +47,7 @@ def _words(text: str) -> list[str]:
         raise BadInput(f"--force: {quoted(text)} has a quotation mark that is never closed. Close it.") from None
 
 
-class Lineup(ABC):
-    """The forces that meet at one point of the grid. Each has been checked."""
-
-    subject: Subject
-    names: list[str]
-
-    @abstractmethod
-    def play(self, first: str, second: str) -> Play:
-        """The point with these forces in the first and the second seat."""
-
-
-def lineup_of(subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> Lineup:
-    return (_ScenarioLineup if subject.seats.on_table else _RuleLineup)(subject, values, forces)
-
-
-class _RuleLineup(Lineup):
+class _RuleLineup:
     """In a mechanic, a force sets the twins of whichever seat it takes."""
 
     def __init__(self, subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> None:
@@ -83,13 +62,11 @@ class _RuleLineup(Lineup):
         if len(forces) < 2:
             raise BadInput(f'{subject.name}: matchups needs two forces or more. Add --force "name: {own[0]}=VALUE".')
         self._forces = {}
-        for name, table in forces.items():
-            chosen = {choose(key, own, f"force {name}", "setting"): value for key, value in (table or {}).items()}
-            if table is None:
+        for name, block in forces.items():
+            if block is None:
                 raise BadInput(f'force {name}: it has no settings. Write --force "{name}: {own[0]}=VALUE".')
-            self._forces[name] = {
-                key: subject.settings[key].read(value, f"force {name}: {key}") for key, value in chosen.items()
-            }
+            chosen = {choose(key, own, f"force {name}", "setting"): value for key, value in block.items()}
+            self._forces[name] = self._checked(name, chosen)
         # What one force sets no longer belongs to a seat, so the others take the first seat's value to both.
         usual = {key: values.get(key, subject.settings[key].default) for each in self._forces.values() for key in each}
         self._usual = {key: value for key, value in usual.items() if isinstance(value, subject.settings[key].kind)}
@@ -108,22 +85,20 @@ class _RuleLineup(Lineup):
 
     def play(self, first: str, second: str) -> Play:
         twins = {self._twins[key][1]: value for key, value in (self._usual | self._forces[second]).items()}
-        enemy = {
-            name: self.subject.settings[name].read(value, f"force {second}: {name}") for name, value in twins.items()
-        }
-        return self.subject.at(self._values | self._forces[first] | enemy)
+        return self.subject.at(self._values | self._forces[first] | self._checked(second, twins))
+
+    def _checked(self, force: str, given: Block) -> dict[str, Any]:
+        return {key: self.subject.settings[key].read(value, f"force {force}: {key}") for key, value in given.items()}
 
 
-class _ScenarioLineup(Lineup):
+class _ScenarioLineup:
     """In a scenario, a force is a side's table. The seat keeps its name and its deployment zone."""
-
-    subject: Any
 
     def __init__(self, subject: Any, values: Mapping[str, Any], forces: Mapping[str, Block | None]) -> None:
         self.subject, seats, outline = subject, subject.seats, subject.blueprint.outline
         self._values = {name: value for name, value in values.items() if name not in seats.settings}
         self._scenario = subject.blueprint.scenario(values)
-        self._seats = {name: copied(table) for name, table in outline.sides.items()}
+        self._seats = {name: copied(block) for name, block in outline.sides.items()}
         of_sides = [
             (seats.names[seat], role, values[name]) for name, (seat, role) in seats.settings.items() if name in values
         ]
@@ -132,9 +107,9 @@ class _ScenarioLineup(Lineup):
 
         self._forces = subject.blueprint.forces(self._seats)
         listed = read_forces(outline.forces, f"{subject.name}: forces")
-        for name, table in forces.items():
-            if table is not None:
-                self._forces.define(name, table, f"force {name}")
+        for name, block in forces.items():
+            if block is not None:
+                self._forces.define(name, block, f"force {name}")
 
         self.names = [
             name if name in self._forces else choose(name, self._forces, "--force", "force") for name in forces
@@ -170,3 +145,11 @@ class _ScenarioLineup(Lineup):
         if abs(one.x + other.x - width) + abs(one.y + other.y - depth) > 1e-9:
             return unplaced(unit)
         return {key: [width - at[0], depth - at[1]] if fold(key) == "at" else at for key, at in unit.items()}
+
+
+# The checked forces that meet at one point, by their `names`. `play` puts two in the first and the second seat.
+Lineup = _RuleLineup | _ScenarioLineup
+
+
+def lineup_of(subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> Lineup:
+    return (_ScenarioLineup if subject.seats.on_table else _RuleLineup)(subject, values, forces)

@@ -28,7 +28,7 @@ _COLUMNS = ("force", "enemy_force", "score", "ci_low", "ci_high", "games")
 _EXTRA_COLUMNS = ("first_seat", "second_seat", "overall", "rank")
 
 
-class _Result(NamedTuple):
+class Pairing(NamedTuple):
     """One force against another."""
 
     score: Estimate
@@ -36,13 +36,18 @@ class _Result(NamedTuple):
     second_seat: float
 
 
-@dataclasses.dataclass(frozen=True)
 class Standings:
-    """How the forces fared at one point of the grid."""
+    """How the forces fared at one point of the grid. `results` are by force and enemy.
 
-    point: tuple[Any, ...]
-    results: Mapping[tuple[str, str], _Result]  # by force and enemy
-    ranking: Mapping[str, Estimate]
+    The `ranking` has each force's mean, best first. The mean of the intervals holds however the errors are linked.
+    """
+
+    def __init__(self, point: tuple[Any, ...], names: list[str], results: Mapping[tuple[str, str], Pairing]) -> None:
+        self.point, self.results, means = point, results, {}
+        for force in names:
+            values, lows, highs, games = zip(*(results[force, enemy].score for enemy in names if enemy != force))
+            means[force] = Estimate(fmean(values), fmean(lows), fmean(highs), sum(games))
+        self.ranking = dict(sorted(means.items(), key=lambda each: -round(each[1].value, 12)))
 
     @property
     def leader(self) -> str | None:
@@ -130,13 +135,12 @@ def matchups(
                     raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
                 score = seat_scores(grid.subject, lineup.play(*lineup.names[:2]), outcome)[0].score
                 evaluator.expecting(count, grid.subject)
-            results = dict(_played(lineup, outcome, evaluator))
-            found.append(Standings(point, results, _ranking(lineup.names, results)))
+            found.append(Standings(point, lineup.names, dict(_played(lineup, outcome, evaluator))))
     return _frame(grid, found, score, evaluator.facts)
 
 
 def _frame(grid: Grid, found: Sequence[Standings], score: Score, facts: dict[str, Any]) -> pd.DataFrame:
-    percent = [*_COLUMNS[2:5], *_EXTRA_COLUMNS[:3]] if score.is_share else []
+    percent = ["score", "ci_low", "ci_high", "first_seat", "second_seat", "overall"] if score.is_share else []
     rows = (row for each in found for row in _rows(each))
     frame = grid_frame(grid, rows, [*_COLUMNS, *_EXTRA_COLUMNS], "matchups", score=score.title, percent=percent)
     if len(found) == 1:
@@ -165,33 +169,24 @@ def _rows(found: Standings) -> Iterator[tuple[Any, ...]]:
         yield *found.point, force, enemy, *result.score, *result[1:], overall, rank
 
 
-def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tuple[tuple[str, str], _Result]]:
+def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tuple[tuple[str, str], Pairing]]:
     for one, other in itertools.combinations(lineup.names, 2):
         seatings = [seat_scores(lineup.subject, lineup.play(*order), outcome) for order in ((one, other), (other, one))]
         ours = _both_seats(seatings[0][0], seatings[1][1], evaluator)
         yield (one, other), ours
         if outcome is None:
-            theirs = _Result(ours.score.opposite, 1 - ours.second_seat, 1 - ours.first_seat)
+            theirs = Pairing(ours.score.opposite, 1 - ours.second_seat, 1 - ours.first_seat)
         else:
             theirs = _both_seats(seatings[1][0], seatings[0][1], evaluator)
         yield (other, one), theirs
 
 
-def _both_seats(first: Scored, second: Scored, evaluator: Evaluator) -> _Result:
+def _both_seats(first: Scored, second: Scored, evaluator: Evaluator) -> Pairing:
     """Both seats get the same dice, so a game and its return match count as one observation."""
     (found,) = evaluator.differences(second._replace(sign=-second.sign), [first])
     value, low, high, games = found.change
     score = Estimate(value / 2, low / 2, high / 2, 2 * games)
-    return _Result(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)
-
-
-def _ranking(names: Sequence[str], results: Mapping[tuple[str, str], _Result]) -> dict[str, Estimate]:
-    """Each force's mean over its enemies, best first. The mean of the intervals holds however the errors are linked."""
-    means = {}
-    for force in names:
-        values, lows, highs, games = zip(*(results[force, enemy].score for enemy in names if enemy != force))
-        means[force] = Estimate(fmean(values), fmean(lows), fmean(highs), sum(games))
-    return dict(sorted(means.items(), key=lambda each: -round(each[1].value, 12)))
+    return Pairing(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)
 
 
 def _is_ahead(one: Estimate, other: Estimate) -> bool:

@@ -7,7 +7,7 @@ import numbers
 import re
 import types
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
@@ -154,6 +154,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, Roll):
         return value.lowest if len(value.steps) == 1 else value.text
     return value.name.lower() if isinstance(value, Enum) else value
+
+
+def several(given: Any) -> list[Any]:
+    """For an option that takes nothing, one thing or a list of them. Text and a dict are each one thing."""
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
+        return list(given)
+    return [] if given is None else [given]
 
 
 def spelled(value: Any) -> str:

@@ -18,6 +18,7 @@ from balance.scenario.schema import Placement, outline_of
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.columns import NAMING
 from balance.sheets.options import READING
+from balance.sheets.spelling import one_word
 from balance.sheets.tracing import traced
 from balance.sheets.uses import Use
 
@@ -42,7 +43,7 @@ def read_scenario(path: Path, place: str) -> dict[str, Any]:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
                 options = _options(block, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
                 bad = BadRows(options)
-                (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad)
+                (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad, set())
                 units = _units(sheet, name, [*outline.sides, *outline.forces], bad) if sheet.rows else {}
                 bad.settle(bool(units))
                 blocks[name] = block = _with_units(block, units, where)
@@ -131,7 +132,7 @@ def _rows_of(
 def _with_units(block: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:
     """A unit's own block in the scenario adds to its row, to place it say, and overrides it."""
     for name, unit in units.items():
-        key = next((each for each in block if fold("_".join(each.split())) == fold(name)), None)
+        key = next((each for each in block if one_word(each) == fold(name)), None)
         if key is not None:
             if not isinstance(block[key], dict):
                 raise BadInput(f"{place}: the unit's name {quoted(name)} is taken by a setting. Choose another.")

@@ -10,10 +10,10 @@ from balance import messages
 from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, spelled
 from balance.errors import BadInput, fold, quoted
-from balance.sheets.columns import RawSheet, SheetColumn, Vocabulary
+from balance.sheets.columns import SheetColumn, Vocabulary
 from balance.sheets.missing import Gaps
 from balance.sheets.options import SheetOptions
-from balance.sheets.spelling import LONGEST, NO_VALUE, NUMBER, UNWORKED, normal, without_footnote
+from balance.sheets.spelling import LONGEST, NO_VALUE, NUMBER, UNWORKED, normal, one_word, without_footnote
 from balance.sheets.uses import Use
 
 _TICKS = {**dict.fromkeys(("y", "x", "✓", "✔"), True), **dict.fromkeys(("n", "✗", "✘"), False)}
@@ -32,16 +32,16 @@ class BadCell(NamedTuple):
 class CellReader:
     """Reads the cells of one setting's column."""
 
-    def __init__(self, sheet: RawSheet, column: SheetColumn, options: SheetOptions, known: Vocabulary) -> None:
+    def __init__(self, column: SheetColumn, options: SheetOptions, known: Vocabulary) -> None:
         assert column.setting
-        self._sheet, self._column, self._options, self._known = sheet, column, options, known
+        self._sheet, self._column, self._options, self._known = column.sheet, column, options, known
         self._setting = setting = column.setting
-        self._choices = {_word(spelled(choice)): choice for choice in setting.choices}
+        self._choices = {one_word(spelled(choice)): choice for choice in setting.choices}
         self._is_number = setting.kind in (int, float)
         self._said: set[str] = set()
         self._stand_in = None
         if column.missing:
-            if normal(column.missing) in NO_VALUE and _word(column.missing) not in self._choices:
+            if normal(column.missing) in NO_VALUE and one_word(column.missing) not in self._choices:
                 self._stand_in = BadCell(f"Give {setting.allowed}.")
             if isinstance(stand_in := self._stand_in or self.read(column.missing), BadCell):
                 raise BadInput(f"{options.spelt('missing', f'{column.name}={column.missing}')}: {stand_in.cause}")
@@ -73,7 +73,7 @@ class CellReader:
         if cell == UNWORKED:
             return BadCell("its formula has never been worked out. Save the workbook from a spreadsheet program.")
         text = normal(cell)
-        for word in (_word(cell), _word(text)) if text not in ("-", "--") else ():
+        for word in map(one_word, (cell, text)) if text not in ("-", "--") else ():
             if word in choices:
                 return choices[word]
         if text in NO_VALUE:
@@ -180,7 +180,3 @@ class CellReader:
         if text not in self._said:
             self._said.add(text)
             messages.note(f"{self._sheet.place}, column {quoted(self._column.heading)}: {text}{more}.")
-
-
-def _word(text: str) -> str:
-    return "_".join(fold(text).split())

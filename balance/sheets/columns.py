@@ -11,7 +11,7 @@ from balance import messages
 from balance.contract.settings import Setting
 from balance.errors import BadInput, fold, suggestion
 from balance.sheets.options import SheetOptions
-from balance.sheets.rows import MOST_COLUMNS, Row, SheetText, read_rows
+from balance.sheets.rows import MOST_COLUMNS, Judge, Row, SheetText, read_rows
 from balance.sheets.uses import Use
 
 NAMING = ("name", "unit", "unit_name", "model", "figure", "label", "id")
@@ -32,6 +32,7 @@ class Vocabulary(NamedTuple):
 
 @dataclass(eq=False)
 class SheetColumn:
+    sheet: "RawSheet"
     heading: str  # as written
     name: str  # as options give it, and like no other in its sheet
     position: int
@@ -63,16 +64,14 @@ def column_name(heading: str) -> str:
     return fold(_UNIT_OF_MEASURE.sub("", " ".join(words)).rstrip(":*?†‡")).replace(" ", "_")
 
 
-def columns_named(sheets: Sequence[RawSheet], typed: str, option: str) -> list[tuple[RawSheet, SheetColumn]]:
+def columns_named(sheets: Sequence[RawSheet], typed: str, option: str) -> list[SheetColumn]:
     """The column with this name in each sheet that has one. `weapons.name` is the one in `weapons.csv`."""
     owner, _, rest = typed.partition(".")
-    found = [(sheet, _column(sheet, typed)) for sheet in sheets]
-    if not any(column for _, column in found):
-        found = [(sheet, _column(sheet, rest)) for sheet in sheets if sheet.name == column_name(owner)]
-    if not any(column for _, column in found):
-        hint = suggestion(typed, [column.name for sheet in sheets for column in sheet.columns])
-        raise BadInput(f"{' and '.join(sheet.place for sheet in sheets)}: {option} names no column. {hint}")
-    return [(sheet, column) for sheet, column in found if column]
+    for name, among in ((typed, sheets), (rest, [sheet for sheet in sheets if sheet.name == column_name(owner)])):
+        if found := [column for sheet in among if (column := _column(sheet, name))]:
+            return found
+    hint = suggestion(typed, [column.name for sheet in sheets for column in sheet.columns])
+    raise BadInput(f"{' and '.join(sheet.place for sheet in sheets)}: {option} names no column. {hint}")
 
 
 def _column(sheet: RawSheet, typed: str) -> SheetColumn | None:
@@ -96,9 +95,10 @@ def open_sheets(options: SheetOptions, known: Vocabulary) -> list[RawSheet]:
     return sheets
 
 
-def _laid_out(text: SheetText, judge: Callable[[list[str]], int]) -> RawSheet:
+def _laid_out(text: SheetText, judge: Judge) -> RawSheet:
     header_line, headings = text.header
-    body = _without_asides(text, [at for at, heading in enumerate(headings) if not at or _tells(heading, judge)])
+    telling = [at for at, each in enumerate(headings) if not at or judge([each]) > 1 or column_name(each) in NAMING]
+    body = _without_asides(text, telling)
     lines = [f"{text.noun} {number}" for number, _ in body]
     name = re.sub(r"\W+", "_", fold(text.name)).strip("_") or "sheet"
     sheet = RawSheet(text.place, name, f"{text.place}, {text.noun} {header_line}", text.separator, lines)
@@ -114,17 +114,12 @@ def _laid_out(text: SheetText, judge: Callable[[list[str]], int]) -> RawSheet:
             corner = "row" if set(NAMING) & set(names) else "name"  # the corner of a table is often left blank
             found.append((name or (f"column_{position + 1}" if found else corner), position, list(cells)))
     for name, (_, position, column) in zip(_numbered([each[0] for each in found]), found):
-        sheet.columns.append(SheetColumn(headings[position] or name, name, position, column, name))
+        sheet.columns.append(SheetColumn(sheet, headings[position] or name, name, position, column, name))
     return sheet
 
 
-def _tells(heading: str, judge: Callable[[list[str]], int]) -> bool:
-    """Whether a column says what unit a row is, or gives a setting."""
-    return judge([heading]) > 1 or column_name(heading) in NAMING
-
-
 def _without_asides(text: SheetText, telling: list[int]) -> list[Row]:
-    """The body with no remarks, total or spacers."""
+    """The body with no remarks, total or spacers. The `telling` columns name a row's unit or give settings."""
     headings, body = text.header[1], list(text.body)
     if any(headings[1:]):
         body = [row for row in body if not (row[1][0].startswith("#") and not any(row[1][1:]))]

@@ -22,6 +22,7 @@ class SheetOptions:
     column: Mapping[str, str] = field(default_factory=dict)  # the setting that a column gives, or "label"
     decimal: str = ""  # the decimal mark, for a number such as 1.200
     in_scenario: bool = False  # they are keys of a scenario file, and not flags
+    column_flag: str = "--column"  # unless the command has an option of that name
 
     @classmethod
     def read(
@@ -32,6 +33,7 @@ class SheetOptions:
         skip_bad_rows: Any = None,
         column: Any = None,
         decimal: Any = None,
+        column_flag: str = "--column",
     ) -> "SheetOptions":
         """`missing`, `where` and `column` are dicts, or the shell's `COLUMN=VALUE` words."""
         wanted: dict[str, tuple[str, ...]] = {}
@@ -45,13 +47,14 @@ class SheetOptions:
             _one_each(missing, "--missing"),
             wanted,
             Setting("skip_bad_rows", bool).read(skip_bad_rows or False, "--skip-bad-rows"),
-            _one_each(column, "--column"),
+            _one_each(column, column_flag),
             decimal or "",
+            column_flag=column_flag,
         )
         return given.over(rows_from) if isinstance(rows_from, SheetOptions) else given
 
     @classmethod
-    def taken_from(cls, keywords: dict[str, Any], is_setting: Callable[[str], Any]) -> "SheetOptions":
+    def taken_from(cls, keywords: dict[str, Any], is_setting: Callable[[str], Any], **spelling: str) -> "SheetOptions":
         """Removes them from a public function's keywords.
 
         A subject's own setting named `missing` keeps that name, and the option is then `sheet_missing`.
@@ -62,7 +65,7 @@ class SheetOptions:
                 given[name] = keywords.pop(name)
             if second := keywords.pop(f"sheet_{name}", None):
                 given[name] = second
-        return cls.read(keywords.pop("rows_from", None), **given)
+        return cls.read(keywords.pop("rows_from", None), **given, **spelling)
 
     def over(self, base: "SheetOptions") -> "SheetOptions":
         """These options, and those of `base` that they do not replace."""
@@ -73,6 +76,7 @@ class SheetOptions:
             self.skip_bad_rows or base.skip_bad_rows,
             {**base.column, **self.column},
             self.decimal or base.decimal,
+            column_flag=self.column_flag,
         )
 
     def __bool__(self) -> bool:
@@ -82,7 +86,8 @@ class SheetOptions:
         """How this user would write an option, for a message."""
         if self.in_scenario:
             return f'{option} = "{value}"' if value else f"{option} = true"
-        return f"--{option.replace('_', '-')} {value}".strip()
+        flag = self.column_flag if option == "column" else f"--{option.replace('_', '-')}"
+        return f"{flag} {value}".strip()
 
     def keywords(self) -> dict[str, Any]:
         """As Python would give them. A DataFrame has no spelling, and is left out."""
@@ -95,7 +100,7 @@ class SheetOptions:
         flags = [("--rows-from", path) for path in self._paths()]
         flags += [("--missing", f"{name}={value}") for name, value in self.missing.items()]
         flags += [("--where", f"{name}={value}") for name, values in self.where.items() for value in values]
-        flags += [("--column", f"{name}={setting}") for name, setting in self.column.items()]
+        flags += [(self.column_flag, f"{name}={setting}") for name, setting in self.column.items()]
         flags += [("--decimal", self.decimal)] if self.decimal else []
         return [word for flag in flags for word in flag] + ["--skip-bad-rows"] * self.skip_bad_rows
 

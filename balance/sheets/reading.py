@@ -1,7 +1,7 @@
 """Reads the rows of stat sheets as the values of settings."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from balance.contract.settings import Setting
@@ -26,16 +26,16 @@ class StatSheet(NamedTuple):
     names: list[str]  # of each row, or empty
 
 
-def read_sheets(options: SheetOptions, known: Vocabulary, bad: BadRows, typed: Collection[str] = ()) -> list[StatSheet]:
+def read_sheets(options: SheetOptions, known: Vocabulary, bad: BadRows, typed: set[str]) -> list[StatSheet]:
     """The good rows of each. Columns that give one of the `typed` settings are left out. The caller settles `bad`."""
     sheets = open_sheets(options, known)
     match_columns(sheets, options, known, typed)
     for name, value in options.missing.items():
-        for _, column in columns_named(sheets, name, options.spelt("missing", f"{name}={value}")):
+        for column in columns_named(sheets, name, options.spelt("missing", f"{name}={value}")):
             column.missing = value
     shared = Counter(column.title for sheet in sheets for column in sheet.columns if not column.left_out)
     read = []
-    for sheet, rows in zip(sheets, chosen_rows(sheets, options)):
+    for sheet, rows in chosen_rows(sheets, options).items():
         if len(rows) > known.most_rows:
             fix = f"Use fewer, or pick some with {options.spelt('where', 'COLUMN=VALUE')}."
             raise BadInput(f"{sheet.place}: its rows are past the limit of {known.limit}. {fix}")
@@ -53,7 +53,7 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
             bad.add(sheet.place, sheet.lines[row], sheet.broken[row])
         else:
             whole.append(row)
-    values = [_values(sheet, column, whole, options, known) for column in columns]
+    values = [_values(column, whole, options, known) for column in columns]
     faults: dict[int, list[tuple[SheetColumn, BadCell]]] = {}
     for column, cells in zip(columns, values):
         for row, cell in zip(whole, cells) if column.setting else ():
@@ -76,12 +76,10 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
     )
 
 
-def _values(
-    sheet: RawSheet, column: SheetColumn, rows: list[int], options: SheetOptions, known: Vocabulary
-) -> Sequence[Any]:
+def _values(column: SheetColumn, rows: list[int], options: SheetOptions, known: Vocabulary) -> Sequence[Any]:
     cells = [column.cells[row] for row in rows]
     if column.setting:
-        reader = CellReader(sheet, column, options, known)
+        reader = CellReader(column, options, known)
         meanings = {cell: reader.read(cell) for cell in dict.fromkeys(cells)}
     elif column.missing:
         meanings = {cell: column.missing if normal(cell) in NO_VALUE else cell for cell in set(cells)}

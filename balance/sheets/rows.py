@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from balance import messages
 from balance.errors import BadInput, choose, quoted
@@ -19,6 +19,8 @@ MOST_ROWS, MOST_COLUMNS, _MOST_CELLS = 1_000_000, 1000, 30_000_000
 _TITLE_ROWS, _TITLE_CHARACTERS = 50, 100_000  # the header lies within these
 _SEPARATORS = ",;\t|"
 _RULED_LINE = re.compile(r":?[-=_]{3,}:?|```\w*")
+_EMPTY = "it is empty. Write a header of settings' names, and a row for each unit below it."
+_TOO_LONG = f"its rows are past the limit of {MOST_ROWS:,} points in a grid. Use fewer."
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 Judge = Callable[[list[str]], int]  # how much like a header a row is
@@ -54,7 +56,7 @@ def read_rows(source: Any, judge: Judge) -> SheetText:
     filled = (row for row in rows.body if row[1] != header and not all(map(_is_ruling, row[1])))
     body = list(islice(filled, MOST_ROWS + 1))
     if len(body) > MOST_ROWS:
-        _refuse_length(rows.place)
+        raise BadInput(f"{rows.place}: {_TOO_LONG}")
     if not body:
         raise BadInput(f"{rows.place}: there are no rows below the header on {rows.noun} {rows.header[0]}. Add some.")
     if len(body) * (len(header) if rows.separator else max(len(cells) for _, cells in body)) > _MOST_CELLS:
@@ -64,10 +66,6 @@ def read_rows(source: Any, judge: Judge) -> SheetText:
 
 def _is_ruling(cell: str) -> bool:
     return not cell or bool(_RULED_LINE.fullmatch(cell))
-
-
-def _refuse_length(place: str) -> NoReturn:
-    raise BadInput(f"{place}: its rows are past the limit of {MOST_ROWS:,} points in a grid. Use fewer.")
 
 
 def _likeliest(rows: Iterable[Row], judge: Judge) -> tuple[tuple[int, int], Row]:
@@ -83,7 +81,7 @@ def _likeliest(rows: Iterable[Row], judge: Judge) -> tuple[tuple[int, int], Row]
 def _from_text(text: str, place: str, name: str, judge: Judge) -> SheetText:
     most_lines = MOST_ROWS + _TITLE_ROWS
     if text.count("\n") > most_lines and next(islice(re.finditer(r"\w.*", text), most_lines, None), None):
-        _refuse_length(place)
+        raise BadInput(f"{place}: {_TOO_LONG}")
     start = len(text) - len(text.lstrip(f' \n"{_SEPARATORS}'))
     start = text.rfind("\n", 0, start) + 1
     skipped, head = text.count("\n", 0, start), text[start : start + _TITLE_CHARACTERS]
@@ -91,7 +89,7 @@ def _from_text(text: str, place: str, name: str, judge: Judge) -> SheetText:
     separator = max(trials, key=lambda each: trials[each][0])
     (_, filled), (line, _) = trials[separator]
     if not filled:
-        raise BadInput(f"{place}: it is empty. Write a header of settings' names, and a row for each unit below it.")
+        raise BadInput(f"{place}: {_EMPTY}")
     lines, unreadable = io.StringIO(text[start:]).readlines(), dict[int, str]()
     rows = _strict(lines[line - 1 - skipped :], separator, line - 1, unreadable)
     header = next(rows)
@@ -140,7 +138,7 @@ def _from_workbook(content: bytes, path: Path, wanted: str, judge: Judge) -> She
     heads = {name: list(islice(rows, _TITLE_ROWS)) for name, rows in sheets.items() if name == wanted or not wanted}
     trials = {name: _likeliest(head, judge) for name, head in heads.items() if head}
     if not trials:
-        raise BadInput(f"{place}: it is empty. Write a header of settings' names, and a row for each unit below it.")
+        raise BadInput(f"{place}: {_EMPTY}")
     name = max(trials, key=lambda each: trials[each][0][0])
     if rivals := [each for each in trials if each != name and trials[each][0][0] > 1]:
         messages.note(f"{place}: reading the worksheet {quoted(name)}. For another, write {place}#{rivals[0]}.")

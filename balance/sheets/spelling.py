@@ -4,6 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from balance.errors import fold
+
 LONGEST = 500  # a longer cell is taken as it is
 UNWORKED = "#FORMULA"  # stands for a workbook's formula that has no saved value
 _DASHES = {"-", "--", "—", "none"}
@@ -29,6 +31,10 @@ def normal(cell: str) -> str:
     """The form in which cells are compared. A raised digit stays raised, lest `¹4` become 14."""
     text = _NOT_RAISED.sub(lambda run: unicodedata.normalize("NFKC", run[0]), without_footnote(cell))
     return text.replace("−", "-").replace("–", "-").casefold().removeprefix("'")
+
+
+def one_word(text: str) -> str:
+    return "_".join(fold(text).split())
 
 
 def rough_number(text: str) -> Decimal | None:

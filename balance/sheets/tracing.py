@@ -19,7 +19,7 @@ from balance.dice import Dice, Rule
 from balance.engine.inspection.outside_names import is_library
 from balance.sheets.uses import Trace, Use
 
-Value = Any  # a `Trace`, a `_Function`, or a tuple of values, which keeps the items of a tuple or a list apart
+Value = Any  # a `Trace`, a `_Closure`, or a tuple of values, which keeps the items of a tuple or a list apart
 Scope = dict[str, Any]  # by name: a local variable's `Value`, or an `_Outside`
 
 _ROLES = {"sides": Trace.as_sides, "count": Trace.as_count, "target": Trace.as_target, "on": Trace.as_target}
@@ -62,7 +62,7 @@ class _Outside:
 
 
 @dataclasses.dataclass(frozen=True)
-class _Function:
+class _Closure:
     """A function as a value: one from outside, or the tree of a local one with the scope that it was made in."""
 
     code: Any
@@ -79,8 +79,8 @@ def _flat(value: Value, depth: int = 0) -> Any:
 
 def _joined(values: Iterable[Any]) -> Value:
     """What may be any one of these."""
-    some: list[Any] = [each for each in values if isinstance(each, Trace | tuple | _Function) and each]
-    if some and isinstance(some[0], _Function):
+    some: list[Any] = [each for each in values if isinstance(each, Trace | tuple | _Closure) and each]
+    if some and isinstance(some[0], _Closure):
         return some[0]
     if some and all(isinstance(each, tuple) and len(each) == len(some[0]) for each in some):
         return tuple(map(_joined, zip(*some)))
@@ -133,7 +133,7 @@ class _Tracer:
             self._set(field, named[field])
         passed = dict.fromkeys(names, Trace.NONE) | dict(zip(names, given)) | named
         scope = outer | {name: _flat(value, _MOST_DEPTH) for name, value in passed.items()} | {"return": Trace.NONE}
-        closures = [each.scope for each in passed.values() if isinstance(each, _Function)]
+        closures = [each.scope for each in passed.values() if isinstance(each, _Closure)]
         key = (tree, *(each for known in (scope, *closures) for each in known.values() if type(each) is not _Outside))
         if key not in self.results:
             self.results[key], rolls = (Trace.NONE, 0), self.rolls  # for a function that calls itself
@@ -146,7 +146,7 @@ class _Tracer:
         for statement in statements:
             match statement:
                 case ast.FunctionDef(name=name):
-                    scope[name] = _Function(statement, scope)
+                    scope[name] = _Closure(statement, scope)
                 case ast.Assign(targets, value):
                     for target in targets:
                         self._assign(target, self._value(value, scope), scope)
@@ -219,9 +219,9 @@ class _Tracer:
     def _value(self, node: Any, scope: Scope) -> Value:
         match node:
             case ast.Name() | ast.Attribute() if _is_followed(thing := _outside(node, scope)):
-                return _Function(thing)
+                return _Closure(thing)
             case ast.Lambda():
-                return _Function(node, scope)
+                return _Closure(node, scope)
             case ast.Name(name):
                 return _joined([scope.get(name)])
             case ast.Attribute(holder, name):
@@ -265,7 +265,7 @@ class _Tracer:
 
     def _called(self, callee: Any, given: list[Value], named: dict[str, Value], scope: Scope) -> Value:
         name, thing = getattr(callee, "attr", getattr(callee, "id", "")), _outside(callee, scope)
-        if isinstance(function := self._value(callee, scope), _Function):
+        if isinstance(function := self._value(callee, scope), _Closure):
             if isinstance(function.code, ast.AST):
                 return self._enter(function.code, function.scope, given, named)
             return self.call(function.code, given, named)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from balance.contract.settings import Setting, plain, spelled
+from balance.contract.settings import Setting, plain, several, spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted
 from balance.subjects.base import Subject
@@ -76,7 +76,7 @@ class Grid:
         for axis in self.axes:
             end += len(axis.columns)
             origins += [axis.origins[tuple(point[end - len(axis.columns) : end])]] if axis.lines else []
-        return RowValues.of(values, " with ".join(origins)) if origins else values
+        return RowValues(values, " with ".join(origins)) if origins else values
 
     def play(self, point: tuple[Any, ...]) -> Play:
         return self.subject.at(self.values(point))
@@ -106,20 +106,21 @@ def read_axes(subject: Subject, settings: Settings) -> tuple[Axis, ...]:
         setting = subject.setting(typed)
         values = _spread(setting, given, typed)
         _check_size(points := points * len(values), " × ".join([*(axis.columns[0] for axis in axes), typed]))
-        axes.append(Axis((typed,), (setting,), _Rows(setting, values, typed)))
+        axes.append(Axis((typed,), (setting,), [(value,) for value in _checked(setting, values, typed)]))
     return tuple(axes)
 
 
 def named(settings: Settings) -> list[tuple[str, Any]]:
     """Each name with its values, unread."""
-    if isinstance(settings, Mapping):
-        return [(str(name), given) for name, given in settings.items()]
     if not isinstance(settings, Iterable | None):
         raise BadInput(
             f"Settings are a dict of names and values, not {quoted(settings)}. Name options, as in games=1000."
         )
     pairs = []
-    for word in [settings] if isinstance(settings, str) else () if settings is None else settings:
+    for word in several(settings):
+        if isinstance(word, Mapping):
+            pairs += [(str(name), given) for name, given in word.items()]
+            continue
         name, equals, given = str(word).partition("=")
         if not (equals and name.strip() and given.strip()):
             raise BadInput(f"{quoted(word)} is not a setting. Write name=value, name=a,b or name=1..6, with no spaces.")
@@ -127,21 +128,12 @@ def named(settings: Settings) -> list[tuple[str, Any]]:
     return pairs
 
 
-class _Rows(Sequence[tuple[Any, ...]]):
-    """One setting's checked values. A range is checked at its ends and never spelt out, so a huge one costs nothing."""
-
-    def __init__(self, setting: Setting, values: Sequence[Any], place: str) -> None:
-        if isinstance(values, range) and setting.kind is int and not setting.choices:
-            setting.read(values[0], place), setting.read(values[-1], place)
-            self._values: Sequence[Any] = values
-        else:
-            self._values = list(dict.fromkeys(setting.read(value, place) for value in values))
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def __getitem__(self, index: Any) -> Any:
-        return [(value,) for value in self._values[index]] if isinstance(index, slice) else (self._values[index],)
+def _checked(setting: Setting, values: Sequence[Any], place: str) -> Iterable[Any]:
+    """Each value once. A range of whole numbers is checked only at its ends, so that a long one is quick."""
+    if isinstance(values, range) and setting.kind is int and not setting.choices:
+        setting.read(values[0], place), setting.read(values[-1], place)
+        return values
+    return dict.fromkeys(setting.read(value, place) for value in values)
 
 
 def _spread(setting: Setting, given: Any, place: str) -> Sequence[Any]:
@@ -153,14 +145,8 @@ def _spread(setting: Setting, given: Any, place: str) -> Sequence[Any]:
         return parts[0] if len(parts) == 1 else [value for part in parts for value in part]
     if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
         return [given]
-    if isinstance(given, range):
-        values: Sequence[Any] = given[: MOST_POINTS + 1]
-    else:
-        values = list(
-            itertools.islice(
-                sorted(given, key=spelled) if isinstance(given, set | frozenset) else given, MOST_POINTS + 1
-            )
-        )
+    ordered = sorted(given, key=spelled) if isinstance(given, set | frozenset) else given
+    values = given[: MOST_POINTS + 1] if isinstance(given, range) else list(itertools.islice(ordered, MOST_POINTS + 1))
     if not values:
         raise BadInput(f"{place}: the list of values is empty. Give {setting.allowed}.")
     return values
@@ -200,7 +186,7 @@ def _range(setting: Setting, text: str, place: str) -> Sequence[Any]:
             f"{place}: steps of 1 do not reach the end of {quoted(text)}. Give a step, as in {text}:{span / 4}."
         )
     _check_size(count := int(span / exact_step) + 1, place)
-    return _Steps(start, exact_step, count)
+    return _FloatRange(start, exact_step, count)
 
 
 def _rough_length(low: str, high: str, stride: str) -> int:
@@ -212,7 +198,7 @@ def _rough_length(low: str, high: str, stride: str) -> int:
 
 
 @dataclass(frozen=True)
-class _Steps(Sequence[float]):
+class _FloatRange(Sequence[float]):
     start: Decimal
     step: Decimal
     length: int

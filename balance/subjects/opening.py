@@ -22,25 +22,27 @@ def open_grid(
     keywords: Mapping[str, Any],
     usual: Sequence[Axis] = (),
     varied: Iterable[str] = (),
+    **spelling: str,
 ) -> Grid:
     """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
 
     Some keywords are options of every command: `plugin`, and those of `SheetOptions`. The rest is what the caller
     will add: `usual` values for settings that the grid lacks, and the names of `varied` ones, which no column gives.
+    `spelling` has the `column_flag` of a command whose own option is `--column`.
     """
     keywords = dict(keywords)
     load_plugins(keywords.pop("plugin", None))
-    opened = open_subject(subject, names_given(settings, keywords))
-    options = SheetOptions.taken_from(keywords, opened.matches)
+    opened = open_subject(subject, names_given(settings, keywords, **spelling))
+    options = SheetOptions.taken_from(keywords, opened.matches, **spelling)
     typed = read_axes(opened, settings) + read_axes(opened, keywords)
     stand_ins = tuple(_stand_in(each) for name in varied for each in opened.matches(name)[:1])
     return Grid(opened, sheet_axes(opened, options, typed + stand_ins, usual) + typed)
 
 
-def names_given(settings: Settings, keywords: Mapping[str, Any]) -> Iterator[str]:
+def names_given(settings: Settings, keywords: Mapping[str, Any], **spelling: str) -> Iterator[str]:
     """The names that have values, typed or in a sheet. Nothing is read until they are asked for."""
     yield from (*dict(named(settings)), *keywords)
-    options = SheetOptions.taken_from(dict(keywords), lambda name: name != "column")
+    options = SheetOptions.taken_from(dict(keywords), lambda name: name != "column", **spelling)
     yield from options.column.values()
     for source in options.sources:
         yield from read_rows(source, lambda cells: sum(map(bool, cells))).header[1]

@@ -16,19 +16,15 @@ S = TypeVar("S", bound=Subject)
 class RowValues(dict[str, Any]):
     """Values by full name, which keep their `origin` when `|` changes some of them."""
 
-    origin = ""
-
-    @classmethod
-    def of(cls, values: Mapping[str, Any], origin: str) -> "RowValues":
-        made = cls(values)
-        made.origin = origin
-        return made
+    def __init__(self, values: Mapping[str, Any], origin: str) -> None:
+        super().__init__(values)
+        self.origin = origin
 
     def __or__(self, other: Any) -> "RowValues":  # type: ignore[override]
-        return self.of({**self, **other}, self.origin)
+        return RowValues({**self, **other}, self.origin)
 
     def __ror__(self, other: Any) -> "RowValues":  # type: ignore[override]
-        return self.of({**other, **self}, self.origin)
+        return RowValues({**other, **self}, self.origin)
 
 
 def naming_rows(at: Callable[[S, Mapping[str, Any]], Play]) -> Callable[[S, Mapping[str, Any]], Play]:

@@ -87,3 +87,13 @@ def test_a_public_function_can_be_sent_to_another_process():
 def test_a_commands_own_option_keeps_its_flag():
     page = shell("equilibrium", "--help").stdout
     assert "--column NAME=VALUES" in page and "--sheet-column COLUMN=SETTING" in page
+
+
+def test_a_hint_gives_the_flag_that_its_command_takes(tmp_path):
+    (sheet := tmp_path / "units.csv").write_text("name,scoer\nscout,2\n")
+    asked = ("equilibrium", "duel.showdown", "--row", "cover", "--column", "enemy_cover")
+    assert "add --sheet-column scoer=score" in shell(*asked, "--rows-from", sheet).stderr
+    assert shell(*asked, "--rows-from", sheet, "--sheet-column", "scoer=score").exit_code == 0
+    assert "--sheet-column: 'scoer' will not do" in shell(*asked, "--sheet-column", "scoer").stderr
+    assert "--sheet-column goes with --rows-from" in shell(*asked, "--sheet-column", "scoer=score").stderr
+    assert "add --column scoer=score" in shell("odds", "duel.showdown", "--rows-from", sheet).stderr

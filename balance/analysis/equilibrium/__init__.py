@@ -1,8 +1,7 @@
 """How two players who choose in secret should mix their choices."""
 
-import dataclasses
 import math
-from collections.abc import Sequence, Sized
+from collections.abc import Iterator, Sequence, Sized
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,7 +13,7 @@ from balance.analysis.equilibrium.verdict import overview, verdict
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame, without
-from balance.contract.settings import plain, spelled
+from balance.contract.settings import plain, several, spelled
 from balance.engine.exact.chances import fraction_text
 from balance.engine.score import Score
 from balance.errors import BadInput
@@ -57,7 +56,7 @@ def equilibrium(
 
     >>> balance.equilibrium("duel.showdown", row={"score": range(1, 7)}, column="enemy_score=1..6")
     """
-    grid = open_grid(subject, settings, keywords, varied=[*_names(row), *_names(column)])
+    grid = open_grid(subject, settings, keywords, varied=[*_names(row), *_names(column)], column_flag="--sheet-column")
     choices = [_choices(grid.subject, given, option) for given, option in ((row, "--row"), (column, "--column"))]
     cells = len(Grid(grid.subject, grid.axes + choices[0].axes + choices[1].axes))  # which checks names and size
     shape, answers = (len(choices[0]), len(choices[1])), []
@@ -74,9 +73,7 @@ def equilibrium(
         for point in grid:
             payoffs = payoffs_of(partial(cell, grid.values(point)), shape, evaluator)
             answer = solved(payoffs, players, 1 if row_gains else -1, evaluator.sampling.seed)
-            if base.score.is_share:
-                answer = dataclasses.replace(answer, value=answer.value.within(0.0, 1.0))
-            answers.append(answer)
+            answers.append(answer._replace(value=answer.value.within(0.0, 1.0)) if base.score.is_share else answer)
     return _frame(grid, answers, base.score, evaluator.facts)
 
 
@@ -116,10 +113,9 @@ def _choices(subject: Subject, given: Any, option: str) -> Grid:
         raise BadInput(f"equilibrium needs {option}, one player's choices. Write {option} name=1..6 or name=a,b.")
     if isinstance(given, tuple) and len(given) == 2 and "=" not in str(given[0]) and not isinstance(given[1], str):
         given = dict([given])
-    words = [given] if isinstance(given, str) else given
-    if isinstance(words, list | tuple):
-        words = [each if "=" in str(each) else _every_value(subject, each, option) for each in words]
-    choices = Grid(subject, read_axes(subject, words))
+    if isinstance(given, str | list | tuple):
+        given = [each if "=" in str(each) else _every_value(subject, each, option) for each in several(given)]
+    choices = Grid(subject, read_axes(subject, given))
     if len(choices) > MOST_CHOICES:
         raise BadInput(f"{option}: {len(choices):,} choices are past the limit of {MOST_CHOICES}. Give fewer values.")
     return choices
@@ -153,17 +149,14 @@ def _row_wants_it_high(players: Sequence[Strategies], base: Scored) -> bool:
     return row_is_second == is_loss
 
 
-def _rows(answer: Equilibrium) -> list[dict[str, Any]]:
-    rows, value = [], answer.value
-    for seat, advice in enumerate(answer.advice):
-        for n, label in enumerate(advice.player.labels):
-            ends, share, earned = advice.ranges[n].tolist(), float(advice.mix[n]), float(advice.earned[n])
-            cells = advice.player.name, label, share, value.value, advice.status[n], advice.beaten_by[n], earned
+def _rows(answer: Equilibrium) -> Iterator[dict[str, Any]]:
+    value = answer.value
+    for seat, (player, mix, ranges, earned, status, beaten_by) in enumerate(answer.advice):
+        for n, label in enumerate(player.labels):
+            cells = player.name, label, float(mix[n]), value.value, status[n], beaten_by[n], float(earned[n])
+            row, ends = dict(zip(_COLUMNS, (*cells, answer.unique))), ranges[n].tolist()
             if value.games:
-                extra = zip(_SAMPLED_COLUMNS, (*ends, value.low, value.high, value.games))
+                yield row | dict(zip(_SAMPLED_COLUMNS, (*ends, value.low, value.high, value.games)))
             else:
-                extra = zip(
-                    _EXACT_COLUMNS, (fraction_text(answer.fractions[seat][n]) if answer.fractions else "", *ends)
-                )
-            rows.append(dict(zip(_COLUMNS, (*cells, answer.unique))) | dict(extra))
-    return rows
+                fraction = fraction_text(answer.fractions[seat][n]) if answer.fractions else ""
+                yield row | dict(zip(_EXACT_COLUMNS, (fraction, *ends)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -19,7 +18,7 @@ _REDRAWS = 200
 @dataclass(frozen=True)
 class Payoffs:
     scores: np.ndarray  # by row and column
-    fractions: list[list[Fraction]] | None = None  # the same, if they are exact
+    fractions: np.ndarray | None = None  # the same, if they are exact
     games: np.ndarray | None = None
     luck: np.ndarray | None = None  # what each group of games added to each cell's error
 
@@ -36,12 +35,12 @@ class Payoffs:
 
 def payoffs_of(cell: Callable[[int, int], Scored], shape: tuple[int, int], evaluator: Evaluator) -> Payoffs:
     """Exact if every cell can be solved, and otherwise sampled."""
-    fractions: list[list[Fraction]] = [[] for _ in range(shape[0])]
-    for row, column in np.ndindex(shape):
-        if (score := evaluator.solved(cell(row, column))) is None:
+    fractions = np.empty(shape, object)
+    for place in np.ndindex(shape):
+        fractions[place] = evaluator.solved(cell(*place))
+        if fractions[place] is None:
             return _sampled(cell, shape, evaluator)
-        fractions[row].append(score)
-    return Payoffs(np.array(fractions, float), fractions)
+    return Payoffs(fractions.astype(float), fractions)
 
 
 def _sampled(cell: Callable[[int, int], Scored], shape: tuple[int, int], evaluator: Evaluator) -> Payoffs:

@@ -1,9 +1,8 @@
 """Each player's best mix of choices, and how sure it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +12,14 @@ from balance.contract.settings import spelled
 from balance.engine.sampling.intervals import Estimate
 
 
-@dataclass(frozen=True)
-class Strategies:
+class Strategies(NamedTuple):
     name: str
     labels: list[Any]
     values: list[dict[str, Any]]  # of each choice, for `Subject.at`
     seat: int | None  # 0 or 1, if the settings' names say whose they are
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     """What the solution says to one player, with an entry for each choice."""
 
     player: Strategies
@@ -33,8 +30,7 @@ class Advice:
     beaten_by: list[str]
 
 
-@dataclass(frozen=True)
-class Equilibrium:
+class Equilibrium(NamedTuple):
     value: Estimate
     advice: list[Advice]
     unique: bool
@@ -46,13 +42,11 @@ def solved(payoffs: Payoffs, players: Sequence[Strategies], sign: int, seed: int
     """`sign` is -1 if the row player wants the score low."""
     table = sign * payoffs.scores
     solution = zero_sum.solve(table)
-    exact = payoffs.fractions and [[sign * cell for cell in row] for row in payoffs.fractions]
-    fractions = zero_sum.as_fractions(exact, solution) if exact else None
+    fractions = None if payoffs.fractions is None else zero_sum.as_fractions(sign * payoffs.fractions, solution)
     mixes = [np.array(mix, float) for mix in fractions or solution.mixes]
     value = Estimate.exactly(mixes[0] @ payoffs.scores @ mixes[1])
-    if fractions and exact:
-        weighted = (p * q * cell for p, row in zip(fractions[0], exact) for q, cell in zip(fractions[1], row) if p * q)
-        value = Estimate.exactly(sign * sum(weighted))
+    if fractions:
+        value = Estimate.exactly(np.array(fractions[0]) @ payoffs.fractions @ fractions[1])
 
     redrawn = [sign * each for each in payoffs.redrawn(seed)]
     others = [zero_sum.solve(each) for each in redrawn]

@@ -3,7 +3,6 @@
 Every function but `solve` looks from the row player's seat. `opposed` gives the table from the other one.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -70,14 +69,11 @@ def dominating_mix(payoffs: np.ndarray, row: int) -> np.ndarray | None:
     return _tidied(mix) if (mix @ gains).max() > 10 * TOLERANCE else None
 
 
-def as_fractions(payoffs: Sequence[Sequence[Fraction]], solution: Solution) -> list[list[Fraction]] | None:
+def as_fractions(payoffs: np.ndarray, solution: Solution) -> list[list[Fraction]] | None:
     """Both mixes as fractions, if exact arithmetic proves that the nearest simple ones are an equilibrium."""
     ours, theirs = ([Fraction(p).limit_denominator(_LARGEST_DENOMINATOR) for p in mix] for mix in solution.mixes)
-    if sum(ours) != 1 or sum(theirs) != 1:
-        return None
-    floor = min(sum(p * cell for p, cell in zip(ours, column) if p) for column in zip(*payoffs))
-    ceiling = max(sum(p * cell for p, cell in zip(theirs, row) if p) for row in payoffs)
-    return [ours, theirs] if floor == ceiling else None
+    is_proven = sum(ours) == sum(theirs) == 1 and (ours @ payoffs).min() == (payoffs @ theirs).max()
+    return [ours, theirs] if is_proven else None
 
 
 def _scaled(payoffs: np.ndarray) -> np.ndarray:

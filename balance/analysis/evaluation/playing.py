@@ -30,6 +30,7 @@ class Stretch(NamedTuple):
     point: Point
     first: int
     end: int
+    last: bool = True  # false for the earlier pieces of one that was cut
 
 
 class Backend(Protocol):

@@ -1,21 +1,22 @@
 """What each unit and upgrade is worth in points."""
 
+import math
 from typing import Annotated, Any
 
-import numpy as np
 import pandas as pd
 
+from balance import messages
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
-from balance.analysis.price.random_forces import Arena
+from balance.analysis.price.random_forces import Arena, Market
 from balance.analysis.price.verdict import verdict
 from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
 from balance.interface import Argument
-from balance.subjects import Grid, Settings, open_grid
+from balance.subjects import Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
 
 _COLUMNS = ("item", "points", "ci_low", "ci_high", "listed", "flag")
@@ -65,25 +66,29 @@ def price(
             f"--outcome {outcome}: the {first.score.title} is the same for both forces, so it cannot price either. "
             "Give win, loss or margin."
         )
-    wares = Wares.read(subject, scenario, base, upgrade)
+    wares = Wares(subject, scenario, base, upgrade)
     with Evaluator.read(games, precision, seed, threads, exact=False, default_games=stages.USUAL_GAMES) as evaluator:
-        arena = Arena(wares, subject, scenario, evaluator.sampler, np.random.default_rng(evaluator.seed))
-        found = stages.priced(arena, evaluator.sampling, outcome)
-    return _frame(grid, found, **evaluator.facts, games=arena.games, fitted_to=first.score.title)
+        arena, width = Arena(wares, subject, scenario, evaluator.sampler), evaluator.sampling.precision
+        schedule = stages.Schedule(stages.USUAL_GAMES // 4 if width else evaluator.sampling.games, len(wares.items))
+        price_list = stages.fitted(arena, schedule, outcome, width or math.inf)
+        if width:
+            schedule = stages.Schedule(min(arena.games, stages.USUAL_GAMES), len(wares.items))
+        market = Market(wares, price_list.figure_points, arena.chance)
+        check, strongest = stages.checked(arena, schedule, market), stages.strongest(arena, schedule, market)
+    if faults := arena.faults:
+        messages.note(f"Pairs of forces left out, as they could not be set up: {len(faults):,}. {faults[0]}")
 
-
-def _frame(grid: Grid, found: stages.Pricing, **facts: Any) -> pd.DataFrame:
-    price_list, market, check, strongest = found
-    point, items = next(iter(grid)), price_list.wares.items
     return grid_frame(
         grid,
         [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines],
         _COLUMNS,
         "price",
-        **facts,
-        base=items[price_list.base].name,
+        **evaluator.facts,
+        games=arena.games,
+        fitted_to=first.score.title,
+        base=wares.items[price_list.base].name,
         base_points=price_list.base_points,
-        upgrades=[item.name for item in items if item.upgrades is not None],
+        upgrades=[item.name for item in wares.items if item.upgrades is not None],
         check={name: _plain(each, "distance") for name, each in check._asdict().items()},
         strongest=strongest
         and {
@@ -93,7 +98,7 @@ def _frame(grid: Grid, found: stages.Pricing, **facts: Any) -> pd.DataFrame:
             **_plain(strongest.score, "score"),
         },
         percent=[],
-        verdict=verdict(found),
+        verdict=verdict(price_list, check, strongest, market.budget),
     )
 
 

@@ -97,15 +97,8 @@ class PairScores(NamedTuple):
 class Arena:
     """Plays pairs of forces in both seats of the scenario. No two pairs share any dice."""
 
-    def __init__(
-        self,
-        wares: Wares,
-        subject: ScenarioSubject,
-        scenario: Scenario,
-        sampler: Sampler,
-        chance: np.random.Generator,
-    ) -> None:
-        self.wares, self.sampler, self.chance = wares, sampler, chance
+    def __init__(self, wares: Wares, subject: ScenarioSubject, scenario: Scenario, sampler: Sampler) -> None:
+        self.wares, self.sampler, self.chance = wares, sampler, np.random.default_rng(sampler.seed)
         self._subject, self._play, self._scenario = subject, subject.set_up(scenario), scenario
         self.games = 0
         self.faults: list[str] = []

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from balance.analysis.price.price_list import PriceList
 from balance.analysis.price.random_forces import Arena, Market, PairScores
 from balance.analysis.price.regression import fit
 from balance.engine.sampling.intervals import Estimate, student
-from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput
 
 USUAL_GAMES = 60_000
@@ -22,18 +20,13 @@ _PILOTS = (0.05, 0.1)  # of the fit's pairs
 _HEATS = ((18, 9), (8, 12), (3, 18))  # contenders for the strongest force, and the opponents of each
 
 
-@dataclass(frozen=True)
 class Schedule:
     """How much each stage plays. All follows from the games of the fit."""
 
-    pairs: int
-    seat_games: int
-    scale: float  # of the later stages' pairs, and of their games too
-
-    @classmethod
-    def of(cls, games: int, items: int) -> "Schedule":
-        pairs = max(games // (2 * _SEAT_GAMES), 10 * (items + 1))
-        return cls(pairs, max(1, round(games / (2 * pairs))), math.sqrt(games / USUAL_GAMES))
+    def __init__(self, games: int, items: int) -> None:
+        self.pairs = max(games // (2 * _SEAT_GAMES), 10 * (items + 1))
+        self.seat_games = max(1, round(games / (2 * self.pairs)))
+        self.scale = math.sqrt(games / USUAL_GAMES)  # of the later stages' pairs, and of their games too
 
     def scaled(self, usual: int, fewest: int) -> int:
         return max(fewest, round(usual * self.scale))
@@ -51,47 +44,25 @@ class Strongest(NamedTuple):
     score: Estimate  # against fresh forces of the same points
 
 
-class Pricing(NamedTuple):
-    price_list: PriceList
-    market: Market  # at those prices
-    check: Check
-    strongest: Strongest | None
-
-
-def priced(arena: Arena, sampling: Sampling, outcome: object) -> Pricing:
-    wares, precision = arena.wares, sampling.precision
-    schedule = Schedule.of(USUAL_GAMES // 4 if precision else sampling.games, len(wares.items))
-    price_list = _fitted(arena, schedule, outcome, precision or math.inf)
-    if precision:
-        schedule = Schedule.of(min(arena.games, USUAL_GAMES), len(wares.items))
-    market = Market(wares, price_list.figure_points, arena.chance)
-    found = Pricing(price_list, market, checked(arena, schedule, market), strongest(arena, schedule, market))
-    if faults := arena.faults:
-        messages.note(f"Pairs of forces left out, as they could not be set up: {len(faults):,}. {faults[0]}")
-    return found
-
-
-def _fitted(arena: Arena, schedule: Schedule, outcome: object, precision: float) -> PriceList:
+def fitted(arena: Arena, schedule: Schedule, outcome: object, precision: float) -> PriceList:
     """Lopsided games say little, so two pilots first find prices by which to draw close ones.
 
     Play goes on until every price has this `precision`.
     """
-    items = len(arena.wares.items)
+    items, games = len(arena.wares.items), schedule.seat_games
     market = Market(arena.wares, np.ones(items), arena.chance)
     pilots = [max(round(share * schedule.pairs), 4 * (items + 1)) for share in _PILOTS]
-    with messages.progress(
-        2 * schedule.seat_games * (sum(pilots) + schedule.pairs), "games to fit"
-    ) as arena.sampler.advance:
+    with messages.progress(2 * games * (sum(pilots) + schedule.pairs), "games to fit") as arena.sampler.advance:
         for pairs in pilots:
-            worth = fit(_played(arena, market, pairs, _SPREAD, schedule.seat_games, outcome), market.costs).worth
+            worth = fit(_played(arena, market, pairs, _SPREAD, games, outcome), market.costs).worth
             market = Market(arena.wares, worth, arena.chance) if worth.max() > 0 else market
-        results = _played(arena, market, schedule.pairs, _SPREAD, schedule.seat_games, outcome)
+        results = _played(arena, market, schedule.pairs, _SPREAD, games, outcome)
     while (excess := (found := PriceList(arena.wares, fit(results, market.costs))).widest / precision) > 1:
         more = math.ceil(len(results.pairs) * min(max(excess * excess - 1, 0.1), 3))
-        wanted = 2 * schedule.seat_games * len(results.pairs) * excess * excess
+        wanted = 2 * games * len(results.pairs) * excess * excess
         messages.note(f"That precision needs about {wanted:,.0f} games in the fit.")
-        with messages.progress(2 * schedule.seat_games * more, "games to fit") as arena.sampler.advance:
-            results = results.joined(_played(arena, market, more, _SPREAD, schedule.seat_games, outcome))
+        with messages.progress(2 * games * more, "games to fit") as arena.sampler.advance:
+            results = results.joined(_played(arena, market, more, _SPREAD, games, outcome))
     return found
 
 

@@ -1,14 +1,12 @@
 """What pricing found, in plain words."""
 
 from balance.analysis.price.price_list import TOO_CHEAP, TOO_DEAR, PriceList
-from balance.analysis.price.stages import Check, Pricing, Strongest
+from balance.analysis.price.stages import Check, Strongest
 from balance.wording import SCRIPTED, estimated, listed, sentences, shortlist
 
 
-def verdict(found: Pricing) -> str:
-    prices, market, check, strongest = found
-    best = _strongest(prices, strongest, market.budget)
-    return sentences(_scale(prices), _check(check), best, SCRIPTED, _flags(prices))
+def verdict(prices: PriceList, check: Check, strongest: Strongest | None, budget: float) -> str:
+    return sentences(_scale(prices), _check(check), _strongest(prices, strongest, budget), SCRIPTED, _flags(prices))
 
 
 def _scale(price_list: PriceList) -> str:

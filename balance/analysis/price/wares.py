@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.contract import Scenario, Unit
-from balance.contract.settings import Setting, build, class_form, spelled, values_of
+from balance.contract.settings import Setting, build, class_form, several, spelled, values_of
 from balance.errors import BadInput, choose, fold, quoted
 from balance.subjects import Settings, Subject
 from balance.subjects.grid import named, read_axes
@@ -36,26 +36,22 @@ class Item:
         return max(min(figures, 1), int(figures / self.unit_size + 0.5))
 
 
-@dataclass(frozen=True)
 class Wares:
-    items: tuple[Item, ...]
-    base: int
-    base_points: float
+    """The `items` to price, and the number of the `base` among them, which costs `base_points`."""
 
-    @classmethod
-    def read(cls, subject: Subject, scenario: Scenario, base: object, upgrade: Settings) -> "Wares":
+    def __init__(self, subject: Subject, scenario: Scenario, base: object, upgrade: Settings) -> None:
         units = _units(scenario)
         if not any(each.fielded for each in units):
             raise BadInput(f"{subject.name} fields no units, so there is nothing to price. Give a unit a `count`.")
-        number, points = _base(units, base)
-        words = upgrade if isinstance(upgrade, list | tuple) else [upgrade]
-        if [fold(str(each)) for each in words if each is not None] == ["none"]:
+        self.base, self.base_points = _base(units, base)
+        upgrade = several(upgrade)
+        if [fold(str(each)) for each in upgrade] == ["none"]:
             upgrades = []
         elif not named(upgrade):
-            upgrades = list(_usual_upgrades(units, number))
+            upgrades = list(_usual_upgrades(units, self.base))
         else:
             upgrades = list({each.name: each for each in _named_upgrades(subject, units, upgrade)}.values())
-        items = (*units, *upgrades)
+        self.items = items = (*units, *upgrades)
         if len(items) == 1:
             raise BadInput(
                 f"{subject.name} has one kind of unit, and nothing to price against it. "
@@ -63,7 +59,6 @@ class Wares:
             )
         if len(items) > MOST_ITEMS:
             raise BadInput(f"{len(items)} units and upgrades are past the limit of {MOST_ITEMS}. Price fewer at once.")
-        return cls(items, number, points)
 
 
 def _units(scenario: Scenario) -> list[Item]:

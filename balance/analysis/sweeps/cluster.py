@@ -7,7 +7,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 
@@ -26,13 +26,6 @@ NO_WORKER_SECONDS = 30.0
 STALL_SECONDS = 300.0
 
 
-class _Piece(NamedTuple):
-    point: Point
-    first: int
-    end: int
-    last: bool  # of its stretch
-
-
 class Cluster:
     def __init__(self, client: Any, subject: Subject, seed: int) -> None:
         self._client, self._seed, self._edition = client, seed, worker.edition(subject)
@@ -46,9 +39,9 @@ class Cluster:
         self.threads, self._counted = 0, 0.0
 
     def parts(self, stretches: Iterable[Stretch]) -> Iterator[tuple[Point, Tally, bool]]:
-        pieces = (_Piece(*stretch, True) for stretch in stretches)
-        unsent: deque[_Piece] = deque()
-        window: deque[tuple[list[_Piece], Any]] = deque()
+        pieces = iter(stretches)
+        unsent: deque[Stretch] = deque()
+        window: deque[tuple[list[Stretch], Any]] = deque()
         try:
             while True:
                 while len(window) <= 2 * self._count_threads() and (task := _packed(unsent, pieces, self._games)):
@@ -79,7 +72,7 @@ class Cluster:
             for _, future in window:
                 future.release()
 
-    def _send(self, task: list[_Piece], priority: int = 0) -> tuple[list[_Piece], Any]:
+    def _send(self, task: list[Stretch], priority: int = 0) -> tuple[list[Stretch], Any]:
         stretches = [({n: plain(v) for n, v in each.point.values.items()}, each.first, each.end) for each in task]
         # One partial, so that Dask does not search the arguments for tasks and keys.
         call = functools.partial(worker.play, self._parcel, self._edition, self._seed, stretches)
@@ -110,9 +103,9 @@ class Cluster:
             return within(ANSWER_SECONDS, future.result)
 
 
-def _packed(unsent: deque[_Piece], pieces: Iterator[_Piece], games: int) -> list[_Piece]:
+def _packed(unsent: deque[Stretch], pieces: Iterator[Stretch], games: int) -> list[Stretch]:
     """The next pieces, cut to about this many games in all."""
-    task: list[_Piece] = []
+    task: list[Stretch] = []
     while games > 0 and len(task) < _MOST_STRETCHES and (piece := unsent.popleft() if unsent else next(pieces, None)):
         if piece.point.tally.given_up:
             continue

@@ -25,10 +25,9 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.\-]+|\[[0-9a-f:]+\]):(?P<port>\d{1,5
 def check_cluster(cluster: Any) -> None:
     if hasattr(cluster, "submit") and hasattr(cluster, "get_versions"):
         return
-    address = _ADDRESS.fullmatch(cluster.strip()) if isinstance(cluster, str) else None
-    if not (address and 0 < int(address["port"]) < 2**16) and not (
-        isinstance(cluster, str) and fold(cluster) == "local"
-    ):
+    text = cluster.strip() if isinstance(cluster, str) else ""
+    address = _ADDRESS.fullmatch(text)
+    if fold(text) != "local" and not (address and 0 < int(address["port"]) < 2**16):
         raise BadInput(
             f"--cluster: {quoted(cluster)} will not do. Give local, tcp://HOST:PORT or, in Python, a Dask Client."
         )

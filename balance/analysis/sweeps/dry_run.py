@@ -8,10 +8,10 @@ from collections.abc import Iterable
 import pandas as pd
 
 from balance import messages
-from balance.analysis.evaluation.playing import Point, Stretch, ThisMachine
+from balance.analysis.evaluation.playing import Point
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.analysis.sweeps.manifest import Manifest
-from balance.engine.sampling.sampler import Sampler
+from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.subjects import Subject
 from balance.wording import counted
@@ -48,13 +48,11 @@ def _trial(subject: Subject, point: Point, stopping: StoppingRule, sampler: Samp
     """The games that this point still needs, and their seconds."""
     sampler.runner(subject.at(point.values))  # compiling is done once, so it is not timed
     began = time.perf_counter()
-    point.runner = sampler.runner(subject.at(point.values))
+    runner = sampler.runner(subject.at(point.values))
     ready, tally = time.perf_counter(), Tally()
-    for _, part, _ in ThisMachine(subject.at, sampler).parts([Stretch(point, 0, stopping.likely_total(Tally()))]):
+    for _, part, _ in sampler.parts([Job(runner.play, stopping.likely_total(Tally()), runner=runner)]):
         tally.add(part)
-        if time.perf_counter() > ready + _TRIAL_SECONDS and tally.games > 20 * sampler.threads:
-            break
-        if time.perf_counter() > ready + 5 * _TRIAL_SECONDS:
+        if time.perf_counter() > ready + _TRIAL_SECONDS * (1 if tally.games > 20 * sampler.threads else 5):
             break
     each = (time.perf_counter() - ready) / tally.games
     games = max(0, stopping.likely_total(tally) - point.tally.games)

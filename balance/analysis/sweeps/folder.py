@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import filelock
@@ -74,26 +75,21 @@ def admit(folder: Path, asked: Manifest) -> Manifest:
 
 def starting_points(records: Iterator[SavedPoint], asked: Manifest) -> dict[str, SavedPoint]:
     """For each point, the furthest record that an undisturbed run of this request would have passed through."""
-    best: dict[str, SavedPoint] = {}
-    for record in records:
-        # A coarser precision that had not stopped by then shows that this one would not have either.
-        usable = record.games <= asked.games if asked.games else record.asked_precision >= (asked.precision or 0)
+
+    def is_usable(record: SavedPoint) -> bool:
         if record.games < GIVE_UP_AFTER and record.games != asked.games and record.tally().counts[None] == record.games:
-            usable = False  # whether a rule never ends is judged on its first games together
-        old = best.get(record.point)
-        if usable and (not old or (record.games, answers(record, asked)) > (old.games, answers(old, asked))):
-            best[record.point] = record
-    return best
+            return False  # whether a rule never ends is judged on its first games together
+        # A coarser precision that had not stopped by then shows that this one would not have either.
+        return record.games <= asked.games if asked.games else record.asked_precision >= (asked.precision or 0)
+
+    usable = sorted(filter(is_usable, records), key=lambda each: (each.games, answers(each, asked)))
+    return {record.point: record for record in usable}
 
 
 def finished_points(records: Iterator[SavedPoint], asked: Manifest) -> dict[str, SavedPoint]:
     """For each point, its result. One that a top-up has not reached yet keeps its earlier result."""
-    best: dict[str, SavedPoint] = {}
-    for record in records:
-        old = best.get(record.point)
-        if record.finished and (not old or (answers(record, asked), record.games) > (answers(old, asked), old.games)):
-            best[record.point] = record
-    return best
+    finished = sorted((each for each in records if each.finished), key=lambda each: (answers(each, asked), each.games))
+    return {record.point: record for record in finished}
 
 
 def answers(record: SavedPoint, asked: Manifest) -> bool:
@@ -107,13 +103,11 @@ class Writer:
         self.manifest, self.parts = manifest, Parts(folder)
         self._unsaved: dict[str, SavedPoint] = {}
         self._guard, self._closing = threading.Lock(), threading.Event()
-        self._failure: Exception | None = None
-        self._thread = threading.Thread(target=self._keep_saving, name="balance-saver", daemon=True)
-        self._thread.start()
+        self._saving = ThreadPoolExecutor(1, "balance_saver").submit(self._keep_saving)
 
     def add(self, point: Point, finished: bool) -> None:
-        if self._failure:
-            raise self._failure
+        if self._saving.done():
+            self._saving.result()  # raises whatever stopped it
         request = self.manifest.games or 0, self.manifest.precision or 0.0
         record = SavedPoint(point.key, point.tally.games, *request, finished, point.layout, counts_text(point.tally))
         with self._guard:
@@ -121,23 +115,16 @@ class Writer:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join()
-        if self._failure:
-            raise self._failure
+        self._saving.result()
 
     def _keep_saving(self) -> None:
-        try:
-            while not self._closing.wait(_SAVE_SECONDS):
-                self._save()
-            self._save()
-        except Exception as error:
-            self._failure = error
-
-    def _save(self) -> None:
-        with self._guard:
-            records, self._unsaved = self._unsaved, {}
-        if records:
-            self.parts.add(list(records.values()))
+        is_last = False
+        while not is_last:
+            is_last = self._closing.wait(_SAVE_SECONDS)
+            with self._guard:
+                records, self._unsaved = self._unsaved, {}
+            if records:
+                self.parts.add(list(records.values()))
 
 
 @contextlib.contextmanager
@@ -163,21 +150,16 @@ def writing(folder: Path, asked: Manifest) -> Iterator[Writer]:
             raise
 
 
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> contextlib.AbstractContextManager[object]:
     """The system's own lock, which ends with its process however that ends."""
     lock = filelock.FileLock(folder / ".balance.lock", timeout=0)
     try:
         folder.resolve().mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        return lock.acquire()
     except filelock.Timeout:
         raise BadInput(f"--out {folder}: another sweep is writing to it. Wait for it, or use another folder.") from None
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
         raise BadInput(f"--out {folder}: it cannot be written ({error.strerror}). Choose another place.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _tidy(folder: Path) -> None:

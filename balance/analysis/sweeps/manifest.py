@@ -23,7 +23,7 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Column:
+class GridColumn:
     name: str  # as typed
     setting: str | None  # the full name; None for a column that only labels its rows
     values: list[Any]
@@ -40,7 +40,7 @@ class Manifest:
     seed: int
     games: int | None  # None with a precision
     precision: float | None
-    grid: list[list[Column]]  # axes, each of columns that vary together; the last varies fastest
+    grid: list[list[GridColumn]]  # axes, each of columns that vary together; the last varies fastest
     stream_version: int = STREAM_VERSION
     rules_hash: str = ""
     rules_version: int = 1  # that of every bundled game in the first release, which did not write it
@@ -52,11 +52,9 @@ class Manifest:
 
     @classmethod
     def of(cls, grid: Grid, sampling: Sampling, title: str = "") -> "Manifest":
-        values = iter(grid.given().values())
-        axes = [
-            [Column(name, each.name if each else None, next(values)) for name, each in zip(axis.columns, axis.settings)]
-            for axis in grid.axes
-        ]
+        given = zip(grid.settings, grid.given().items())
+        columns = (GridColumn(name, each.name if each else None, values) for each, (name, values) in given)
+        axes = [[next(columns) for _ in axis.columns] for axis in grid.axes]
         subject = grid.subject
         return cls(
             subject=subject.name,
@@ -93,7 +91,7 @@ class Manifest:
         return dataclasses.replace(self, earlier=stored.ever_asked())
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GridColumn]:
         return [column for axis in self.grid for column in axis]
 
     @property
@@ -110,21 +108,14 @@ class Manifest:
 
     def keys(self) -> Iterator[str]:
         """A name for each point, in the grid's order. It holds the settings that differ from their defaults."""
-        axes = [
-            [
-                [
-                    f"{json.dumps(each.setting)}:{json.dumps(value)}"
-                    for each, value in zip(axis, row)
-                    if self._differs(each, value)
-                ]
-                for row in zip(*(each.values for each in axis))
-            ]
-            for axis in self.grid
-        ]
-        return ("{" + ",".join(sorted(itertools.chain(*rows))) + "}" for rows in itertools.product(*axes))
 
-    def _differs(self, column: Column, value: Any) -> bool:
-        return column.setting is not None and value is not None and value != self.defaults.get(column.setting)
+        def changed(axis: list[GridColumn]) -> Iterator[list[str]]:
+            for row in zip(*(each.values for each in axis)):
+                given = ((each.setting, value) for each, value in zip(axis, row) if each.setting and value is not None)
+                yield [f"{json.dumps(name)}:{json.dumps(v)}" for name, v in given if v != self.defaults.get(name)]
+
+        points = itertools.product(*map(changed, self.grid))
+        return ("{" + ",".join(sorted(itertools.chain(*rows))) + "}" for rows in points)
 
     def asked(self, setting: str) -> list[Any]:
         default = self.defaults.get(setting)

@@ -7,6 +7,7 @@ import contextlib
 import hashlib
 import json
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -94,11 +95,8 @@ class Parts:
             return []
         if mend:
             self._store(content, [home / name for home in self._homes if home / name not in sound])
-        table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=["layout"]).read(use_threads=False)
-        layouts = table["layout"].combine_chunks()
-        texts = layouts.dictionary.to_pylist()  # so that the rows share one string
-        columns = {name: table[name].to_pylist() for name in SavedPoint._fields if name != "layout"}
-        columns["layout"] = [texts[number] for number in layouts.indices.to_pylist()]
+        columns = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False).to_pydict()
+        columns["layout"] = map(sys.intern, columns["layout"])  # so that the rows share one string
         return list(map(SavedPoint, *(columns[name] for name in SavedPoint._fields)))
 
     def _write(self, records: list[SavedPoint]) -> str:
@@ -137,8 +135,4 @@ def _name(content: bytes) -> str:
 
 def _needed(records: Iterable[SavedPoint]) -> list[SavedPoint]:
     """The furthest record of each point under each request."""
-    furthest: dict[tuple[str, int, float], SavedPoint] = {}
-    for record in records:
-        request = record.point, record.asked_games, record.asked_precision
-        furthest[request] = max(record, furthest.get(request, record))
-    return list(furthest.values())
+    return list({(each.point, each.asked_games, each.asked_precision): each for each in sorted(records)}.values())

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +19,33 @@ FORMAT = 1
 _PYTHON_FILE = re.compile(r"\.pyw?\s*(:|$)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
 class Study:
-    name: str  # as the user gave it
-    title: str
-    description: str
-    subject: str
-    grid: dict[str, Any]
-    games: Any
-    precision: Any
-    seed: Any
-    out: Path | None
-    sheets: SheetOptions
+    """`place` is its name as the user gave it, and `home` the folder that its paths start from."""
+
+    def __init__(self, document: dict[str, Any], place: str, home: Path) -> None:
+        from balance.scenario.schema import StudyOutline, check_format, outlined
+
+        check_format(document, place, FORMAT)
+        if key := next((key for key in document if fold(key) in ("plugin", "plugins")), None):
+            raise BadInput(f"{place}: {key}: a study never runs code. Remove it, and add --plugin FILE to the command.")
+        given = outlined(StudyOutline, document, place)
+        self.name, self.title, self.description = place, given.title, given.description
+        self.games, self.precision, self.seed = given.games, given.precision, given.seed
+        try:
+            Sampling.read(given.games, given.precision, 0 if given.seed is None else given.seed, 1)
+            sources = [_beside(home, name) for name in given.rows_from if name]
+            self.sheets = SheetOptions.read(sources, **given.model_dump(include=set(READING)))
+        except BadInput as error:
+            raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
+        self.out = _beside(home, given.out) if given.out else None
+        if self.out and ending(self.out) in TABLES:
+            raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
+        self.grid: dict[str, Any] = {}
+        for name, values in _settings(given.grid, ""):
+            if name in self.grid:
+                raise BadInput(f"{place}: grid: {quoted(name)} is given twice. Keep one.")
+            self.grid[name] = values
+        self.subject = _subject(given.subject, place, home)
 
     def open_grid(self, settings: Settings = None, keywords: Mapping[str, Any] | None = None) -> Grid:
         """The study's grid. A setting that is given again takes the place of the study's."""
@@ -61,7 +75,7 @@ def read_study(subject: Any) -> Study | None:
     document = read_toml(path, "study or scenario file")
     keys = set(map(fold, document))
     is_study = "subject" in keys or ("ruleset" not in keys and ("grid" in keys or fold(path.stem).endswith("study")))
-    return _study(document, typed, path.parent) if is_study and "sides" not in keys else None
+    return Study(document, typed, path.parent) if is_study and "sides" not in keys else None
 
 
 def _bundled(typed: str) -> Path | None:
@@ -69,33 +83,6 @@ def _bundled(typed: str) -> Path | None:
         return None
     studies = {fold(name).removesuffix(".study"): path for name, path in bundled_studies().items()}
     return studies.get(fold(typed).removesuffix(".study"))
-
-
-def _study(document: dict[str, Any], place: str, home: Path) -> Study:
-    from balance.scenario.schema import StudyOutline, check_format, outlined
-
-    check_format(document, place, FORMAT)
-    if key := next((key for key in document if fold(key) in ("plugin", "plugins")), None):
-        raise BadInput(f"{place}: {key}: a study never runs code. Remove it, and add --plugin FILE to the command.")
-    given = outlined(StudyOutline, document, place)
-    try:
-        Sampling.read(given.games, given.precision, 0 if given.seed is None else given.seed, 1)
-        sources = [_beside(home, name) for name in given.rows_from if name]
-        sheets = SheetOptions.read(sources, **given.model_dump(include=set(READING)))
-    except BadInput as error:
-        raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
-    out = _beside(home, given.out) if given.out else None
-    if out and ending(out) in TABLES:
-        raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
-    grid: dict[str, Any] = {}
-    for name, values in _settings(given.grid, ""):
-        if name in grid:
-            raise BadInput(f"{place}: grid: {quoted(name)} is given twice. Keep one.")
-        grid[name] = values
-    subject = _subject(given.subject, place, home)
-    return Study(
-        place, given.title, given.description, subject, grid, given.games, given.precision, given.seed, out, sheets
-    )
 
 
 def _subject(typed: str, place: str, home: Path) -> str:

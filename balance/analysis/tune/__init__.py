@@ -10,8 +10,7 @@ from balance import messages
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import grid_frame
 from balance.analysis.tune import racing, solving
-from balance.analysis.tune.result import Goal, Tuned
-from balance.analysis.tune.space import Space
+from balance.analysis.tune.space import Goal, Space, Tuned
 from balance.analysis.tune.verdict import verdict
 from balance.contract.settings import Setting, plain
 from balance.engine.play import Play

@@ -10,8 +10,7 @@ from balance import messages
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import estimate
 from balance.analysis.evaluation.stopping import StoppingRule
-from balance.analysis.tune.result import Gap, Goal, Tuned
-from balance.analysis.tune.space import Candidate, Space
+from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
 from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler

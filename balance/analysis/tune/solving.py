@@ -7,8 +7,7 @@ from typing import Any
 
 from balance import messages
 from balance.analysis.evaluation.scores import Scored, exact_score
-from balance.analysis.tune.result import Gap, Goal, Tuned
-from balance.analysis.tune.space import Candidate, Space
+from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
 from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.exact.odds import as_written
@@ -25,17 +24,20 @@ _MOST_REMEMBERED = 500_000
 def search(space: Space, goal: Goal, top: int | None, most: int | None, solver: Solver) -> Tuned:
     """Raises `NoExactOdds` at the first point that can only be sampled."""
     ranking, most = _Ranking(space, goal, top or _TOP, solver), most or _MOST_CANDIDATES
-    present = ranking.present()
+    try:
+        present = ranking.worst({})
+    except _Unplayable:
+        present = None
     if space.size > most:
-        return ranking.result(present, len(ranking.climb(most, _PATIENCE)))
-    # A short climb finds good candidates first, and then most others fall at their first point.
-    seen = ranking.climb(space.size // 20, patience=1)
-    with messages.progress(space.size, "candidates") as advance:
-        for candidate in space:
-            if candidate not in seen:
-                ranking.consider(candidate)
-            advance(1)
-    return ranking.result(present, space.size)
+        tried = len(ranking.climb(most, _PATIENCE))
+    else:  # a short climb finds good candidates first, and then most others fall at their first point
+        seen, tried = ranking.climb(space.size // 20, patience=1), space.size
+        with messages.progress(space.size, "candidates") as advance:
+            for candidate in space:
+                if candidate not in seen:
+                    ranking.consider(candidate)
+                advance(1)
+    return Tuned([(each, ranking.worst(space.values(each))) for *_, each in ranking.best], present, tried)
 
 
 class _Unplayable(Exception):
@@ -52,15 +54,6 @@ class _Ranking:
         self.best: list[tuple[float, tuple[float, int], Candidate]] = []
         self._solver = solver
         self._gaps: dict[tuple[Any, ...], float] = {}
-
-    def present(self) -> Gap | None:
-        try:
-            return self._worst({})
-        except _Unplayable:
-            return None
-
-    def result(self, present: Gap | None, tried: int) -> Tuned:
-        return Tuned([(each, self._worst(self.space.values(each))) for *_, each in self.best], present, tried)
 
     def consider(self, candidate: Candidate, also_up_to: float = -1.0) -> list[float] | None:
         """Rank it. Gives its gaps, unless it is no better than the last of the best and worse than `also_up_to`."""
@@ -116,7 +109,7 @@ class _Ranking:
                     waiting += [space.anywhere(chance) for _ in range(4 * _MUTANTS)]
         return seen
 
-    def _worst(self, values: dict[str, Any]) -> Gap:
+    def worst(self, values: dict[str, Any]) -> Gap:
         gaps = [self._gap(point | values) for point in self.points]
         point = gaps.index(max(gaps))
         play = self.space.subject.at(self.points[point] | values)

@@ -1,4 +1,4 @@
-"""The candidates that `tune` chooses among. They are never listed, so there may be any number of them."""
+"""What `tune` aims at, and the candidates. They are never listed, so there may be any number of them."""
 
 import bisect
 import fnmatch
@@ -7,16 +7,50 @@ import math
 import random
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance import messages
 from balance.contract.settings import REQUIRED, Setting, spelled
+from balance.engine.sampling.intervals import Estimate
+from balance.engine.score import Score
 from balance.errors import BadInput, fold, quoted
 from balance.subjects import Grid, Settings
 from balance.subjects.grid import Axis, named, read_axes
 from balance.wording import counted
 
 Candidate = tuple[int, ...]  # a position on each dial
+
+
+class Gap(NamedTuple):
+    """The worst gap between score and goal over the grid, the score that makes it, and the number of its point."""
+
+    worst: Estimate
+    score: float
+    point: int
+
+
+class Goal(NamedTuple):
+    score: Score
+    value: float
+    tolerance: float  # a wider gap than this counts as missing it
+
+    def level(self, value: float) -> str:
+        return f"{100 * value:.4g}%" if self.score.is_share else f"{value:.6g}"
+
+    def distance(self, gap: Gap) -> str:
+        scale, digits, unit = (100, ".2f", " points") if self.score.is_share else (1, ".4g", "")
+        value, low, high = (format(scale * each, digits) for each in gap.worst[:3])
+        return f"{value}{unit}" + (f" (95%: {low} to {high})" if gap.worst.games else "")
+
+    def is_met(self, gap: Gap) -> bool | None:
+        """None where the games leave it open."""
+        return True if gap.worst.high <= self.tolerance else False if gap.worst.low > self.tolerance else None
+
+
+class Tuned(NamedTuple):
+    best: list[tuple[Candidate, Gap]]  # best first
+    present: Gap | None  # None if the present values cannot be played
+    tried: int
 
 
 class Dial:

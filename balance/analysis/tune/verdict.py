@@ -1,7 +1,6 @@
 """What a search found, in plain words."""
 
-from balance.analysis.tune.result import Goal, Tuned
-from balance.analysis.tune.space import Space
+from balance.analysis.tune.space import Goal, Space, Tuned
 from balance.wording import caveat, counted, sentences
 
 
