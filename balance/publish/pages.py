@@ -1,21 +1,17 @@
 """Fills the HTML templates. Every value is escaped unless a template says otherwise."""
 
-from functools import cache
 from typing import Any
 
 import jinja2
 
-
-@cache
-def _templates() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader("balance.publish"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("balance.publish"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 def render(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(values)
+    return _TEMPLATES.get_template(template).render(values)

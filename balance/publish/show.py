@@ -13,8 +13,8 @@ from balance.interface import Argument, Shell
 from balance.messages import printable
 from balance.publish.charts.maps import deployment
 from balance.publish.drawing import saving, style
-from balance.publish.drawing.map_labels import scenario_of
 from balance.subjects import Settings, open_grid
+from balance.table import State
 
 
 def _in_shell(subject: str, out: Path | None = None, **given: Any) -> None:
@@ -48,14 +48,17 @@ def show(
     grid = open_grid(subject, settings, keywords)
     point, ruleset = grid.only_point("show"), grid.subject.ruleset
     play = grid.play(point)
-    if not (grid.subject.seats.on_table and ruleset):
+    if not ((scenario := play.scenario) and ruleset):
         raise BadInput(
             f"{play.name} is not played on a table, so there is none to show. Give a scenario; `balance list` has some."
         )
     given = f" ({wording.point(grid.columns, point)})" if point else ""
-    size = f"{scenario_of(play).width:g} × {scenario_of(play).depth:g} {ruleset.length_unit}"
+    size, figures = f"{scenario.width:g} × {scenario.depth:g} {ruleset.length_unit}", play.arguments[0].figures
     detail = f"{printable(grid.subject.title)}{given}, on a table of {size}."
-    ax = deployment(ax or (style.new_axes() if out is not None else None), play, ruleset.length_unit, detail)
+    if away := sum(each.side >= 0 and each.state == State.AWAY for each in figures):
+        detail += f" {wording.counted(away, 'figure')} not shown, aboard or yet to arrive."
+    with style.drawing(ax or (style.new_axes() if out is not None else None)) as ax:
+        style.heading(ax, deployment(ax, scenario, figures, ruleset.length_unit), detail)
     if out is not None:
         saving.save(ax, Path(out))
     return ax

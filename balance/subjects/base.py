@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.contract import Ruleset
 from balance.contract.seats import Seats
-from balance.contract.settings import Setting
+from balance.contract.settings import Setting, class_form
 from balance.engine.inspection.outside_names import is_own
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted, suggestion
@@ -24,6 +24,11 @@ class Subject(ABC):
     @cached_property
     def seats(self) -> Seats:
         return Seats.of_rule(self.settings)
+
+    @cached_property
+    def rules(self) -> Mapping[str, Setting]:
+        """The rule settings that its ruleset declares."""
+        return class_form(self.ruleset.rules).settings if self.ruleset else {}
 
     @abstractmethod
     def at(self, values: Mapping[str, Any]) -> Play:

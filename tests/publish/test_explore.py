@@ -1,6 +1,7 @@
 import ipywidgets as widgets
 import pytest
 from matplotlib import pyplot
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 import balance
 from balance.publish.explore import widget
@@ -77,3 +78,14 @@ def test_a_whole_game_gives_the_games_of_a_run_and_can_play_more(monkeypatch):
 def test_any_mechanic_opens_with_a_chart(subject):
     sheet = balance.explore(subject)
     assert (sheet.message.value, sheet.chart.value.count("<svg")) == ("", 1)
+
+
+def test_a_redraw_keeps_the_layout_until_the_words_around_the_plot_change(monkeypatch):
+    sheet, laid_out, execute = balance.explore(hit), [], ConstrainedLayoutEngine.execute
+    monkeypatch.setattr(ConstrainedLayoutEngine, "execute", lambda *given: laid_out.append(execute(*given)))
+    first = sheet.chart.value
+    sheet.controls["target"].value = 5
+    sheet.controls["target"].value = 4
+    assert (len(laid_out), sheet.chart.value) == (0, first)
+    sheet.against.value = "target"
+    assert len(laid_out) == 1

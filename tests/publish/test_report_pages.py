@@ -170,3 +170,9 @@ def test_the_committed_pages_open_cleanly_from_their_index(open_page):
         page = open_page(REPORTS / link.get_attribute("href"))
         assert page.inner_text("h1") == link.inner_text()
     assert index.locator("h2 a").count() == len(BUILD["RULESETS"])
+
+
+@pytest.mark.parametrize("subject", ["duel/treasure", "duel/team-size.study"])
+def test_a_setting_that_is_given_twice_is_refused(subject):
+    with pytest.raises(balance.BadInput, match="already given"):
+        balance.report(subject, ["black.fighters=2", "black.fighters=3"], games=10, seed=1)

@@ -11,7 +11,7 @@ from balance.engine.sampling.sampler import Sampler
 from balance.publish.drawing import style
 from balance.publish.replay.moments import moments_of, stances
 from balance.scenario.bundle import bundled_scenarios
-from balance.subjects import open_grid, open_subject
+from balance.subjects import open_grid
 from balance.table import State
 
 GAMES = 300
@@ -98,7 +98,7 @@ def test_a_result_displays_as_a_chart_and_a_table(tmp_path):
 @pytest.mark.parametrize("scenario", ["crunchzap/drop-assault", "daring_do/combined-arms", "starship/pickup"])
 def test_the_moments_end_as_their_game_does(scenario):
     play = play_of(scenario)
-    moments, now = moments_of(play, open_subject(scenario).seats, 1, 0), stances(play.arguments[0].figures)
+    moments, now = moments_of(play, 1, 0), stances(play.arguments[0].figures)
     for moment in moments:
         starts = {(each.x, each.y) for each in now}
         assert all(mark.points[0] in starts for mark in moment.marks if mark.kind == "move")

@@ -29,10 +29,10 @@ Watch = Callable[[Batch], None] | None  # is shown the rows of all games, in ord
 class Evaluator(contextlib.ExitStack):
     """A context manager, for one question. `exact` is True to insist on solving and False to insist on sampling."""
 
-    def __init__(self, sampling: Sampling, exact: bool | None = None) -> None:
+    def __init__(self, sampling: Sampling, exact: bool | None = None, solver: Solver | None = None) -> None:
         super().__init__()
         self.sampling, self.why_sampled = sampling, ""
-        self._exact, self._solver = exact, Solver()
+        self._exact, self._solver = exact, solver or Solver()
         self._seed: object = sampling.seed
         self._games_given = False
         self._on_games: Callable[[float], None] = lambda games: None

@@ -11,6 +11,7 @@ from balance import wording
 from balance.errors import BadInput, choose
 from balance.messages import printable
 from balance.publish.charts import outcomes
+from balance.publish.charts.rankings import stacks
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import GREY, MUTED, side_colours
 from balance.publish.reading import Reading
@@ -40,24 +41,20 @@ def games(ax: Axes, reading: Reading) -> str:
 
 
 def _length(ax: Axes, frame: pd.DataFrame, sides: Sequence[str]) -> str:
-    turns, winners = frame["turns"].to_numpy(int), frame["outcome"].astype(str)
-    found = [name for name in winners.unique() if name not in ("draw", "undecided")]
+    turns, winners = frame["turns"].to_numpy(int), frame["outcome"].astype(str).to_numpy()
+    found = [name for name in set(winners) if name not in ("draw", "undecided")]
     sides = sides or [*sorted(found), "", " "][:2]
     colours = dict(zip(sides, side_colours(sides))) | {"draw": GREY, "undecided": MUTED}
     step = int(np.ptp(turns)) // _MOST_BARS + 1
     slots = (turns - turns.min()) // step
     middles = turns.min() + step * np.arange(slots.max() + 1) + (step - 1) / 2
-    floor, drawn = np.zeros(len(middles)), {}
-    for name, colour in colours.items():
-        if (won := (winners == name).to_numpy()).any():
-            shares = np.bincount(slots[won], minlength=len(middles)) / len(frame)
-            said = f"{printable(name)} wins" if name in sides else name
-            drawn[said] = ax.bar(middles, shares, 0.85 * step, floor, color=colour)
-            floor = floor + shares
-    style.legend(ax, list(drawn.values())[::-1], list(drawn)[::-1])
+    seen = [name for name in colours if (winners == name).any()]
+    shares = pd.crosstab(slots, winners).reindex(index=range(len(middles)), columns=seen, fill_value=0) / len(frame)
+    layers = stacks(ax.bar, middles, shares.to_numpy(), 0.85 * step, map(colours.get, seen))
+    style.legend(ax, layers[::-1], [f"{printable(name)} wins" if name in sides else name for name in seen[::-1]])
     style.count_along(ax.xaxis, "Turns played", turns)
     style.scale(ax.yaxis, "Share of games", share=True)
-    ax.set_ylim(0, 1.05 * floor.max())
+    ax.set_ylim(0, 1.05 * shares.sum(axis=1).max())
     short, middle, long = usual_lengths(turns)
     inside = wording.percent(((turns >= short) & (turns <= long)).mean(), 0)
     if short == long:

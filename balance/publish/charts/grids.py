@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, MUTED, side_colours
+from balance.publish.drawing.colours import BLUE, MUTED, PALE, side_colours
 from balance.publish.drawing.lettering import width, wrapped
-from balance.publish.reading import Reading, is_numeric, levels, places
+from balance.publish.reading import Reading, grouped, is_numeric, levels, places
 from balance.publish.reading.measure import Measure
 
 _MOST_LINES = 5
 _MOST_GROUPED_COLUMNS = 24
+Curve = tuple[np.ndarray, Measure, str]  # the points that a line goes through, its measure and its colour
 
 
 def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) -> str:
@@ -27,7 +28,12 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
     first, *others = settings
     opposed = bool(others) and sizes[first] > 2 and levels(points[first]) == levels(points[others[0]])
     if not others or (len(others) == 1 and sizes[others[0]] <= _MOST_LINES and (reading.x or not opposed)):
-        _lines(ax, reading, points, settings, score)
+        second = points[others[0]] if others else pd.Series(0, points.index)
+        colours = style.series_colours(len(levels(second)), is_numeric(second))
+        series = [(np.flatnonzero(places(second) == n), score, colour) for n, colour in enumerate(colours)]
+        drawn = lines(ax, reading, points[first], series, wording.capital(score.name))
+        if others:
+            style.legend(ax, drawn, [wording.value(each) for each in levels(second)], wording.label(second.name))
         return headline(points, score)
     if len(settings) > 3 or np.prod([sizes[name] for name in others]) > _MOST_GROUPED_COLUMNS:
         settings = by_influence(points, score.values, reading.x)[:2]
@@ -92,11 +98,9 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
     if points.shape[1] == 1 and is_numeric(setting):
         steps = np.diff(values)
         if (steps >= -1e-12).all() or (steps <= 1e-12).all():
-            return (
-                f"The {score.name} {'rises' if values[-1] > values[0] else 'falls'} from {said(values[0])} to "
-                f"{said(values[-1])} as {names} goes from {wording.value(setting.iloc[0])} to "
-                f"{wording.value(setting.iloc[-1])}"
-            )
+            moves = f"{'rises' if values[-1] > values[0] else 'falls'} from {said(values[0])} to {said(values[-1])}"
+            first, last = map(wording.value, setting.iloc[[0, -1]])
+            return f"The {score.name} {moves} as {names} goes from {first} to {last}"
     return f"The {score.name} runs from {said(values[least])} ({at(least)}) to {said(values[most])} ({at(most)})"
 
 
@@ -114,9 +118,8 @@ def averaged(
     if not dropped:
         return points, values
     reading.remarks.append(f"Averaged over {wording.listed(dropped)}")
-    group = np.unique(np.column_stack([places(points[name]) for name in kept]), axis=0, return_inverse=True)[1].ravel()
+    group, firsts = grouped(points, kept)
     means = pd.DataFrame(values).groupby(group).mean().to_numpy()
-    firsts = np.unique(group, return_index=True)[1]
     return points[list(kept)].iloc[firsts], means if values.ndim == 2 else means[:, 0]
 
 
@@ -145,57 +148,41 @@ def grouped_columns(ax: Axes, points: pd.DataFrame, settings: Sequence[str], spa
     return places(points[settings[0]]) + stride * places(points[settings[1]])
 
 
-def line(ax: Axes, setting: pd.Series, rows: np.ndarray, score: Measure, colour: str, shift: float = 0) -> Any:
-    """Numbers are joined and get a band. Choices have no order, so they get dots, moved aside by `shift`."""
-    joined = is_numeric(setting)
-    x = setting.to_numpy(float) if joined else places(setting) + 0.12 * shift
-    rows = rows[np.argsort(x[rows], kind="stable")]
-    marker = "o" if len(rows) <= 30 or not joined else ""
-    (drawn,) = ax.plot(
-        x[rows], score.values[rows], color=colour, marker=marker, ms=5 if joined else 7, ls="-" if joined else ""
-    )
+def banded(ax: Axes, x: np.ndarray, score: Measure, colour: str, step: Any = None, **look: Any) -> Any:
+    """A line, in the band of its intervals."""
     if score.sampled:
-        ends = (x[rows], score.low[rows], score.high[rows])
+        ax.fill_between(x, score.low, score.high, step=step, color=colour, alpha=0.2, lw=0, rasterized=len(x) > 1000)
+    return ax.plot(x, score.values, color=colour, drawstyle=f"steps-{step}" if step else "default", **look)[0]
+
+
+def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], name: str) -> list[Any]:
+    """Numbers are joined and get a band. Choices have no order, so they get dots, side by side."""
+    x, joined, drawn = along(ax, setting), is_numeric(setting), []
+    for n, (rows, score, colour) in enumerate(series):
+        rows = rows[np.argsort(x[rows], kind="stable")]
         if joined:
-            ax.fill_between(*ends, color=colour, alpha=0.2, linewidth=0, rasterized=len(rows) > 1000)
+            drawn.append(banded(ax, x[rows], score.at(rows), colour, marker="o" if len(rows) <= 30 else ""))
         else:
-            ax.vlines(*ends, color=colour, linewidth=1.5)
-    return drawn
-
-
-def frame_lines(ax: Axes, reading: Reading, setting: pd.Series, score: Measure, name: str) -> None:
-    along(ax, setting)
-    if not is_numeric(setting):
-        ax.set_xlim(-0.5, len(levels(setting)) - 0.5)
+            aside = x[rows] + 0.12 * (n - (len(series) - 1) / 2)
+            drawn += ax.plot(aside, score.values[rows], "o", color=colour, ms=7)
+            if score.sampled:
+                ax.vlines(aside, score.low[rows], score.high[rows], color=colour, linewidth=1.5)
+            ax.set_xlim(-0.5, x.max() + 0.5)
+    score = series[0][1]  # they share one scale
     style.scale(ax.yaxis, name, score.share)
     if score.sides:
+        mark_even(ax)
         ax.margins(y=0.15)
     elif score.share:
         top = min(1.0, 1.08 * ax.get_ylim()[1])
         ax.set_ylim(-0.02 * top, 1.02 * top)
     if score.sampled:
-        reading.remarks.append(f"{'Shading shows' if is_numeric(setting) else 'Lines show'} 95% intervals")
+        reading.remarks.append(f"{'Shading shows' if joined else 'Lines show'} 95% intervals")
+    return drawn
 
 
 def mark_even(ax: Axes) -> None:
     ax.axhline(0.5, color=MUTED, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
-
-
-def _lines(ax: Axes, reading: Reading, points: pd.DataFrame, settings: list[str], score: Measure) -> None:
-    setting = points[settings[0]]
-    if len(settings) == 1:
-        line(ax, setting, np.arange(len(points)), score, BLUE)
-    else:
-        second = points[settings[1]]
-        names, group = [wording.value(each) for each in levels(second)], places(second)
-        drawn = [
-            line(ax, setting, np.flatnonzero(group == n), score, colour, n - (len(names) - 1) / 2)
-            for n, colour in enumerate(style.series_colours(len(names), is_numeric(second)))
-        ]
-        style.legend(ax, drawn, names, wording.label(second.name))
-    if score.sides:
-        mark_even(ax)
-    frame_lines(ax, reading, setting, score, wording.capital(score.name))
 
 
 def _heat_map(ax: Axes, points: pd.DataFrame, settings: list[str], score: Measure) -> None:
@@ -219,30 +206,22 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
     rows, columns = cells.shape
     if score.sides:
         reach = max(0.1, float(np.nanmax(abs(cells - 0.5))))
-        shades, norm = style.shades(*side_colours(score.sides)), Normalize(0.5 - reach, 0.5 + reach)
+        first, second = side_colours(score.sides)
+        ramp, norm = [second, PALE, first], Normalize(0.5 - reach, 0.5 + reach)
     else:
-        shades, norm = style.shades(), Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9)
-    written = rows <= 24 and span / columns >= 17
-    mesh = ax.pcolormesh(
-        np.arange(columns + 1) - 0.5,
-        np.arange(rows + 1) - 0.5,
-        np.ma.masked_invalid(cells),
-        cmap=shades,
-        norm=norm,
-        edgecolors="white" if written else "none",
-        linewidth=1,
-        rasterized=not written,
-    )
+        ramp, norm = [PALE, BLUE], Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9)
+    shades, written = LinearSegmentedColormap.from_list("balance", ramp, 255), rows <= 24 and span / columns >= 17
+    edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
+    gaps = "white" if written else "none"
+    mesh = ax.pcolormesh(*edges, cells, cmap=shades, norm=norm, edgecolors=gaps, linewidth=1, rasterized=not written)
     if not written:
         key = ax.figure.colorbar(mesh, ax=ax, aspect=30, pad=0.02)
         style.dress(key.ax)
         style.scale(key.ax.yaxis, "", score.share)
         key.ax.grid(False)
         return
-    roomy = span / columns >= 34
-    for row, column in np.argwhere(~np.isnan(cells)):
-        amount = cells[row, column]
+    for (row, column), amount in np.ma.ndenumerate(np.ma.masked_invalid(cells)):
         text = wording.percent(amount, 0) if score.share else wording.number(amount)
-        text = text if roomy else text.removesuffix("%")
+        text = text if span / columns >= 34 else text.removesuffix("%")
         size = min(9.5, 0.9 * span / columns / width(text, 1))
         ax.text(column, row, text, ha="center", va="center", size=size, color=style.ink_on(shades(norm(amount))))

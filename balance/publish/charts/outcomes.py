@@ -9,7 +9,7 @@ from balance import wording
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.messages import printable
 from balance.publish.charts import grids
-from balance.publish.charts.rankings import MOST_ROWS, bars
+from balance.publish.charts.rankings import MOST_ROWS, bars, stacks
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, RED, SKY, side_colours
 from balance.publish.reading import Reading, is_numeric, levels, places
@@ -24,14 +24,14 @@ _THIN = 1e-5
 
 def shares(ax: Axes, reading: Reading) -> str:
     chances, varying = Chances(reading), reading.varying
-    score = chances.score()
+    score = chances.score
     if not varying:
         return _distribution(ax, reading, chances) if chances.numeric else _outcome_bars(ax, reading, chances)
     if chances.chosen is None and len(varying) == 1:
         if chances.numeric and chances.whole and len(chances.points) <= _MOST_CURVES and not reading.x:
             return _at_least_curves(ax, reading, chances)
         if chances.sides:
-            return _win_rates(ax, reading, chances)
+            return _win_rates(ax, reading, chances, chances.sides)
     if score is None:
         return _bands(ax, reading, chances)
     if score.sides:
@@ -61,7 +61,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     drawn = chances.shares("", found[shown], 0)
     colours = _colours(chances) if chances.sides and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
-    bars(ax, reading, [names[n] for n in shown], found[shown], texts, colours, drawn.low, drawn.high)
+    bars(ax, reading, [names[n] for n in shown], (drawn.values, drawn.low, drawn.high), texts, colours)
     style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
     if chances.sides:
@@ -95,15 +95,8 @@ def _at_least(chances: Chances, reading: Reading) -> tuple[np.ndarray, np.ndarra
 
 def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np.ndarray, colour: str) -> object:
     few = len(results) <= 40
-    stepped = not few or bool((np.diff(results) > 1).any())
-    (line,) = ax.plot(
-        results, tail, color=colour, marker="o" if few else "", ms=4, drawstyle="steps-pre" if stepped else "default"
-    )
-    if chances.sampled:
-        band, step = chances.shares("", tail, point), "pre" if stepped else None
-        many = len(results) > 1000
-        ax.fill_between(results, band.low, band.high, step=step, color=colour, alpha=0.2, lw=0, rasterized=many)  # type: ignore[arg-type]
-    return line
+    step = None if few and (np.diff(results) <= 1).all() else "pre"
+    return grids.banded(ax, results, chances.shares("", tail, point), colour, step, marker="o" if few else "", ms=4)
 
 
 def _binned(results: np.ndarray, found: np.ndarray) -> tuple[np.ndarray, np.ndarray, int, bool]:
@@ -128,7 +121,7 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         whiskers = chances.shares("", heights, 0)
         ax.vlines(middles, whiskers.low, whiskers.high, color=INK, linewidth=1)
         reading.remarks.append("Lines and shading show 95% intervals")
-    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results[seen])
+    style.count_along(ax.xaxis, wording.capital(chances.noun), results[seen])
     style.scale(ax.yaxis, "Chance", share=True)
     bar_name = f"this span of {step:,}" if joined else "exactly this"
     if not chances.whole:
@@ -145,13 +138,13 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
     if curve_ax is ax:
         style.legend(ax, [line, drawn], ["at least this", bar_name])
     if found.sum() == 0 or len(results) == 1:
-        return f"The {chances.field or 'result'} is {results[0]:,.0f} in {wording.percent(found.sum())} of games"
+        return f"The {chances.noun} is {results[0]:,.0f} in {wording.percent(found.sum())} of games"
     mean, below = results @ found / found.sum(), found.cumsum() / found.sum()
     ends = results[np.searchsorted(below, [0.1 + 1e-9, 0.9 - 1e-9])]
     inside = wording.percent(found[(results >= ends[0]) & (results <= ends[1])].sum(), 0)
     span = f"{ends[0]:,.0f}" if ends[0] == ends[1] else f"{ends[0]:,.0f} to {ends[1]:,.0f}"
     usually = "" if inside == "100%" else f", and {inside} of the time it is {span}"
-    return f"The mean {chances.field or 'result'} is {wording.number(mean)}{usually}"
+    return f"The mean {chances.noun} is {wording.number(mean)}{usually}"
 
 
 def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
@@ -160,28 +153,22 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
     colours = style.series_colours(len(setting), is_numeric(setting))
     lines = [_curve(ax, chances, n, results, tails[n], colour) for n, colour in enumerate(colours)]
     style.legend(ax, lines, [wording.value(each) for each in setting], wording.label(setting.name))
-    style.count_along(ax.xaxis, wording.capital(chances.field or "result"), results)
+    style.count_along(ax.xaxis, wording.capital(chances.noun), results)
     style.scale(ax.yaxis, "Chance of at least this", share=True)
     ax.set_ylim(0, 1.03)
     if len(results) > 40:
         ax.set_xlim(right=results[tails.max(axis=0) >= _THIN].max(initial=results[1]) + 1, left=results[0] - 1)
     if chances.sampled:
         reading.remarks.append("Shading shows 95% intervals")
-    score = chances.score() or chances.of(UNDECIDED_NAME)
-    return grids.headline(chances.points, score)
+    return grids.headline(chances.points, chances.score or chances.of(UNDECIDED_NAME))
 
 
-def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
-    setting, sides = chances.points.iloc[:, 0], chances.sides or ("win", "loss")
-    drawn = [
-        (chances.name(outcome), rate, colour)
-        for outcome, colour in zip(chances.outcomes, _colours(chances))
-        if (rate := chances.of(outcome)).values.any() or outcome in sides
-    ]
-    rows, middle = np.arange(len(setting)), (len(drawn) - 1) / 2
-    lines = [grids.line(ax, setting, rows, rate, colour, n - middle) for n, (_, rate, colour) in enumerate(drawn)]
-    style.legend(ax, lines, [name for name, _, _ in drawn])
-    grids.frame_lines(ax, reading, setting, drawn[0][1], "Share of games" if chances.sampled else "Chance")
+def _win_rates(ax: Axes, reading: Reading, chances: Chances, sides: tuple[str, str]) -> str:
+    colours, rows = dict(zip(chances.outcomes, _colours(chances))), np.arange(len(chances.points))
+    shown = [each for each in chances.outcomes if each in sides or chances.of(each).values.any()]
+    series = [(rows, chances.of(each), colours[each]) for each in shown]
+    name = "Share of games" if chances.sampled else "Chance"
+    style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name), list(map(chances.name, shown)))
     grids.mark_even(ax)
     return grids.headline(chances.points, chances.of(sides[0]))
 
@@ -205,7 +192,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
     if np.prod([points[name].nunique() for name in settings]) > _MOST_STACKS:
         settings = settings[:1]
     points, table = grids.averaged(reading, points, table, settings)
-    inner, floors = points[settings[0]], table.cumsum(axis=1) - table
+    inner = points[settings[0]]
     if len(levels(inner)) > _MOST_STACKS:
         along = grids.along(ax, inner)
         order = np.argsort(places(inner))
@@ -214,10 +201,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
     else:
         span = 0.66 * style.room(ax)
         along = grids.grouped_columns(ax, points, settings, span)
-        handles = [ax.bar(along, table[:, n], 0.88, floors[:, n], color=colours[n]) for n in range(len(names))]  # type: ignore[misc]
-        for row, n in np.argwhere(table >= 0.07) if span / (along.max() + 1) >= 30 else ():
-            text, ink = wording.percent(table[row, n], 0), style.ink_on(colours[n])
-            ax.text(along[row], floors[row, n] + table[row, n] / 2, text, ha="center", va="center", size=8, color=ink)
+        handles = stacks(ax.bar, along, table, 0.88, colours, 0.07 if span / (along.max() + 1) >= 30 else np.inf)
         ax.set_xlim(-0.6, along.max() + 0.6)
     style.legend(ax, handles[::-1], names[::-1], wording.capital(chances.field))
     style.scale(ax.yaxis, "Chance", share=True)

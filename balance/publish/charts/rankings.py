@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 
 from balance import wording
 from balance.messages import printable
@@ -21,19 +20,10 @@ _MOST_CANDIDATES = 10
 _DIFFERENCE = ("difference", "base_score", "changed_score")
 
 
-def bars(
-    ax: Axes,
-    reading: Reading,
-    names: Sequence[str],
-    amounts: Any,
-    texts: Sequence[str],
-    colours: Any,
-    low: np.ndarray,
-    high: np.ndarray,
-) -> None:
-    """Level bars, each with its interval and with its amount written at its end."""
-    amounts, rows = np.nan_to_num(np.asarray(amounts, float)), np.arange(len(names))
-    low, high = (np.where(np.isfinite(end), end, amounts) for end in (low, high))
+def bars(ax: Axes, reading: Reading, names: Sequence[str], found: Any, texts: Sequence[str], colours: Any) -> None:
+    """Level bars, each with a text at its end. `found` holds their amounts, and the two ends of their intervals."""
+    amounts, rows = np.nan_to_num(found[0]), np.arange(len(names))
+    low, high = (np.where(np.isfinite(end), end, amounts) for end in found[1:])
     ax.barh(rows, amounts, 0.62, color=colours)
     if (high > low).any():
         ax.errorbar(amounts, rows, xerr=np.abs([amounts - low, high - amounts]), fmt="none", color=INK, lw=1, capsize=2)
@@ -49,6 +39,18 @@ def bars(
     ax.axvline(0, color=MUTED, linewidth=0.9)
     style.name_rows(ax, names)
     style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
+
+
+def stacks(bar: Any, along: Any, table: np.ndarray, size: float, colours: Any, least: float = np.inf) -> list[Any]:
+    """Stacks the shares in each row with `ax.bar` or `ax.barh`, and writes in those of at `least` this size."""
+    layers = []
+    for shares, floors, colour in zip(table.T, (table.cumsum(axis=1) - table).T, colours):
+        layers.append(layer := bar(along, shares, size, floors, color=colour))
+        for patch, share in zip(layer, shares):
+            if share >= least:
+                text, ink = wording.percent(share, 0), style.ink_on(colour)
+                patch.axes.text(*patch.get_center(), text, ha="center", va="center", size=8, color=ink)
+    return layers
 
 
 def _points(reading: Reading, frame: pd.DataFrame) -> list[str]:
@@ -100,7 +102,7 @@ def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[st
     # No more digits than the interval supports.
     digits = [1 - int(np.floor(np.log10(span / 2))) if span > 0 else 12 for span in high - low]
     texts = [f"{'+' * bool(each > 0)}{wording.number(each)}" for each in map(round, change, digits)]
-    bars(ax, reading, names, change, texts, colours, low, high)
+    bars(ax, reading, names, (change, low, high), texts, colours)
     if not clear.all() and (high > low).any():
         reading.remarks.append("Grey is too close to call")
     style.scale(ax.xaxis, f"Change in the {score}" + (", in percentage points" if share else ""))
@@ -113,11 +115,10 @@ def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[st
 
 def prices(ax: Axes, reading: Reading) -> str:
     frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
-    upgrades, worth = reading.about.upgrades, Measure.in_column(frame, "points", share=False)
-    items = [_upgrade(each) if each in upgrades else printable(each) for each in frame["item"]]
+    items = [_upgrade(each) if each in reading.about.upgrades else printable(each) for each in frame["item"]]
     names = _joined(items, _points(reading, frame))
     texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
-    bars(ax, reading, names, worth.values, texts, SKY, worth.low, worth.high)
+    bars(ax, reading, names, Measure.in_column(frame, "points", share=False).in_points(), texts, SKY)
     if "listed" in frame and frame["listed"].notna().any():
         listed = frame["listed"].to_numpy(float, na_value=np.nan)
         # Under the bar, where it cannot cover the amount.
@@ -144,20 +145,19 @@ def candidates(ax: Axes, reading: Reading) -> str:
     rows = list(zip(*(frame[name] for name in tuned))) or [()] * len(frame)
     names = [", ".join(map(wording.value, row)) for row in rows]
     share = reading.is_share("worst_gap")
-    gaps, *ends = Measure.in_column(frame, "worst_gap", share).in_points()
-    colours = [BLUE, *[SKY] * (len(frame) - 1)]
-    bars(ax, reading, names, gaps, [wording.number(each) for each in gaps], colours, *ends)
+    gaps, unit = Measure.in_column(frame, "worst_gap", share).in_points(), " points" * share
+    texts = [wording.number(each) for each in gaps[0]]
+    bars(ax, reading, names, gaps, texts, [BLUE, *[SKY] * (len(frame) - 1)])
     if (present := reading.about.present_gap) is not None:
         gap = wording.number(present * (100 if share else 1))
-        reading.remarks.append(f"The present values leave a gap of {gap}{' points' * share}")
-    order = ", ".join(map(wording.words, tuned))
+        reading.remarks.append(f"The present values leave a gap of {gap}{unit}")
     if len(tuned) > 1:
-        reading.remarks.insert(0, f"Each row gives {order}")
+        reading.remarks.insert(0, f"Each row gives {', '.join(map(wording.words, tuned))}")
     else:
         style.name_axis(ax.yaxis, wording.label(tuned[0]) if tuned else "")
     style.scale(ax.xaxis, "Worst gap from the goal" + (", in percentage points" if share else ""))
     best = wording.point(tuned, rows[0]) if len(tuned) == 1 else f"({names[0]})"
-    return f"Closest to the goal is {best}, with a worst gap of {wording.number(gaps[0])}{' points' * share}"
+    return f"Closest to the goal is {best}, with a worst gap of {texts[0]}{unit}"
 
 
 def mixes(ax: Axes, reading: Reading) -> str:
@@ -167,51 +167,44 @@ def mixes(ax: Axes, reading: Reading) -> str:
         player=reading.frame["setting"].map(wording.words),
         pick=[wording.value(each) for each in reading.frame["choice"]],
     )
-    picks = list(dict.fromkeys(frame["pick"]))
-    table = frame.groupby(["point", "player", "pick"], sort=False)["probability"].sum().unstack(sort=False)
-    table = table.reindex(index=list(dict.fromkeys(zip(frame["point"], frame["player"]))), columns=picks)
-    unused = [pick for pick in picks if not table[pick].max() > 1e-9]
-    used = table.drop(columns=unused).fillna(0)
+    table = frame.pivot_table("probability", ["point", "player"], "pick", "sum", fill_value=0, sort=False)
+    table = table.loc[list(dict.fromkeys(zip(frame["point"], frame["player"]))), frame["pick"].unique()]
+    used = table.loc[:, table.max() > 1e-9]
     # Another equilibrium, or the noise of sampling, may have room for a choice that this mix leaves out.
     possible = frame.filter(["probability", "most", "ci_high"]).max(axis=1).groupby(frame["pick"]).max()
-    unused = [pick for pick in unused if possible[pick] <= 1e-9]
-    if "ci_low" in frame:
-        lead = "The best mix in these games"
-    elif "unique" in frame and not frame["unique"].all():
+    unused = [pick for pick in table if possible[pick] <= 1e-9]
+    lead = "The best mix in these games" if "ci_low" in frame else "Good play"
+    if "ci_low" not in frame and not np.all(frame.get("unique", True)):
         reading.remarks.append("Other mixes do as well")
         lead = "One best mix"
-    else:
-        lead = "Good play"
-    if reading.varying or len(picks) > 12:
+    never = wording.listed(unused, "or")
+    if reading.varying or table.shape[1] > 12:
         _stacked_mixes(ax, reading, used)
-        return (
-            f"Good play never picks {wording.listed(unused, 'or')}" if 0 < len(unused) <= 6 else _favourite(used, lead)
-        )
-    colours, step = [BLUE, ORANGE], 0.8 / len(table)
-    for n, ((_, player), mix) in enumerate(table.iterrows()):
-        drawn = ax.bar(
-            np.arange(len(picks)) + step * (n - (len(table) - 1) / 2), mix.fillna(0), step, color=colours[n % 2]
-        )
-        texts = [wording.percent(each, 0) if each > 1e-9 else "" for each in mix]
-        middles, tops = [bar.get_center()[0] for bar in drawn], mix.fillna(0).to_numpy()
+        return f"Good play never picks {never}" if 0 < len(unused) <= 6 else _favourite(used, lead)
+    _mixes_side_by_side(ax, reading, frame, list(table))
+    return _favourite(used, lead) + (f", and never {never}" if 0 < len(unused) <= 4 else "")
+
+
+def _mixes_side_by_side(ax: Axes, reading: Reading, frame: pd.DataFrame, picks: list[str]) -> None:
+    players = frame.groupby("player", sort=False)
+    for n, (_, mix) in enumerate(players):
+        x = mix["pick"].map(picks.index) + 0.8 * ((n + 0.5) / len(players) - 0.5)
+        ax.bar(x, mix["probability"], 0.8 / len(players), color=(BLUE, ORANGE)[n % 2])
         if {"ci_low", "ci_high"} <= set(frame):
-            ends = frame[frame["player"] == player].set_index("pick")[["ci_low", "ci_high"]].reindex(picks)
-            ax.vlines(middles, ends["ci_low"], ends["ci_high"], color=INK, linewidth=1)
-            tops = np.fmax(tops, ends["ci_high"].to_numpy(float))
-        for text, *top in zip(texts, middles, tops):
+            ax.vlines(x, mix["ci_low"], mix["ci_high"], color=INK, linewidth=1)
+        for share, *top in zip(mix["probability"], x, mix.filter(["probability", "ci_high"]).max(axis=1)):
+            text = wording.percent(share, 0) if share > 1e-9 else ""
             ax.annotate(text, tuple(top), (0, 3), textcoords="offset points", ha="center", size=min(8, 50 / len(picks)))
     if "ci_low" in frame:
         reading.remarks.append("Lines show how far the noise of sampling could move each share")
-    style.legend(ax, ax.containers, [player for _, player in table.index])
+    style.legend(ax, ax.containers, list(frame["player"].unique()))
     style.name_columns(ax, range(len(picks)), picks, 0.66 * style.room(ax))
     style.name_axis(ax.xaxis, "Choice")
     style.scale(ax.yaxis, "How often to pick it", share=True)
     ax.set_ylim(0, 1.1 * frame.filter(["probability", "ci_high"]).max().max())
     if "value" in frame:
-        worth = frame["value"].iloc[0]
-        said = wording.percent(worth) if reading.is_share("value") else wording.number(worth)
-        reading.remarks.append(f"The first side then scores {said}")
-    return _favourite(used, lead) + (f", and never {wording.listed(unused, 'or')}" if 0 < len(unused) <= 4 else "")
+        said = wording.percent if reading.is_share("value") else wording.number
+        reading.remarks.append(f"The first side then scores {said(frame['value'].iloc[0])}")
 
 
 def _favourite(table: pd.DataFrame, lead: str) -> str:
@@ -228,15 +221,10 @@ def _stacked_mixes(ax: Axes, reading: Reading, table: pd.DataFrame) -> None:
     if len(table) > MOST_ROWS:
         reading.remarks.append(f"The first {MOST_ROWS} of {len(table):,} mixes")
     table = table.iloc[:MOST_ROWS]
-    colours, left = style.series_colours(table.shape[1]), np.zeros(len(table))
-    for (pick, shares), colour in zip(table.items(), colours):
-        drawn = ax.barh(np.arange(len(table)), shares, 0.7, left, color=colour)
-        texts = [wording.percent(each, 0) if each >= 0.14 else "" for each in shares]
-        ax.bar_label(drawn, texts, label_type="center", size=8, color=style.ink_on(colour))
-        drawn.set_label(pick)
-        left = left + shares.to_numpy()
+    colours = style.series_colours(table.shape[1])
+    drawn = stacks(ax.barh, np.arange(len(table)), table.to_numpy(), 0.7, colours, least=0.14)
     style.name_rows(ax, _joined(*zip(*table.index)))
-    style.legend(ax, [Patch(color=colour) for colour in colours], list(table), "Choice")
+    style.legend(ax, drawn, list(table), "Choice")
     style.scale(ax.xaxis, "How often to pick it", share=True)
     ax.set_xlim(0, 1)
     style.set_height(ax, 1.9 + max(0.38 * len(table), 0.22 * table.shape[1] + 0.3))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from balance.table import Terrain
 
-INK, MUTED, GREY, FAINT = "#1f2933", "#5b6570", "#a7adb4", "#e6e8eb"
+INK, MUTED, GREY, FAINT, PALE = "#1f2933", "#5b6570", "#a7adb4", "#e6e8eb", "#f6f6f4"
 BLUE, RED, GREEN, ORANGE, PINK, SKY, YELLOW = (
     "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#f0e442",
 )  # fmt: skip

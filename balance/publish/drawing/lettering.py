@@ -1,7 +1,7 @@
 """Fits text to its space, and finds fonts for letters that matplotlib's own lacks."""
 
+import contextlib
 from functools import cache
-from typing import Any
 
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from balance import messages
 
 FONT = "DejaVu Sans"  # it comes with matplotlib, so a chart is laid out alike everywhere
+_opened = cache(FT2Font)
 
 
 @cache
@@ -54,7 +55,6 @@ def wrapped(text: str, room: float, size: float, most_lines: int = 2) -> str:
 
 
 def add_fallback_fonts(ax: Axes) -> None:
-    text: Any
     for text in ax.findobj(Text):
         if not text.get_text().isascii():
             found = [_family_with(letter) for letter in text.get_text() if not _has(_font(), letter)]
@@ -63,9 +63,13 @@ def add_fallback_fonts(ax: Axes) -> None:
 
 @cache
 def _family_with(letter: str) -> str | None:
-    for family, font in _installed():
-        if _has(font, letter):
-            return family
+    """The first whose upright face has it and can be scaled, with sans-serif families first."""
+    upright = (each for each in font_manager.fontManager.ttflist if each.style == "normal" and each.weight == 400)
+    files = {each.name: each.fname for each in upright if not each.name.startswith(("Last Resort", ".", "cm", "STIX"))}
+    for family in sorted(files, key=lambda name: ("Sans" not in name, "Mono" in name, name)):
+        with contextlib.suppress(OSError, RuntimeError):  # removed since matplotlib listed it
+            if (font := _opened(files[family])).scalable and _has(font, letter):
+                return family
     _say_no_font()
     return None
 
@@ -73,17 +77,3 @@ def _family_with(letter: str) -> str | None:
 @cache
 def _say_no_font() -> None:
     messages.note("No installed font has every letter of this chart. Install one, such as Noto, or save it as .svg.")
-
-
-@cache
-def _installed() -> list[tuple[str, FT2Font]]:
-    """One upright face of each family that can be scaled, sans-serif ones first."""
-    upright = (each for each in font_manager.fontManager.ttflist if each.style == "normal" and each.weight == 400)
-    files = {each.name: each.fname for each in upright if not each.name.startswith(("Last Resort", ".", "cm", "STIX"))}
-    fonts = []
-    for family in sorted(files, key=lambda name: ("Sans" not in name, "Mono" in name, name)):
-        try:
-            fonts.append((family, FT2Font(files[family])))
-        except (OSError, RuntimeError):  # removed since matplotlib listed it
-            continue
-    return [(family, font) for family, font in fonts if font.scalable]

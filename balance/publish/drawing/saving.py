@@ -8,6 +8,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from balance.files import ending, replacing
 from balance.publish.drawing.style import DPI, ChartFigure, release, styled
@@ -15,51 +16,64 @@ from balance.publish.drawing.style import DPI, ChartFigure, release, styled
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
 _TAG = re.compile(r"<[^<>]+>")
 _REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
+_AMOUNT = re.compile(r"[−\d.,%]+")
+Layouts = dict[tuple[Any, ...], list[Any]]  # where the axes go, by the figure's size and the words in its margins
 
 
-def save(chart: Axes | Figure, path: Path) -> None:
-    figure = _laid_out(chart)
+def save(chart: Axes, path: Path) -> None:
     with replacing(path) as temporary, styled():
+        figure = _laid_out(chart, {})
         if ending(path) == ".svg":
             temporary.write_bytes(_svg_file(figure).encode())
         else:
             figure.savefig(temporary, format="png", dpi=DPI, metadata={"Software": None})
 
 
-def svg(chart: Axes | Figure, id_prefix: str) -> str:
+def svg(chart: Axes, id_prefix: str, layouts: Layouts | None = None) -> str:
     """An `<svg>` element that scales to its box. Give each chart of a page its own `id_prefix`.
 
-    The page now shows the chart, so pyplot no longer will.
+    The page now shows the chart, so pyplot no longer will. Keep `layouts` to redraw a chart more quickly.
     """
-    figure, prefix = _laid_out(chart), re.sub(r"[^\w-]", "-", id_prefix)
-    text = _svg_file(figure)
+    with styled():
+        figure = _laid_out(chart, {} if layouts is None else layouts)
+        text, prefix = _svg_file(figure), re.sub(r"[^\w-]", "-", id_prefix)
     release(figure)
     text = text[text.index("<svg") :]
     # The rule that matplotlib writes for `*` would restyle the whole page.
     text = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", text, count=2, flags=re.DOTALL)
     text = _TAG.sub(lambda tag: _REFERENCE.sub(lambda found: f"{found[1]}{prefix}-", tag[0]), text)
-    title = html.escape(" ".join(figure.axes[0].get_title().split())) if figure.axes else ""
+    title = html.escape(" ".join(chart.get_title().split()))
     box = re.search(r'viewBox="[^"]*"', text)
     return (
         f'<svg {box and box[0]} role="img" aria-label="{title}" stroke-linejoin="round" '
-        f'style="width:100%;max-width:{figure.get_figwidth() * 105:.0f}px;height:auto">'
+        f'style="width:100%;max-width:{figure.get_figwidth() * 105:.0f}px;height:auto;overflow:visible">'
         + re.sub(r">\s*\n\s*<", "><", text[text.index(">") + 1 :].replace('xlink:href="', 'href="')).strip()
     )
 
 
-def _laid_out(chart: Any) -> Figure:
+def _laid_out(chart: Any, layouts: Layouts) -> Figure:
     """Once and for all: `savefig` would draw it twice, and each further pass would move things by a hair."""
-    figure = chart if isinstance(chart, Figure) else chart.get_figure(root=True)
+    figure = chart.get_figure(root=True)
     if isinstance(figure, ChartFigure) and (layout := figure.get_layout_engine()):
-        with styled():
+        if (key := (*figure.bbox.size, *map(_margin_words, figure.axes))) not in layouts:
             layout.execute(figure)
-            figure.set_layout_engine(None)
+            layouts[key] = [each.get_position(original=True) for each in figure.axes]
+        figure.set_layout_engine(None)
+        for each, position in zip(figure.axes, layouts[key]):
+            each.set_position(position)
     return figure
+
+
+def _margin_words(ax: Axes) -> tuple[Any, ...]:
+    """What decides a plot's margins: the words around it, less the amounts below, and its headings' lines."""
+    legend = ax.get_legend()
+    words = [ax.xaxis.label, ax.yaxis.label, *ax.get_yticklabels(), *(legend.findobj(Text) if legend else [])]
+    words += [each for each in ax.get_xticklabels(which="both") if not _AMOUNT.fullmatch(each.get_text())]
+    return *(each.get_text() for each in words), ax.get_title().count("\n"), ax.get_title("left").count("\n")
 
 
 def _svg_file(figure: Figure) -> str:
     """Its words stay text, so that a browser can draw any script and a reader can search them."""
     buffer = io.StringIO()
-    with styled():
-        figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
+    figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
     return _TAG.sub(lambda tag: re.sub(r'font-family: [^;"]*', _BROWSER_FONTS, tag[0]), buffer.getvalue())

@@ -11,9 +11,9 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from balance.publish.drawing.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
@@ -57,13 +57,8 @@ def styled() -> Iterator[None]:
 class ChartFigure(Figure):
     """A figure that holds one chart, which may therefore size it and write across its whole width."""
 
-    def draw(self, renderer: Any) -> None:
-        with _without_glyph_warnings():
-            super().draw(renderer)
-
-    def get_tightbbox(self, *arguments: Any, **options: Any) -> Any:
-        with _without_glyph_warnings():
-            return super().get_tightbbox(*arguments, **options)
+    draw = _without_glyph_warnings()(Figure.draw)
+    get_tightbbox = _without_glyph_warnings()(Figure.get_tightbbox)
 
 
 class _ChartAxes(Axes):
@@ -122,9 +117,8 @@ def dress(ax: Axes) -> None:
 
 def room(ax: Axes) -> float:
     """The width that a chart has, in points."""
-    return (
-        ax.figure.bbox.width if isinstance(ax.figure, ChartFigure) else ax.bbox.width
-    ) * 72 / ax.figure.dpi - 2 * _MARGIN
+    whole = ax.figure if isinstance(ax.figure, ChartFigure) else ax
+    return whole.bbox.width * 72 / ax.figure.dpi - 2 * _MARGIN
 
 
 def set_height(ax: Axes, inches: float) -> None:
@@ -173,7 +167,7 @@ def scale(axis: Axis, text: str, share: bool = False) -> None:
     """An axis of amounts, with faint lines across the chart."""
     name_axis(axis, text)
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(_percent_tick if share else _number_tick))
+    axis.set_major_formatter(_percent_tick if share else _number_tick)
     axis.grid(True, color=FAINT, linewidth=0.8, linestyle="-")
 
 
@@ -187,7 +181,7 @@ def count_along(axis: Axis, text: str, values: Any) -> None:
         axis.set_ticks(values)
     else:
         axis.set_major_locator(MaxNLocator(min(10, most), integer=bool((values % 1 == 0).all()), steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(_number_tick))
+    axis.set_major_formatter(_number_tick)
 
 
 def _percent_tick(share: float, _: Any = None) -> str:
@@ -233,11 +227,6 @@ def band_colours(count: int) -> list[str]:
     ramp = ("#8c3a00", RED, "#f2c48d", "#d9dde1", "#9ccbea", BLUE, "#003f66")
     picks = ((), (5,), (1, 5), (1, 3, 5), (1, 2, 4, 5), range(1, 6), (0, 1, 2, 4, 5, 6), range(7))
     return [ramp[n] for n in picks[count]]
-
-
-def shades(high: str = BLUE, low: str | None = None) -> LinearSegmentedColormap:
-    """From near white to `high` or, with `low`, from one colour through near white to the other."""
-    return LinearSegmentedColormap.from_list("balance", [*([low] if low else []), "#f6f6f4", high], 255)
 
 
 def ink_on(colour: Any) -> str:

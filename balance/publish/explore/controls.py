@@ -27,9 +27,8 @@ def control(setting: Setting, start: Any, name: str, live: bool, **look: Any) ->
         return widgets.Dropdown(options=options, value=plain(start), **look)
     if setting.default is None and setting.kind is int and not isinstance(start, str):
         least, most = map(int, _ends(setting, _first_guess(setting) if start is None else start))
-        numbers = sorted(
-            {*range(least, most + 1, (most - least) // _WIDEST_RANGE + 1), least if start is None else start}
-        )
+        spread = range(least, most + 1, (most - least) // _WIDEST_RANGE + 1)
+        numbers = sorted({*spread, least if start is None else start})
         options = [("default", ""), *((str(each), each) for each in numbers)]
         value = "" if start is None else start
         return widgets.SelectionSlider(options=options, value=value, continuous_update=live, **look)
@@ -95,9 +94,8 @@ def group_of(subject: Subject, setting: Setting) -> tuple[str, str]:
 
 def panel(groups: Mapping[str, list[Any]]) -> list[Any]:
     """The widgets with no heading, and then a fold for each heading."""
-    folded = {heading: each for heading, each in groups.items() if heading}
-    order = sorted(folded, key=lambda heading: heading in ("Rules", "Table"))
-    folds = widgets.Accordion([widgets.VBox(folded[heading]) for heading in order], titles=order)
+    order = sorted(filter(None, groups), key=lambda heading: heading in ("Rules", "Table"))
+    folds = widgets.Accordion([widgets.VBox(groups[heading]) for heading in order], titles=order)
     if order and "" not in groups:
         folds.selected_index = 0
     return [*groups.get("", []), *([folds] if order else [])]

@@ -11,11 +11,11 @@ import ipywidgets as widgets
 import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import share_frame
 from balance.analysis.odds import odds_frame
 from balance.contract.settings import plain
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
@@ -23,6 +23,7 @@ from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
 from balance.publish.charts import chart, svg
 from balance.publish.drawing.colours import RED
+from balance.publish.drawing.saving import Layouts
 from balance.publish.explore import controls
 from balance.subjects.grid import Grid, read_axes
 
@@ -39,13 +40,12 @@ class ExploreWidget(widgets.HBox):
 
     def __init__(self, grid: Grid, sampling: Sampling, outcome: Any) -> None:
         self._subject = subject = grid.subject
-        self._outcome, self._solver, self._sampler = outcome, Solver(), Sampler(sampling.seed, sampling.threads)
+        self._outcome, self._sampling = outcome, sampling
+        # What these three have worked out serves the next redraw too.
+        self._solver, self._sampler, self._layouts = Solver(), Sampler(sampling.seed, sampling.threads), Layouts()
         self._spread = tuple(axis for axis in grid.axes if len(axis.rows) > 1)
         starts = grid.values(next(iter(grid)))
-        look = {
-            "layout": widgets.Layout(width="97%", flex="none"),
-            "style": {"description_width": "9.5em"},
-        }
+        look = {"layout": widgets.Layout(width="97%", flex="none"), "style": {"description_width": "9.5em"}}
         self.controls: dict[str, Any] = {}
         groups = defaultdict(list)
         for setting in subject.settings.values():
@@ -68,14 +68,10 @@ class ExploreWidget(widgets.HBox):
         self.message, self.chart = widgets.HTML(), widgets.HTML()
         self.frame: pd.DataFrame | None = None
 
-        left = [self.against, self.typed, *controls.panel(groups)] if self.controls else []
-        super().__init__(
-            [
-                widgets.VBox(left, layout={"flex": "1 1 24em", "max_width": "30em"}),
-                widgets.VBox([self.message, self.chart, self.refine], layout={"flex": "2 1 26em"}),
-            ],
-            layout={"flex_flow": "row wrap", "align_items": "flex-start"},
-        )
+        panel = [self.against, self.typed, *controls.panel(groups)] if self.controls else []
+        left = widgets.VBox(panel, layout={"flex": "1 1 24em", "max_width": "30em"})
+        right = widgets.VBox([self.message, self.chart, self.refine], layout={"flex": "2 1 26em"})
+        super().__init__([left, right], layout={"flex_flow": "row wrap", "align_items": "flex-start"})
         self.add_class("mathjax_ignore").add_class("tex2jax_ignore")
         for each in (*self.controls.values(), self.against, self.typed):
             each.observe(self._changed, "value")
@@ -91,7 +87,7 @@ class ExploreWidget(widgets.HBox):
         try:
             with messages.quiet(self.frame is not None):
                 self.frame = self._answer(self._grid(), patience, least_games)
-                picture = svg(chart(self.frame, outcome=self._outcome), f"explore-{self.chart.model_id}")
+                picture = svg(chart(self.frame, outcome=self._outcome), f"explore-{self.chart.model_id}", self._layouts)
         except BadInput as error:
             look = f"border-left: 4px solid {RED}; padding: 0.3em 0.7em; line-height: 1.4; white-space: pre-wrap"
             self.message.value = f'<div role="alert" style="{look}">{html.escape(str(error), quote=False)}</div>'
@@ -129,23 +125,17 @@ class ExploreWidget(widgets.HBox):
 
     def _answer(self, grid: Grid, patience: float, least_games: int) -> pd.DataFrame:
         plays = {point: grid.play(point) for point in grid}
-        whole_game = self._subject.seats.on_table
-        if not whole_game:
-            try:
-                return self._exact(grid, plays, _FIRST_SOLVING if self.frame is None else patience * _SOLVING)
-            except NoExactOdds:
-                pass
-        return self._sampled(grid, plays, patience * (_PLAYING if whole_game else _SAMPLING), least_games)
 
-    def _exact(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float) -> pd.DataFrame:
-        deadline = time.thread_time() + seconds
-
-        def in_the_time_left() -> Iterator[tuple[tuple[Any, ...], Play]]:
+        def in_time(solver: Solver) -> Iterator[tuple[tuple[Any, ...], Play]]:
+            deadline = time.thread_time() + (_FIRST_SOLVING if self.frame is None else patience * _SOLVING)
             for each in plays.items():
-                self._solver.seconds = deadline - time.thread_time()
+                solver.seconds = deadline - time.thread_time()
                 yield each
 
-        return odds_frame(grid, in_the_time_left(), self._solver)
+        evaluator = Evaluator(self._sampling, solver=self._solver)
+        exact = evaluator.exactly(lambda solver: odds_frame(grid, in_time(solver), solver))
+        seconds = patience * (_PLAYING if self._subject.seats.on_table else _SAMPLING)
+        return self._sampled(grid, plays, seconds, least_games) if exact is None else exact
 
     def _sampled(self, grid: Grid, plays: dict[tuple[Any, ...], Play], seconds: float, least: int) -> pd.DataFrame:
         """As many games as the time allows, the same number at each point, and the same ones as `sweep` plays."""

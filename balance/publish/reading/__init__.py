@@ -60,13 +60,16 @@ class Reading:
     rows_played_apart: bool = field(default=False, init=False)
 
     @cached_property
+    def varied(self) -> list[str]:
+        """The settings that take several values."""
+        return [name for name in self.settings if self.frame[name].nunique(dropna=False) > 1]
+
+    @cached_property
     def varying(self) -> list[str]:
-        """The settings that take several values, less those that only follow an earlier one, as a sheet's do."""
-        several = [name for name in self.settings if self.frame[name].nunique(dropna=False) > 1]
-        several.sort(key=lambda name: name != self.x)
+        """The `varied` settings, less those that only follow an earlier one, as a sheet's do."""
         kept: list[str] = []
-        points = self.frame[several].drop_duplicates()
-        for name in several:
+        points = self.frame[self.varied].drop_duplicates()
+        for name in sorted(self.varied, key=lambda name: name != self.x):
             if not kept or len(points[[*kept, name]].drop_duplicates()) > len(points[kept].drop_duplicates()):
                 kept.append(name)
         return kept
@@ -80,10 +83,8 @@ class Reading:
     def detail(self) -> str:
         """What was asked, and how it was answered."""
         frame, about = self.frame, self.about
-        fixed = {name: frame[name].iloc[0] for name in self.settings if frame[name].nunique(dropna=False) == 1}
-        fixed = {**about.values, **fixed}
-        subject = printable(about.title)
-        given = wording.point(fixed, fixed.values())
+        fixed = {**about.values, **{name: frame[name].iloc[0] for name in self.settings if name not in self.varied}}
+        subject, given = printable(about.title), wording.point(fixed, fixed.values())
         asked = f"{subject} ({given})" if subject and given else subject or given
         method = []
         if "games" in frame and frame["games"].max() > 0:
@@ -138,11 +139,7 @@ def _tells_rows_apart(frame: pd.DataFrame, leading: list[str], name: str) -> boo
 def _outcome_columns(frame: pd.DataFrame, leading: Sequence[str]) -> list[str]:
     """The fields begin where the chances at each point first add up to no more than one."""
     for count in range(len(leading)):
-        shares = frame["probability"]
-        totals = (
-            shares.groupby([frame[name] for name in leading[:count]], dropna=False).sum() if count else shares.sum()
-        )
-        if np.max(totals) < 1 + 1e-6:
+        if np.bincount(grouped(frame, leading[:count])[0], frame["probability"].fillna(0)).max() < 1 + 1e-6:
             return list(leading[count:])
     return []
 
@@ -160,3 +157,11 @@ def levels(column: pd.Series) -> list[Any]:
 def places(column: pd.Series) -> np.ndarray:
     """Where each row's value stands among the `levels`."""
     return pd.factorize(column, sort=is_numeric(column), use_na_sentinel=False)[0]
+
+
+def grouped(frame: pd.DataFrame, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group, numbered in the order of these columns' `levels`, and the first row of each group."""
+    group = np.zeros(len(frame), int)
+    for name in names:
+        group = np.unique(group * len(frame) + places(frame[name]), return_inverse=True)[1]
+    return group, np.unique(group, return_index=True)[1]

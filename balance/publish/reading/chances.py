@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate, wilson
 from balance.errors import choose, fold
 from balance.messages import printable
-from balance.publish.reading import Reading, places
+from balance.publish.reading import Reading, grouped
 from balance.publish.reading.measure import Measure
 
 
@@ -21,14 +22,10 @@ class Chances:
     """`points` has a row for each point. The other arrays have an entry for each outcome at each point."""
 
     def __init__(self, reading: Reading) -> None:
-        frame, varying = reading.frame, reading.varying
-        self.point = np.zeros(len(frame), int)
-        for name in varying:
-            along = places(frame[name])
-            self.point = np.unique(self.point * (along.max() + 1) + along, return_inverse=True)[1]
-        firsts = np.unique(self.point, return_index=True)[1]
-        self.points = frame[varying].iloc[firsts].reset_index(drop=True)
-        self.games = frame["games"].to_numpy(float)[firsts] if "games" in frame else np.zeros(len(firsts))
+        self.reading, frame = reading, reading.frame
+        self.point, self.firsts = grouped(frame, reading.varying)
+        self.points = frame[reading.varying].iloc[self.firsts].reset_index(drop=True)
+        self.games = frame["games"].to_numpy(float)[self.firsts] if "games" in frame else np.zeros(len(self.points))
         self.sampled = bool(self.games.all())
         self.chance = frame["probability"].to_numpy(float)
         self.whole = bool(np.allclose(np.bincount(self.point, self.chance), 1))  # no outcome was filtered out
@@ -43,8 +40,8 @@ class Chances:
         else:
             self.which, self.outcomes = np.zeros(len(frame), int), ["this outcome"]
         self.field = wording.words(fields[0]) if len(fields) == 1 and fields != ["outcome"] else ""
+        self.noun = self.field or "result"
         self._put_in_order()
-        self.sides = self._sides()
         if self.chosen is not None and fold(str(self.chosen)) in map(fold, reading.outcomes):
             self.chosen = None
 
@@ -74,7 +71,8 @@ class Chances:
     def yes_or_no(self) -> bool:
         return bool(self.decided) and all(type(each) is bool for each in self.decided)
 
-    def _sides(self) -> tuple[Any, Any] | None:
+    @cached_property
+    def sides(self) -> tuple[Any, Any] | None:
         """The outcomes in which each side wins, if this is a contest."""
         if {"win", "loss"} <= set(self.outcomes):
             return "win", "loss"
@@ -90,6 +88,9 @@ class Chances:
         if self.sides == self.seats and outcome in self.seats:
             return f"{printable(outcome)} wins"
         return wording.value(outcome)
+
+    def quoted(self, outcome: Any) -> str:
+        return f"“{self.name(outcome)}”" if isinstance(outcome, str) else self.name(outcome)
 
     def table(self) -> np.ndarray:
         """A row for each point and a column for each outcome."""
@@ -107,15 +108,15 @@ class Chances:
         return np.bincount(self.point, self.chance * np.asarray(worth, float)[self.which])
 
     def of(self, outcome: Any) -> Measure:
-        shares = self._mean_of([each == outcome for each in self.outcomes])
-        name = self.name(outcome)
         plain = {"win": "of winning", "loss": "of losing", "draw": "of a draw", UNDECIDED_NAME: "of no end"}
-        quote = f"“{name}”" if isinstance(outcome, str) else name
-        name = plain.get(outcome) or (f"that {name}" if outcome in (self.sides or ()) else f"of {quote}")
         if self.field:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
-        return self.shares(f"chance {name}", shares)
+        else:
+            name = f"that {self.name(outcome)}" if outcome in (self.sides or ()) else f"of {self.quoted(outcome)}"
+            name = plain.get(outcome, name)
+        return self.shares(f"chance {name}", self._mean_of([each == outcome for each in self.outcomes]))
 
+    @cached_property
     def score(self) -> Measure | None:
         """The one number that sums up each point, if there is one."""
         if self.chosen is not None:
@@ -142,7 +143,7 @@ class Chances:
         return replace(Measure.of(name, scores), sides=(first, second))
 
     def _mean(self) -> Measure:
-        name = f"mean {self.field or 'result'}"
+        name = f"mean {self.noun}"
         if not self.sampled:
             return Measure.of(name, map(Estimate.exactly, self._mean_of(self.outcomes)), share=False)
         # Whole numbers, as in a tally, since floats would lose the spread of large results.

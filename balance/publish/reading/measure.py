@@ -1,7 +1,7 @@
 """What most charts draw: an estimate at each point."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -40,9 +40,11 @@ class Measure:
         return np.array([self.values, self.low, self.high]) * (100 if self.share else 1)
 
     def __getitem__(self, point: int) -> Estimate:
-        return Estimate(
-            float(self.values[point]), float(self.low[point]), float(self.high[point]), int(self.games[point])
-        )
+        return Estimate(self.values.item(point), self.low.item(point), self.high.item(point), int(self.games[point]))
+
+    def at(self, points: np.ndarray) -> "Measure":
+        values, low, high, games = (each[points] for each in (self.values, self.low, self.high, self.games))
+        return replace(self, values=values, low=low, high=high, games=games)
 
     @property
     def sampled(self) -> bool:

@@ -47,7 +47,7 @@ class Replay:
         """HTML to put inside a page. It brings its own style and script, and several can share a page."""
         from balance.publish.replay.page import fragment
 
-        return fragment(self._play, self._subject.seats, self._moments, self._subject.title, self._caption())
+        return fragment(self._play, self._moments, self._subject.title, self._caption())
 
     _repr_html_ = fragment
 
@@ -60,10 +60,15 @@ class Replay:
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The table at the end of the game, with the ground that each figure covered."""
         from balance.publish.charts.maps import final_table
+        from balance.publish.drawing import style
 
-        _check_table(self._subject, "plot")
-        detail = f"{self._subject.title}. {self._caption()}"
-        return final_table(ax, self._play, self._moments, self.row, detail)
+        if not (scenario := self._play.scenario):
+            raise _no_table(self._subject, "plot")
+        figures = self._play.arguments[0].figures
+        with style.drawing(ax) as ax:
+            headline = final_table(ax, scenario, figures, self._moments, self.row.get("outcome"))
+            style.heading(ax, headline, f"{self._subject.title}. {self._caption()}")
+        return ax
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a page (.html), the narration (.txt) or the final table (.png or .svg)."""
@@ -79,7 +84,7 @@ class Replay:
 
     @cached_property
     def _moments(self) -> list[Moment]:
-        return moments_of(self._play, self._subject.seats, self.seed, self.game)
+        return moments_of(self._play, self.seed, self.game)
 
     def _caption(self) -> str:
         given = self._grid.given()
@@ -149,9 +154,8 @@ def pick_replay(grid: Grid, seed: Any, game: Any, find: Any, games: Any, threads
     if game is not None:
         raise BadInput("--find and --game both say which game to tell. Give one of them.")
     kind = choose(find, KINDS, "--find", "kind of game")
-    sampling = Sampling.read(
-        _SEARCHED.read(_USUALLY_SEARCHED if games is None else games, "--games"), None, seed, threads
-    )
+    searched = _SEARCHED.read(_USUALLY_SEARCHED if games is None else games, "--games")
+    sampling = Sampling.read(searched, None, seed, threads)
     number, reason = find_game(grid, kind, sampling)
     messages.note(f"{reason} To see it again, give --seed {sampling.seed} --game {number}.")
     return Replay(grid, sampling.seed, number, reason)
@@ -159,13 +163,10 @@ def pick_replay(grid: Grid, seed: Any, game: Any, find: Any, games: Any, threads
 
 def _destination(given: Any, subject: Subject) -> Path:
     path = destination(given, "--out", (".html", ".htm", ".txt", *PICTURES))
-    if ending(path) in PICTURES:
-        _check_table(subject, f"--out {path}")
+    if ending(path) in PICTURES and not subject.seats.on_table:
+        raise _no_table(subject, f"--out {path}")
     return path
 
 
-def _check_table(subject: Subject, place: str) -> None:
-    if not subject.seats.on_table:
-        raise BadInput(
-            f"{place}: {subject.name} is not played on a table, so there is none to draw. Use .html or .txt."
-        )
+def _no_table(subject: Subject, place: str) -> BadInput:
+    return BadInput(f"{place}: {subject.name} is not played on a table, so there is none to draw. Use .html or .txt.")

@@ -1,18 +1,21 @@
 """Picks the game of a run that is worth watching."""
 
-from collections import Counter
-
 import numpy as np
+import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.frames import game_frames, outcome_names
 from balance.engine.play import Play
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling
-from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Batch, Tally
 from balance.errors import BadInput
 from balance.subjects import Grid
 
 KINDS = ("typical", "longest", "comeback")
+_MEASURES = ("turns", "margin", "lead_changes", "first", "comeback", "timed_out")
+_MOST_KEPT = 1_000_000
 
 
 def find_game(grid: Grid, kind: str, sampling: Sampling) -> tuple[int, str]:
@@ -21,51 +24,46 @@ def find_game(grid: Grid, kind: str, sampling: Sampling) -> tuple[int, str]:
     among = f"of {sampling.games:,} games"
     if not whole_game and kind == "comeback":
         raise BadInput(f"--find comeback: {play.name} is not a whole game, so nobody leads. Find typical or longest.")
+    _, games = decided_games(play, sampling)
     if not whole_game and kind == "longest":
-        return _most_rolls(play, sampling, among)
-    numbers, columns = _decided_games(play, sampling)
-    if not len(numbers):
+        return _most_rolls(play, sampling, games.index, among)
+    if games.empty:
         return 0, "No game came to an end, so this is the first."
-    width = len(play.shape.fields)
-    measures = {field.name: line for field, line in zip(play.measures, columns[width:])}
     if kind == "longest":
-        row = int(measures["turns"].argmax())
-        return int(numbers[row]), f"The longest {among}: it ends in turn {measures['turns'][row]}."
+        return int(games["turns"].idxmax()), f"The longest {among}: it ends in turn {games['turns'].max()}."
     if kind == "comeback":
-        row = int(measures["comeback"].argmax())
-        if not (behind := measures["comeback"][row]):
-            return int(numbers[row]), f"No winner {among} was ever behind, so this is the first."
+        number, behind = int(games["comeback"].idxmax()), games["comeback"].max()
+        if not behind:
+            return number, f"No winner {among} was ever behind, so this is the first."
         unit = ruleset.margin_unit if ruleset else ""
-        return int(numbers[row]), f"The biggest comeback {among}: the winner was behind by {behind} ({unit})."
+        return number, f"The biggest comeback {among}: the winner was behind by {behind} ({unit})."
 
-    outcomes = list(map(tuple, columns[:width].T.tolist()))
-    commonest = Counter(outcomes).most_common(1)[0][0]
-    alike = np.flatnonzero([each == commonest for each in outcomes])
+    outcomes = games.groupby(outcome_names(play.shape, ["game"]), sort=False).ngroup()
+    alike = games[outcomes == outcomes.mode()[0]]
     if not whole_game:
-        return int(numbers[alike[0]]), f"Typical {among}: it has the commonest outcome."
-    shapes = np.array([measures[name][alike] for name in ("turns", "margin", "lead_changes")], float)
-    oddness = (abs(shapes - np.median(shapes, axis=1)[:, None]) / (shapes.std(axis=1)[:, None] + 1e-9)).sum(axis=0)
-    reason = f"Typical {among}: it has the commonest result, and a middling length and margin."
-    return int(numbers[alike[oddness.argmin()]]), reason
+        return int(alike.index[0]), f"Typical {among}: it has the commonest outcome."
+    shapes = alike[["turns", "margin", "lead_changes"]]
+    oddness = (abs(shapes - shapes.median()) / (shapes.std(ddof=0) + 1e-9)).sum(axis=1)
+    return int(oddness.idxmin()), f"Typical {among}: it has the commonest result, and a middling length and margin."
 
 
-def _decided_games(play: Play, sampling: Sampling) -> tuple[np.ndarray, np.ndarray]:
-    """Their numbers, and their outcomes and common measures."""
-    names = [field.name for field in play.measures]
-    lines = len(play.shape.fields) + (names.index("comeback") + 1 if names else 0)
-    numbers, columns = [], []
-    with messages.progress(sampling.games) as advance, Sampler(sampling.seed, sampling.threads, advance) as sampler:
-        for _, batch in sampler.batches([Job(play, sampling.games)]):
-            numbers.append(np.delete(batch.first + np.arange(batch.games), batch.undecided))
-            columns.append(np.delete(batch.columns[:lines], batch.undecided, axis=1))
-    return np.concatenate(numbers), np.concatenate(columns, axis=1)
+def decided_games(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
+    """The same games as `run` plays, with the outcome and common measures of each that ended, by its number."""
+    frames, kept = list[pd.DataFrame](), [*outcome_names(play.shape, ["game"]), *(_MEASURES if play.scenario else ())]
+
+    def keep(batch: Batch) -> None:
+        if batch.first < _MOST_KEPT:
+            (rows,) = game_frames(play, [batch], some_undecided=False)
+            frames.append(rows.drop(batch.undecided).set_index("game")[kept])
+
+    with Evaluator(sampling) as evaluator:
+        return evaluator.tally(play, keep), pd.concat(frames).loc[: _MOST_KEPT - 1]
 
 
-def _most_rolls(play: Play, sampling: Sampling, among: str) -> tuple[int, str]:
+def _most_rolls(play: Play, sampling: Sampling, decided: pd.Index, among: str) -> tuple[int, str]:
     """A mechanic has no turns, and only its narration counts its rolls."""
-    numbers, _ = _decided_games(play, sampling)
-    if len(numbers) < sampling.games:
-        return min(set(range(len(numbers) + 1)) - set(numbers.tolist())), f"The longest {among}: it never ends."
+    if len(decided) < sampling.games:
+        return min(set(range(len(decided) + 1)) - set(decided)), f"The longest {among}: it never ends."
     rolls = []
     with messages.progress(sampling.games) as advance:
         for game in range(sampling.games):

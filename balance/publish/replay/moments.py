@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from balance.contract.seats import Seats
 from balance.dice.narrator import Line, Narrator
 from balance.engine.play import Play
 from balance.engine.replay.story import tell
@@ -40,14 +39,14 @@ def stances(figures: Any) -> list[Stance]:
     return [Stance(each.x, each.y, int(each.state)) for each in figures]
 
 
-def moments_of(play: Play, seats: Seats, seed: int, game: int) -> list[Moment]:
+def moments_of(play: Play, seed: int, game: int) -> list[Moment]:
     recorder = _Recorder()
-    story = tell(play, seed, game, recorder.attach if seats.on_table else None)
+    story = tell(play, seed, game, recorder.attach if play.scenario else None)
     moments = [moment for moment, line in zip(recorder.moments, story.lines) if moment.line is line]
     whole = len(moments) == len(recorder.moments)  # an endless game's story is cut short
     turn = moments[-1].turn if moments else 0
     rest = [*story.lines[len(moments) :], *([Line(story.failure)] if story.failure else [])]
-    if rest and whole and seats.on_table:
+    if rest and whole and play.scenario:
         recorder.record(rest.pop(0))  # whatever changed after the last note
         moments = recorder.moments
     return [*moments, *(Moment(line, turn) for line in rest)]

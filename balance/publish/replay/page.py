@@ -4,13 +4,13 @@ import re
 from itertools import groupby
 from typing import Any
 
-from balance.contract.seats import Seats
+from balance.contract import Scenario
 from balance.engine.play import Play
 from balance.publish.drawing import colours
-from balance.publish.drawing.map_labels import scenario_of, terrain_labels
+from balance.publish.drawing.map_labels import around, terrain_labels
 from balance.publish.pages import render
 from balance.publish.replay.moments import Moment
-from balance.table import State
+from balance.table import Figure, State
 
 _SIZE = 600  # the longer side of the picture, in its own units
 _LETTERS = 12
@@ -18,26 +18,15 @@ _SMALLEST_BASE = 4.5
 _MOST_SPOTS = 2000  # of those where figures stand, which the names of terrain keep clear of
 
 
-def fragment(play: Play, seats: Seats, moments: list[Moment], title: str, caption: str) -> str:
-    turns: dict[int, list[Moment]] = {0: []}
-    turns |= {turn: list(told) for turn, told in groupby(moments, lambda moment: moment.turn)}
-    narration = [
-        {
-            "name": f"Turn {turn}" if turn else "Deployment",
-            "lines": [(each.line.text, _rolls(each)) for each in told],
-        }
-        for turn, told in turns.items()
-    ]
-    table = _map(play, seats, moments) if seats.on_table else None
-    return render("replay.html", title=title, caption=caption, turns=narration, table=table, colours=colours)
+def fragment(play: Play, moments: list[Moment], title: str, caption: str) -> str:
+    turns: dict[int, Any] = {0: []}
+    turns |= {turn: [each.line for each in told] for turn, told in groupby(moments, lambda each: each.turn)}
+    table = play.scenario and _map(play.scenario, play.arguments[0].figures, moments)
+    return render("replay.html", title=title, caption=caption, turns=turns, table=table, colours=colours)
 
 
-def _rolls(moment: Moment) -> str:
-    return str(moment.line).removeprefix(moment.line.text).strip()
-
-
-def _map(play: Play, seats: Seats, moments: list[Moment]) -> dict[str, Any]:
-    scenario = scenario_of(play)
+def _map(scenario: Scenario, figures: list[Figure], moments: list[Moment]) -> dict[str, Any]:
+    names = [side.name for side in scenario.sides]
     scale = _SIZE / max(scenario.width, scenario.depth)
 
     def length(amount: float) -> float:
@@ -46,7 +35,6 @@ def _map(play: Play, seats: Seats, moments: list[Moment]) -> dict[str, Any]:
     def at(x: float, y: float) -> tuple[float, float]:
         return length(x), length(scenario.depth - y)
 
-    figures = play.arguments[0].figures
     states = {int(each.state) for each in figures} | {now.state for each in moments for now in each.changes.values()}
     script = [
         [
@@ -57,17 +45,17 @@ def _map(play: Play, seats: Seats, moments: list[Moment]) -> dict[str, Any]:
     ]
     spots = {(each.x, each.y, each.radius) for each in figures}
     spots |= {(now.x, now.y, figures[n].radius) for each in moments for n, now in each.changes.items()}
-    stood = [(x - radius, y - radius, x + radius, y + radius) for x, y, radius in sorted(spots)[:_MOST_SPOTS]]
+    stood = [around(x, y, radius, radius) for x, y, radius in sorted(spots)[:_MOST_SPOTS]]
     return {
         "size": (length(scenario.width), length(scenario.depth)),
         "letters": _LETTERS,
-        "sides": list(zip(seats.names, colours.side_colours(seats.names))),
+        "sides": list(zip(names, colours.side_colours(names))),
         "terrain": [
             (piece, *at(piece.x - piece.width / 2, piece.y + piece.depth / 2), length(piece.width), length(piece.depth))
             for piece in sorted(scenario.terrain, key=lambda piece: -piece.width * piece.depth)
         ],
         "kinds": sorted({piece.kind for piece in scenario.terrain}),
-        "labels": [(each.text, *at(each.x, each.y)) for each in terrain_labels(scenario, _LETTERS / scale, stood)],
+        "labels": [(text, *at(x, y)) for text, x, y, _ in terrain_labels(scenario, _LETTERS / scale, stood)],
         "figures": [
             (each, *at(each.x, each.y), max(_SMALLEST_BASE, length(each.radius)), _badge(each.name)) for each in figures
         ],

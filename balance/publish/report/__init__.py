@@ -1,10 +1,12 @@
 """`report`: a page to publish, which opens with its findings."""
 
 import os
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from balance import messages
 from balance.analysis.sweeps.study import read_study
+from balance.errors import BadInput
 from balance.files import destination, is_stdout
 from balance.interface import Argument, Shell
 from balance.publish.report import assembly
@@ -55,7 +57,7 @@ def report(
         destination(out, "--out", ENDINGS)
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
-    request = Request(subject, [*named(settings), *keywords.items()], sheet, plugin, games, precision, seed, threads)
+    request = Request(subject, _by_name(settings, keywords), sheet, plugin, games, precision, seed, threads)
     if ruleset := assembly.named_ruleset(subject):
         document = assembly.of_ruleset(request, ruleset)
     elif study := read_study(subject):
@@ -68,6 +70,16 @@ def report(
     if out is not None:
         made.save(out)
     return made
+
+
+def _by_name(settings: Settings, keywords: dict[str, Any]) -> dict[str, Any]:
+    """The values are read more than once, so an iterator's are kept."""
+    found = {}
+    for name, given in (*named(settings), *keywords.items()):
+        if name in found:
+            raise BadInput(f"{name}: this setting is already given. Give it once; several values are written a,b.")
+        found[name] = list(given) if isinstance(given, Iterator) else given
+    return found
 
 
 def _is_setting(subject: Any, name: str) -> bool:

@@ -13,7 +13,7 @@ from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
 from balance.analysis.sweeps.study import Study
 from balance.contract import Ruleset
-from balance.contract.settings import class_form, plain
+from balance.contract.settings import plain
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
@@ -27,7 +27,6 @@ from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
 from balance.subjects.grid import Axis
 from balance.subjects.mechanic import MechanicSubject
-from balance.subjects.opening import names_given
 from balance.subjects.scenario import ScenarioSubject
 from balance.version import __version__
 
@@ -51,15 +50,15 @@ def is_folder(subject: Any) -> bool:
 
 
 def of_subject(request: Request) -> Document:
-    subject = open_subject(request.subject, names_given(dict(request.settings), {"rows_from": request.sheet}))
-    grid = request.grid(subject)
+    grid = request.grid(request.subject)
+    subject = grid.subject
     document = _document(request, grid, subject.title, subject.description, sections_on(request, grid))
     document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
     return document
 
 
 def of_study(request: Request, study: Study) -> Document:
-    grid = study.open_grid(dict(request.settings), {"rows_from": request.sheet})
+    grid = study.open_grid(request.settings, {"rows_from": request.sheet})
     as_written = not request.settings and all(
         each is None for each in (request.sheet, request.games, request.precision, request.seed)
     )
@@ -86,7 +85,7 @@ def of_folder(request: Request) -> Document:
         raise BadInput(f"{home}: no point of this sweep is finished yet. Run `balance sweep` again to resume it.")
     request.seed, subject = manifest.seed, _still_at_hand(manifest)
     saved = OddsGrid(shares, subject, load(home, measures=True) if manifest.scenario else None)
-    sections, done = [odds.with_example(request, saved)], len(saved.chances.points)
+    sections, done = [odds.with_example(request, saved)], len(saved.points)
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
     intro += f" Only {done:,} of its {manifest.points:,} points are finished." if done < manifest.points else ""
     if subject:
@@ -138,7 +137,7 @@ class _Rulebook(Subject):
     def __init__(self, ruleset: Ruleset, mechanics: list[MechanicSubject]) -> None:
         self.name, self.title, self.ruleset = ruleset.name, ruleset.title, ruleset
         own = {name: each for subject in mechanics for name, each in subject.settings.items()}
-        self.settings = own | dict(class_form(ruleset.rules).settings)
+        self.settings = own | dict(self.rules)
 
     def at(self, values: Mapping[str, Any]) -> Play:
         raise TypeError("A ruleset is played through its mechanics and scenarios.")

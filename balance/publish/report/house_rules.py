@@ -1,13 +1,13 @@
 """The rules behind a report that are not simply the author's."""
 
-import inspect
-import types
 from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
 from typing import Any
 
 from balance import wording
-from balance.contract.settings import REQUIRED, class_form
-from balance.dice import Rule
+from balance.contract.settings import REQUIRED
+from balance.engine.inspection.fingerprint import reachable
+from balance.engine.inspection.outside_names import instructions, is_library
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 
@@ -19,12 +19,7 @@ def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]])
     """Name, value, mark and reason. `given` has the values that the user set, by full name."""
     found: dict[tuple[str, str], tuple[Any, list[Any], list[Any]]] = {}
     for subject in subjects:
-        rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
-        used = (
-            _words_in(subject.mechanic.rule, subject.mechanic.arguments)
-            if isinstance(subject, MechanicSubject)
-            else None
-        )
+        rules, used = subject.rules, _words_in(subject) if isinstance(subject, MechanicSubject) else None
         for full, setting in subject.settings.items():
             name = full.rpartition(".")[2]
             is_rule = name in rules and full in (name, f"rules.{name}")
@@ -50,20 +45,9 @@ def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]])
     return sorted(rows, key=lambda row: _MARKS.index(row[2]))
 
 
-def _words_in(*functions: Any) -> set[str]:
-    """Every name and text in these functions and in those they call. A rule that is not among them goes unread."""
-    words, waiting, seen = set[str](), list(functions), set()
-    while waiting:
-        function = waiting.pop()
-        function = function.function if isinstance(function, Rule) else function
-        if not inspect.isfunction(function) or function in seen:
-            continue
-        seen.add(function)
-        codes = [function.__code__]
-        for code in codes:
-            codes += [each for each in code.co_consts if isinstance(each, types.CodeType)]
-            words |= {*code.co_names, *(each for each in code.co_consts if isinstance(each, str))}
-            named = [function.__globals__.get(name) for name in code.co_names]
-            modules = [vars(each) for each in named if inspect.ismodule(each)]
-            waiting += [*named, *(module.get(name) for module in modules for name in code.co_names)]
-    return words
+def _words_in(subject: MechanicSubject) -> set[str]:
+    """Every name and text in the functions that it can reach. A rule that is not among them goes unread."""
+    things = reachable(subject.mechanic.rule, subject.mechanic.arguments)
+    codes = {each.__code__ for each in things if isinstance(each, FunctionType) and not is_library(each)}
+    steps = (step for code in codes for step in instructions(code) if "FAST" not in step.opname)  # locals name no rule
+    return {step.argval for step in steps if isinstance(step.argval, str)}

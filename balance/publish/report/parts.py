@@ -53,6 +53,13 @@ class Section:
     story: Replay | None = None
     data: pd.DataFrame | None = None
 
+    def illustrate(self, point: Grid, games: int, sampling: Sampling) -> None:
+        """Adds the table before play, if there is one, and tells the most typical of this many games."""
+        if point.subject.seats.on_table:
+            self.charts.append(lambda ax: show(point.subject, point.given(), ax=ax))
+        with messages.collected([]):
+            self.story = pick_replay(point, sampling.seed, None, "typical", games, sampling.threads)
+
 
 @dataclass
 class Document:
@@ -82,12 +89,3 @@ class Document:
             if not (repeats or is_filler):
                 opening.append((finding, number))
         return opening[:_MOST_FINDINGS]
-
-
-def table_before_play(grid: Grid) -> Drawing:
-    return lambda ax: show(grid.subject, grid.given(), ax=ax)
-
-
-def typical_game(grid: Grid, games: int, sampling: Sampling) -> Replay:
-    with messages.collected([]):
-        return pick_replay(grid, sampling.seed, None, "typical", games, sampling.threads)

@@ -11,8 +11,6 @@ from balance.contract.settings import plain, spelled
 from balance.engine.sampling.options import Sampling
 from balance.sheets import SheetOptions
 from balance.subjects import Grid, Subject, open_grid
-from balance.subjects.grid import read_axes
-from balance.subjects.opening import sheet_axes
 
 USUAL_GAMES = 20_000
 
@@ -20,16 +18,13 @@ USUAL_GAMES = 20_000
 @dataclass
 class Request:
     subject: Any
-    settings: list[tuple[str, Any]]
+    settings: dict[str, Any]
     sheet: SheetOptions | None
     plugin: Any
     games: Any
     precision: Any
     seed: Any
     threads: Any
-
-    def __post_init__(self) -> None:
-        self.settings = [(name, list(given) if hasattr(given, "__next__") else given) for name, given in self.settings]
 
     @cached_property
     def sampling(self) -> Sampling:
@@ -44,9 +39,8 @@ class Request:
         """A sheet is reported as a grid, even if it has one row."""
         return len(grid) == 1 and self.sheet is None
 
-    def grid(self, subject: Subject) -> Grid:
-        typed = tuple(axis for pair in self.settings for axis in read_axes(subject, dict([pair])))
-        return Grid(subject, sheet_axes(subject, self.sheet or SheetOptions(), typed) + typed)
+    def grid(self, subject: Any) -> Grid:
+        return open_grid(subject, self.settings, {"rows_from": self.sheet})
 
     def command(self, sampled: bool = True) -> str:
         """For the shell or, if the subject exists only in Python, for Python."""
@@ -55,12 +49,12 @@ class Request:
         options: dict[str, Any] = {**(amount if sampled else {}), "seed": sampling.seed}
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
-            given = [repr({name: _typed(values) for name, values in self.settings})] if self.settings else []
+            given = [repr({name: _typed(values) for name, values in self.settings.items()})] if self.settings else []
             options |= self.sheet.keywords() if self.sheet else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
-        words += [f"{name}={_typed(values)}" for name, values in self.settings]
+        words += [f"{name}={_typed(values)}" for name, values in self.settings.items()]
         words += self.sheet.words() if self.sheet else []
         words += [word for file in self.plugin_files for word in ("--plugin", file)]
         words += [word for name, value in options.items() for word in (f"--{name}", str(value))]

@@ -1,7 +1,6 @@
 """Finds rolls that cannot fail or cannot succeed, outcomes that cannot occur, and contests that never end."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,10 @@ from balance.engine.exact import Solver
 from balance.engine.exact.chances import solve
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
-from balance.publish.report.odds_grid import Cell, OddsGrid, nearby
+from balance.publish.report.odds_grid import OddsGrid, nearby
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
+Mask = np.ndarray  # true or false for each cell
 Box = list[list[int]]  # the places that it takes along each axis
 Test = Callable[[set[Any]], bool]  # whether a claim is true of a point with these possible outcomes
 _MOST_CLAIMS = 3
@@ -33,71 +33,63 @@ def sure_and_impossible(grid: OddsGrid) -> list[Statement]:
 
 class _RegionSearch:
     def __init__(self, grid: OddsGrid) -> None:
-        self.grid, self.chances, self.solver = grid, grid.chances, Solver()
-        chances = self.chances
+        self.grid, self.solver = grid, Solver()
         # An exact chance may be too small for a float, so there it is the row that counts.
-        occurs = np.full(len(chances.chance), True) if grid.exact else chances.chance > 0
-        self.pairs = np.unique(np.column_stack([chances.point, chances.which])[occurs], axis=0)
-        self.settled = grid.spread(np.bincount(self.pairs[:, 0], minlength=len(chances.points))) == 1
-        self.present = ~np.isnan(grid.points)
-        self.noun = chances.field or "result"
-        self.named = list(chances.decided)
+        occurs = np.full(len(grid.chance), True) if grid.exact else grid.chance > 0
+        self.pairs = np.unique(np.column_stack([grid.point, grid.which])[occurs], axis=0)
+        self.settled = grid.spread(np.bincount(self.pairs[:, 0], minlength=len(grid.points))) == 1
+        self.named = list(grid.decided)
         self.proven = grid.exact
         if grid.exact and grid.subject:
-            plays = [grid.subject.at(grid.values(point)) for point in {0, len(chances.points) - 1}]
+            plays = [grid.subject.at(grid.values(point)) for point in {0, len(grid.points) - 1}]
             self.proven = not any(self.solver.solve(each.rule, each.arguments).beyond for each in plays)
             self.named = [plays[0].shape.labels(each)[0] for each in plays[0].shape.named_outcomes()] or self.named
 
-    def possible(self, outcome: Any) -> np.ndarray:
-        which = self.chances.outcomes.index(outcome) if outcome in self.chances.outcomes else -1
+    def possible(self, outcome: Any) -> Mask:
+        which = self.grid.outcomes.index(outcome) if outcome in self.grid.outcomes else -1
         points = self.pairs[self.pairs[:, 1] == which, 0]
-        return self.grid.spread(np.bincount(points, minlength=len(self.chances.points))) > 0
+        return self.grid.spread(np.bincount(points, minlength=len(self.grid.points))) > 0
 
     def endless(self) -> Iterator[Statement]:
         if (stuck := self.possible(UNDECIDED_NAME)).any():
-            chance = self.chances.of(UNDECIDED_NAME)
+            chance = self.grid.of(UNDECIDED_NAME)
             claim = "a game can reach a stalemate and never end"
-            found = self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100)
             size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{chance.told(chance.ends[1])}."
-            yield replace(found, evidence=f"{size} {found.evidence}".strip())
+            yield self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100, size)
 
     def certain(self) -> Iterator[Statement]:
-        for outcome in self.chances.decided[:_MOST_OUTCOMES]:
+        for outcome in self.grid.decided[:_MOST_OUTCOMES]:
             if (sure := self.settled & self.possible(outcome)).any():
-                if isinstance(outcome, bool) and not self.chances.field:
+                if isinstance(outcome, bool) and not self.grid.field:
                     verb = "fail" if outcome else "succeed"
                     claim = f"the roll cannot {verb}" if self.proven else f"the roll was never seen to {verb}"
                 else:
-                    claim = f"the {self.noun} {'is' if self.proven else 'was'} always {self._said(outcome)}"
-                found = self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4)
-                idle = "The dice make no difference. " if self.proven else ""
-                yield replace(found, evidence=f"{idle}{found.evidence}".strip())
+                    claim = f"the {self.grid.noun} {'is' if self.proven else 'was'} always {_said(outcome)}"
+                idle = "The dice make no difference." if self.proven else ""
+                yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4, idle)
 
     def impossible(self) -> Iterator[Statement]:
-        chances = self.chances
-        if chances.yes_or_no or len(self.grid.reading.outcomes) > 1:
+        grid = self.grid
+        if grid.yes_or_no or len(grid.reading.outcomes) > 1:
             return
-        for outcome in [0] * (0 in self.named) if chances.numeric else self.named[:_MOST_OUTCOMES]:
-            never = self.present & ~self.possible(outcome)
+        for outcome in [0] * (0 in self.named) if grid.numeric else self.named[:_MOST_OUTCOMES]:
+            never = ~np.isnan(grid.point_in) & ~self.possible(outcome)
             if (news := never & ~self.settled).any():
-                claim = f"the {self.noun} {'can never be' if self.proven else 'was never'} {self._said(outcome)}"
+                claim = f"the {self.grid.noun} {'can never be' if self.proven else 'was never'} {_said(outcome)}"
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault
                 yield self._finding(never, news, {outcome}.isdisjoint, claim, weight)
 
     def gaps(self) -> Iterator[Statement]:
         """Numbers that one roll skips."""
-        results = self.chances.decided
-        if not (self.proven and self.chances.numeric) or self.grid.names or results[-1] - results[0] > _MOST_PLACES:
+        results = self.grid.decided
+        if not (self.proven and self.grid.numeric) or self.grid.axes or results[-1] - results[0] > _MOST_PLACES:
             return
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
             never = wording.shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
-            claim = f"The {self.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
+            claim = f"The {self.grid.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
             yield Statement(claim, weight=NOTABLE)
 
-    def _said(self, outcome: Any) -> str:
-        return f"“{wording.value(outcome)}”" if isinstance(outcome, str) else wording.value(outcome)
-
-    def _finding(self, true: np.ndarray, news: np.ndarray, test: Test, claim: str, weight: int) -> Statement:
+    def _finding(self, true: Mask, news: Mask, test: Test, claim: str, weight: int, *more: str) -> Statement:
         """The two blocks of points nearest to the usual settings at which the claim is true."""
         distance, said, reached = self._distances(), list[str](), list[str]()
         nearest, news = distance[news].min(), np.array(news)
@@ -106,24 +98,19 @@ class _RegionSearch:
             box = self._grown(true, tuple(map(int, start)))
             news[np.ix_(*box)] = False
             said.append(self._conditions(box, test, reached))
-        evidence = []
+        evidence = list(more)
         if said[1:] and said[1]:
-            free = [
-                wording.words(name)
-                for name, size, places in zip(self.grid.names, true.shape, box)
-                if len(places) == size
-            ]
+            free = [wording.words(name) for name, size, on in zip(self.grid.axes, true.shape, box) if len(on) == size]
             evidence.append(f"The same goes with {said[1]}{f', whatever the {wording.listed(free)}' if free else ''}.")
         if reached:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")
         if not self.grid.exact:
-            games = int(self.chances.games.min())
-            evidence.append(f"That is from {wording.counted(games, 'game')}, which is not proof.")
+            evidence.append(f"That is from {wording.counted(int(self.grid.games.min()), 'game')}, which is not proof.")
         elif not self.proven:
             evidence.append("That leaves out dice that explode for longer than was followed.")
         text = f"With {said[0]}, {claim}." if said[0] else f"{wording.capital(claim)}."
         weight = max(weight - 5 * nearest, min(weight, USEFUL)) - 10 * (not self.proven)
-        return Statement(text, " ".join(evidence), weight, claim)
+        return Statement(text, wording.sentences(*evidence), weight, claim)
 
     def _distances(self) -> np.ndarray:
         """How many steps each cell is from the usual settings. Another number is nearer than another choice."""
@@ -135,7 +122,7 @@ class _RegionSearch:
             total += steps.reshape([-1 if n == axis else 1 for n in range(total.ndim)])
         return total
 
-    def _grown(self, true: np.ndarray, start: Cell) -> Box:
+    def _grown(self, true: Mask, start: tuple[int, ...]) -> Box:
         """The block around a cell, as large as it can be while the claim is true all over it."""
         box = [[place] for place in start]
         for axis in sorted(range(len(box)), key=lambda axis: not wording.is_number(self.grid.levels[axis][0])):
@@ -149,7 +136,7 @@ class _RegionSearch:
 
     def _conditions(self, box: Box, test: Test, reached: list[str]) -> str:
         grid, said = self.grid, []
-        for axis, (name, values, places) in enumerate(zip(grid.names, grid.levels, box)):
+        for axis, (name, values, places) in enumerate(zip(grid.axes, grid.levels, box)):
             if len(places) == len(values) and grid.usual(axis) in values:
                 continue
             taken, setting = [values[place] for place in places], grid.setting(name)
@@ -168,7 +155,7 @@ class _RegionSearch:
         grid, subject = self.grid, self.grid.subject
         if not (grid.exact and subject) or len(grid.reading.outcomes) > 1:
             return []
-        corners = {int(grid.points[tuple(places[end] for places in box)]) for end in (0, -1)}
+        corners = {int(grid.point_in[tuple(places[end] for places in box)]) for end in (0, -1)}
 
         def holds(values: dict[str, Any]) -> bool:
             try:
@@ -188,3 +175,7 @@ class _RegionSearch:
                 for other in nearby(setting, present)
             )
         ]
+
+
+def _said(outcome: Any) -> str:
+    return f"“{wording.value(outcome)}”" if isinstance(outcome, str) else wording.value(outcome)

@@ -20,6 +20,7 @@ _TIE = 1e-9
 _SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
 _SURELY = 3.29  # standard errors, which luck reaches once in a thousand tries
 _MANY_DRAWS = 0.25
+_OFTEN_TIMED_OUT = 0.1
 _MOST_CHOICES = 30
 
 
@@ -45,18 +46,16 @@ def favourite(score: Estimate, sides: Sequence[str]) -> Statement:
 
 
 def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
-    chances, score = grid.chances, grid.score
-
-    if chances.sides and score:
-        yield favourite(score[0], chances.seats)
-    elif chances.yes_or_no and len(chances.decided) == 2 and not chances.field:
-        yield Statement(f"It succeeds {chances.of(True).told(0)} of the time.")
-    elif len(chances.outcomes) > 1:
-        shares = chances.table()[0]
-        likeliest = [each for each, share in zip(chances.outcomes, shares) if share > shares.max() - 1e-15]
-        names = [f"“{chances.name(each)}”" if isinstance(each, str) else chances.name(each) for each in likeliest]
-        noun = chances.field or "result"
-        common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {chances.of(likeliest[0]).told(0)}"
+    score = grid.score
+    if grid.sides and score:
+        yield favourite(score[0], grid.seats)
+    elif grid.yes_or_no and len(grid.decided) == 2 and not grid.field:
+        yield Statement(f"It succeeds {grid.of(True).told(0)} of the time.")
+    elif len(grid.outcomes) > 1:
+        shares = grid.table()[0]
+        likeliest = [each for each, share in zip(grid.outcomes, shares) if share > shares.max() - 1e-15]
+        names = list(map(grid.quoted, likeliest))
+        common = f"The likeliest {grid.noun} is {wording.listed(names, 'or')}, at {grid.of(likeliest[0]).told(0)}"
         common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
         if score and not score.share:
             yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.")
@@ -66,22 +65,20 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
 
 def overall(grid: OddsGrid) -> Iterator[Statement]:
     """The two ends of the grid."""
-    chances, score = grid.chances, grid.score
-    if score is None:
-        score = max((chances.of(each) for each in chances.outcomes[:_MOST_CHOICES]), key=lambda m: np.ptp(m.values))
+    score = grid.score or max(map(grid.of, grid.outcomes[:_MOST_CHOICES]), key=lambda each: np.ptp(each.values))
     yield extremes(grid, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
 
 
 def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
     least, most = score.ends
-    varied = wording.listed(map(wording.words, grid.names))
+    varied = wording.listed(map(wording.words, grid.axes))
     if not score.varies:
         verb = "does not clearly change" if score.sampled else "does not change"
         return Statement(f"The {score.name} {verb} with the {varied}.", f"It is {score.told(most)}.", ROUTINE)
     lowest, highest = (grid.place(point) + score.interval(point) for point in score.ends)
     said = f"It is lowest with {lowest}, and highest with {highest}."
-    if len(grid.names) > 1 and all(grid.rival(axis) is None for axis in range(len(grid.names))):
-        strongest = grids.by_influence(grid.chances.points, score.values)[0]
+    if len(grid.axes) > 1 and all(grid.rival(axis) is None for axis in range(len(grid.axes))):
+        strongest = grids.by_influence(grid.points, score.values)[0]
         said += f" The setting that matters most is “{wording.words(strongest)}”."
     claim = f"The {score.name} runs from {score.said(score.values[least])} to {score.said(score.values[most])}."
     return Statement(claim, said, weight, CHARTED)
@@ -89,7 +86,7 @@ def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
 
 def fairest(grid: OddsGrid) -> Iterator[Statement]:
     """Where a whole game is even, and who is favoured elsewhere."""
-    score, sides = grid.score, grid.chances.sides
+    score, sides = grid.score, grid.sides
     if not (score and sides and score.sampled):
         return
     point = int(abs(score.values - 0.5).argmin())
@@ -103,34 +100,43 @@ def fairest(grid: OddsGrid) -> Iterator[Statement]:
 
 
 def draws(grid: OddsGrid) -> Iterator[Statement]:
-    if grid.chances.sides and "draw" in grid.chances.outcomes:
-        drawn = grid.chances.of("draw")
-        point = int(drawn.values.argmax())
-        if _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
-            where = f" with {grid.place(point)}" if grid.names else ""
-            yield Statement(
-                f"Draws are common{where}.", f"They are {drawn.told(point)} of games.", ROUTINE + 10, "draws"
-            )
+    drawn = grid.of("draw")
+    point = drawn.ends[1]
+    if grid.sides and _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
+        where = f" with {grid.place(point)}" if grid.axes else ""
+        yield Statement(f"Draws are common{where}.", f"They are {drawn.told(point)} of games.", ROUTINE + 10, "draws")
+
+
+def stalemates(share: Estimate, place: str = "") -> Statement:
+    """`place` is the point of a grid at which the share is largest."""
+    evidence = f"{wording.share(share)} of games reach the turn limit{f' with {place}' if place else ''}."
+    if share.value >= _OFTEN_TIMED_OUT:
+        claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
+        return Statement(claim, evidence, NOTABLE + 20 * share.value, "stalemates")
+    if share.value:
+        return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates")
+    played = wording.counted(share.games, "game") + " at each point" * bool(place)
+    return Statement("No stalemate came up.", f"In {played}, none reached the turn limit.", USEFUL - 5, "stalemates")
 
 
 def choices(grid: OddsGrid) -> Iterator[Statement]:
     """For each setting of the first side in a contest, unless more of it is simply better, or simply worse."""
     score = grid.score
-    if not (score and grid.chances.sides == ("win", "loss")) or np.isnan(grid.points).any():
+    if not (score and grid.sides == ("win", "loss")) or np.isnan(grid.point_in).any():
         return
-    if UNDECIDED_NAME in grid.chances.outcomes:  # a stalemate scores 50% without being a fair fight
+    if UNDECIDED_NAME in grid.outcomes:  # a stalemate scores 50% without being a fair fight
         return
     ends = score.values, score.low, score.high
     for axis, values in enumerate(grid.levels):
         opposed = grid.rival(axis) is not None
         ordered = wording.is_number(values[0])
-        if grid.seat(axis) or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
+        if grid.seated[axis].seat or not 2 < len(values) <= _MOST_CHOICES or not (opposed or ordered):
             continue
         scores, low, high = (np.moveaxis(grid.spread(each), axis, 0).reshape(len(values), -1) for each in ends)
         rises, falls = (low[1:] > high[:-1] + _TIE).any(), (high[1:] < low[:-1] - _TIE).any()
         if rises and falls:
             # Where every choice has an answer, the one with the best mean would be poor advice.
-            circular = opposed and len(grid.names) == 2 and high.min(axis=1).max() < low.max(axis=0).min() - _TIE
+            circular = opposed and len(grid.axes) == 2 and high.min(axis=1).max() < low.max(axis=0).min() - _TIE
             if ordered and not circular:
                 yield from _peak(grid, axis, scores.mean(axis=1), low.mean(axis=1), high.mean(axis=1))
             if opposed:
@@ -138,15 +144,13 @@ def choices(grid: OddsGrid) -> Iterator[Statement]:
 
 
 def _peak(grid: OddsGrid, axis: int, means: np.ndarray, low: np.ndarray, high: np.ndarray) -> Iterator[Statement]:
-    best, name, values = int(means.argmax()), grid.names[axis], grid.levels[axis]
+    best, name, values = int(means.argmax()), grid.axes[axis], grid.levels[axis]
     if low[best] <= high[-1] + _TIE:
         return
     level = [each for each, reach in zip(values, high) if reach >= low[best] - _TIE]
-    winner, top = (
-        wording.point([name], [wording.listed(map(wording.value, level), "or")]),
-        wording.point([name], values[-1:]),
-    )
-    others = [wording.words(each) for each in grid.names if each != name]
+    winner = wording.point([name], [wording.listed(map(wording.value, level), "or")])
+    top = wording.point([name], values[-1:])
+    others = [wording.words(each) for each in grid.axes if each != name]
     averaged = f"Averaged over every {wording.listed(others)}, it" if others else "It"
     said = [wording.share(Estimate(means[n], low[n], high[n], not grid.exact)) for n in (best, -1)]
     evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(grid)}"
@@ -155,7 +159,7 @@ def _peak(grid: OddsGrid, axis: int, means: np.ndarray, low: np.ndarray, high: n
 
 def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Iterator[Statement]:
     """A choice is never worth making if another is never worse, and is sometimes better."""
-    name, values = grid.names[axis], grid.levels[axis]
+    name, values = grid.axes[axis], grid.levels[axis]
     gains = low[:, None] - high[None]
     beats = (gains.min(axis=2) > -_TIE) & (gains.max(axis=2) > _TIE)
     beaten = np.flatnonzero(beats.any(axis=0))
@@ -164,13 +168,13 @@ def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Ite
     losers = wording.point([name], [wording.listed(wording.value(values[n]) for n in beaten)])
     champions = np.flatnonzero(beats[:, beaten].all(axis=1))
     better = wording.point([name], [values[champions[0]]]) if len(champions) else "some other choice"
-    evidence = f"Whatever the enemy picks, {better} does at least as well.{_setting(grid)}"
+    evidence = f"Whatever the enemy picks, {better} does at least as well"
     if 1 < len(beaten) == len(values) - 1:
         claim = f"No {wording.words(name)} but {wording.value(values[champions[0]])} is worth picking."
-        yield Statement(claim, f"Whatever the enemy picks, {better} does at least as well as any other.", NOTABLE)
+        yield Statement(claim, f"{evidence} as any other.", NOTABLE)
     else:
         claim = f"{wording.capital(losers)} {'are' if len(beaten) > 1 else 'is'} never worth picking."
-        yield Statement(claim, evidence, STRIKING + 5)
+        yield Statement(claim, f"{evidence}.{_setting(grid)}", STRIKING + 5)
 
 
 def mix(frame: pd.DataFrame) -> Statement | None:
@@ -184,11 +188,8 @@ def mix(frame: pd.DataFrame) -> Statement | None:
     unused = [wording.value(each) for each in ours["choice"][ours["status"].isin(["unused", "dominated"])]]
     rest = f" Good play leaves out {wording.listed(unused)}." if unused else ""
     claim = f"If both pick in secret, no one {wording.words(setting)} is best."
-    return Statement(
-        claim,
-        f"{'The' if frame['unique'].all() else 'One'} mix that cannot be exploited is {wording.listed(shares)}.{rest}",
-        NOTABLE + 10,
-    )
+    evidence = f"{'The' if frame['unique'].all() else 'One'} mix that cannot be exploited is {wording.listed(shares)}."
+    return Statement(claim, evidence + rest, NOTABLE + 10)
 
 
 def _setting(grid: OddsGrid) -> str:
@@ -197,7 +198,7 @@ def _setting(grid: OddsGrid) -> str:
         return ""
     fixed = {setting.name: value for setting, value in grid.unvaried()}
     if None in fixed.values():
-        plays = [subject.at(grid.values(point)) for point in range(min(len(grid.chances.points), 200))]
+        plays = [subject.at(grid.values(point)) for point in range(min(len(grid.points), 200))]
         parameters = list(inspect.signature(plays[0].rule.function).parameters)[1:]
         for name in [name for name in parameters if fixed.get(name, ...) is None]:
             seen = {play.arguments[parameters.index(name)] for play in plays}

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from balance import wording
@@ -15,22 +14,12 @@ from balance.analysis.evaluation import Evaluator
 from balance.analysis.odds import solved
 from balance.analysis.sweep import Sweep
 from balance.engine.outcomes import UNDECIDED_NAME
-from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids, outcomes, plot, titled
 from balance.publish.reading.measure import Measure
 from balance.publish.report.findings import trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import (
-    NOTABLE,
-    ROUTINE,
-    USEFUL,
-    PageTable,
-    Section,
-    Statement,
-    table_before_play,
-    typical_game,
-)
+from balance.publish.report.parts import NOTABLE, ROUTINE, PageTable, Section, Statement
 from balance.publish.report.request import Request, grid_at
 from balance.subjects import Grid
 
@@ -40,15 +29,12 @@ _SHORT_TABLE = 12
 _MOST_CHOICES = 20
 _LONGEST_TITLE = 110
 _TOO_LONG = "…"  # in place of a fraction
-_OFTEN_TIMED_OUT = 0.1
 _TOLD_FROM = 200  # games that are searched for a typical one
 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
-    if not grid.subject.seats.on_table:
+    if not (grid.subject.seats.on_table and request.is_one_point(grid)):
         yield with_example(request, found(request, grid))
-    elif not request.is_one_point(grid):
-        yield with_example(request, swept(request, grid))
 
 
 def found(request: Request, grid: Grid) -> OddsGrid:
@@ -65,23 +51,21 @@ def swept(request: Request, grid: Grid, title: str = "", home: Path | None = Non
 
 def with_example(request: Request, grid: OddsGrid) -> Section:
     """Its section, with one game told: in a grid of contests, from its fairest point."""
-    made, subject, score = section("Across the grid" if grid.names else "The odds", "", grid), grid.subject, grid.score
+    made, subject, score = section("Across the grid" if grid.axes else "The odds", "", grid), grid.subject, grid.score
     if subject:
-        point = int(abs(score.values - 0.5).argmin()) if score and score.sides else len(grid.chances.points) // 2
+        point = int(abs(score.values - 0.5).argmin()) if score and score.sides else len(grid.points) // 2
         values = {subject.short_name(subject.settings[name]): value for name, value in grid.values(point).items()}
-        example, searched = grid_at(subject, values), min(_TOLD_FROM, int(grid.chances.games.min()) or _TOLD_FROM)
-        if grid.chances.of(UNDECIDED_NAME).values[point] > 0:
+        example, searched = grid_at(subject, values), min(_TOLD_FROM, int(grid.games.min()) or _TOLD_FROM)
+        if grid.of(UNDECIDED_NAME).values[point] > 0:
             searched = min(searched, 5)  # each endless game is long
-        if subject.seats.on_table:
-            made.charts.append(table_before_play(example))
-        made.story = typical_game(example, searched, request.sampling)
+        made.illustrate(example, searched, request.sampling)
     return made
 
 
 def section(title: str, intro: str, grid: OddsGrid) -> Section:
     chart = partial(titled, outcomes.shares, grid.reading)
     made = Section(title, intro, charts=[chart], tables=[table(grid)], data=grid.data)
-    if not grid.names:
+    if not grid.axes:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
     elif grid.measures is None:
         notable = [*trends.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
@@ -99,11 +83,11 @@ def section(title: str, intro: str, grid: OddsGrid) -> Section:
 
 def _secret_choices(grid: OddsGrid, made: Section) -> list[Statement]:
     """If the grid is one player's choice against the other's, how to mix them. Its chart goes into the section."""
-    ours = next((axis for axis in range(len(grid.names)) if grid.rival(axis) is not None), None)
-    if ours is None or not (grid.exact and grid.subject and grid.chances.sides):
+    ours = next((axis for axis in range(len(grid.axes)) if grid.rival(axis) is not None), None)
+    if ours is None or not (grid.exact and grid.subject and grid.sides):
         return []
-    row, column = (grid.setting(grid.names[axis]) for axis in (ours, ours - 1))
-    if len(grid.varied) != 2 or max(grid.shape) > _MOST_CHOICES or not (row and column):
+    row, column = (grid.setting(grid.axes[axis]) for axis in (ours, ours - 1))
+    if len(grid.reading.varied) != 2 or max(grid.shape) > _MOST_CHOICES or not (row and column):
         return []
     fixed = {name: [value] for name, value in grid.values(0).items() if name not in (row.name, column.name)}
     choices = {"row": {row.name: grid.levels[ours]}, "column": {column.name: grid.levels[ours - 1]}}
@@ -118,47 +102,32 @@ def _secret_choices(grid: OddsGrid, made: Section) -> list[Statement]:
 
 def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
     turns, late = (measures[measures["measure"] == name] for name in ("turns", "timed_out"))
-    firsts = np.unique(grid.chances.point, return_index=True)[1]
-    if len(turns) != len(firsts):  # at some point no game ever ended
+    if len(turns) != len(grid.points):  # at some point no game ever ended
         return
-    order = firsts.argsort().argsort()
+    order = grid.firsts.argsort().argsort()
     length = replace(Measure.in_column(turns.iloc[order], "mean", share=False), name="mean number of turns")
     unfinished = Measure.in_column(late.iloc[order], "mean", share=True)
-    if grid.names:
+    if grid.axes:
         made.findings.append(trends.extremes(grid, length, ROUTINE))
-        draw = partial(grids.measure, points=grid.chances.points, score=length)
+        draw = partial(grids.measure, points=grid.points, score=length)
         made.charts.insert(1, partial(titled, draw, grid.reading))
     worst = unfinished.ends[1]
-    made.findings.append(stalemates(unfinished[worst], grid.place(worst) if grid.names else ""))
-
-
-def stalemates(share: Estimate, place: str = "") -> Statement:
-    """`place` is the point of a grid at which the share is largest."""
-    evidence = f"{wording.share(share)} of games reach the turn limit" + (f" with {place}" if place else "")
-    if share.value >= _OFTEN_TIMED_OUT:
-        claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
-        return Statement(claim, f"{evidence}.", NOTABLE + 20 * share.value, "stalemates")
-    if not share.value:
-        played = wording.counted(share.games, "game") + " at each point" * bool(place)
-        return Statement(
-            "No stalemate came up.", f"In {played}, none reached the turn limit.", USEFUL - 5, "stalemates"
-        )
-    return Statement("Stalemates are rare.", f"{'At worst, ' * bool(place)}{evidence}.", USEFUL - 5, "stalemates")
+    made.findings.append(trends.stalemates(unfinished[worst], grid.place(worst) if grid.axes else ""))
 
 
 def table(grid: OddsGrid) -> PageTable:
     """A row for each point if the outcomes are few, and otherwise for each outcome."""
-    chances, frame = grid.chances, grid.frame
-    if grid.names and len(chances.outcomes) <= _MOST_COLUMNS:
-        shares = [chances.of(each) for each in chances.outcomes]
-        total, labels = len(chances.points), len(chances.points.columns)
-        header = [*map(wording.label, chances.points), *map(chances.name, chances.outcomes)]
+    frame = grid.reading.frame
+    if grid.axes and len(grid.outcomes) <= _MOST_COLUMNS:
+        shares = [grid.of(each) for each in grid.outcomes]
+        total, labels = len(grid.points), len(grid.points.columns)
+        header = [*map(wording.label, grid.points), *map(grid.name, grid.outcomes)]
         rows = [
             [*map(wording.value, point), *(each.told(n) for each in shares)]
-            for n, point in enumerate(chances.points.head(_MOST_ROWS).itertuples(index=False))
+            for n, point in enumerate(grid.points.head(_MOST_ROWS).itertuples(index=False))
         ]
     else:
-        names = [*chances.points, *grid.reading.outcomes]
+        names = [*grid.points, *grid.reading.outcomes]
         total, labels = len(frame), len(names)
         header = [*map(wording.label, names), "Chance", "Exactly" if grid.exact else "95% interval"]
         rows = [
@@ -167,11 +136,11 @@ def table(grid: OddsGrid) -> PageTable:
         ]
         if all(row[-1] == _TOO_LONG for row in rows):
             header, rows = header[:-1], [row[:-1] for row in rows]
-        if chances.sides == chances.seats and not grid.names:
+        if grid.sides == grid.seats and not grid.axes:
             for row, outcome in zip(rows, frame["outcome"]):
-                row[0] = chances.name(outcome)
+                row[0] = grid.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
-    title = "Who wins" if chances.sides and not grid.names else f"Chances by {chances.field or 'result'}"
+    title = "Who wins" if grid.sides and not grid.axes else f"Chances by {grid.noun}"
     return PageTable(title, header, rows, labels, total > _SHORT_TABLE, note)
 
 

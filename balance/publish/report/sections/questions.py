@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from balance import wording
-from balance.contract.settings import class_form, spelled
+from balance.contract.settings import spelled
 from balance.errors import BadInput
 from balance.publish.report.odds_grid import nearby
 from balance.publish.report.parts import Section
@@ -53,11 +53,10 @@ def _listed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None
 
 def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
     """One for each of the first few settings. A setting and its twin for the other seat go together."""
-    rules = class_form(subject.ruleset.rules).settings if subject.ruleset else {}
     tried = {
         name: values
         for name, each in subject.settings.items()
-        if name not in rules and len(values := nearby(each, fixed.get(name, each.default))) > 1
+        if name not in subject.rules and len(values := nearby(each, fixed.get(name, each.default))) > 1
     }
     groups = {name: [name] for name in tried}
     for first, *others in subject.seats.twins().values():

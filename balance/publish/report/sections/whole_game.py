@@ -4,41 +4,29 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from balance import wording
 from balance.analysis.casualties import casualties
-from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import estimate
-from balance.analysis.frames import game_frames, share_frame
+from balance.analysis.frames import share_frame
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
-from balance.engine.sampling.tally import Batch, Tally
+from balance.engine.sampling.tally import Tally
 from balance.engine.score import score_of
 from balance.publish.charts import game_rows, outcomes, plot, titled
 from balance.publish.reading import Reading
+from balance.publish.replay.game_search import decided_games
 from balance.publish.report.findings import trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import (
-    NOTABLE,
-    ROUTINE,
-    USEFUL,
-    PageTable,
-    Section,
-    Statement,
-    table_before_play,
-    typical_game,
-)
+from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Section, Statement
 from balance.publish.report.request import Request
 from balance.publish.report.sections import odds
 from balance.subjects import Grid
 
-_KEPT = ["game", "outcome", "turns", "first", "comeback", "timed_out"]
-_MOST_KEPT_GAMES = 1_000_000
 _WATCHED_GAMES = 2000
 _SEARCHED_GAMES = 500
 _FEWEST_STARTS = 30
@@ -54,7 +42,7 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     point = grid.only_point("report")
     play = grid.play(point)
     sides = grid.subject.seats.names
-    tally, rows = _played(play, sampling)
+    tally, decided = decided_games(play, sampling)
     summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
     chances = OddsGrid(summary, None)
     chart = partial(titled, outcomes.shares, chances.reading)
@@ -63,30 +51,16 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides)]
     if tally.counts[None]:
         made.findings += sure_and_impossible(chances)[:1]
-    decided = rows[rows["outcome"].isin([*sides, "draw"])]
     if len(decided):
-        made.findings += [*_first_move(decided, sides, made), odds.stalemates(_share(decided["timed_out"]))]
+        made.findings += [*_first_move(decided, sides, made), trends.stalemates(_share(decided["timed_out"]))]
         made.findings += [*trends.draws(chances), _length(decided), *_comebacks(decided)]
         lengths = Reading(decided, replace(chances.reading.about, sides=sides))
         made.charts.append(partial(titled, game_rows.games, lengths))
         made.tables.append(_averages(play, tally))
+    made.illustrate(grid, min(tally.games, _SEARCHED_GAMES), sampling)
     fallen = casualties(play, sampling.seed, min(tally.games, _WATCHED_GAMES), sampling.threads)
-    made.charts += [table_before_play(grid), partial(plot, fallen)]
-    made.story = typical_game(grid, min(tally.games, _SEARCHED_GAMES), sampling)
+    made.charts.append(partial(plot, fallen))
     return made
-
-
-def _played(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
-    """The same games as `run` plays, with a few columns of their rows."""
-    frames: list[pd.DataFrame] = []
-
-    def keep(batch: Batch) -> None:
-        if batch.first < _MOST_KEPT_GAMES:
-            frames.extend(each[_KEPT] for each in game_frames(play, [batch], bool(batch.undecided)))
-
-    with Evaluator(sampling) as evaluator:
-        tally = evaluator.tally(play, keep)
-    return tally, pd.concat(frames, ignore_index=True).head(_MOST_KEPT_GAMES)
 
 
 def _share(happened: pd.Series) -> Estimate:
@@ -124,9 +98,8 @@ def _length(rows: pd.DataFrame) -> Statement:
     short, middle, long = game_rows.usual_lengths(rows["turns"].to_numpy(int))
     inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
-    return Statement(
-        f"A typical game lasts {wording.counted(middle, 'turn')}.", f"{inside} last {lasts}.", USEFUL - 2, "length"
-    )
+    claim = f"A typical game lasts {wording.counted(middle, 'turn')}."
+    return Statement(claim, f"{inside} last {lasts}.", USEFUL - 2, "length")
 
 
 def _comebacks(rows: pd.DataFrame) -> Iterator[Statement]:
@@ -143,10 +116,9 @@ def _averages(play: Play, tally: Tally) -> PageTable:
             mean, low, high = map(_number, Estimate.mean(total, squares, games)[:3])
             rows.append([wording.label(field.name), mean, f"{low} to {high}"])
     note = f"These are the first {_MOST_COUNTERS} of {len(rows):,}." if len(rows) > _MOST_COUNTERS else ""
-    return PageTable(
-        "The average game", ["Count", "Mean", "95% interval"], rows[:_MOST_COUNTERS], folded=True, note=note
-    )
+    header = ["Count", "Mean", "95% interval"]
+    return PageTable("The average game", header, rows[:_MOST_COUNTERS], folded=True, note=note)
 
 
-def _number(amount: Any) -> str:
+def _number(amount: float) -> str:
     return "?" if math.isnan(amount) else f"{round(amount, 2) + 0.0:,.2f}".replace("-", "−")
