@@ -37,6 +37,7 @@ BEST_FOUR = icepool.d4.pool(8).highest(4).expand().map(lambda kept: 3 * sum(kept
         ("10d6>=Sv+2d6>=4", {"Sv": 4}, 6),
         ("10d6>=Sv - AP", {"Sv": 4, "AP": -2}, 7),
         ("10d6>=5+2", {}, Fraction(16, 3)),
+        ("10d6>=5+bonus", {"bonus": 2}, Fraction(16, 3)),
         ("d8+(n)d6>=5", {"n": 2}, (icepool.d8 + 2 @ d6 >= 5).mean()),
         ("2d6>=Ld", {"Ld": "7+"}, 0),
         ("max(t!, d6!)", {"t": "d8"}, icepool.highest(icepool.d8.explode(depth=12), d6.explode(depth=12)).mean()),
@@ -77,9 +78,17 @@ def test_one_die_is_counted_only_where_that_is_more_than_yes_or_no(text, kind):
         (["2d6<=Ld", "Ld=7"], "2d6 <= Ld"),
         (["2d6>=Ld", "Ld=2..6"], None),
         (["2d6>=Ld", "Ld=13"], None),
+        (["10d6>=4+mod", "mod=1,2"], "10d6>=(4+mod)"),
+        (["10d6>=(Sv-AP)+1", "Sv=3", "AP=0"], "10d6>=((Sv-AP)+1)"),
+        (["10d6>=4 + mod", "mod=1"], None),
+        (["(A)d6>=7-BS", "A=2", "BS=4"], "(A)d6>=(7-BS)"),
+        (["3d6>=10-mod", "mod=1"], None),
+        (["d6>=7-BS", "BS=4"], None),
+        (["d6>=4 * D", "D=2"], "(d6>=4) * D; to multiply the target, d6 >= 4 * D"),
+        (["d20>=5*level", "level=2"], None),
     ],
 )
-def test_a_target_that_only_the_total_reaches_warns_once(words, offer, tmp_path, monkeypatch):
+def test_a_reading_that_may_not_be_meant_warns_once(words, offer, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "units.csv").write_text("Name,Ld\nGuard,7+\nMob,8+\nHero,5+\n")
     warnings = [line for line in shell("odds", *words).stderr.splitlines() if line.startswith("Warning")]
@@ -90,6 +99,8 @@ def test_a_target_that_only_the_total_reaches_warns_once(words, offer, tmp_path,
     ("text", "settings", "words"),
     [
         ("10d6>=3-AP", {"AP": 1}, r"Write 10d6>=\(3-AP\) or \(10d6>=3\)-AP"),
+        ("repeat(3, d6>=4 * D)", {"D": "d3"}, r"write \(d6>=4\) \* D;"),
+        ("3d6 4+ + 2d8 4+", {}, r"as in \(3d6 4\+\)"),
         ("10d6>=Sv+d3", {"Sv": 3}, "against a number"),
         ("1 + (n)d6>=4", {"n": 3}, "count the dice or compare the whole sum"),
         ("repeat(3, 1+2d6>=5)", {}, "count the dice or compare the whole sum"),

@@ -44,7 +44,7 @@ def assemble(text: str, values: Mapping[str, int | str]) -> Assembly:
     """A value is a number, or an expression with no settings of its own."""
     assembler = _Assembler(Source(text), values)
     whole = assembler.whole(parse(text).items)
-    return Assembly(whole.steps, whole.bounds, assembler.warnings)
+    return Assembly(whole.steps, whole.bounds, [*parse(text).warnings, *assembler.warnings])
 
 
 class _Assembler:

@@ -35,7 +35,7 @@ class Comparisons:
     """Works on the tokens, since the grammar sees no spaces."""
 
     def __init__(self, source: Source, tokens: list[Any]) -> None:
-        self.source, self.advice = source, list[str]()
+        self.source, self.advice, self.warnings = source, list[str](), list[str]()
         self.tokens = [
             token.update("NUMBER", token.strip("@+ "))
             if token.type == "TARGET" and n and tokens[n - 1] in (">=", "≥")
@@ -99,13 +99,15 @@ class Comparisons:
         scope, end = self._scope(n), end + len(modifiers)
         others = [at for at in scope if self.kinds[at] in _COMPARING and not start <= at < end]
         if not counts:
-            return "CHECK" if self._is_one_of_several(n, start, end, others) else "COMPARE"
+            if self._is_one_of_several(n, start, end, others):
+                return "CHECK"
+            self._check_whole_target(n, end, None if one_die else term)
+            return "COMPARE"
         if others or term.failures or start < 2 or self.kinds[start - 1] != "SIGN":
             return "COUNT"
         # It ends a sum, as in `d8+2d6>=5`, which compares the total.
-        in_repeat = any(self.tokens[at].lower() == "repeat" and at < n < self._atom_end(at) for at in range(n))
         set_off = self.kinds[n - 2] == "RPAR" and not self._touches(start)  # as in `1 + (shots)d6>=4`
-        if one_die or (self.kinds.count("COMPARE") == 1 and not in_repeat and not set_off):
+        if one_die or (self.kinds.count("COMPARE") == 1 and not self._is_in_repeat(n) and not set_off):
             return "COMPARE"
         if self.kinds[scope.stop] == "RPAR" and self.kinds[scope.stop + 1] in ("COMPARE", "TERM"):
             return "COUNT"
@@ -146,13 +148,32 @@ class Comparisons:
         pool, target, more = self._text(self._pool_start(n), n + 1), self._text(n + 1, end), self._text(end, after)
         if "NAME" not in self.kinds[n:after] or "COMPARE" in self.kinds[end:after] or after == end + 1:
             return
-        changed = f"{pool}({target}{more.replace(' ', '')})"
-        if self._goes_on_tight(end) and "NAME" in self.kinds[end:after]:
+        changed, kept = f"{pool}({target}{more.replace(' ', '')})", f"({pool}{target}){more}"
+        if not self._goes_on_tight(end):
+            self.advice.append(f"To change the target and not the count, write {changed}.")
+        elif self.tokens[end] == "-" and "NAME" in self.kinds[end:after]:  # as in `3-AP`, which is seldom about a count
             self.source.refuse(
-                self.tokens[end].start_pos,
-                f"this could change the target or the count. Write {changed} or ({pool}{target}){more}.",
+                self.tokens[end].start_pos, f"this could change the target or the count. Write {changed} or {kept}."
             )
-        self.advice.append(f"To change the target and not the count, write {changed}.")
+        else:
+            self.warnings.append(f"'{more}' changes the count, as {kept} does. To change the target, write {changed}.")
+
+    def _check_whole_target(self, n: int, end: int, several: Term | None) -> None:
+        """Where a total is compared, all that follows is the target, which may not be what was meant."""
+        if self.kinds[end] not in _ARITHMETIC or self._scope(n).stop == end + 1:
+            return
+        pool, target = self._text(self._pool_start(n), n), self._text(n + 1, self._scope(n).stop)
+        sign, first, more = self.tokens[n], self._text(n + 1, end), self._text(end, self._scope(n).stop)
+        if self.tokens[end] == "*":
+            spaced = f"{pool} {sign} {target}"
+            fix = f"To multiply a success, write ({pool}{sign}{first}) {more}; to multiply the target, {spaced}."
+            if self._is_in_repeat(n):
+                self.source.refuse(self.tokens[end].start_pos, f"this could multiply the target or a success. {fix}")
+            if not self._touches(end):
+                self.warnings.append(f"'{more}' multiplies the target. {fix}")
+        takes_off_a_name = self.tokens[end] == "-" and self.kinds[end + 1] == "NAME"  # as in `7-BS`
+        if several and takes_off_a_name and several.tells_dice_apart(SIGNS[sign], int(self.tokens[n + 1]) - 1):
+            self.warnings.append(f"'{sign}{target}' compares the total. To count dice, write {pool}{sign}({target}).")
 
     def _term(self, n: int) -> Term:
         """The dice that end before token `n`."""
@@ -184,6 +205,9 @@ class Comparisons:
         ]
         start = max((at + 1 for at in edges if at < n), default=0)
         return range(start, min([len(self.tokens), *(at for at in edges if at > n)]))
+
+    def _is_in_repeat(self, n: int) -> bool:
+        return any(self.tokens[at].lower() == "repeat" and at < n < self._atom_end(at) for at in range(n))
 
     def _is_named(self, n: int) -> bool:
         return self.kinds[n + 1] == "NAME" or self.kinds[n + 1 : n + 4] == ["LPAR", "NAME", "RPAR"]

@@ -129,7 +129,8 @@ def parse(text: str) -> Expression:
     for node in tree.iter_subtrees():  # children first, and with no recursion for deep brackets to exhaust
         parts = [read[id(each)] if isinstance(each, Tree) else each for each in node.children]
         read[id(node)] = getattr(reader, node.data)(*parts)
-    return read[id(tree)]._replace(advice=(*read[id(tree)].advice, *comparisons.advice))
+    whole = read[id(tree)]
+    return whole._replace(advice=(*whole.advice, *comparisons.advice), warnings=tuple(comparisons.warnings))
 
 
 @cache
@@ -148,6 +149,8 @@ def _unexpected(token: Any, text: str) -> str:
         hint = "A die needs its sides as a number or one name, as in 2d6 or 2d(sides); to multiply, write *."
     elif token.type in ("COMPARE", "COUNT", "CHECK", "VERSUS", "TARGET") and re.search(r"[\w)!%}]\s*$", before):
         hint = "Put an earlier comparison in brackets; 'vs' stands outside all brackets."
+    elif token.type == "NUMBER" and text[token.end_pos :].startswith("+"):
+        hint = f"A target such as {token}+ must come last, as in (3d6 {token}+) + 2; or write 3d6>={token} + 2."
     elif token == "(" and re.search(r"\w$", before):
         hint = "To multiply, write *. The functions are max, min and repeat, and a modifier takes a number or a (name)."
     elif token.type in ("NAME", "NUMBER", "TERM", "LPAR", "FUNCTION", "MODIFIERS"):

@@ -123,6 +123,7 @@ class Expression(NamedTuple):
     written: str  # a short form, for use inside the reading of a larger one
     reading: str
     advice: tuple[str, ...] = ()  # how to get another reading
+    warnings: tuple[str, ...] = ()  # where that is as likely to be meant
 
     @property
     def comparison(self) -> Op | None:
