@@ -27,6 +27,9 @@ import stats
 EDITS = {
     "a class's constant": "class Stats:\n BONUS = @\nbonus = lambda: Stats.BONUS",
     "a base class's": "class Base:\n BONUS = @\nclass Stats(Base): pass\nbonus = lambda: Stats.BONUS",
+    "a metaclass's": "class Meta(type):\n BONUS = @\nclass Stats(metaclass=Meta): pass\nbonus = lambda: Stats.BONUS",
+    "a pydantic default": "import pydantic\nclass K(pydantic.BaseModel):\n up: int = @\nbonus = lambda: K().up",
+    "a frame": "import pandas\nUP = pandas.DataFrame({'by': [@]}, ['sword'])\nbonus = lambda: UP.at['sword', 'by']",
     "a static method": "class Stats:\n @staticmethod\n def get(): return @\nbonus = lambda: Stats.get()",
     "a class method": "class Stats:\n @classmethod\n def get(cls): return @\nbonus = lambda: Stats.get()",
     "a frozen dataclass's method": "@dataclass(frozen=True)\nclass K:\n def get(self): return @\nbonus = K().get",

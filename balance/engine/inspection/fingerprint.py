@@ -187,6 +187,7 @@ def _written_parts(group: type) -> list[Any]:
         return []
     fields = dataclasses.fields(group) if dataclasses.is_dataclass(group) else ()
     members: Mapping[str, Any] = getattr(group, "__members__", {})
+    modelled: Mapping[str, Any] = getattr(group, "__pydantic_fields__", {})
     declared = {*members, *getattr(group, "_fields", ()), *(field.name for field in fields)}
     declared |= {"_fields", "_field_defaults", "_abc_impl", "_is_protocol"}
     parts: list[Any] = [
@@ -199,6 +200,8 @@ def _written_parts(group: type) -> list[Any]:
     parts += [(each.name, "is not compared") for each in fields if not each.compare]
     parts += ["compared by identity"] if fields and group.__eq__ is object.__eq__ else []
     parts += [(name, member.name) for name, member in members.items() if name != member.name]
+    parts += [(name, each.default, each.default_factory) for name, each in modelled.items()]
+    parts += [type(group)] if is_own(type(group)) else []
     for name, member in members.items():
         parts += [(name, *part) for part in vars(member).items() if _is_written(*part)]
     return parts

@@ -11,7 +11,7 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 ABSENT: Any = object()  # the value of a built-in's name, or of a global that is not set yet
-_LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pydantic"}
+_LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "pydantic"}
 _ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR", "IMPORT_FROM")
 
 
