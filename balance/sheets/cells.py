@@ -20,6 +20,7 @@ _TICKS = {**dict.fromkeys(("y", "x", "✓", "✔"), True), **dict.fromkeys(("n",
 _TRUTHS = {**dict.fromkeys(("true", "yes", "✓", "✔"), 1), **dict.fromkeys(("false", "no", "✗", "✘"), 0)}
 _ONE_DIE = re.compile(r"1?d(\d{1,9})")
 _DICE = re.compile(r"\d* ?d[\d%]")
+_TWO_ROLLS = re.compile(r"/ ?\d* ?d[\d%]")
 _NAMES_A_DIE = re.compile(r"(^|[._])(die|sides)(_size|_type)?$", re.IGNORECASE)
 _PREAMBLE = re.compile(r"^: (Dice expression, character \d+: )?('.*' will not do\. )?")
 
@@ -85,6 +86,8 @@ class CellReader:
             return self._choice_with_die(cell, int(die[1])) if die and choices else setting.read(cell, "")
         if setting.takes_dice and text in _TRUTHS:
             return self._truth(cell, _TRUTHS[text])
+        if _TWO_ROLLS.search(text) and setting.takes_dice:
+            return BadCell(f"{quoted(cell)} looks like two values. Give one; to divide by dice, put them in brackets.")
         if _DICE.match(text) and not setting.takes_dice:
             return self._sides(cell, text)
         number = NUMBER.fullmatch(text)

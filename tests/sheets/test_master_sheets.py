@@ -144,6 +144,12 @@ def test_one_message_lists_every_bad_cell(sheet):
         assert part in result.stderr
 
 
+@pytest.mark.parametrize("cell", ["D3/D6", "3 / 2D6", "D6+1/D6+3"])
+def test_two_profiles_in_a_cell_are_not_divided(sheet, cell):
+    with pytest.raises(balance.BadInput, match=f"line 3, column 'D': '{re.escape(cell)}' looks like two values"):
+        rows("d6 + D", sheet(f"Name,D\nHalf,D6/2\nMelta,{cell}\n"))
+
+
 def test_thousands_of_bad_cells_make_a_short_message(sheet):
     path = sheet("a,b\n" + "".join(f"x{n},1\nSpecial,1\n" for n in range(2000)) + "1,odd\n")
     with pytest.raises(balance.BadInput) as refusal:
