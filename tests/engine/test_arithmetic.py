@@ -128,3 +128,27 @@ def test_what_compiled_code_would_get_wrong_in_silence_runs_in_python(test, caps
     rows = balance.run(asks, games=300, seed=2).games["outcome"].tolist()
     assert rows == [asks(Dice(2, game)) for game in range(300)]
     assert "It runs in Python instead" in capsys.readouterr().err
+
+
+def test_truths_of_a_pool_compile_beside_an_array(capsys):
+    bonus = np.arange(7)
+
+    @balance.rule
+    def criticals(dice) -> int:
+        dice.checkpoint()
+        faces = dice.pool(3, 6)
+        sixes = [face == 6 for face in faces]
+        return (faces[0] > 2) + (faces[1] > 4) + 4 * any(sixes) + 8 * all(sixes) + 16 * bonus[faces[0]]
+
+    rows = balance.run(criticals, games=1000, seed=2).games["outcome"].tolist()
+    assert rows == [criticals(Dice(2, game)) for game in range(1000)]
+    assert "Python" not in capsys.readouterr().err
+
+
+def test_a_generator_is_told_to_become_a_list(capsys):
+    @balance.rule
+    def hits(dice) -> int:
+        return sum(face >= 5 for face in dice.pool(8, 6))
+
+    balance.run(hits, games=10, seed=1)
+    assert "Put [square brackets] round it" in capsys.readouterr().err

@@ -8,11 +8,13 @@ import math
 import operator
 import sys
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, lowering
+from numba.core.ir import Assign
 
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.compiler.structs import WORD
@@ -43,7 +45,22 @@ def _divmod(left: Any, right: Any) -> Any:
     return left // right, left % right
 
 
-BUILT_INS = {"sum": _sum, "pow": _pow, "divmod": _divmod}  # in place of those whose own arithmetic would go unguarded
+def _any(items: Any) -> bool:
+    for item in items:
+        if item:
+            return True
+    return False
+
+
+def _all(items: Any) -> bool:
+    for item in items:
+        if not item:
+            return False
+    return True
+
+
+# In place of those whose own arithmetic would go unguarded, and those that numba lacks.
+BUILT_INS = {"sum": _sum, "pow": _pow, "divmod": _divmod, "any": _any, "all": _all}
 
 
 class GuardedLower(lowering.Lower):
@@ -59,7 +76,8 @@ class GuardedLower(lowering.Lower):
             self._check_identity(*(self._type(each) for each in (expr.lhs, expr.rhs)))
         if not self._are_numbers(expr.lhs, expr.rhs):
             return super().lower_binop(result_type, expr, op)
-        if self._type(expr.lhs) == self._type(expr.rhs) == types.boolean and op is operator.add and self._has_arrays():
+        are_truths = self._type(expr.lhs) == self._type(expr.rhs) == types.boolean
+        if are_truths and op is operator.add and self._may_be_numpys & {expr.lhs.name, expr.rhs.name}:
             self._refuse("compiled code adds true to true to make 2, and NumPy to make 1. Put int(...) round each")
         builder, (left, right) = self.builder, map(self._number, (expr.lhs, expr.rhs))
         whole = left.type == right.type == WORD
@@ -121,8 +139,17 @@ class GuardedLower(lowering.Lower):
         given = types.unliteral(self.typeof(variable.name))
         return getattr(given, "type", given) if isinstance(given, types.Optional) else given
 
-    def _has_arrays(self) -> bool:
-        return any(isinstance(each, types.Array) for each in self.fndesc.typemap.values())
+    @cached_property
+    def _may_be_numpys(self) -> set[str]:
+        """The variables that are worked out from an array, or that a list may have carried from one."""
+        kinds = self.fndesc.typemap
+        found = {name for name, kind in kinds.items() if isinstance(kind, types.Array)}
+        found |= {name for name, kind in kinds.items() if found and isinstance(kind, types.List | types.Set)}
+        steps = [step for block in self.blocks.values() for step in block.find_insts(Assign)]
+        sources = [(step.target.name, {each.name for each in step.list_vars()}) for step in steps]
+        while more := {target for target, used in sources if used & found} - found:
+            found |= more
+        return found
 
     def _are_numbers(self, *variables: Any) -> bool:
         kinds = types.Integer | types.Float | types.Boolean | types.IntEnumMember

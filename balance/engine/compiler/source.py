@@ -1,6 +1,7 @@
 """A twin of a designer's function that numba can read, and that plays the same game."""
 
 import dis
+import inspect
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -33,6 +34,8 @@ def _refusal(step: dis.Instruction, source: Any) -> str:
     built_in = step.argval if step.opname == "LOAD_GLOBAL" and step.argval not in source.__globals__ else ""
     if built_in == "print":
         return "compiled code cannot print"
+    if step.opname == "YIELD_VALUE" and not inspect.isgeneratorfunction(source):
+        return "it has a generator"
     if built_in in (*TYPE_TESTS, "id", "hash") and is_own(source):
         return f"compiled code gives each variable one type, so `{built_in}` might differ from Python's. Use an enum"
     # It would catch the dice running out, and a guard's failure.
