@@ -66,7 +66,11 @@ def test_every_public_name_exists_and_is_documented():
 
 @pytest.mark.parametrize(
     ("words", "unwanted"),
-    [(["--help"], {"numpy", "pandas", "numba", "pydantic"}), (["odds", "duel.shot"], {"numba", "scipy", "matplotlib"})],
+    [
+        (["--help"], {"numpy", "pandas", "numba", "pydantic"}),
+        (["tune", "--help"], {"numpy", "pandas"}),
+        (["odds", "duel.shot"], {"numba", "scipy", "matplotlib"}),
+    ],
 )
 def test_a_command_imports_only_what_it_needs(words, unwanted):
     script = f"import sys, balance.cli; balance.cli.commands({words}, standalone_mode=False); print(*sys.modules)"

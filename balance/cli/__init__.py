@@ -25,9 +25,14 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name not in _COMMANDS:
             ctx.fail(f"Unknown command '{printable(cmd_name)}'. {suggestion(cmd_name, _COMMANDS)}")
-        from balance.cli.building import shell_command
+        from balance.cli.building import declared, shell_command
 
-        return shell_command(inspect.unwrap(getattr(balance, name)))
+        only_help = ctx.meta.get("only_help")
+        return shell_command(declared(name, _source(name)) if only_help else inspect.unwrap(getattr(balance, name)))
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        ctx.meta["only_help"] = args[1:] in (["-h"], ["--help"])
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -46,10 +51,14 @@ class _Commands(click.Group):
             _leave(ctx, 1, " ".join([f"Error: {str(error) or 'out of memory.'}", *getattr(error, "__notes__", ())]))
 
 
-def _summary(name: str) -> str:
-    """The first line of a command's docstring, from its source, since importing it would load pandas."""
+def _source(name: str) -> str:
+    """Of a command's module. Help is read from it, since importing it would load pandas."""
     spec: Any = importlib.util.find_spec(f"balance.{_COMMANDS[name]}")
-    return re.findall(rf'(?ms)^def {name}\(.*?"""([^"\n]*)', spec.loader.get_source(spec.name))[0]
+    return spec.loader.get_source(spec.name)
+
+
+def _summary(name: str) -> str:
+    return re.findall(rf'(?ms)^def {name}\(.*?"""([^"\n]*)', _source(name))[0]
 
 
 def _leave(context: click.Context, status: int, message: str) -> None:

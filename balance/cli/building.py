@@ -1,16 +1,20 @@
 """Makes a shell command from a public function's signature and docstring."""
 
+import ast
+import builtins
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from types import SimpleNamespace
+from typing import Annotated, Any
 
 import click
 
 from balance import messages
 from balance.commands import SHEET_OPTIONS, arguments_of, gives_table, with_shared_options
 from balance.files import is_stdout
-from balance.interface import Shell
+from balance.interface import Argument, Shell
 
 _FORMAT = click.Option(
     ["--format"],
@@ -18,6 +22,21 @@ _FORMAT = click.Option(
     default="table",
     help="A table for people, or data at full precision.",
 )
+
+
+class _StandIns(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        return getattr(builtins, name, None) or type(name, (), {})
+
+
+def declared(name: str, source: str) -> Any:
+    """A function's signature and docstring alone, for help. Its module is not run, so its types are stand-ins."""
+    (function,) = (each for each in ast.parse(source).body if isinstance(each, ast.FunctionDef) and each.name == name)
+    function.decorator_list, function.body = [], function.body[:1]
+    pandas = SimpleNamespace(DataFrame=type("DataFrame", (), {}))
+    names = _StandIns(Annotated=Annotated, Argument=Argument, os=os, pd=pandas)
+    exec(ast.unparse(function), {}, names)
+    return names[name]
 
 
 def shell_command(function: Callable[..., Any]) -> click.Command:

@@ -60,6 +60,12 @@ def test_the_list_of_commands_gives_each_ones_first_line():
         assert f"{name} {getattr(balance, name).__doc__.splitlines()[0]}" in listed
 
 
+@pytest.mark.parametrize("name", balance._COMMANDS)
+def test_quick_help_is_that_of_the_command_itself(name):
+    quick, imported = shell(name, "--help"), shell(name, "--help", "--help")
+    assert quick.exit_code == 0 and quick.stdout == imported.stdout
+
+
 def test_a_new_command_is_one_file_and_one_line(tmp_path, monkeypatch):
     (tmp_path / "echoing.py").write_text(NEW_COMMAND)
     monkeypatch.setattr(balance, "__path__", [*balance.__path__, str(tmp_path)])
