@@ -182,6 +182,12 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def write_text(path: Path, text: str) -> None:
+    """Whole or not at all, and the same bytes on every system."""
+    with replacing(path) as temporary:
+        temporary.write_bytes(text.encode(errors="replace"))
+
+
 def _pour(source: Path, path: Path) -> None:
     """Into the file itself, where a new one could not take its place. Opening our own output anew would empty it."""
     sys.stdout.flush()

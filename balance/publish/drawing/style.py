@@ -31,6 +31,11 @@ _RC: Any = {
     "text.color": INK,
     "text.parse_math": False,
     "text.usetex": False,
+    "legend.frameon": False,
+    "legend.fontsize": SMALL,
+    "legend.title_fontsize": SMALL,
+    "legend.handlelength": 1.3,
+    "legend.borderaxespad": 0,
     "lines.linewidth": 2,
     "lines.markersize": 5,
     "svg.fonttype": "none",
@@ -143,19 +148,8 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
 
 
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
-    ax.legend(
-        handles,
-        [wrapped(name, 105, SMALL) for name in names],
-        title=wrapped(title, 115, SMALL) or None,
-        loc="upper left",
-        bbox_to_anchor=(1.01, 1),
-        alignment="left",
-        frameon=False,
-        fontsize=SMALL,
-        title_fontsize=SMALL,
-        handlelength=1.3,
-        borderaxespad=0,
-    )
+    names, title = [wrapped(name, 105, SMALL) for name in names], wrapped(title, 115, SMALL)
+    ax.legend(handles, names, title=title, loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left")
 
 
 def name_axis(axis: Axis, text: str) -> None:

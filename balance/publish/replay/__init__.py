@@ -10,7 +10,7 @@ from balance.contract.settings import Setting
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling, read_seed
 from balance.errors import BadInput, choose
-from balance.files import PICTURES, destination, ending, replacing
+from balance.files import PICTURES, destination, ending, write_text
 from balance.interface import Argument, Shell
 from balance.publish.replay.game_search import KINDS, find_game
 from balance.publish.replay.moments import Moment, moments_of
@@ -77,10 +77,8 @@ class Replay:
             from balance.publish.drawing import saving, style
 
             saving.save(self.plot(style.new_axes()), path)
-            return
-        text = f"{self}\n" if ending(path) == ".txt" else self.html()
-        with replacing(path) as temporary:
-            temporary.write_bytes(text.encode())
+        else:
+            write_text(path, f"{self}\n" if ending(path) == ".txt" else self.html())
 
     @cached_property
     def _moments(self) -> list[Moment]:

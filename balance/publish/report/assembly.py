@@ -30,8 +30,6 @@ from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.scenario import ScenarioSubject
 from balance.version import __version__
 
-_SCRIPTED = "Whole games are played by scripted players, and people may play otherwise."
-
 
 def named_ruleset(subject: Any) -> Ruleset | None:
     if isinstance(subject, Ruleset):
@@ -59,13 +57,10 @@ def of_subject(request: Request) -> Document:
 
 def of_study(request: Request, study: Study) -> Document:
     grid = study.open_grid(request.settings, {"rows_from": request.sheet})
-    as_written = not request.settings and all(
-        each is None for each in (request.sheet, request.games, request.precision, request.seed)
-    )
+    amounts = request.games, request.precision, request.seed
+    as_written = not (request.settings or request.sheet) and amounts == (None, None, None)
     home = study.out if as_written else None
-    request.games, request.precision, request.seed = inherited(
-        request.games, request.precision, request.seed, study, home
-    )
+    request.games, request.precision, request.seed = inherited(*amounts, study, home)
     sections = [odds.with_example(request, odds.swept(request, grid, study.title, home))]
     return _document(request, grid, study.title or grid.subject.title, study.description, sections)
 
@@ -92,9 +87,7 @@ def of_folder(request: Request) -> Document:
         document = _document(request, _saved_grid(subject, manifest), manifest.title, intro, sections)
     else:
         intro += " Its rules have changed since, or are not at hand, so they are not listed and no game is told."
-        document = Document(
-            "", manifest.title, intro, sections, [], "", manifest.seed, "", _SCRIPTED * bool(manifest.scenario)
-        )
+        document = Document(manifest.title, intro, sections, manifest.seed, scripted=bool(manifest.scenario))
     document.name, document.command = home.resolve().name, request.command(sampled=False)
     return document
 
@@ -126,7 +119,7 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
         sections.append(whole_game.section(title, scenario.description, grid_at(scenario, own), request.sampling))
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "The odds of {}, and whole games of {}.".format(*counts)
-    document = _document(request, grid, ruleset.title, intro, sections, [grid.subject, *scenarios])
+    document = _document(request, grid, ruleset.title, intro, sections, *scenarios)
     document.answers_first = False
     return document
 
@@ -180,7 +173,7 @@ def _saved_grid(subject: Subject, manifest: Manifest) -> Grid:
 
 
 def _document(
-    request: Request, grid: Grid, title: str, intro: str, sections: list[Section], subjects: list[Subject] | None = None
+    request: Request, grid: Grid, title: str, intro: str, sections: list[Section], *scenarios: Subject
 ) -> Document:
     subject, ruleset = grid.subject, grid.subject.ruleset
     columns = list(zip(grid.columns, grid.settings, grid.given().values()))
@@ -192,15 +185,14 @@ def _document(
     fixed = {name: plain(values[0]) for name, setting, values in columns if setting and len(set(values)) == 1}
     if fixed:
         intro = f"{intro} With {wording.circumstances(fixed)}.".strip()
-    tables = [each.data for each in sections if each.data is not None]
     return Document(
-        os.fspath(request.subject) if isinstance(request.subject, str | os.PathLike) else subject.name,
         title,
         intro,
         sections,
-        house_rules(subjects or [subject], given),
-        request.command(sampled=any("games" in each for each in tables)),
         request.sampling.seed,
-        f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
-        _SCRIPTED if any(each.seats.on_table for each in subjects or [subject]) else "",
+        name=os.fspath(request.subject) if isinstance(request.subject, str | os.PathLike) else subject.name,
+        command=request.command(sampled=any(each.data is not None and "games" in each.data for each in sections)),
+        house_rules=house_rules([subject, *scenarios], given),
+        credit=f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
+        scripted=subject.seats.on_table or bool(scenarios),
     )

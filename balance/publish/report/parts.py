@@ -63,15 +63,15 @@ class Section:
 
 @dataclass
 class Document:
-    name: str  # of its subject, as typed
     title: str
     intro: str
     sections: list[Section]
-    house_rules: list[list[str]]  # name, value, mark and reason
-    command: str
     seed: int
+    name: str = ""  # of its subject, as typed
+    command: str = ""
+    house_rules: Sequence[list[str]] = ()  # name, value, mark and reason
     credit: str = ""
-    caveat: str = ""
+    scripted: bool = False  # whether it has whole games
     answers_first: bool = True  # the first finding of the first section is what was asked, so it leads
 
     def headlines(self) -> list[tuple[Statement, int]]:

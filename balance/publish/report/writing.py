@@ -5,7 +5,7 @@ import gzip
 import os
 import re
 import zlib
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,7 +15,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance.analysis.export import csv_text
-from balance.files import companion, destination, ending, replacing
+from balance.files import companion, destination, ending, write_text
 from balance.messages import printable
 from balance.publish.drawing import saving, style
 from balance.publish.pages import render
@@ -58,7 +58,7 @@ class Report:
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """As a page (.html), or as Markdown (.md) with its images and data in the folder `NAME-files` beside it."""
         path = destination(path or f"{self._stem}-report.html", "--out", ENDINGS)
-        _write(path, self._markdown(path) if ending(path) == ".md" else self.html())
+        write_text(path, self._markdown(path) if ending(path) == ".md" else self.html())
         return path
 
     @property
@@ -68,59 +68,42 @@ class Report:
             name = file[1] + (file[2] or "")
         return re.sub(r"\W+", "-", name)[:60].strip("-") or "balance"
 
-    def _values(self, sections: list[dict[str, Any]]) -> dict[str, Any]:
+    def _render(self, template: str, **values: Any) -> str:
         said = {_gist(finding) for finding, _ in self._headlines}
-        for shown, section in zip(sections, self._document.sections):
-            news = [each for each in section.findings if each.kind != CHARTED and _gist(each) not in said]
-            shown |= {"title": section.title, "intro": section.intro, "tables": section.tables, "findings": news}
-        return {"report": self._document, "headlines": self._headlines, "sections": sections, "version": __version__}
+        values |= {"report": self._document, "sections": self._document.sections, "headlines": self._headlines}
+        values["is_news"] = lambda finding: finding.kind != CHARTED and _gist(finding) not in said
+        return render(template, narration=_narration, version=__version__, **values)
 
     @cached_property
     def _fragment(self) -> str:
-        document, sections = self._document, []
-        key = f"r{zlib.crc32(document.command.encode(errors='replace')):x}"  # several reports may share a notebook
-        stories = sum(each.story is not None for each in document.sections)
-        for number, section in enumerate(document.sections):
-            name = self._stem + (f"-{number + 1}" if document.sections[1:] else "")
-            charts = [_drawn(draw, _CHART_INCHES) for draw in section.charts]
-            story = section.story.fragment() if section.story else ""
-            fits = len(story.encode()) <= _STORY_BYTES / max(stories, 1)
-            sections.append(
-                {
-                    "charts": [saving.svg(ax, f"{key}-{number}-{n}") for n, ax in enumerate(charts)],
-                    "story": story if fits else "",
-                    "narration": _narration(section.story) if section.story and not fits else "",
-                    "download": section.data is not None
-                    and _download(section.data, name, _DATA_BYTES // len(document.sections)),
-                }
-            )
-        return render("report.html", key=key, **self._values(sections))
+        sections, command = self._document.sections, self._document.command.encode(errors="replace")
+        return self._render(
+            "report.html",
+            key=f"r{zlib.crc32(command):x}",  # several reports may share a notebook
+            stem=self._stem,
+            picture=lambda draw, name: saving.svg(_drawn(draw, _CHART_INCHES), name),
+            download=partial(_download, room=_DATA_BYTES // len(sections)),
+            story_bytes=_STORY_BYTES / max(1, sum(each.story is not None for each in sections)),
+        )
 
     def _markdown(self, path: Path) -> str:
-        folder, sections = companion(path, path.stem, "-files"), []
-        for number, section in enumerate(self._document.sections, 1):
-            charts = []
-            for n, draw in enumerate(section.charts, 1):
-                ax, file = _drawn(draw, style.SIZE[0]), folder / f"chart-{number}-{n}.png"
-                saving.save(ax, file)
-                charts.append((ax.get_title(), quote(os.fsencode(f"{folder.name}/{file.name}"))))
-            if section.data is not None:
-                _write(folder / f"data-{number}.csv", csv_text(section.data))
-            link = section.data is not None and quote(os.fsencode(f"{folder.name}/data-{number}.csv"))
-            told = _narration(section.story) if section.story else ""
-            sections.append({"charts": charts, "narration": told, "download": link})
-        text = render("report.md", text=_markdown_text, fenced=_fenced, **self._values(sections))
+        folder = companion(path, path.stem, "-files")
+
+        def picture(draw: Drawing, name: str) -> str:
+            saving.save(ax := _drawn(draw, style.SIZE[0]), folder / name)
+            return f"!{_link(ax.get_title(), folder / name)}"
+
+        def download(data: pd.DataFrame, name: str) -> str:
+            write_text(folder / name, csv_text(data))
+            return _link("Download the data (CSV)", folder / name)
+
+        text = self._render("report.md", text=_markdown_text, fenced=_fenced, picture=picture, download=download)
         return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def _gist(finding: Statement) -> tuple[str, ...]:
     """Two grids may lead to the same finding, with its conditions in another order."""
     return tuple(sorted(re.findall(r"\w+", str(finding))))
-
-
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(text.encode(errors="replace"))
 
 
 def _drawn(draw: Drawing, inches: float) -> Axes:
@@ -140,24 +123,25 @@ def _narration(story: Replay) -> str:
     return printable("\n".join([f"Game {story.game} of seed {story.seed}. {story.reason}", "", *lines]))
 
 
-def _download(frame: pd.DataFrame, name: str, room: int) -> dict[str, str]:
-    """A table that is too large for the page is compressed and, if need be, cut short."""
+def _download(frame: pd.DataFrame, name: str, room: int) -> tuple[str, str, str]:
+    """Its file's name, its address and a note. A table too large for the page is compressed, or even cut short."""
     content, kind, ending, rows = csv_text(frame).encode(), "text/csv;charset=utf-8", "csv", len(frame)
     if len(content) > room:
         content, kind, ending = gzip.compress(content, 6, mtime=0), "application/gzip", "csv.gz"
     while len(content) > room:
         rows = int(0.9 * rows * room / len(content))
         content = gzip.compress(csv_text(frame.head(rows)).encode(), 6, mtime=0)
-    return {
-        "name": f"{name}.{ending}",
-        "address": f"data:{kind};base64,{base64.b64encode(content).decode()}",
-        "note": f"Only the first {rows:,} of {len(frame):,} rows fit in this page." if rows < len(frame) else "",
-    }
+    note = f"Only the first {rows:,} of {len(frame):,} rows fit in this page." if rows < len(frame) else ""
+    return f"{name}.{ending}", f"data:{kind};base64,{base64.b64encode(content).decode()}", note
 
 
 def _markdown_text(text: object) -> str:
     plain = " ".join(printable(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return _MARKUP.sub(r"\\\g<0>", plain)
+
+
+def _link(text: str, file: Path) -> str:
+    return f"[{_markdown_text(text)}]({quote(os.fsencode(f'{file.parent.name}/{file.name}'))})"
 
 
 def _fenced(text: str) -> str:
