@@ -112,10 +112,11 @@ class CellReader:
             return None
         if not (meaning := self._gaps.meaning(text)):
             top = self._gaps.top_face
-            always, never = (self._options.spelt("missing", f"{name}={value}") for value in (1, top + 1))
+            one, past, highest, zero = (self._options.spelt("missing", f"{name}={n}") for n in (1, top + 1, top, 0))
             return BadCell(
                 f"{what} among targets may mean a roll that always succeeds, or one that never does. Say what it "
-                f"stands for: to roll that or more on a d{top}, {always} is always and {never} is never.",
+                f"stands for. To roll the target or more on a d{top}, {one} is always and {past} is never. "
+                f"To roll it or less, {highest} is always and {zero} is never.",
                 is_question=True,
             )
         value = None if meaning.value is None else setting.read(meaning.value, "")

@@ -369,3 +369,13 @@ def test_every_row_is_read_rightly_or_listed(sheet, capsys, seed):
         writer.writerow(cells)
     assert rows("d6 + a >= b", sheet(text.getvalue()), missing={"a": 9, "b": 9}, skip_bad_rows=True)[1:] == good
     assert set(map(int, re.findall(r"(?<!on )line (\d+)", capsys.readouterr().err))) == bad
+
+
+def test_the_question_about_a_gap_covers_rolling_under(tmp_path):
+    sheet = tmp_path / "skills.csv"
+    sheet.write_text("name,skill\nScout,65\nOx,-\n")
+    with pytest.raises(balance.BadInput, match=r"or less, \S+ ?.*100\S* is always and .*\b0\S* is never"):
+        balance.odds("d100 <= skill", rows_from=sheet)
+    for value, chance in ((100, 1), (0, 0)):
+        table = balance.odds("d100 <= skill", rows_from=sheet, missing={"skill": value}, where={"name": "Ox"})
+        assert (table["outcome"] * table["probability"]).sum() == chance
