@@ -21,6 +21,7 @@ import numpy as np
 
 from balance.dice import Rule
 from balance.dice.likeness import attributes
+from balance.engine.inspection.bookkeeping import is_bookkeeping
 from balance.engine.inspection.outside_names import ABSENT, disassembled, is_library, is_own, outside_names
 
 _RULES_OWN = {"function", "signature", "table", "_count"}
@@ -154,7 +155,7 @@ def _is_own_object(thing: Any) -> bool:
 
 
 def _named_parts(named: Mapping[str, Any], known: Any = ()) -> list[Any]:
-    return [(name, part) for name, part in named.items() if name not in known and not name.startswith("__")]
+    return [(name, part) for name, part in named.items() if name not in known and not is_bookkeeping(name)]
 
 
 def _lasting_attributes(thing: Any) -> dict[str, Any]:
@@ -188,8 +189,8 @@ def _written_parts(group: type) -> list[Any]:
     fields = dataclasses.fields(group) if dataclasses.is_dataclass(group) else ()
     members: Mapping[str, Any] = getattr(group, "__members__", {})
     modelled: Mapping[str, Any] = getattr(group, "__pydantic_fields__", {})
+    private: Mapping[str, Any] = getattr(group, "__private_attributes__", {})
     declared = {*members, *getattr(group, "_fields", ()), *(field.name for field in fields)}
-    declared |= {"_fields", "_field_defaults", "_abc_impl", "_is_protocol"}
     parts: list[Any] = [
         (name, part)
         for base in filter(is_own, group.__mro__)
@@ -201,6 +202,7 @@ def _written_parts(group: type) -> list[Any]:
     parts += ["compared by identity"] if fields and group.__eq__ is object.__eq__ else []
     parts += [(name, member.name) for name, member in members.items() if name != member.name]
     parts += [(name, each.default, each.default_factory) for name, each in modelled.items()]
+    parts += [(name, each.default, each.default_factory) for name, each in private.items()]
     parts += [type(group)] if is_own(type(group)) else []
     for name, member in members.items():
         parts += [(name, *part) for part in vars(member).items() if _is_written(*part)]
@@ -214,8 +216,9 @@ def _is_written(name: str, part: Any) -> bool:
     function = inspect.unwrap(part) if callable(part) or isinstance(part, classmethod) else None
     if isinstance(function, FunctionType):
         made = function.__code__.co_qualname.startswith("__create_fn__") or function.__module__.startswith("namedtuple")
-        return not (made or is_library(function) or name.startswith("__annotate"))
-    return not (name.startswith("_") and name.endswith("_")) and not isinstance(part, MemberDescriptorType)
+        lent = is_library(function) and (name.startswith("_") or is_bookkeeping(name))
+        return not (made or lent or name.startswith("__annotate"))
+    return not is_bookkeeping(name) and not isinstance(part, MemberDescriptorType)
 
 
 def _named_by(function: FunctionType) -> list[Any]:
