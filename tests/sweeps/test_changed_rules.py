@@ -30,8 +30,8 @@ EDITS = {
     "a constant named like an enum's": "class Stats:\n _B_ = @\nbonus = lambda: Stats._B_",
     "a constant named like Python's": "class Stats:\n __B__ = @\nbonus = lambda: Stats.__B__",
     "such a function's attribute": "def get(): return get.__B__\nget.__B__ = @\nbonus = get",
-    "a library's function": "import statistics as s\nclass K:\n get = staticmethod([s.median_low, s.median_high][@ % 2])"
-    "\nbonus = lambda: K.get([1, 2])",
+    "a library's function": "import statistics as s\nclass K:\n"
+    " get = staticmethod([s.median_low, s.median_high][@ % 2])\nbonus = lambda: K.get([1, 2])",
     "a private default": "import pydantic\nclass K(pydantic.BaseModel):\n _up: int = @\nbonus = lambda: K()._up",
     "a metaclass's": "class Meta(type):\n BONUS = @\nclass Stats(metaclass=Meta): pass\nbonus = lambda: Stats.BONUS",
     "a pydantic default": "import pydantic\nclass K(pydantic.BaseModel):\n up: int = @\nbonus = lambda: K().up",
