@@ -268,3 +268,9 @@ def test_bad_input_is_refused(line, message):
     result = shell("price", *line.split())
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_several_rows_of_a_sheet_are_told_to_pick_one():
+    rows = pd.DataFrame({"name": ["short", "long"], "turn_limit": [8, 30]})
+    with pytest.raises(balance.BadInput, match=r"one row of a sheet at a time\. Pick it with --where"):
+        balance.price("daring_do/skirmish", rows_from=rows)

@@ -53,6 +53,8 @@ def price(
     >>> balance.price("daring_do/skirmish", base="troopers=10", upgrade={"troopers.armour": ["medium", "heavy"]})
     """
     grid = open_grid(subject, settings, keywords)
+    if any(len(axis.lines) > 1 for axis in grid.axes):
+        raise BadInput("--rows-from: `price` takes one row of a sheet at a time. Pick it with --where COLUMN=VALUE.")
     if len(grid) > 1:
         raise BadInput(f"{grid.varying[0]}: `price` takes one value for each setting. Ask once for each.")
     point, subject = next(iter(grid)), grid.subject
