@@ -27,7 +27,7 @@ _ADVICE = (
     (r"'(copy|pop|remove|append|sort)' of type (Uni)?Tuple|setitem\((Uni)?Tuple", _OWN_COPY),
     (r"Unknown attribute 'format'", "compiled code has no `.format`. Write an f-string, or dice.note(text, value)"),
     (r"Unknown attribute '(\w+)'", "compiled code has no `.{0}` here. " + _NUMBERS),
-    (r"yield|generator", "compiled code has no generators. Put [square brackets] round it, or write a `for` loop"),
+    (r"\b(yield|generator)\b(?!\.py)", "this generator does not compile. Put [square brackets] round it"),
     (r"unify", "a variable or the result is of one type here and another elsewhere. Keep each to one type"),
     (r"IMPORT_NAME", "compiled code cannot import. Move the import to the top of the file"),
     (r"STORE_GLOBAL|STORE_DEREF", "it changes a variable outside the rule. Keep it in a local variable"),

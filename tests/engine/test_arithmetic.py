@@ -145,10 +145,55 @@ def test_truths_of_a_pool_compile_beside_an_array(capsys):
     assert "Python" not in capsys.readouterr().err
 
 
-def test_a_generator_is_told_to_become_a_list(capsys):
-    @balance.rule
-    def hits(dice) -> int:
-        return sum(face >= 5 for face in dice.pool(8, 6))
+TABLE, BYTES = np.array([100, -7, 0, 3]), np.array([100, -7, 0, 3], np.int8)
 
-    balance.run(hits, games=10, seed=1)
-    assert "Put [square brackets] round it" in capsys.readouterr().err
+
+def overlapping(one):
+    running = TABLE * one
+    tail = running[1:]
+    tail += running[:-1]
+    return running[2]
+
+
+@pytest.mark.parametrize(
+    ("function", "compiles"),
+    [
+        (lambda one: (TABLE >> 64 * one)[0], False),
+        (lambda one: (BYTES * one * 2 + 1)[0], False),
+        (lambda one: (((TABLE > 0) + (one < TABLE)) * 2)[0], False),
+        (lambda one: int(np.full(10, 0.1 * one).sum()) + 2 * int(np.sum(np.full(10, 0.1 * one))), True),
+        (overlapping, True),
+        (lambda one: (np.maximum(TABLE**2 - one, 0) // (one - 1) + (one < BYTES) * TABLE).sum(), True),
+    ],
+    ids=["a long shift", "a narrow type", "truths", "a sum of floats", "an overlap", "plain"],
+)
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_whole_arrays_come_out_as_in_numpy(function, compiles, capsys):
+    @balance.rule
+    def asks(dice) -> int:
+        dice.checkpoint()
+        return function(dice.roll(1)) if dice.roll(1000) == 1 else -1
+
+    assert set(balance.run(asks, games=GAMES, seed=1).summary["outcome"]) == {-1, function(1)}
+    assert ("otherwise than NumPy" not in (notes := capsys.readouterr().err)) == compiles
+    assert ("It runs in Python instead" not in notes) == compiles
+
+
+def test_a_mixed_tuple_and_a_set_of_whole_numbers_are_added_up_compiled(capsys):
+    @balance.rule
+    def adds(dice) -> int:
+        dice.checkpoint()
+        face, kinds = dice.roll(6), set(dice.pool(3, 6))
+        return int(2 * sum((1, 0.5, face))) + 100 * sum(kinds) + 10_000 * any((face - 1, face > 6))
+
+    rows = balance.run(adds, games=300, seed=2).games["outcome"].tolist()
+    assert rows == [adds(Dice(2, game)) for game in range(300)]
+    assert "Python" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("read", ["list(kinds)[0]", "sum(kinds)"])
+def test_the_note_on_a_set_names_the_line_that_reads_it(read, capsys):
+    scope = {"__name__": "typed"}
+    exec(f"def reads(dice) -> int:\n kinds = {{dice.roll(6) / 10, 0.7}}\n return int(10 * {read})", scope)
+    balance.run(balance.rule(scope["reads"]), games=10, seed=1)
+    assert "line 3: compiled code goes through a set" in capsys.readouterr().err

@@ -14,8 +14,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, lowering
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.ir import Assign
+from numba.extending import intrinsic
 
+from balance.engine.compiler import arrays
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.compiler.structs import WORD
 
@@ -28,9 +31,24 @@ _ANY_ORDER = (len, sorted, min, max, set, bool, any, all)
 _COMPENSATED = sys.version_info >= (3, 12)  # `sum` then makes up for the rounding of floats
 
 
+@intrinsic
+def _alike(typing_context: Any, items: Any) -> Any:
+    """numba goes through a tuple only if its items are of one type, so `(1, 0.5)` becomes `(1.0, 0.5)`."""
+    is_mixed = isinstance(items, types.Tuple) and all(isinstance(each, types.Number | types.Boolean) for each in items)
+    result = types.UniTuple(typing_context.unify_types(types.int64, *items), len(items)) if is_mixed else items
+
+    def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
+        whole = context.cast(builder, given[0], items, result)
+        for number in cgutils.unpack_tuple(builder, whole) if is_mixed else ():
+            _fail_if(context, builder, _is_inexact(builder, number))
+        return impl_ret_borrowed(context, builder, result, whole)
+
+    return result(items), generate
+
+
 def _sum(items: Any, start: Any = 0) -> Any:
     total = start
-    for item in items:
+    for item in _alike(items):
         before, total = total, total + item
         if _COMPENSATED and (total - before != item or total - item != before):
             raise ArithmeticError
@@ -46,14 +64,14 @@ def _divmod(left: Any, right: Any) -> Any:
 
 
 def _any(items: Any) -> bool:
-    for item in items:
+    for item in _alike(items):
         if item:
             return True
     return False
 
 
 def _all(items: Any) -> bool:
-    for item in items:
+    for item in _alike(items):
         if not item:
             return False
     return True
@@ -107,6 +125,10 @@ class GuardedLower(lowering.Lower):
         return result
 
     def lower_expr(self, result_type: Any, expr: Any) -> Any:
+        if reason := arrays.refusal(expr, result_type, self.typeof):
+            self._refuse(reason)
+        if expr.op == "inplace_binop":
+            self._fail_at_overlap(expr.lhs, expr.rhs)
         if expr.op == "unary" and expr.fn is operator.invert and self._type(expr.value) == types.boolean:
             self._refuse("compiled code takes `~` of true or false otherwise than Python. Write `not`")
         if expr.op == "unary" and expr.fn is operator.neg and self._are_numbers(expr.value):
@@ -122,6 +144,8 @@ class GuardedLower(lowering.Lower):
             self._check_order([expr.func])
         if (isinstance(called, types.Function) and function not in _ANY_ORDER) or (expr.kws and function in _ANY_ORDER):
             self._check_order(expr.args)
+        if getattr(called, "source", None) is _sum and isinstance(result_type, types.Float):
+            self._check_order(expr.args)  # whole numbers add up the same in any order
         given = [*expr.args, *(each for _, each in expr.kws)]
         numbers = [self._number(each) for each in given] if self._are_numbers(*given) else []
         if numbers and function is abs:
@@ -130,6 +154,10 @@ class GuardedLower(lowering.Lower):
             self._check_rounding(*numbers)
         elif numbers and function in _ROUNDINGS and (numbers[0].type == _FLOAT or function is not int):
             _fail_if(self.context, self.builder, _is_inexact(self.builder, numbers[0], or_endless=True))
+        if arrays.adds_up_floats(expr, self.typeof):
+            array = expr.func if isinstance(called, types.BoundFunction) else expr.args[0]
+            size = self._array(array).nitems
+            _fail_if(self.context, self.builder, self.builder.icmp_signed(">=", size, WORD(arrays.ADDED_IN_PAIRS)))
         result = super().lower_call(result_type, expr)
         if getattr(function, "__module__", "") == "math" and result.type == _FLOAT:
             self._fail_unless_finite(result)  # where Python raises an error
@@ -190,8 +218,23 @@ class GuardedLower(lowering.Lower):
             self._refuse("compiled code cannot use `is` on what may be a number. Compare with ==")
 
     def _check_order(self, variables: Sequence[Any]) -> None:
+        if self.loc.filename == __file__:  # a built-in's stand-in, which is checked where it is called
+            return
         if any(isinstance(getattr(self._type(each), "this", self._type(each)), types.Set) for each in variables):
             self._refuse("compiled code goes through a set in another order than Python. Put sorted(...) round it")
+
+    def _array(self, variable: Any) -> Any:
+        """Or the one that a method is bound to."""
+        kind = self.typeof(variable.name)
+        return self.context.make_array(getattr(kind, "this", kind))(
+            self.context, self.builder, self.loadvar(variable.name)
+        )
+
+    def _fail_at_overlap(self, *variables: Any) -> None:
+        """For `a[1:] += a[:-1]`, NumPy reads the right side before it writes the left."""
+        if all(isinstance(self.typeof(each.name), types.Array) for each in variables):
+            owners = (self._array(each).meminfo for each in variables)
+            _fail_if(self.context, self.builder, self.builder.icmp_unsigned("==", *owners))
 
     def _fail_at_lowest(self, number: Any) -> None:
         if number.type == WORD:

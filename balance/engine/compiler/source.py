@@ -6,6 +6,7 @@ from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from balance.engine.compiler.generators import without_generators
 from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.inspection.distinctions import TYPE_TESTS
@@ -21,10 +22,14 @@ def twin_of(source: Any) -> FunctionType:
     for step in instructions(code):
         if refusal := _refusal(step, source):
             raise Unsupported(refusal, (code.co_filename, line_of(step) or code.co_firstlineno))
+    code = without_generators(_unformatted(code), source.__globals__)
+    for step in () if inspect.isgeneratorfunction(source) else instructions(code):
+        if step.opname == "YIELD_VALUE":
+            raise Unsupported("it has a generator", (code.co_filename, line_of(step) or code.co_firstlineno))
     names = _names(code)
     read = {name: _readable(source.__globals__[name], names) for name in names if name in source.__globals__}
     scope = (BUILT_INS if is_own(source) else {}) | source.__globals__ | read
-    twin = FunctionType(_unformatted(code), scope, None, source.__defaults__, source.__closure__)
+    twin = FunctionType(code, scope, None, source.__defaults__, source.__closure__)
     # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
     twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
     return twin
@@ -34,8 +39,6 @@ def _refusal(step: dis.Instruction, source: Any) -> str:
     built_in = step.argval if step.opname == "LOAD_GLOBAL" and step.argval not in source.__globals__ else ""
     if built_in == "print":
         return "compiled code cannot print"
-    if step.opname == "YIELD_VALUE" and not inspect.isgeneratorfunction(source):
-        return "it has a generator"
     if built_in in (*TYPE_TESTS, "id", "hash") and is_own(source):
         return f"compiled code gives each variable one type, so `{built_in}` might differ from Python's. Use an enum"
     # It would catch the dice running out, and a guard's failure.
