@@ -35,6 +35,7 @@ _HOMES = _FUNCTIONS | {
     "Dice": "dice",
     "Result": "analysis.run",
     "Roll": "dice",
+    "Winner": "dice",
     "rule": "dice",
 }
 _MODULES = ("contract", "subjects", "table", "testing")

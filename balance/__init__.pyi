@@ -21,9 +21,10 @@ from balance.contract import Contest as Contest
 from balance.dice import Dice as Dice
 from balance.analysis.run import Result as Result
 from balance.dice import Roll as Roll
+from balance.dice import Winner as Winner
 from balance.dice import rule as rule
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', '__version__', 'assumptions', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'sweep', 'tune']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'sweep', 'tune']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:

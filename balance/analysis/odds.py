@@ -8,8 +8,8 @@ import pandas as pd
 from balance import messages
 from balance.analysis.frames import grid_frame, outcome_names
 from balance.contract.settings import Setting
+from balance.engine.chances import fraction_text, solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import fraction_text, solve
 from balance.engine.play import Play
 from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
@@ -51,7 +51,9 @@ def odds_frame(grid: Grid, plays: Iterable[tuple[tuple[Any, ...], Play]], solver
     """The table of `odds`. Each point is solved before the next is asked for."""
     rows = []
     for point, play in plays:
-        for outcome, chance in solve(play, solver).items():
-            rows.append((*point, *play.shape.labels(outcome), float(chance), fraction_text(chance)))
+        chances = solve(play, solver)
+        for outcome, chance in chances.items():
+            fraction = "" if chances.error else fraction_text(chance)
+            rows.append((*point, *play.shape.labels(outcome), float(chance), fraction))
     names = outcome_names(play.shape, _COLUMNS)
     return grid_frame(grid, rows, [*names, *_COLUMNS], "odds", outcomes=names)

@@ -1,5 +1,6 @@
 """A subject's seats: what they are called, and which settings belong to each."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,6 +17,8 @@ class Seated(NamedTuple):
     @classmethod
     def in_rule(cls, name: str) -> "Seated":
         """What a rule's parameter would be, going by its name alone."""
+        if player := re.fullmatch(r"choice\.player_([01])", name):
+            return cls(int(player[1]), "player")
         return cls(int(name.startswith(_ENEMY)), name.removeprefix(_ENEMY))
 
 
@@ -31,7 +34,7 @@ class Seats:
     def of_rule(cls, settings: Iterable[str]) -> "Seats":
         """From the names of a rule's settings, or of a frame's columns. A plain name is shared unless it has a twin."""
         seated = {name: Seated.in_rule(name) for name in settings}
-        own = {name: each for name, each in seated.items() if each.seat or _ENEMY + name in seated}
+        own = {name: each for name, each in seated.items() if each.role != name or _ENEMY + name in seated}
         return cls(("the first side", "the second side"), own)
 
     @classmethod

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
+from typing import Any
 
 from balance.dice.stream import DRAW_BUDGET, Dice, R, check_pool
+
+_MOST_TOLD = 12  # of the options of a choice
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,14 @@ class Narrator(Dice):
         card = super().draw(deck)
         self._rolls.append(("card", str(spoken(card))))
         return card
+
+    def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:
+        taken = super().choose(player, options, usual, secret)
+        names = [str(spoken(option)) for option in options]
+        offered = names if len(names) <= _MOST_TOLD else [*names[: _MOST_TOLD - 1], "…", names[-1]]
+        how = " in secret" if secret else ""
+        self.note("Player {} takes {}{} (offered: {})", int(player), taken, how, ", ".join(offered))
+        return taken
 
     def note(self, text: str, *values: object) -> None:
         said = [spoken(value) for value in values]

@@ -4,6 +4,7 @@ import operator
 from collections.abc import MutableSequence, Sequence
 from typing import Any, TypeVar, overload
 
+from balance.dice.choices import option_at, place_of_usual
 from balance.dice.likeness import first_alike
 from balance.dice.pools import (
     ADD_UP,
@@ -29,7 +30,7 @@ MOST_DICE = MOST_SIDES = 1000
 DRAW_BUDGET = 100_000
 
 STEP, SALT = 0x2D358DCCAA6C78A5, 0x8BB84B93962EACC9  # Wang Yi's wyrand generator
-GAME_STEP = 0x9E3779B97F4A7C15
+GAME_STEP, OWN_SALT = 0x9E3779B97F4A7C15, 0x4B33A62ED433D4A3
 WORD = 2**64 - 1
 # A draw is a fraction of this many bits, which leaves room in a word to multiply it by up to 2,048.
 BITS = 53
@@ -73,9 +74,10 @@ def check_chance(probability: float) -> None:
 class Dice:
     """What a rule rolls. These dice play game number `game` of the run with this `seed`."""
 
+    random_players = 0  # a bit for each seat that ignores the usual option
+
     def __init__(self, seed: int = 0, game: int = 0, budget: int = DRAW_BUDGET) -> None:
-        self._state = scramble((seed_key(seed) + game * GAME_STEP) & WORD)
-        self._draws_left = budget
+        self._restart(seed_key(seed), game, budget)
 
     def roll(self, sides: int) -> int:
         """One die: a face from 1 to `sides`."""
@@ -155,10 +157,19 @@ class Dice:
         return bool(self._draw() < probability * ONE)
 
     def pick(self, count: int) -> int:
-        """One of `count` options, from 0, as a player might choose it. The narration does not show it."""
+        """One of `count` options, from 0, each as likely. The narration does not show it."""
         if count < 1:
             raise ValueError(f"there must be something to pick from, not {count} options")
         return self._draw() * operator.index(count) >> BITS
+
+    def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:
+        """The one of `options` that this player takes. They are whole numbers or an enum's members.
+
+        Players count from 0. `usual` is your own rule of thumb. A `secret` choice is hidden from those who choose at
+        the same time.
+        """
+        place = place_of_usual(player, options, usual)
+        return option_at(options, self._decide(player, len(options), place, secret))
 
     def whim(self) -> float:
         """A number from 0 up to 1, to vary a tactic's choices. It is not narrated, and has no exact odds."""
@@ -188,6 +199,26 @@ class Dice:
         deck[at] = deck[first]
         deck.pop(first)
         return card
+
+    def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
+        """The place of the option that is taken."""
+        if not self._choices_left:
+            self._run_out()
+        self._choices_left -= 1
+        return usual if usual >= 0 and not self.random_players >> player & 1 else self._own_draw() * count >> BITS
+
+    def _restart(self, key: int, game: int, budget: int) -> None:
+        self._state = scramble((key + game * GAME_STEP) & WORD)
+        self._own_state = self._state ^ OWN_SALT
+        self._draws_left = self._choices_left = budget
+
+    def _run_out(self) -> None:
+        raise OutOfDraws
+
+    def _own_draw(self) -> int:
+        """From the players' own stream, so that a change of player shifts no roll."""
+        self._own_state = (self._own_state + STEP) & WORD
+        return scramble(self._own_state) >> (64 - BITS)
 
     def _draw(self) -> int:
         if not self._draws_left:

@@ -59,8 +59,8 @@ def code_failed(where: str, error: BaseException) -> BadInput:
     return BadInput(f"{where}: {cause}{'' if cause.endswith(('.', '?')) else '.'}")
 
 
-def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
-    """The note for a rule that runs in Python."""
+def why_not_compiled(play: Play, error: Unsupported) -> str:
+    """The line at fault, and what to change."""
     code = play.rule.function.__code__
     file, line = error.place or (code.co_filename, code.co_firstlineno)
     if any(Path(file).is_relative_to(Path(__file__).parents[1] / package) for package in ("engine", "dice")):
@@ -71,10 +71,15 @@ def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
         if found := re.search(pattern, error.reason, re.DOTALL):
             advice = words.format(*found.groups())
             break
+    return f"{place(file, line)}{f' ({quoted(source)})' if source else ''}: {advice}"
+
+
+def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
+    """The note for a rule that runs in Python."""
     cost = "It runs in Python instead, hundreds or thousands of times slower."
     if tabled:
         cost = (
             "It runs in Python instead. That costs no speed here, where its few paths are drawn from a table; "
             "with more dice it would be hundreds of times slower."
         )
-    return f"{place(file, line)}{f' ({quoted(source)})' if source else ''}: {advice}. {cost}"
+    return f"{why_not_compiled(play, error)}. {cost}"

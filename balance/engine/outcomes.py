@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from balance.contract.settings import plain
+from balance.dice import Winner
 from balance.engine.compiler.layout import enum_word
 from balance.errors import BadInput, fold, quoted
 
@@ -67,8 +68,8 @@ class Shape:
     @classmethod
     def declared(cls, hint: Any) -> "Shape | None":
         """The shape that a return annotation gives, if it gives one."""
-        if _is_field(hint):
-            return cls((Field.of("outcome", hint),))
+        if _is_field(hint) or hint == Winner:
+            return cls((Field.of("outcome", int if hint == Winner else hint),))
         named = typing.get_type_hints(hint) if hasattr(hint, "_fields") else {}
         kinds = tuple(named.values()) or (typing.get_args(hint) if typing.get_origin(hint) is tuple else ())
         return cls._several(list(named), kinds) if kinds and all(map(_is_field, kinds)) else None

@@ -12,6 +12,7 @@ from balance.dice.likeness import is_frozen
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, Shape
+from balance.engine.players.seating import NO_CHOICES, Players
 
 _RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
 
@@ -25,6 +26,7 @@ class Play:
     scenario: Scenario | None = None  # for a whole game, whose one argument is its `Game`
     outside_state: OutsideState = dataclasses.field(default_factory=OutsideState)
     origin: str = ""  # the rows of sheets that gave its values
+    players: Players = NO_CHOICES
 
     def placed(self, fault: object) -> str:
         """The message of a fault at this point."""

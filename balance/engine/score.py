@@ -56,10 +56,19 @@ class Score:
         return sum(score * count for score, count in scores), sum(score * score * count for score, count in scores)
 
 
+def score_of_seat(seat: int, seats: int) -> Score:
+    """Where the outcome is the winner's number. A game that nobody wins is shared."""
+    return Score(
+        f"score of player {seat}", 0, {each: float(each == seat) for each in range(seats)}, 1 / seats, 1 / seats
+    )
+
+
 def score_of(play: Play, outcome: object = None) -> Score:
     """The usual score or, with `outcome`, the chance of that outcome or the mean of that field."""
     first, single = play.shape.fields[0], not play.shape.is_tuple
     members = first.members
+    if outcome is None and play.players.returns_winner:
+        return score_of_seat(0, play.players.seats)
     if outcome is None and single:
         if "win" in members and "loss" in members:
             title = f"score of {first.labels[members['win']]}" if play.scenario else "score"

@@ -17,6 +17,7 @@ from balance.errors import BadInput
 from balance.registry import find_ruleset, load_plugins, plugin_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
+from balance.subjects.players import Seating
 
 _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 
@@ -33,6 +34,8 @@ class MechanicSubject(Subject):
         self.settings = dict(self.form.settings)
         if ruleset:  # a mechanic accepts all its ruleset's rules, so that one change can be given to any of them
             self.settings |= {n: each for n, each in form(ruleset.rules).settings.items() if n not in self.settings}
+        self._seating = Seating(self.name, mechanic.rule)
+        self.settings |= self._seating.settings
         self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
         self._shape = Shape.declared(annotation(function, "return"))
 
@@ -42,12 +45,16 @@ class MechanicSubject(Subject):
             if name not in values:
                 raise BadInput(f"{self.name}: the setting '{name}' has no default. Give it, as in {name}=3.")
         if self._outside_state.redefined():  # sliders keep a subject open while cells are run again
-            self._outside_state = OutsideState(self.mechanic.rule)
+            self._outside_state, self._seating = (
+                OutsideState(self.mechanic.rule),
+                Seating(self.name, self.mechanic.rule),
+            )
         named = self.form.arguments(values)
         arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
         self._shape = self._shape or self._observed_shape(arguments)
         shape = self._shape or Shape((Field("outcome", int),))
-        return Play(self.name, self.mechanic.rule, arguments, shape, None, self._outside_state)
+        players = self._seating.players(values, arguments, shape)
+        return Play(self.name, self.mechanic.rule, arguments, shape, None, self._outside_state, players=players)
 
     def code(self) -> tuple[Any, ...]:
         return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]

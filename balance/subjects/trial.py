@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from balance import messages
+from balance.engine.chances import NoExactOdds, solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import NoExactOdds, solve
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.subjects.base import Subject

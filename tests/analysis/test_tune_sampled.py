@@ -6,7 +6,7 @@ import pytest
 
 import balance
 from balance.analysis.tune import solving
-from balance.engine.exact.chances import NoExactOdds
+from balance.engine.chances import NoExactOdds
 from balance.engine.sampling.sampler import Sampler
 
 

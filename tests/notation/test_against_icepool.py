@@ -9,8 +9,8 @@ import pytest
 from generated_rolls import expression
 
 from balance.dice import Dice, Roll
+from balance.engine.chances import solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import solve
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.subjects import open_subject
 

@@ -14,7 +14,7 @@ from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, several, spelled
-from balance.engine.exact.chances import fraction_text
+from balance.engine.chances import fraction_text
 from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell

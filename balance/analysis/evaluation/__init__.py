@@ -13,8 +13,8 @@ from balance.analysis.evaluation.paired import Difference, paired_differences
 from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
 from balance.analysis.evaluation.scores import Scored, exact_score
 from balance.analysis.evaluation.stopping import StoppingRule
+from balance.engine.chances import NoExactOdds
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import NoExactOdds
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import DEFAULT_GAMES, Sampling, read_seed

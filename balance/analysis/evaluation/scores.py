@@ -4,8 +4,8 @@ import dataclasses
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from balance.engine.chances import solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import solve
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate, spread_of
 from balance.engine.sampling.tally import Tally

@@ -8,8 +8,8 @@ from typing import Any
 from balance import messages
 from balance.analysis.evaluation.scores import Scored, exact_score
 from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
+from balance.engine.chances import solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import solve
 from balance.engine.exact.odds import as_written
 from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput

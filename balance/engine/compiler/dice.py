@@ -1,5 +1,6 @@
 """Compiled dice: the stream of `balance.dice.stream`, with its state where LLVM can keep it in a register."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,32 +8,29 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, overload, register_model, type_callable
 
 from balance.dice import Dice, Roll
+from balance.dice.choices import MOST_OPTIONS, MOST_PLAYERS, NO_USUAL, option_at, place_of_usual
 from balance.dice.likeness import first_alike
 from balance.dice.pools import Scratch
 from balance.dice.program import play_program
-from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, SALT, STEP, dice_per_draw
+from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, OWN_SALT, SALT, STEP, dice_per_draw
 from balance.engine.compiler import faces
-from balance.engine.compiler.functions import STAND_INS, Ignored, Method, Overloaded, current_build
+from balance.engine.compiler import protocol as words
+from balance.engine.compiler.functions import FOR_TUPLES, STAND_INS, Ignored, Method, Overloaded, current_build
+from balance.engine.compiler.layout import inline, word_of
 from balance.engine.compiler.protocol import FACES, MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS, ROOM_FOR_FACES
 from balance.engine.compiler.rolls import split_roll
-from balance.engine.compiler.structs import POINTER, WORD, PointerModel, apart
+from balance.engine.compiler.structs import DICE, POINTER, WORD, DiceType, PointerModel, Struct, apart, as_word
 
 _WIDE = ir.IntType(128)
-_STATE, _LAST_STATE, _FACES_USED, _MASKS, _CONTROL, _SLOTS = range(6)
 _IGNORED = ("note", "trace", "checkpoint")
+_FEW_OPTIONS = 8
 INT = types.int64
 
 
-class DiceType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Dice")
-
-
-DICE = DiceType()
-for _kind in (DiceType, Method, Overloaded):
+for _kind in (Method, Overloaded, Ignored):
     register_model(_kind)(PointerModel)
 
 
@@ -55,6 +53,10 @@ def instruction(returns: Any) -> Callable[[Callable[..., Any]], Any]:
 
 def _word_of(builder: Any, dice: Any, index: int) -> Any:
     return builder.gep(dice, [WORD(index)], inbounds=True)
+
+
+def _control_word(builder: Any, dice: Any, index: int) -> Any:
+    return _word_of(builder, builder.inttoptr(builder.load(_word_of(builder, dice, words.CONTROL)), POINTER), index)
 
 
 def _wide_product(builder: Any, left: Any, right: Any) -> Any:
@@ -82,8 +84,10 @@ def first_draw(_context: Any, builder: Any, key: Any, game: Any) -> Any:
 @instruction(DICE)
 def new_dice(_context: Any, builder: Any, masks: Any, control: Any, slots: Any) -> Any:
     carried = [builder.load(builder.gep(slots, [WORD(at)])) for at in range(current_build().slot_words)]
-    dice = cgutils.alloca_once(builder, WORD, size=_SLOTS + len(carried))
-    for index, word in enumerate((builder.ptrtoint(masks, WORD), builder.ptrtoint(control, WORD), *carried), _MASKS):
+    dice = cgutils.alloca_once(builder, WORD, size=words.FIRST_SLOT + len(carried))
+    random = builder.load(_word_of(builder, control, words.RANDOM_PLAYERS))
+    fixed = random, builder.ptrtoint(masks, WORD), builder.ptrtoint(control, WORD)
+    for index, word in enumerate((*fixed, *carried), words.RANDOM):
         builder.store(word, _word_of(builder, dice, index))
     return dice
 
@@ -91,31 +95,90 @@ def new_dice(_context: Any, builder: Any, masks: Any, control: Any, slots: Any) 
 @instruction(DICE)
 def for_game(_context: Any, builder: Any, dice: Any, key: Any, game: Any, budget: Any) -> Any:
     state = _start(builder, key, game)
-    builder.store(state, _word_of(builder, dice, _STATE))
-    builder.store(builder.add(state, builder.mul(budget, WORD(STEP))), _word_of(builder, dice, _LAST_STATE))
-    builder.store(WORD(0), _word_of(builder, dice, _FACES_USED))
+    builder.store(state, _word_of(builder, dice, words.STATE))
+    builder.store(builder.add(state, builder.mul(budget, WORD(STEP))), _word_of(builder, dice, words.LAST_STATE))
+    builder.store(builder.xor(state, WORD(OWN_SALT)), _word_of(builder, dice, words.OWN_STATE))
+    builder.store(budget, _word_of(builder, dice, words.CHOICES_LEFT))
+    builder.store(WORD(0), _word_of(builder, dice, words.FACES_USED))
     return dice
 
 
 def slot_word(builder: Any, dice: Any, index: int) -> Any:
-    return builder.load(_word_of(builder, dice, _SLOTS + index))
+    return builder.load(_word_of(builder, dice, words.FIRST_SLOT + index))
 
 
 def emit_draw(context: Any, builder: Any, dice: Any) -> Any:
-    state = builder.load(_word_of(builder, dice, _STATE))
+    state = builder.load(_word_of(builder, dice, words.STATE))
     # The state only ever steps, so it counts the draws too.
     with cgutils.if_unlikely(
-        builder, builder.icmp_unsigned("==", state, builder.load(_word_of(builder, dice, _LAST_STATE)))
+        builder, builder.icmp_unsigned("==", state, builder.load(_word_of(builder, dice, words.LAST_STATE)))
     ):
-        control = builder.inttoptr(builder.load(_word_of(builder, dice, _CONTROL)), POINTER)
-        builder.store(WORD(1), _word_of(builder, control, OUT_OF_DRAWS))
+        builder.store(WORD(1), _control_word(builder, dice, OUT_OF_DRAWS))
         context.call_conv.return_exc(builder)
     state = builder.add(state, WORD(STEP))
-    apart(builder.store(state, _word_of(builder, dice, _STATE)), "the dice")
+    apart(builder.store(state, _word_of(builder, dice, words.STATE)), "the dice")
     return _fraction(builder, state)
 
 
 _draw = instruction(INT)(emit_draw)
+
+
+@instruction(INT)
+def _add_to(_context: Any, builder: Any, dice: Any, index: Any, amount: Any) -> Any:
+    """Adds to one of the dice's words, and gives the sum."""
+    address = builder.gep(dice, [index], inbounds=True)
+    word = builder.add(builder.load(address), amount)
+    apart(builder.store(word, address), "the dice")
+    return word
+
+
+@instruction(INT)
+def _swap_out_of_draws(_context: Any, builder: Any, dice: Any, flag: Any) -> Any:
+    before = builder.load(_control_word(builder, dice, OUT_OF_DRAWS))
+    builder.store(flag, _control_word(builder, dice, OUT_OF_DRAWS))
+    return before
+
+
+@instruction(INT)
+def _fraction_of(_context: Any, builder: Any, state: Any) -> Any:
+    return _fraction(builder, state)
+
+
+@intrinsic
+def _as_word(_context: Any, option: Any) -> Any:
+    """And whether it is given, since `usual` may be None."""
+    inner, both = getattr(option, "type", option), types.Tuple([INT, types.boolean])
+    if not isinstance(inner, types.Integer | types.Boolean | types.EnumMember | types.NoneType):
+        return None
+
+    def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
+        value, is_given = given[0], cgutils.true_bit
+        if isinstance(option, types.Optional):
+            maybe = context.make_helper(builder, option, value)
+            value, is_given = maybe.data, cgutils.as_bool_bit(builder, maybe.valid)
+        parts = (
+            (WORD(0), cgutils.false_bit) if inner == types.none else (as_word(context, builder, inner, value), is_given)
+        )
+        return context.make_tuple(builder, both, parts)
+
+    return both(option), generate
+
+
+@overload(operator.getitem, strict=False)
+def _item_of_range(options: Any, at: Any) -> Any:
+    def item(options: Any, at: int) -> int:
+        if not -len(options) <= at < len(options):
+            raise IndexError
+        return options.start + options.step * (at if at >= 0 else at + len(options))
+
+    return item if isinstance(options, types.RangeType) and isinstance(at, types.Integer) else None
+
+
+@overload(tuple, strict=False)
+@overload(list, strict=False)
+def _members(group: Any) -> Any:
+    members = tuple(getattr(group, "instance_class", ()) if isinstance(group, types.EnumClass) else ())
+    return (lambda group: members) if members else None
 
 
 @instruction(INT)
@@ -131,19 +194,18 @@ def _wide_whole_part(_context: Any, builder: Any, fraction: Any, factor: Any) ->
 
 @instruction(INT)
 def _count_mask(_context: Any, builder: Any, dice: Any, index: Any, wanted: Any) -> Any:
-    masks = builder.inttoptr(builder.load(_word_of(builder, dice, _MASKS)), cgutils.voidptr_t)
+    masks = builder.inttoptr(builder.load(_word_of(builder, dice, words.MASKS)), cgutils.voidptr_t)
     return builder.ctpop(builder.and_(builder.zext(builder.load(builder.gep(masks, [index])), WORD), wanted))
 
 
 @instruction(faces.FACES)
 def room_for(context: Any, builder: Any, dice: Any, count: Any) -> Any:
     """Faces that are still to be written. A game that fills the room is left to Python."""
-    used = builder.load(_word_of(builder, dice, _FACES_USED))
-    builder.store(builder.add(used, count), _word_of(builder, dice, _FACES_USED))
+    used = builder.load(_word_of(builder, dice, words.FACES_USED))
+    builder.store(builder.add(used, count), _word_of(builder, dice, words.FACES_USED))
     with cgutils.if_unlikely(builder, builder.icmp_signed(">", builder.add(used, count), WORD(ROOM_FOR_FACES))):
         context.call_conv.return_exc(builder)
-    control = builder.inttoptr(builder.load(_word_of(builder, dice, _CONTROL)), POINTER)
-    room = builder.inttoptr(builder.load(_word_of(builder, control, FACES)), ir.IntType(16).as_pointer())
+    room = builder.inttoptr(builder.load(_control_word(builder, dice, FACES)), ir.IntType(16).as_pointer())
     return faces.view(context, builder, builder.gep(room, [used]), count, WORD(1))
 
 
@@ -241,25 +303,95 @@ def _result(dice: Any, roll: Roll) -> int:
     return play_program(dice, program, False)
 
 
-_PRIMITIVES = {each.__name__[1:]: each for each in (_roll, _total, _successes, _chance, _pick, _whim, _result)}
-_PRIMITIVES["_sorted"] = _sorted
-STAND_INS[first_alike] = _first_equal
+def _decide(dice: Any, player: int, count: int, usual: int, secret: bool) -> int:
+    if _add_to(dice, words.CHOICES_LEFT, -1) < 0:
+        dice._run_out()
+    if usual >= 0 and not _add_to(dice, words.RANDOM, 0) >> player & 1:
+        return usual
+    return _whole_part(dice._own_draw(), count)
+
+
+def _own_draw(dice: Any) -> int:
+    return _fraction_of(_add_to(dice, words.OWN_STATE, STEP))
+
+
+def _restart(dice: Any, key: int, game: int, budget: int) -> None:
+    for_game(dice, key, game, budget)
+
+
+def _run_out(dice: Any) -> None:
+    _swap_out_of_draws(dice, 1)
+    raise ValueError
+
+
+def _has_run_out(dice: Any) -> bool:
+    return _swap_out_of_draws(dice, 0) == 1
+
+
+@intrinsic
+def _item_of_tuple(_context: Any, options: Any, _place: Any) -> Any:
+    """numba would jump to each item, which the processor cannot foresee."""
+
+    def generate(_context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
+        if len(options) > _FEW_OPTIONS:
+            return builder.load(builder.gep(cgutils.alloca_once_value(builder, given[0]), [WORD(0), given[1]]))
+        taken, *others = cgutils.unpack_tuple(builder, given[0])
+        for place, other in enumerate(others, 1):
+            taken = builder.select(builder.icmp_signed("==", given[1], WORD(place)), other, taken)
+        return taken
+
+    return options.dtype(options, INT), generate
+
+
+@inline
+def _option_of_tuple(options: Any, place: int) -> Any:
+    return _item_of_tuple(options, place)
+
+
+def _word(option: Any) -> int:
+    return _as_word(option)[0]
+
+
+@inline
+def _place_of_usual(player: int, options: Any, usual: Any) -> int:
+    if (player < 0) | (player >= MOST_PLAYERS) | (len(options) < 1) | (len(options) > MOST_OPTIONS):
+        raise ValueError
+    wanted, is_given = _as_word(usual)
+    place = NO_USUAL
+    for at in range(len(options) - 1, -1, -1):  # with no branch for the processor to guess wrongly
+        place = at if _as_word(option_at(options, at))[0] == wanted else place
+    if is_given and place < 0:
+        raise ValueError
+    return place if is_given else NO_USUAL
+
+
+_PUBLIC: Any = _roll, _total, _successes, _chance, _pick, _whim, _result
+_PRIVATE: Any = _sorted, _decide, _own_draw, _restart, _run_out, _has_run_out
+_PRIMITIVES = {each.__name__[1:]: each for each in _PUBLIC} | {each.__name__: each for each in _PRIVATE}
+FOR_TUPLES[option_at] = _option_of_tuple
+STAND_INS.update({first_alike: _first_equal, word_of: _word, place_of_usual: _place_of_usual})
 
 
 @infer_getattr
 class _Methods(AttributeTemplate):
-    key = DiceType
+    key: Any = DiceType
 
-    def generic_resolve(self, _dice: DiceType, name: str) -> Any:
+    def generic_resolve(self, dice: Any, name: str) -> Any:
         """Any other method of `Dice` is written in terms of the primitives, and compiles as it stands."""
-        if name in _IGNORED:
+        group = getattr(dice, "group", Dice)
+        method = (dice == DICE and _PRIMITIVES.get(name)) or (issubclass(group, Dice) and getattr(group, name, None))
+        if not callable(method):
+            return None
+        if name in _IGNORED and method is getattr(Dice, name):
             return Ignored()
         if name == "pool":
-            return Overloaded(*(self.generic_resolve(_dice, each) for each in ("_modified", "_sorted")))
-        method = _PRIMITIVES.get(name) or getattr(Dice, name, None)
-        return method and current_build().function(method, DICE)
+            return Overloaded(*(self.generic_resolve(dice, each) for each in ("_modified", "_sorted")))
+        return current_build().function(method, dice)
 
 
-@lower_getattr_generic(DiceType)
-def _bind(context: Any, _builder: Any, _type: DiceType, dice: Any, name: str) -> Any:
-    return context.get_dummy_value() if name in _IGNORED else dice
+@infer_getattr
+class _MethodsOfScriptDice(_Methods):
+    key = Struct
+
+
+lower_getattr_generic(DiceType)(lambda _context, _builder, _type, dice, _name: dice)

@@ -23,7 +23,7 @@ _WORDS, _INT = types.CPointer(types.int64), types.int64
 def build_runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tuple[bytes, bool, bool]:
     """Compile the loop that plays `rule`, whose outcome has `width` fields."""
     stateful = any(kind.changes for kind in kinds)
-    unpack, store = _unpacker(kinds), _storer(width)
+    unpack, store = unpacker(kinds), storer(width)
 
     def play(
         state: Any, fresh: Any, watched: Any, columns: Any, masks: Any, control: Any, slots: Any,
@@ -84,7 +84,7 @@ def _search(bounds: Any, outcome: int, draw: int) -> int:
     return outcome
 
 
-def _unpacker(kinds: Sequence[Kind]) -> Callable[..., Any]:
+def unpacker(kinds: Sequence[Kind]) -> Callable[..., Any]:
     packed = types.Tuple([type_of(kind) for kind in kinds])
 
     def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
@@ -94,7 +94,7 @@ def _unpacker(kinds: Sequence[Kind]) -> Callable[..., Any]:
     return intrinsic(lambda _context, state: (packed(state), generate))
 
 
-def _storer(width: int) -> Callable[..., Any]:
+def storer(width: int) -> Callable[..., Any]:
     def generate(context: Any, builder: Any, call: Any, given: Sequence[Any]) -> Any:
         columns, row, height, outcome = given
         several = isinstance(call.args[3], types.BaseTuple)

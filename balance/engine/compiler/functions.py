@@ -15,7 +15,7 @@ from types import FunctionType
 from typing import Any
 
 from numba import types
-from numba.core import compiler, errors
+from numba.core import cgutils, compiler, errors, imputils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -31,9 +31,11 @@ from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholePro
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
 from balance.engine.inspection.outside_names import is_library, is_own
+from balance.engine.players.seating import Site, site_at
 
 _current = threading.local()
 STAND_INS: dict[Any, Any] = {}  # what is compiled in place of some functions of the toolkit
+FOR_TUPLES: dict[Any, Any] = {}  # the same, where the first argument is a tuple
 
 
 class Build:
@@ -49,14 +51,22 @@ class Build:
         self.allocates, self.inline_rules = allocates, inline_rules
         self.context = cpu_target.target_context
         self.library = WholeProgram(self.context.codegen(), "rule")
+        self.library.build = self
+        self.stand_ins = dict(STAND_INS)
+        # For `unwinding`: the type of dice that can stop a game, and whether they are to be given its state.
+        self.script_dice: Struct | None = None
+        self.remembers, self.calls, self.sites = False, 0, tuple[Site, ...]()
         self.failure: Unsupported | None = None
-        self._functions: dict[tuple[Any, Any], Function] = {}
+        self.functions: dict[tuple[Any, Any], Function] = {}
 
     def function(self, source: Any, receiver: Any = None) -> "Function":
-        if (source, receiver) not in self._functions:
+        if (source, receiver) not in self.functions:
             kind = Method if receiver else Function
-            self._functions[source, receiver] = kind(self, STAND_INS.get(source, source), receiver)
-        return self._functions[source, receiver]
+            self.functions[source, receiver] = kind(self, self.stand_ins.get(source, source), receiver)
+        return self.functions[source, receiver]
+
+    def site_at(self, file: str, line: int) -> int:
+        return site_at(self.sites, file, line)
 
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
         """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
@@ -141,21 +151,27 @@ class Function(types.Callable):
 
     def _translate(self, parameters: tuple[Any, ...]) -> Any:
         source, flags = self.source, compiler.Flags()
+        if source in FOR_TUPLES and isinstance(parameters[0], types.UniTuple):
+            source = FOR_TUPLES[source]
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.boundscheck = True
         # Dice stay in registers only if no call is left that takes them.
         takes_dice = any(each.name == "Dice" for each in parameters)
         is_primitive = source.__module__ == "balance.engine.compiler.dice"
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
+        flags.forceinline |= getattr(source, "inline", False)
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
         pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
-        return compiler.compile_extra(
+        version = compiler.compile_extra(
             context.typing_context, context, twin_of(source), parameters, None, flags, {}, self.build.library, pipeline
         )
+        # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
+        if not flags.forceinline and any(type(each) is Function for each in parameters):
+            self.build.library.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
+        return version
 
     def _explained(self, error: Exception) -> Unsupported:
-        for cause in (error, error.__cause__, error.__context__):
-            if isinstance(cause, Unsupported) and cause.place:
-                return cause
+        if isinstance(error, Unsupported) and error.place:
+            return error
         code, place = self.source.__code__, getattr(error, "loc", None)
         line = place.line if place and place.filename == code.co_filename else None
         told = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', str(error))
@@ -163,12 +179,30 @@ class Function(types.Callable):
 
     def _call(self, context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
         version = self.versions[(self.receiver, *call.args[1:]) if self.receiver else tuple(call.args)]
-        play = partial(context.call_internal, builder, version.fndesc, version.signature, arguments)
+        play = partial(self._finish, context, builder, version, arguments)
         return self.shortcut(context, builder, call, arguments, play=play) if self.shortcut else play()
+
+    def _finish(self, context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> Any:
+        status, result = context.call_internal_no_propagate(builder, version.fndesc, version.signature, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):
+            if unwind := getattr(builder, "on_failure", None):
+                unwind()
+            context.call_conv.return_status_propagate(builder, status)
+        return imputils.fix_returning_optional(context, builder, version.signature, status, result)
 
 
 def _type_of_default(value: Any) -> Any:
     return types.literal(value) if type(value) is str else typeof(value)
+
+
+class Caught(Function):
+    """A function whose call says whether it ran without an exception."""
+
+    def get_call_type(self, context: Any, given: Sequence[Any], keywords: Any) -> Any:
+        return super().get_call_type(context, given, keywords).replace(return_type=types.boolean)
+
+    def _finish(self, context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> Any:
+        return context.call_internal_no_propagate(builder, version.fndesc, version.signature, arguments)[0].is_ok
 
 
 class Method(Function):
@@ -179,7 +213,7 @@ class Overloaded(types.Callable):
     """A method that is one of several: the first if it is given one argument, and otherwise the second."""
 
     def __init__(self, *methods: Method) -> None:
-        self.methods = methods
+        self.methods, self.receiver = methods, methods[0].receiver
         super().__init__(" or ".join(each.name for each in methods))
 
     @property
@@ -213,7 +247,7 @@ class Ignored(types.Callable):
         return Ignored
 
 
-register_model(Function)(register_model(Ignored)(models.OpaqueModel))
+register_model(Function)(register_model(Caught)(models.OpaqueModel))
 
 
 @lower_constant(Function)

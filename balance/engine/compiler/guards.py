@@ -13,7 +13,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, lowering
+from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.ir import Assign
 from numba.extending import intrinsic
@@ -21,6 +21,7 @@ from numba.extending import intrinsic
 from balance.engine.compiler import arrays
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.compiler.structs import WORD
+from balance.engine.compiler.unwinding import UnwindingLower
 
 _FLOAT = ir.DoubleType()
 _EXACT = 2**53  # floats hold every whole number up to here
@@ -81,8 +82,8 @@ def _all(items: Any) -> bool:
 BUILT_INS = {"sum": _sum, "pow": _pow, "divmod": _divmod, "any": _any, "all": _all}
 
 
-class GuardedLower(lowering.Lower):
-    context: Any
+class GuardedLower(UnwindingLower):
+    is_own = True
 
     def pre_lower(self) -> None:
         self.context = _GuardedCasts(self.context)

@@ -22,8 +22,9 @@ import platformdirs
 
 from balance import messages
 from balance.dice import Rule
-from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.layout import Image, Kind, Unsupported, kind_of
 from balance.engine.inspection.fingerprint import fingerprint
+from balance.engine.play import Play
 
 _MOST_FILES = 500
 _loaded: dict[str, "Kernel | Unsupported"] = {}
@@ -66,6 +67,32 @@ def runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) 
     return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title)
 
 
+def routine(function: Callable[..., int], *kinds: type, play: Play | None = None) -> Callable[..., int | None]:
+    """One of the engine's own functions, compiled for these classes of argument. It gives None if it fails.
+
+    With a `play`, the first argument is script dice, which play its rule.
+    """
+    typed = [kind_of(each) for each in kinds]
+
+    def build() -> tuple[bytes, bool, bool]:
+        from balance.engine.compiler.routines import build_routine
+
+        return build_routine(function, typed, play)
+
+    name = f"{function.__module__}.{function.__name__}"
+    if play:
+        lines = [site.line for site in play.players.sites]
+        name += fingerprint(play.rule, [kind_of(type(each)) for each in play.arguments], len(play.shape.fields), lines)
+    kernel = _kernel(name, build, 2, f"the players of {play.name}" if play else "the solver")
+
+    def call(*arguments: Any) -> int | None:
+        image, result = Image(arguments), ctypes.c_int64()
+        words = image.copy()
+        return result.value if kernel(words.ctypes.data, ctypes.addressof(result)) else None
+
+    return call
+
+
 @cache
 def table_drawer() -> Kernel:
     def build() -> tuple[bytes, bool, bool]:
@@ -86,7 +113,7 @@ def cache_folder() -> Path:
 def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters: int, title: str) -> Kernel:
     with _lock:
         if name not in _loaded:
-            path = cache_folder() / f"{hashlib.sha256((name + _toolchain()).encode()).hexdigest()[:32]}.kernel"
+            path = cache_folder() / f"{hashlib.sha256((name + toolchain()).encode()).hexdigest()[:32]}.kernel"
             try:
                 _loaded[name] = Kernel(*(_read(path) or _build(path, build, title)), parameters)
             except Unsupported as error:
@@ -98,10 +125,11 @@ def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters
 
 
 @cache
-def _toolchain() -> str:
+def toolchain() -> str:
     """All that shapes machine code besides the rule."""
-    here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), *sorted((here.parents[1] / "dice").rglob("*.py"))]
+    engine = Path(__file__).parents[1]
+    folders = [engine.parent / "dice", *(engine / name for name in ("compiler", "graph", "players"))]
+    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     options = sorted(item for item in os.environ.items() if item[0].startswith(("NUMBA_CPU", "NUMBA_OPT")))
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()

@@ -1,6 +1,7 @@
 """Stops a compiled `while` loop that goes round without end. Nothing else could, since it takes no signal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from numba import types
@@ -12,6 +13,7 @@ from numba.extending import intrinsic
 from balance.engine.compiler.structs import WORD
 
 MOST_LAPS = 10_000_000
+_GRAPH = str(Path(__file__).parents[1] / "graph")
 
 
 @intrinsic
@@ -36,6 +38,8 @@ class CountLaps(FunctionPass):
 
     def run_pass(self, state: Any) -> bool:
         blocks = state.func_ir.blocks
+        if state.func_id.code.co_filename.startswith(_GRAPH):  # whose loops are as long as the graph is large
+            return False
         for header in compute_cfg_from_blocks(blocks).loops():
             block = blocks[header]
             if not any(block.find_exprs("iternext")):

@@ -6,6 +6,7 @@ length and then its items. Passing either to a function costs one register, with
 
 import collections.abc
 import dataclasses
+import json
 import operator
 import struct
 import types
@@ -23,6 +24,8 @@ from balance.contract.settings import is_roll
 from balance.dice import Roll
 from balance.dice.likeness import is_frozen
 
+F = typing.TypeVar("F")
+
 
 class Unsupported(Exception):
     """Compiled code cannot do this. `place` is the (file, line) to blame, if it is known."""
@@ -34,8 +37,10 @@ class Unsupported(Exception):
 
 @dataclass(frozen=True)
 class Kind:
-    tag: Literal["int", "float", "bool", "str", "bytes", "enum", "struct", "optional", "list", "tuple"]
-    of: Any = None  # the class of an enum or a struct, or the kind of what the others hold
+    tag: Literal["int", "float", "bool", "str", "bytes", "enum", "struct", "optional", "list", "tuple", "array", "dice"]
+    of: Any = (
+        None  # the class of an enum or a struct, the name of an array's dtype, or the kind of what the others hold
+    )
 
     @property
     def changes(self) -> bool:
@@ -45,7 +50,25 @@ class Kind:
         return self.tag == "list" or (self.tag in ("optional", "tuple") and self.of.changes)
 
 
+# For the engine's own dataclasses: NumPy arrays, which compiled code indexes with no check, and dice.
+if typing.TYPE_CHECKING:
+    from typing import Any as Floats
+    from typing import Any as Ints
+    from typing import Any as Nodes
+    from typing import Any as Stream
+else:
+    Ints, Nodes, Floats, Stream = Kind("array", "int64"), Kind("array", "int32"), Kind("array", "float64"), Kind("dice")
+
+
+def inline(function: F) -> F:
+    """Marks a function of the engine's own that LLVM must inline, though it looks too large before it is optimised."""
+    function.inline = True  # type: ignore[attr-defined]
+    return function
+
+
 def kind_of(hint: Any) -> Kind:
+    if isinstance(hint, Kind):
+        return hint
     origin, parts = typing.get_origin(hint), [part for part in typing.get_args(hint) if part is not Ellipsis]
     if hint in (int, float, bool, str, bytes):
         return Kind(hint.__name__)
@@ -87,6 +110,16 @@ def has_int_values(group: type[Enum]) -> bool:
 def enum_word(member: Enum) -> int:
     """A member's value if those are whole numbers, and otherwise its position."""
     return member.value if has_int_values(type(member)) else list(type(member)).index(member)
+
+
+def word_of(option: Any) -> int:
+    return enum_word(option) if isinstance(option, Enum) else int(option)
+
+
+def label_of(name: str, kind: str | type[Enum]) -> str:
+    """Says, among the constants of compiled code, which variable a word is and how to read it."""
+    members = {} if isinstance(kind, str) else {enum_word(each): each.name.lower() for each in kind}
+    return json.dumps([name, kind if isinstance(kind, str) else list(members.items())])
 
 
 def enum_mark(group: type[Enum]) -> int:
@@ -142,6 +175,11 @@ class Image:
                 return struct.unpack("q", struct.pack("d", value))[0]
             case "enum":
                 return enum_word(kind.of(value))
+            case "dice":
+                return value.words.ctypes.data
+            case "array":
+                assert value.dtype == kind.of and value.flags.c_contiguous
+                return value.ctypes.data
             case "optional":
                 return 0 if value is None else self._word(kind.of, value)
         if kind.of is Roll and not isinstance(value, Roll):  # a field's default, such as "d6"

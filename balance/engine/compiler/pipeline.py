@@ -14,6 +14,7 @@ from numba.core.compiler_machinery import register_pass
 from balance.engine.compiler.guards import GuardedLower
 from balance.engine.compiler.laps import CountLaps
 from balance.engine.compiler.unset import CheckUnset
+from balance.engine.compiler.unwinding import UnwindingLower
 
 ENTRY = "entry"
 _LARGEST_INLINED = 500  # instructions before optimising; inlining more costs seconds and gains no speed
@@ -35,13 +36,19 @@ _SELDOM_NEEDED = (
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
+class _UnwindingLowering(typed_passes.BaseNativeLowering):
+    _name = "balance_unwinding_lowering"
+    lowering_class = UnwindingLower
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
 class _GuardedLowering(typed_passes.BaseNativeLowering):
     _name = "balance_guarded_lowering"
     lowering_class = GuardedLower
 
 
 class Pipeline(compiler.CompilerBase):
-    lowering = typed_passes.NativeLowering
+    lowering: Any = _UnwindingLowering
 
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
@@ -49,7 +56,9 @@ class Pipeline(compiler.CompilerBase):
         passes.add_pass_after(CheckUnset, CountLaps)
         if not self.state.flags.nrt:
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
-        passes.passes = [(self.lowering if each is Pipeline.lowering else each, name) for each, name in passes.passes]
+        passes.passes = [
+            (self.lowering if each is typed_passes.NativeLowering else each, name) for each, name in passes.passes
+        ]
         passes.finalize()
         return [passes]
 
@@ -64,6 +73,7 @@ class WholeProgram(AOTCodeLibrary):
     """Collects functions as they are translated, and optimises them together. Only `entry` can be called."""
 
     entry = ""
+    build: Any = None
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:

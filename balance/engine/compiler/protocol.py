@@ -11,8 +11,11 @@ from balance.engine.inspection.fingerprint import reachable
 
 # Words of the control block, which a driver and Python both read while it runs. They lie in the middle of the block
 # so that no two threads write to one cache line.
-STOP, AT_GAME, OUT_OF_DRAWS, FACES = 8, 9, 10, 11
+STOP, AT_GAME, OUT_OF_DRAWS, FACES, RANDOM_PLAYERS, SCRIPT_LENGTH = range(8, 14)
 CONTROL_WORDS = 24
+
+# The words of compiled dice.
+STATE, LAST_STATE, OWN_STATE, CHOICES_LEFT, FACES_USED, RANDOM, MASKS, CONTROL, FIRST_SLOT = range(9)
 
 ROOM_FOR_FACES = 400_000  # of the pools of one game, at the address in `FACES`
 MASK_SIDES = 20
@@ -31,6 +34,16 @@ def first_slots(rule: Rule[..., Any]) -> tuple[dict[Any, int], int]:
             starts[function] = words
             words += SLOTS * function.__code__.co_argcount
     return starts, words
+
+
+class CompiledDice:
+    """The memory of compiled dice that are a field of a dataclass."""
+
+    def __init__(self, random_players: int) -> None:
+        self._faces, self._control = np.empty(ROOM_FOR_FACES, np.int16), np.zeros(CONTROL_WORDS, np.int64)
+        self._control[FACES] = self._faces.ctypes.data
+        self.words = np.zeros(FIRST_SLOT, np.int64)
+        self.words[[RANDOM, MASKS, CONTROL]] = random_players, success_masks().ctypes.data, self._control.ctypes.data
 
 
 @cache

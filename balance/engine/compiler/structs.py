@@ -52,6 +52,14 @@ class Struct(types.Type):
         return None
 
 
+class DiceType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Dice")
+
+
+DICE = DiceType()
+
+
 class Items(types.IterableType):
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
@@ -85,6 +93,10 @@ def type_of(kind: Kind) -> Any:
             return types.Optional(type_of(kind.of))
         case "enum":
             return typeof(next(iter(kind.of)))
+        case "array":
+            return types.CPointer(getattr(types, kind.of))
+        case "dice":
+            return DICE
         case "list" | "tuple" | "bytes":
             return Items(kind)
     return {"int": types.int64, "float": types.float64, "bool": types.boolean, "str": types.unicode_type}[kind.tag]
@@ -92,6 +104,7 @@ def type_of(kind: Kind) -> Any:
 
 @register_model(Struct)
 @register_model(Items)
+@register_model(DiceType)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, POINTER)
@@ -129,6 +142,8 @@ def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = 
             return _text_at(context, builder, builder.inttoptr(word, POINTER))
         case "enum":
             return word if has_int_values(kind.of) else _member_at(context, builder, type_of(kind), word)
+        case "array":
+            return builder.inttoptr(word, context.get_value_type(type_of(kind)))
         case "optional":
             present = context.make_optional_value(builder, type_of(kind.of), builder.inttoptr(word, POINTER))
             absent = context.make_optional_none(builder, type_of(kind.of))
@@ -158,7 +173,7 @@ def as_word(context: Any, builder: Any, value_type: Any, value: Any) -> Any:
     if isinstance(value_type, types.Optional):
         maybe = context.make_helper(builder, value_type, value)
         return builder.select(cgutils.as_bool_bit(builder, maybe.valid), builder.ptrtoint(maybe.data, WORD), WORD(0))
-    if isinstance(value_type, Struct | Items):
+    if isinstance(value_type, Struct | Items | DiceType):
         return builder.ptrtoint(value, WORD)
     if isinstance(value_type, types.Float):
         return builder.bitcast(value, WORD)
@@ -183,14 +198,18 @@ class _Fields(AttributeTemplate):
         return kind and type_of(kind)
 
 
-def _field(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+def field_address(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
     return builder.gep(pointer, [WORD(list(fields_of(struct.group)).index(name))], inbounds=True)
 
 
 @lower_getattr_generic(Struct)
 def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+    if name not in fields_of(struct.group):  # a method of script dice, whose value is its receiver
+        return pointer
     frozen = not Kind("struct", struct.group).changes
-    return load(context, builder, fields_of(struct.group)[name], _field(builder, struct, pointer, name), frozen, name)
+    return load(
+        context, builder, fields_of(struct.group)[name], field_address(builder, struct, pointer, name), frozen, name
+    )
 
 
 @lower_setattr_generic(Struct)
@@ -200,7 +219,7 @@ def _set_field(context: Any, builder: Any, call: Any, arguments: Sequence[Any], 
         raise Unsupported(f"{struct} is frozen, so '{name}' cannot be changed")
     wanted = type_of(fields_of(struct.group)[name])
     word = as_word(context, builder, wanted, context.cast(builder, arguments[1], given, wanted))
-    apart(builder.store(word, _field(builder, struct, arguments[0], name)), name)
+    apart(builder.store(word, field_address(builder, struct, arguments[0], name)), name)
 
 
 @lower_cast(Struct, Struct)

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from fractions import Fraction
 
 # The weights of a state's successors. States count from 0, the start; endings are negative.
 Row = dict[int, int]
@@ -12,9 +13,7 @@ Row = dict[int, int]
 def absorb(rows: list[Row], never: int, check: Callable[[], None]) -> Row:
     """The weight of each ending. A state with no way out goes to the ending `never`. `check` may stop the work."""
     order = _forward_order(rows)
-    rank = {state: place for place, state in enumerate(order)}
-    for state in order:
-        rows[state] = _without_returns(state, rows, rank, check) or {never: 1}
+    _lead_forwards(rows, order, never, check)
 
     # A path meets each depth at most once, so the product of each depth's denominators divides every share evenly.
     depth = dict.fromkeys(order, 0)
@@ -35,6 +34,24 @@ def absorb(rows: list[Row], never: int, check: Callable[[], None]) -> Row:
         for target, weight in rows[state].items():
             mass[target] += share * weight
     return mass
+
+
+def expectations(
+    rows: list[Row], never: int, worth: Callable[[int], Fraction], check: Callable[[], None]
+) -> list[Fraction]:
+    """What each state is worth on average, given the worth of each ending."""
+    _lead_forwards(rows, list(reversed(range(len(rows)))), never, check)
+    values: list[Fraction] = []
+    for row in rows:
+        total = sum((values[target] if target >= 0 else worth(target)) * weight for target, weight in row.items())
+        values.append(Fraction(total, sum(row.values())))
+    return values
+
+
+def _lead_forwards(rows: list[Row], order: list[int], never: int, check: Callable[[], None]) -> None:
+    rank = {state: place for place, state in enumerate(order)}
+    for state in order:
+        rows[state] = _without_returns(state, rows, rank, check) or {never: 1}
 
 
 def _forward_order(rows: list[Row]) -> list[int]:

@@ -45,7 +45,7 @@ class PathDice(Dice):
         self.depth = 0  # the fewest explosions after which a die was cut off, if any was
         self.values: list[Any] = []  # what each draw on the current path gave
         self._forks: list[list[Any]] = []  # for each draw: its odds, the branch taken, and the chance before it
-        self._at = 0
+        self._at = self._choices = 0
         self._weight = self._total = 1
 
     def paths(self, run: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:
@@ -53,7 +53,7 @@ class PathDice(Dice):
         values, forks = self.values, self._forks
         self._weight = self._total = 1
         while True:
-            self._at = 0
+            self._at = self._choices = 0
             try:
                 result = run()
             except _NeverEnds:
@@ -141,6 +141,15 @@ class PathDice(Dice):
 
     def pick(self, count: int) -> int:
         return self._drawn(pick_odds, count) - 1
+
+    def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
+        self._choices += 1
+        if self._choices > _LONGEST_PATH:
+            raise Unsolvable("a loop goes on choosing without end; put `dice.checkpoint()` at the top of the loop")
+        return usual if usual >= 0 and not self.random_players >> player & 1 else self._random_place(count)
+
+    def _random_place(self, count: int) -> int:
+        return self.pick(count)
 
     def whim(self) -> float:
         raise Unsolvable("`dice.whim()` has no exact odds; use `dice.chance(p)`")

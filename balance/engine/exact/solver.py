@@ -36,20 +36,22 @@ class Solver:
         self.cutoff = cutoff
         self.seconds: float = MOST_SECONDS  # for each call of `solve`
         self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
+        self.met_checkpoints = False  # in the last rule
         self.die_by_die = ""  # such as "8d6", if the last rule rolled those one at a time, and had many paths for it
         self._known: dict[Hashable, Odds | None] = {}
         self._subject: tuple[Any, ...] = ()
         self._likeness, self._acquainted = Likeness(), set[Rule[..., Any]]()
         self._lasting: set[Rule[..., Any]] = set()
-        self._deadline = 0.0
+        self._deadline, self._random_players = 0.0, 0
         self._reach = Reach(cutoff, self._check_time)
 
-    def solve(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
-        """Raises `Unsolvable`, or whatever the rule raises."""
-        if len(self._known) > _MOST_REMEMBERED:
+    def solve(self, rule: Rule[..., Any], arguments: tuple[Any, ...], random_players: int = 0) -> Odds:
+        """Raises `Unsolvable`, or whatever the rule raises. The players are `usual`, or `random` as for `Dice`."""
+        if len(self._known) > _MOST_REMEMBERED or random_players != self._random_players:
             self._known.clear()
+        self._random_players = random_players
         self._subject, self._deadline = (rule, arguments), time.thread_time() + self.seconds
-        self.die_by_die = ""
+        self.die_by_die, self.met_checkpoints = "", False
         if rule not in self._acquainted:
             self._acquainted.add(rule)
             acquaint(self._likeness, rule)
@@ -58,6 +60,16 @@ class Solver:
         while self.cutoff <= odds.beyond < 0.5:  # any more, and it is a loop that has no other way out
             odds = self._within(self._reach.beyond * self.cutoff / odds.beyond / 10, rule, arguments)
         return odds
+
+    @property
+    def in_a_hurry(self) -> bool:
+        """Whether the caller has cut the time short, and would rather have no answer than wait for one."""
+        return self.seconds < MOST_SECONDS
+
+    def timer(self) -> Callable[[], None]:
+        """Raises `TooSlow` once this thread has spent the time from now."""
+        self._deadline = time.thread_time() + self.seconds
+        return self._check_time
 
     def _within(self, beyond: float, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
         self._reach = Reach(beyond, self._check_time)
@@ -87,6 +99,7 @@ class Solver:
         if rule.function.__closure__:
             self._check_made_before_play(rule)
         dice = PathDice(self._solved, self._tabled, self._likeness)
+        dice.random_players = self._random_players
         search = _Search(States(rule, arguments, dice, self._likeness), dice, self._check_time)
         try:
             odds: Odds | None = search.odds()
@@ -94,6 +107,7 @@ class Solver:
             odds = None
         finally:
             self.die_by_die = self.die_by_die or search.die_by_die
+            self.met_checkpoints |= len(search.states.starts) > 1
         is_subject = rule is self._subject[0] and arguments is self._subject[1]
         self._known[key] = None if search.states.returns_objects else odds
         return odds if is_subject else self._known[key]

@@ -42,6 +42,7 @@ class States:
         self._numbers: dict[Any, int] = {(type(UNDECIDED), UNDECIDED): -1}
         self.outcomes = [UNDECIDED]
         self.starts: list[Callable[[], Any]] = [partial(self._from, None, {})]  # each plays on from its state
+        self.copies = 0  # made of states that hold something changeable
         self.returns_objects = False  # whether an outcome holds one that is this call's alone, to `is` or `==`
 
     def number(self, result: Any) -> int:
@@ -81,12 +82,25 @@ class States:
         if signature.key not in self._numbers:
             self._numbers[signature.key] = len(self.starts)
             resume = partial(self._run, self._dice, *self._arguments, *self._slots(state))
-            self.starts.append(partial(self._from, state, signature.shared) if signature.changeable else resume)
+            self.starts.append(
+                partial(self._from, state, _shared(state, signature)) if signature.changeable else resume
+            )
         return self._numbers[signature.key]
 
-    def _from(self, state: tuple[Any, ...] | None, shared: dict[int, Any]) -> Any:
-        copied = state and copy.deepcopy(state, {id(self._dice): self._dice} | shared)
-        return self._run(self._dice, *self._arguments, *self._slots(copied))
+    def _from(self, state: tuple[Any, ...] | None, shared: dict[int, Any] | None) -> Any:
+        self.copies += state is not None
+        if state and shared is None:
+            state = tuple([each[:] if type(each) is list else each for each in state])
+        elif state and shared is not None:
+            state = copy.deepcopy(state, {id(self._dice): self._dice} | shared)
+        return self._run(self._dice, *self._arguments, *self._slots(state))
 
     def _slots(self, state: tuple[Any, ...] | None) -> list[Any]:
         return [state if state and state[1] == site else None for site in range(len(self._loops))]
+
+
+def _shared(state: tuple[Any, ...], signature: Signature) -> dict[int, Any] | None:
+    """What a deep copy must leave as it is. None if copying some lists will do, as it does for most rules."""
+    lists = [id(each) for each in state if type(each) is list and id(each) not in signature.shared]
+    is_flat = len(lists) == len(signature.changeable) == sum(type(each) is list for each in state)
+    return None if is_flat and signature.changeable == set(lists) else signature.shared

@@ -1,5 +1,6 @@
 """One game of a run, played again in Python and told roll by roll."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -26,9 +27,7 @@ class Story:
 def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any, ...]], None] | None = None) -> Story:
     """`listen` is given the dice and the game's arguments before play, to attach listeners."""
     play.outside_state.before_play(play.name)
-    whole = Lookups().whole(play)
-    tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Lookups().within(play)
-    dice = LookupNarrator(tables, seed, game, play.budget)
+    dice = _narrator(play, seed, game)
     arguments = play.fresh_arguments()
     if listen:
         listen(dice, arguments)
@@ -47,3 +46,28 @@ def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any
     row = {field.name: field.label(word) for field, word in zip([*play.shape.fields, *play.measures], words)}
     ending = Line(", ".join(f"{name.capitalize()}: {spelled(row[name])}" for name in play.shape.names))
     return Story([*dice.lines, ending], {"game": game} | row)
+
+
+def _narrator(play: Play, seed: int, game: int) -> Narrator:
+    if play.players.think:
+        from balance.engine.sampling.thinking_runner import ThinkingRunner
+
+        return _Prompted(ThinkingRunner(play, compiled=False).decisions(seed, game), seed, game, play.budget)
+    whole = Lookups().whole(play)
+    tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Lookups().within(play)
+    dice = LookupNarrator(tables, seed, game, play.budget)
+    dice.random_players = play.players.random
+    return dice
+
+
+class _Prompted(Narrator):
+    """Tells a game whose choices are made already."""
+
+    def __init__(self, decisions: deque[int], seed: int, game: int, budget: int) -> None:
+        super().__init__(seed, game, budget)
+        self._decisions = decisions
+
+    def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
+        if not self._decisions:
+            self._run_out()
+        return self._decisions.popleft()

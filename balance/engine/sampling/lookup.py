@@ -78,7 +78,9 @@ class Lookups:
 
     def whole(self, play: Play) -> Lookup | None:
         self._acquaint(play)
-        return None if play.scenario else self._table(play.rule, play.arguments, play.shape.outcome)
+        return (
+            None if play.scenario else self._table(play.rule, play.arguments, play.shape.outcome, play.players.random)
+        )
 
     def within(self, play: Play) -> SubLookups:
         """The tables of the first sub-rule calls in some trial games. Any other call is played die by die."""
@@ -100,14 +102,16 @@ class Lookups:
             acquaint(self._likeness, play.rule)
             self._tests_types[play.rule] = distinctions(play.rule).types
 
-    def _table(self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Lookup | None:
+    def _table(
+        self, rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any, random_players: int
+    ) -> Lookup | None:
         if not (alike := constant_key(arguments, self._likeness)):
             return None
-        key = rule, alike, words is _one_word
+        key = rule, alike, words is _one_word, random_players
         if key not in self._made:
             if len(self._made) > _MOST_KEPT:
                 self._made.clear()
-            self._made[key] = _tabulate(rule, arguments, words)
+            self._made[key] = _tabulate(rule, arguments, words, random_players)
         return self._made[key]
 
 
@@ -137,6 +141,7 @@ def call_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
 class _TrialDice(LookupDice):
     def __init__(self, source: Lookups, play: Play) -> None:
         self.source, self.play, self.tables, self.calls = source, play, {}, 0
+        self.random_players = play.players.random
 
     def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
         self.calls += 1
@@ -145,7 +150,7 @@ class _TrialDice(LookupDice):
         key = rule.function, call_key(arguments)
         if key not in self.tables and len(arguments) <= MOST_ARGUMENTS and all(map(self._comparable, arguments)):
             has_room = sum(function is rule.function for function, _ in self.tables) < SLOTS
-            table = has_room and self.source._table(rule, arguments, _one_word)
+            table = has_room and self.source._table(rule, arguments, _one_word, self.random_players)
             if table and table.scripts[0]:
                 self.tables[key] = table
         table = self.tables.get(key)
@@ -208,6 +213,9 @@ class _SmallTree(PathDice):
             raise Unsolvable
         return super().pick(count)
 
+    def _random_place(self, count: int) -> int:
+        raise Unsolvable  # a player draws from its own stream, and not from the game's
+
     def fork(self, odds: Odds) -> Any:
         paths = len(odds.values)
         for earlier, *_ in self._forks:
@@ -217,8 +225,9 @@ class _SmallTree(PathDice):
         return super().fork(odds)
 
 
-def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any) -> Lookup | None:
+def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any, random_players: int) -> Lookup | None:
     dice = _SmallTree()
+    dice.random_players = random_players
     try:
         paths = [
             (words(result), result, list(dice.values), weight, total)

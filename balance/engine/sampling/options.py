@@ -33,8 +33,7 @@ class Sampling:
             raise BadInput("--games and --precision both say when to stop. Give one of them.")
         width = None if precision is None else _PRECISION.read(precision, "--precision")
         count = MOST_GAMES if width else _GAMES.read(default_games if games is None else games, "--games")
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        checked_threads = _THREADS.read(cores if threads is None else threads, "--threads")
+        checked_threads = _THREADS.read(usable_cores() if threads is None else threads, "--threads")
         return cls(count, width, read_seed(seed), checked_threads)
 
     def stages(self) -> Iterator[int]:
@@ -43,6 +42,10 @@ class Sampling:
         while total < self.games:
             total = min(self.games, total + _BATCH * max(1, total // (8 * _BATCH))) if self.precision else self.games
             yield total
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def read_seed(seed: object) -> int:

@@ -17,6 +17,7 @@ from balance.engine.compiler.protocol import (
     CONTROL_WORDS,
     FACES,
     OUT_OF_DRAWS,
+    RANDOM_PLAYERS,
     ROOM_FOR_FACES,
     STOP,
     success_masks,
@@ -80,7 +81,7 @@ class Runner:
 
     def _in_python(self, seed: int, game: int, budget: int = 0) -> np.ndarray | None:
         dice = LookupDice(seed, game, budget or self.play.budget)
-        dice.tables = self._tables
+        dice.tables, dice.random_players = self._tables, self.play.players.random
         try:
             return np.array(self.play.in_python(dice, self.play.fresh_arguments()), np.int64)
         except OutOfDraws:
@@ -127,6 +128,7 @@ class CompiledRunner(Runner):
         if not hasattr(_scratch, "faces"):
             _scratch.faces = np.empty(ROOM_FOR_FACES, np.int16)
         control[OUT_OF_DRAWS], control[FACES] = 0, _scratch.faces.ctypes.data
+        control[RANDOM_PLAYERS] = self.play.players.random
         addresses = [each.ctypes.data for each in arrays]
         while not self._kernel(*addresses, *sizes, seed_key(seed), first, start, self.play.budget):
             row = int(control[AT_GAME])

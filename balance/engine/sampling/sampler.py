@@ -110,6 +110,13 @@ class Sampler:
         if play.outside_state is not self._outside_state:
             play.outside_state.before_play(play.name)
             self._outside_state = play.outside_state
+        if play.players.think:
+            from balance.engine.sampling.thinking_runner import ThinkingRunner
+
+            thinking = ThinkingRunner(play)
+            if thinking.why_in_python:
+                messages.note(not_compiled(play, thinking.why_in_python, False))
+            return thinking
         table = self._tables and self._tables.whole(play)
         tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.

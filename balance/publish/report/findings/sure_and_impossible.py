@@ -7,8 +7,8 @@ import numpy as np
 
 from balance import messages, wording
 from balance.contract.settings import plain
+from balance.engine.chances import solve
 from balance.engine.exact import Solver
-from balance.engine.exact.chances import solve
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
 from balance.publish.report.odds_grid import OddsGrid, nearby

@@ -1,0 +1,86 @@
+"""A point's graph, solved for its players."""
+
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.dice.choices import Player
+from balance.engine.compiler.layout import Floats
+from balance.engine.exact.odds import Unsolvable
+from balance.engine.exact.pools import Reach
+from balance.engine.faults import why_not_compiled
+from balance.engine.graph.arrays import Graph, Policy, results_table
+from balance.engine.graph.exploring import explore
+from balance.engine.graph.flow import NEVER_ENDS, UNSETTLED, Flow, spread
+from balance.engine.graph.keeping import kept
+from balance.engine.graph.running import Ticker, new_meter, run
+from balance.engine.graph.seated import SeatedGraph
+from balance.engine.graph.values import settle
+from balance.engine.outcomes import Outcome
+from balance.engine.play import Play
+
+CUTOFF = 1e-13  # of one exploding throw
+_ROUNDING, _WORST_ERROR = 1e-12, 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    graph: Graph
+    policy: Policy
+    mixes: Floats  # of the rounds of secret choices
+    visits: Floats  # of each node in a game, on average
+    chances: dict[Outcome, float]
+    error: (
+        float  # bounds that of each chance, and how far short of best the play may be, as a part of the scores' range
+    )
+    beyond: float  # bounds the chance that a game has an exploding die that is cut off
+
+
+def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> Solution:
+    """Raises `Unsolvable`, or whatever the rule raises. With `whole`, even options that nobody takes are followed."""
+    players = play.players
+    closed = sum((kind is Player.USUAL) << seat for seat, kind in enumerate(players.kinds))
+    closed = 0 if whole or players.ban else closed
+
+    def explored() -> Graph:
+        return explore(play, closed, Reach(CUTOFF, check), lambda error: why_not_compiled(play, error))
+
+    kinds = [min(kind, Player.LOOKAHEAD) for kind in players.kinds]
+    played = kinds, players.ban, players.aim, players.seats if players.returns_winner else 0
+    graph = kept(play, ("graph", closed), explored)
+    found = kept(play, ("solution", closed, played), lambda: _solved(play, graph), on_disk=not players.ban)
+    policy = Policy(
+        int(graph.targets[-1]), graph.first, graph.targets, graph.calls, *results_table(graph.kinds), *found[:2]
+    )
+    return Solution(graph, policy, *found[2:])
+
+
+def _solved(play: Play, graph: Graph) -> tuple[Floats, np.ndarray, Floats, Floats, dict[Outcome, float], float, float]:
+    """The parts of a `Solution` that its graph does not hold."""
+    seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
+    if seated.has_best:
+        run(settle, game := seated.game(), ticker, "finding the best play")
+        seated.take_mixes(game)
+    arriving, visits, lost = np.zeros(len(graph)), np.zeros(len(graph)), np.zeros(2)
+    arriving[-1], shares, leaves = 1, np.array(seated.shares), np.zeros(len(graph), np.int32)
+    held = graph.first, graph.targets, graph.ends, len(graph.ends), new_meter(), shares, seated.shares_at
+    run(spread, Flow(*held, arriving, visits, leaves, lost), ticker, "adding up the chances")
+
+    by_call = np.bincount(graph.calls, visits, len(graph.kinds))
+    chances = defaultdict[Outcome, float](float, {None: float(lost[NEVER_ENDS])})
+    for call, chance in zip(graph.kinds, by_call.tolist()):
+        chances[call.outcome] += 0 if call.results else chance
+    error = _ROUNDING + float(lost[UNSETTLED])
+    if game:
+        ending = [not call.results for call in graph.kinds]
+        score = by_call[ending] @ game.worths[ending] + lost[NEVER_ENDS] * game.undecided
+        error += (max(game.upper[-1], score) - min(game.lower[-1], score)) / game.scale
+    if error > _WORST_ERROR:
+        raise Unsolvable("its players can put off the end for ever, in such a way that no best play could be found")
+    beyond = math.fsum(call.beyond * chance for call, chance in zip(graph.kinds, by_call))
+    mixes = game.mixes if game else np.zeros(0)
+    return shares, seated.shares_at, mixes, visits, {each: p for each, p in chances.items() if p}, error, beyond

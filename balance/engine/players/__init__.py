@@ -1,0 +1,1 @@
+"""Supplies the players of a rule that holds choices."""

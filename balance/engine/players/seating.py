@@ -1,0 +1,84 @@
+"""Who plays at one point of a subject, and where in its rule the choices lie."""
+
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from balance.dice import Rule
+from balance.dice.choices import MOST_PLAYERS, Player
+from balance.engine.inspection.fingerprint import own_functions
+from balance.engine.inspection.outside_names import instructions, line_of
+
+DEFAULT_EFFORT = 1000
+
+
+class Site(NamedTuple):
+    """A line that calls `dice.choose`."""
+
+    function: str
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.function}, line {self.line}"
+
+
+class Ban(NamedTuple):
+    """An option that one player may not take at one site, unless it is the only one."""
+
+    site: int
+    player: int
+    option: int  # as a word
+
+
+@dataclass(frozen=True)
+class Players:
+    sites: tuple[Site, ...] = ()
+    kinds: tuple[Player, ...] = (Player.USUAL,) * MOST_PLAYERS  # by seat
+    seats: int = 0  # that trial games showed
+    returns_winner: bool = False
+    effort: int = DEFAULT_EFFORT  # the most games that `lookahead` plays on for each option
+    aim: str | None = None  # the outcome to play for, if it is not the usual score
+    ban: Ban | None = None
+
+    @property
+    def think(self) -> bool:
+        """Whether more is needed than the dice's own `usual` and `random`."""
+        return max(self.kinds) > Player.USUAL or self.ban is not None
+
+    @property
+    def random(self) -> int:
+        """A bit for each seat whose player is `random`."""
+        return sum((kind is Player.RANDOM) << seat for seat, kind in enumerate(self.kinds))
+
+
+NO_CHOICES = Players()
+
+
+def sites_of(rule: Rule[..., Any]) -> tuple[Site, ...]:
+    found = {Site(each.__name__, *place) for each in own_functions(rule) for place in _calls(each.__code__, "choose")}
+    return tuple({(site.file, site.line): site for site in sorted(found)}.values())
+
+
+def shuffles(rule: Rule[..., Any]) -> bool:
+    return any(_calls(each.__code__, "shuffle") for each in own_functions(rule))
+
+
+def _calls(code: CodeType, method: str) -> list[tuple[str, int]]:
+    steps = [step for step in instructions(code) if step.opname in ("LOAD_ATTR", "LOAD_METHOD")]
+    return [(code.co_filename, line_of(step)) for step in steps if step.argval == method]
+
+
+def site_at(sites: tuple[Site, ...], file: str, line: int) -> int:
+    """The number of the site of a call that is made on this line, which may be a later line of the same call."""
+    return min(
+        range(len(sites)), key=lambda n: (sites[n].file != file, sites[n].line > line, abs(sites[n].line - line))
+    )
+
+
+def chooser_of(frame: FrameType | None) -> FrameType:
+    """The frame that called `dice.choose`, from one inside that call."""
+    while frame and frame.f_globals.get("__name__", "").startswith("balance."):
+        frame = frame.f_back
+    assert frame
+    return frame
