@@ -21,6 +21,7 @@ _COMMANDS = {
     "matchups": "analysis.matchups",
     "price": "analysis.price",
     "assumptions": "analysis.assumptions",
+    "choices": "analysis.choices",
     "replay": "publish.replay",
     "show": "publish.show",
     "report": "publish.report",

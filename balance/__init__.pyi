@@ -24,7 +24,7 @@ from balance.dice import Roll as Roll
 from balance.dice import Winner as Winner
 from balance.dice import rule as rule
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'sweep', 'tune']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'sweep', 'tune']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
@@ -288,6 +288,35 @@ def assumptions(subject: Any, settings: collections.abc.Mapping[str, Any] | coll
         subject: A mechanic, a scenario, a dice expression or a rule of your own.
         settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
         outcome: Score the chance of this outcome, or the mean of this field.
+        games: How many games to play at each point.
+        precision: Play until each interval is within plus or minus this, such as 0.005.
+        seed: The same seed gives the same games. Default: one is drawn and printed.
+        threads: How many cores to use. Default: all.
+        out: Also save the table, as .csv, .parquet or .xlsx.
+        plot: Also save a chart, as .png or .svg.
+        quiet: Show no progress and no notes.
+        plugin: Load a ruleset from this Python file.
+        rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
+        missing: What an empty cell, a dash or N/A stands for in a sheet's column.
+        where: Only the sheet's rows with that value, or with one of a list.
+        skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
+        column: The setting that a sheet's column gives, or `label` for none.
+        decimal: A sheet's decimal mark: a point or a comma.
+        keywords: More settings, by name.
+    """
+
+def choices(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, states: bool = False, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+    """Which options matter: how often each is offered and taken, and what its player loses if it is banned.
+
+    $ balance choices game.py:pig goal=30 players=best
+    $ balance choices game.py:pig goal=30 players=best --states --plot strategy.png
+
+    >>> balance.choices("game.py:pig", goal=30, players="best")
+
+    Args:
+        subject: A mechanic, a scenario, a dice expression or a rule of your own.
+        settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
+        states: Give the whole strategy instead: what is played in each state.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.

@@ -28,7 +28,9 @@ def grid_frame(
     """
     count = len(grid.columns)
     columns = [typed_column(values) for values in list(zip(*rows)) or [()] * (count + len(results))]
-    return framed(dict(zip(grid.columns, columns)), dict(zip(results, columns[count:])), _about(grid, command), **facts)
+    return framed(
+        dict(zip(grid.columns, columns)), dict(zip(results, columns[count:])), about_grid(grid, command), **facts
+    )
 
 
 def framed(
@@ -41,7 +43,7 @@ def framed(
     return frame
 
 
-def _about(grid: Grid, command: str) -> dict[str, Any]:
+def about_grid(grid: Grid, command: str) -> dict[str, Any]:
     return {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
 
 
@@ -125,7 +127,7 @@ def share_frame(
         points.append(point)
     numbers, results = shares.columns()
     settings = {name: spread(values, numbers) for name, values in zip(grid.columns, zip(*points))}
-    return framed(settings, results, _about(grid, command), outcomes=list(shares.outcomes), **facts)
+    return framed(settings, results, about_grid(grid, command), outcomes=list(shares.outcomes), **facts)
 
 
 def game_frames(play: Play, batches: Iterable[Batch], some_undecided: bool) -> Iterator[pd.DataFrame]:

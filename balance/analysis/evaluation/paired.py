@@ -79,7 +79,8 @@ def paired_differences(
     base: Scored, points: Iterable[Scored], sampling: Sampling, sampler: Sampler
 ) -> Iterator[Difference]:
     """Each point against the baseline. Each stops when it is precise enough."""
-    stopping = StoppingRule(sampling, lambda each: each.scores.result().change.margin <= sampling.precision)
+    # A margin that is not a number never shrinks, so that stops too.
+    stopping = StoppingRule(sampling, lambda each: not each.scores.result().change.margin > sampling.precision)
     waiting = iter(points)
     while changes := [_Change(each, _Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
         for due, total in stopping.rounds(changes):

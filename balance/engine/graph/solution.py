@@ -32,6 +32,7 @@ class Solution:
     graph: Graph
     policy: Policy
     mixes: Floats  # of the rounds of secret choices
+    values: Floats  # of each node to player 0, but for those inside a round; none unless a player is `best`
     visits: Floats  # of each node in a game, on average
     chances: dict[Outcome, float]
     error: (
@@ -59,7 +60,9 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
     return Solution(graph, policy, *found[2:])
 
 
-def _solved(play: Play, graph: Graph) -> tuple[Floats, np.ndarray, Floats, Floats, dict[Outcome, float], float, float]:
+def _solved(
+    play: Play, graph: Graph
+) -> tuple[Floats, np.ndarray, Floats, Floats, Floats, dict[Outcome, float], float, float]:
     """The parts of a `Solution` that its graph does not hold."""
     seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
     if seated.has_best:
@@ -82,5 +85,6 @@ def _solved(play: Play, graph: Graph) -> tuple[Floats, np.ndarray, Floats, Float
     if error > _WORST_ERROR:
         raise Unsolvable("its players can put off the end for ever, in such a way that no best play could be found")
     beyond = math.fsum(call.beyond * chance for call, chance in zip(graph.kinds, by_call))
-    mixes = game.mixes if game else np.zeros(0)
-    return shares, seated.shares_at, mixes, visits, {each: p for each, p in chances.items() if p}, error, beyond
+    mixes, values = (game.mixes, game.lower) if game else (np.zeros(0), np.zeros(0))
+    possible = {each: p for each, p in chances.items() if p}
+    return shares, seated.shares_at, mixes, values, visits, possible, error, beyond

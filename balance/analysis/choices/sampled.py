@@ -1,0 +1,63 @@
+"""The options of a point that can only be played."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable
+
+from balance.analysis.choices.options import OptionUse, banning, check_bans, own_score
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.paired import paired_differences
+from balance.engine.play import Play
+from balance.engine.players.seating import Ban
+from balance.engine.sampling.choice_counts import counted
+from balance.engine.sampling.intervals import Estimate
+
+# Options are counted in Python, so that stops early: after this many choices, or at the most games.
+_ENOUGH_CHOICES, _MOST_COUNTED = 100_000, 20_000
+_COUNTING = 0.3  # its rough share of the work
+_NO_BAN = Ban(-1, -1, 0)
+
+
+def sampled_options(play: Play, evaluator: Evaluator, advance: Callable[[float], None]) -> list[OptionUse]:
+    """Those that came up. `advance` is told of progress, which comes to 1 in all."""
+    own_score(play, 0)  # which refuses a rule that has none, before any game is played
+    options = _counted(play, evaluator.seed, evaluator.sampling.games, lambda part: advance(_COUNTING * part))
+    check_bans(play, to_ban := [each for each in options if each.has_rivals])
+    free = play if play.players.think else banning(play, _NO_BAN)  # so that one compiled rule plays both
+    for player in sorted({each.ban.player for each in to_ban}):
+        base, own = own_score(free, player), [each for each in to_ban if each.ban.player == player]
+        bans = (base._replace(play=banning(play, each.ban)) for each in own)
+        for option, found in zip(own, paired_differences(base, bans, evaluator.sampling, evaluator.sampler)):
+            gain = found.change
+            option.loss = Estimate(0 - gain.value, -gain.high, -gain.low, gain.games)
+            advance((1 - _COUNTING) / len(to_ban))
+    advance((1 - _COUNTING) * (not to_ban))
+    return options
+
+
+def _counted(play: Play, seed: int, most: int, advance: Callable[[float], None]) -> list[OptionUse]:
+    labels, sums, squares = dict[Ban, int | str](), (Counter[Ban](), Counter[Ban]()), (Counter[Ban](), Counter[Ban]())
+    most, games, choices, done = min(most, _MOST_COUNTED), 0, 0, 0.0
+    for counts in counted(play, seed, itertools.count()):
+        labels |= counts.labels
+        for times, total, squared in zip((counts.offered, counts.taken), sums, squares):
+            total.update(times)
+            squared.update({ban: each * each for ban, each in times.items()})
+        games, choices = games + 1, choices + counts.taken.total()
+        before, done = done, min(1, max(games / most, choices / _ENOUGH_CHOICES))
+        advance(done - before)
+        if done == 1:
+            break
+
+    # A choice is made as often as its options are taken. It had rivals if they were offered more often than that.
+    offers, made = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
+    for ban in labels:
+        offers[ban[:2]] += sums[0][ban]
+        made[ban[:2]] += sums[1][ban]
+    options = []
+    for ban, label in labels.items():
+        offered, taken = (Estimate.mean(a[ban], b[ban], games).within(0, float("inf")) for a, b in zip(sums, squares))
+        has_rivals = offers[ban[:2]] > made[ban[:2]]
+        always = has_rivals and sums[1][ban] == made[ban[:2]]
+        options.append(OptionUse(ban, label, offered, taken, has_rivals=has_rivals, is_always_right=always))
+    return options
