@@ -27,10 +27,15 @@ def solved_options(play: Play, advance: Callable[[float], None]) -> list[OptionU
     options, worth_banning = _uses(play, solution, (_LEAST_GAP + solution.error) * scale)
     check_bans(play, worth_banning)
     for option in worth_banning:
-        option.loss = Estimate.exactly(_loss(own_score(play, option.ban.player), solution, option, scale))
+        option.loss = _exactly(_loss(own_score(play, option.ban.player), solution, option, scale))
         advance(1 / len(worth_banning))
     advance(not worth_banning)
     return options
+
+
+def _exactly(amount: float) -> Estimate:
+    """Without the last digits, which rounding has blurred."""
+    return Estimate.exactly(float(f"{amount:.11g}"))
 
 
 def _loss(scored: Scored, free: Solution, option: OptionUse, scale: float) -> float:
@@ -89,7 +94,7 @@ def _uses(play: Play, solution: Solution, least_gap: float) -> tuple[list[Option
     live, right, worse = by_option(is_live), by_option(is_right), by_option(is_live & is_worse)
     options = [
         OptionUse(
-            ban, label, Estimate.exactly(offered[n]), Estimate.exactly(taken[n]), has_rivals=live[n] > 0,
+            ban, label, _exactly(offered[n]), _exactly(taken[n]), has_rivals=live[n] > 0,
             is_always_right=0 < states[n] <= sure[n], is_ever_right=right[n] > 0, is_ever_worse=worse[n] > 0,
         )
         for n, (ban, label) in enumerate(labels.items())
