@@ -22,6 +22,7 @@ _COMMANDS = {
     "price": "analysis.price",
     "assumptions": "analysis.assumptions",
     "choices": "analysis.choices",
+    "skill": "analysis.skill",
     "replay": "publish.replay",
     "show": "publish.show",
     "report": "publish.report",

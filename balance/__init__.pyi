@@ -24,7 +24,7 @@ from balance.dice import Roll as Roll
 from balance.dice import Winner as Winner
 from balance.dice import rule as rule
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'sweep', 'tune']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'tune']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
@@ -334,6 +334,37 @@ def choices(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         keywords: More settings, by name.
     """
 
+def skill(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+    """How far better play pays, in a rule with choices.
+
+    The players random, usual, lookahead and best each meet the others, in every seat. `players=` picks some of them.
+    What can be solved is exact. By default, a pairing with lookahead gets fewer games the longer a game is.
+
+    $ balance skill my_choice.py:dive
+    $ balance skill my_choice.py:dive sharks=1,2 players=random,usual,best
+
+    >>> balance.skill("my_choice.py:dive", sharks=[1, 2], players=["random", "usual", "best"])
+
+    Args:
+        subject: A mechanic, a scenario, a dice expression or a rule of your own.
+        settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
+        games: How many games to play at each point.
+        precision: Play until each interval is within plus or minus this, such as 0.005.
+        seed: The same seed gives the same games. Default: one is drawn and printed.
+        threads: How many cores to use. Default: all.
+        out: Also save the table, as .csv, .parquet or .xlsx.
+        plot: Also save a chart, as .png or .svg.
+        quiet: Show no progress and no notes.
+        plugin: Load a ruleset from this Python file.
+        rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
+        missing: What an empty cell, a dash or N/A stands for in a sheet's column.
+        where: Only the sheet's rows with that value, or with one of a list.
+        skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
+        column: The setting that a sheet's column gives, or `label` for none.
+        decimal: A sheet's decimal mark: a point or a comma.
+        keywords: More settings, by name.
+    """
+
 def replay(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, seed: int | None = None, game: int | None = None, find: str | None = None, games: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> balance.publish.replay.Replay:
     """One game of a run, told roll by roll or drawn turn by turn.
 
@@ -434,13 +465,13 @@ def rules(ruleset: Any, *, plugin: Any = None) -> pandas.DataFrame:
     """
 
 def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None) -> builtins.list[pathlib.Path]:
-    """Write a starter rule, scenario, study or ruleset. No file is ever overwritten.
+    """Write a starter rule, rule with a choice, scenario, study or ruleset. No file is ever overwritten.
 
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml
 
     Args:
-        what: `rule`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.
+        what: `rule`, `choice`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.
         out: The file to write.
     """
 

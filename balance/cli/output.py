@@ -11,12 +11,14 @@ from rich.cells import cell_len, set_cell_size
 from balance import messages
 from balance.analysis.export import csv_text, json_text
 from balance.contract.settings import spelled
+from balance.dice.choices import MOST_PLAYERS
 
 _BAR_WIDTH = 20
 _LONGEST_FRACTION = 21
 # Columns in the unit of the interval, which are shown only to the digit that it leaves in doubt.
 _ESTIMATES = {"ci_low", "ci_high", "mean", "points", "listed", "base_score", "changed_score", "difference"}
 _ESTIMATES |= {"worst_gap", "worst_score", "score", "first_seat", "second_seat", "overall"}
+_ESTIMATES |= {f"seat_{seat}" for seat in range(MOST_PLAYERS)}
 
 
 def show(frame: pd.DataFrame, format: str, prose: bool = False) -> None:

@@ -10,7 +10,13 @@ from balance.interface import Argument, Shell
 from balance.scenario.bundle import bundled_scenarios
 
 _HERE = Path(__file__).parent
-_USUAL_NAMES = {"rule": "my_rule.py", "scenario": "my-scenario.toml", "study": "my-study.toml", "ruleset": "my_game.py"}
+_USUAL_NAMES = {
+    "rule": "my_rule.py",
+    "choice": "my_choice.py",
+    "scenario": "my-scenario.toml",
+    "study": "my-study.toml",
+    "ruleset": "my_game.py",
+}
 
 
 def _in_shell(what: str, out: str | None, out_by_flag: str | None) -> str:
@@ -20,11 +26,11 @@ def _in_shell(what: str, out: str | None, out_by_flag: str | None) -> str:
 @Shell(_in_shell)
 def new(
     what: Annotated[
-        str, Argument("`rule`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.")
+        str, Argument("`rule`, `choice`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.")
     ] = "scenario",
     out: Annotated[str | os.PathLike[str] | None, Argument("The file to write.", "FILE")] = None,
 ) -> list[Path]:
-    """Write a starter rule, scenario, study or ruleset. No file is ever overwritten.
+    """Write a starter rule, rule with a choice, scenario, study or ruleset. No file is ever overwritten.
 
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml

@@ -19,14 +19,14 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(registry, "_plugins", {})
 
 
-@pytest.mark.parametrize("kind", ["rule", "scenario", "study", "ruleset"])
+@pytest.mark.parametrize("kind", ["rule", "choice", "scenario", "study", "ruleset"])
 def test_each_starter_runs_the_commands_that_it_suggests(kind):
     assert shell("new", kind).exit_code == 0
     lines = [line.lstrip("# ") for path in Path().iterdir() for line in path.read_text().splitlines()]
     commands = [shlex.split(line.split("   ")[0])[1:] for line in lines if line.startswith("balance ")]
     assert commands
     for words in commands:
-        result = shell(*words, *(["--games", "200"] if words[0] in ("run", "sweep") else []))
+        result = shell(*words, *(["--games", "200"] if words[0] in ("run", "sweep", "skill") else []))
         assert result.exit_code == 0, result.stderr
         assert "runs in Python" not in result.stderr
 

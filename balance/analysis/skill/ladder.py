@@ -1,0 +1,124 @@
+"""Finds which players a rule can be given, and plays each against each."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+
+from balance import messages, wording
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.scores import Scored
+from balance.analysis.skill import pairings
+from balance.analysis.skill.pairings import Standing, scored_for
+from balance.analysis.skill.survey import Survey
+from balance.dice.choices import Player
+from balance.engine.chances import NoExactOdds
+from balance.engine.players.aims import Aim
+from balance.engine.sampling.thinking_runner import ThinkingRunner
+from balance.errors import BadInput
+from balance.subjects import Grid
+from balance.subjects.players import ALL
+
+Pair = tuple[Player, Player | None]  # a player, and the kind that fills the other seats, if there are any
+WORK = 4e9  # for one pairing with `lookahead`, in the units of `Survey.work`
+_FEWEST_GAMES, _MOST_GAMES = 60, 2400  # of such a pairing, by default
+_ADVICE = (" Use `", " Or use `", ", or use `")  # to use another player, which the ladder does unasked
+
+
+class Ladder:
+    """At one point of the grid. `remarks` say which players are left out, and why."""
+
+    def __init__(self, grid: Grid, point: tuple[object, ...], rungs: Sequence[Player]) -> None:
+        self.point, self.rungs, self.remarks = point, list(rungs), list[str]()
+        self.results: dict[Pair, Standing] = {}
+        self._grid, self._play = grid, grid.play(point)
+        players, name = self._play.players, self._play.name
+        if players.seats > 2 and not (players.returns_winner and players.aim is None):
+            raise BadInput(
+                f"{name} has {players.seats} players, so `skill` scores who wins. "
+                + ("Leave out aim=." if players.returns_winner else "Return the winner's number, from 0.")
+            )
+        Aim.of(self._play)  # refuses a rule with no single score
+        self.seats, self.score, self.survey = players.seats, scored_for(0, self._play).score, Survey.of(self._play)
+        if Player.USUAL in rungs and not self.survey.has_usual:
+            self.rungs = sorted({Player.RANDOM, *rungs} - {Player.USUAL})
+            self._remark(f"{name} gives no `usual=`, so `usual` is the same as `random`, and is shown as that.")
+        elif Player.USUAL in rungs and self.survey.lacks_usual:
+            self._remark(f"{name} has choices with no `usual=`. At those, `usual` picks at random.")
+        for kind in [each for each in rungs if each > Player.USUAL]:
+            try:
+                play = grid.subject.at(grid.values(point) | {ALL: kind})
+                if kind is Player.LOOKAHEAD:
+                    ThinkingRunner(play)
+            except BadInput as error:
+                self._leave_out(kind, error)
+
+    def waiting(self) -> list[Pair]:
+        """The pairings with no result yet, the strongest first. With two seats, each gives its reverse too."""
+        rungs = self.rungs[::-1]
+        pairs = itertools.combinations(rungs, 2) if self.seats == 2 else itertools.permutations(rungs, 2)
+        alone: list[Pair] = [(each, None) for each in rungs]
+        return [each for each in (alone if self.seats == 1 else pairs) if each not in self.results]
+
+    def seatings(self, pair: Pair) -> list[Scored]:
+        """The player in each seat in turn."""
+        players, others, found = self._play.players, pair[0] if pair[1] is None else pair[1], []
+        for seat in range(self.seats):
+            kinds = tuple(pair[0] if n == seat else others for n in range(len(players.kinds)))
+            seated = dataclasses.replace(players, kinds=kinds)
+            found.append(scored_for(seat, dataclasses.replace(self._play, players=seated)))
+        return found
+
+    def record(self, pair: Pair, found: Standing) -> None:
+        self.results[pair] = found
+        if self.seats == 2 and pair[1] is not None:
+            self.results[pair[1], pair[0]] = found.of_opponent(self.score.is_share)
+
+    def solve(self) -> None:
+        """Whatever can be solved. `best` plays only where it can be."""
+        for pair in self.waiting():
+            if Player.LOOKAHEAD not in pair and pair[0] in self.rungs:
+                try:
+                    self.record(pair, pairings.solved(self.seatings(pair)))
+                except NoExactOdds as error:
+                    if Player.BEST in pair:
+                        self._leave_out(Player.BEST, error)
+                    elif self.seats > 2:  # the reverse pairing is as large, and each try is slow
+                        break
+        if len(self.rungs) < 2:
+            raise BadInput(wording.sentences(f"{self._play.name}: no two players are left to compare.", *self.remarks))
+
+    def lookahead_games(self, work: float) -> int:
+        """A round number, which every count of seats divides."""
+        return min(_MOST_GAMES, _FEWEST_GAMES * max(1, round(work / self.survey.work / _FEWEST_GAMES)))
+
+    def _leave_out(self, kind: Player, error: BadInput) -> None:
+        self.rungs.remove(kind)
+        self.results = {pair: found for pair, found in self.results.items() if kind not in pair}
+        why, place = str(error), self._grid.place(self.point)
+        for advice in _ADVICE:
+            why = why.partition(advice)[0]
+        self._remark(f"`{kind.name.lower()}` is left out{f' at {place}' if place else ''}. {why.rstrip('.')}.")
+
+    def _remark(self, text: str) -> None:
+        self.remarks.append(text)
+        messages.note(text)
+
+
+def climbed(
+    grid: Grid, rungs: Sequence[Player], evaluator: Evaluator, as_asked: bool, work: float = WORK
+) -> list[Ladder]:
+    """A finished ladder for each point. Unless `as_asked`, a pairing with `lookahead` gets only this much `work`."""
+    ladders = [Ladder(grid, point, rungs) for point in grid]
+    with messages.progress(len(ladders), "points") as advance:
+        for ladder in ladders:
+            ladder.solve()
+            advance(1)
+    waiting = [(ladder, pair) for ladder in ladders for pair in ladder.waiting()]
+    weights = [1 if Player.LOOKAHEAD in pair else 0.01 for _, pair in waiting]
+    with messages.progress(sum(weights), "") as advance:
+        for (ladder, pair), weight in zip(waiting, weights):
+            sampler, sampling = evaluator.sampler, evaluator.sampling
+            if Player.LOOKAHEAD in pair and not as_asked:
+                sampling = dataclasses.replace(sampling, games=ladder.lookahead_games(work))
+            ladder.record(pair, pairings.sampled(ladder.seatings(pair), sampling, sampler, advance, weight))
+    return ladders
