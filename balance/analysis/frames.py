@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from balance.analysis.winners import seats_of, with_seats
 from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME, Outcome, Shape
 from balance.engine.play import Play
@@ -97,10 +98,14 @@ class Shares:
 
     def __init__(self) -> None:
         self._rows, self.outcomes = PackedRows(1), ["outcome"]
+        self._seats: dict[int, int] = {}
 
-    def add(self, point: int, shape: Shape, tally: Tally) -> None:
+    def add(self, point: int, shape: Shape, tally: Tally, seats: int = 0) -> None:
+        """With `seats`, the outcome is the winner's number."""
         games = tally.games
-        self.outcomes, rows = _labelled(shape, frozenset(tally.counts))
+        if seats:
+            self._seats[point] = seats
+        self.outcomes, rows = _labelled(shape, frozenset(tally.counts).union((seat,) for seat in range(seats)))
         for outcome, labels in rows:
             self._rows.add(point, labels, games, tally.counts[outcome])
 
@@ -108,6 +113,12 @@ class Shares:
         """The number of each row's point, and the result columns."""
         points, outcomes, games, (hits,) = self._rows.in_order(self.outcomes)
         return points, outcomes | dict(zip(SHARE_COLUMNS, (hits / games, *wilson(hits, games), games)))
+
+    def seated(self, frame: pd.DataFrame, points: np.ndarray) -> pd.DataFrame:
+        """The finished table, with what it needs if its outcomes are winners."""
+        if not self._seats:
+            return frame
+        return with_seats(frame, points, pd.Series(points).map(self._seats).fillna(0).to_numpy(int))
 
 
 @lru_cache(16)
@@ -118,16 +129,17 @@ def _labelled(shape: Shape, seen: frozenset[Outcome]) -> tuple[list[str], list[t
 
 
 def share_frame(
-    grid: Grid, tallies: Iterable[tuple[tuple[Any, ...], Shape, Tally]], command: str, **facts: Any
+    grid: Grid, tallies: Iterable[tuple[tuple[Any, ...], Play, Tally]], command: str, **facts: Any
 ) -> pd.DataFrame:
     """The `Shares` of these points of the grid."""
     shares, points = Shares(), list[tuple[Any, ...]]()
-    for point, shape, tally in tallies:
-        shares.add(len(points), shape, tally)
+    for point, play, tally in tallies:
+        shares.add(len(points), play.shape, tally, seats_of(play))
         points.append(point)
     numbers, results = shares.columns()
     settings = {name: spread(values, numbers) for name, values in zip(grid.columns, zip(*points))}
-    return framed(settings, results, about_grid(grid, command), outcomes=list(shares.outcomes), **facts)
+    frame = framed(settings, results, about_grid(grid, command), outcomes=list(shares.outcomes), **facts)
+    return shares.seated(frame, numbers)
 
 
 def game_frames(play: Play, batches: Iterable[Batch], some_undecided: bool) -> Iterator[pd.DataFrame]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
+import numpy as np
 import pandas as pd
 
 from balance import messages
 from balance.analysis.frames import grid_frame, outcome_names
+from balance.analysis.winners import seats_of, with_seats
 from balance.contract.settings import Setting
 from balance.engine.chances import fraction_text, solve
 from balance.engine.exact import Solver
@@ -49,11 +51,14 @@ def solved(grid: Grid, solver: Solver) -> pd.DataFrame:
 
 def odds_frame(grid: Grid, plays: Iterable[tuple[tuple[Any, ...], Play]], solver: Solver) -> pd.DataFrame:
     """The table of `odds`. Each point is solved before the next is asked for."""
-    rows = []
+    rows, sizes, seats = [], [], []
     for point, play in plays:
         chances = solve(play, solver)
+        sizes.append(len(chances))
+        seats.append(seats_of(play))
         for outcome, chance in chances.items():
             fraction = "" if chances.error else fraction_text(chance)
             rows.append((*point, *play.shape.labels(outcome), float(chance), fraction))
     names = outcome_names(play.shape, _COLUMNS)
-    return grid_frame(grid, rows, [*names, *_COLUMNS], "odds", outcomes=names)
+    frame = grid_frame(grid, rows, [*names, *_COLUMNS], "odds", outcomes=names)
+    return with_seats(frame, np.repeat(np.arange(len(sizes)), sizes), np.repeat(seats, sizes))

@@ -39,7 +39,7 @@ class Result:
         self._seats, self._threads = grid.subject.seats, sampling.threads
         with Evaluator(sampling) as evaluator:
             self._tally = evaluator.tally(self._play)
-        self.summary = share_frame(grid, [(point, self._play.shape, self._tally)], "run", seed=sampling.seed)
+        self.summary = share_frame(grid, [(point, self._play, self._tally)], "run", seed=sampling.seed)
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -78,7 +78,8 @@ class Result:
         return _view("run_display:fragment")(self.summary, self._seats, repr(self))
 
     def __repr__(self) -> str:
-        return f"{self._play.name}, seed {self.seed}\n{self.summary.to_string(index=False)}"
+        table, verdict = self.summary.to_string(index=False), self.summary.attrs.get("verdict", "")
+        return f"{self._play.name}, seed {self.seed}\n{table}\n\n{verdict}".rstrip("\n")
 
     def _about(self) -> dict[str, Any]:
         values = {column: each[0] for column, each in self._grid.given().items()}

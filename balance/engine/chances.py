@@ -3,7 +3,7 @@
 import contextlib
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import ROUND_UP, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -61,12 +61,12 @@ def solve(play: Play, solver: Solver) -> Chances:
     return chances
 
 
-def best_play(play: Play, whole: bool = False) -> "Solution":
-    """The point's graph, solved for its players. `whole` is as for `solution_of`."""
+def best_play(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> "Solution":
+    """The point's graph, solved for its players. `whole` and `check` are as for `solution_of`."""
     from balance.engine.graph.solution import solution_of
 
     with _explained(play, Solver(), "cannot be solved", " Use `lookahead`, which works at any size."):
-        return solution_of(play, whole)
+        return solution_of(play, whole, check)
 
 
 @contextlib.contextmanager

@@ -15,7 +15,8 @@ _MOST_ROWS = 12
 
 def fragment(summary: pd.DataFrame, seats: Seats, key: str) -> str:
     """The chart beside the likeliest outcomes. `key` tells it from the other results in a notebook."""
-    fields, shown = read(summary).outcomes, summary.nlargest(_MOST_ROWS, "probability").sort_index()
+    reading = read(summary)
+    fields, shown = reading.outcomes, reading.frame.nlargest(_MOST_ROWS, "probability").sort_index()
     said = str if seats.on_table else wording.value
     rows = [
         [
@@ -27,4 +28,5 @@ def fragment(summary: pd.DataFrame, seats: Seats, key: str) -> str:
     ]
     picture = svg(chart(summary), f"result-{zlib.crc32(key.encode()):x}")
     header = [*map(wording.label, fields), "Share", "95% interval"]
-    return render("result.html", chart=picture, header=header, rows=rows, more=len(summary) - len(shown))
+    more, verdict = len(summary) - len(shown), summary.attrs.get("verdict", "")
+    return render("result.html", chart=picture, header=header, rows=rows, more=more, verdict=verdict)

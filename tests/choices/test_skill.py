@@ -12,6 +12,7 @@ import balance
 from balance import BadInput, Contest
 from balance.analysis.skill import pairings
 from balance.engine.chances import NoExactOdds
+from balance.publish.charts import chart
 
 SOLVED = ["random", "usual", "best"]
 
@@ -143,7 +144,7 @@ def test_nobody_sees_a_shuffled_deck(capsys):
 
 
 def test_what_cannot_be_solved_is_sampled_without_best(monkeypatch, capsys):
-    def too_large(play):
+    def too_large(play, check):
         raise NoExactOdds("It has too many states. Use `lookahead`, which works at any size.")
 
     monkeypatch.setattr(pairings, "best_play", too_large)
@@ -162,7 +163,7 @@ def test_what_cannot_be_solved_is_sampled_without_best(monkeypatch, capsys):
         ("duel/treasure", {}, "is a whole game"),
         (boost, {"player_0": "best"}, "player_0: `skill` puts each player in each seat"),
         (boost, {"players": "best"}, "compares two or more"),
-        (grab, {"players": "usual,best"}, "no two players are left"),
+        (grab, {"players": "usual,best"}, "No two players are left"),
         (grab, {"aim": "1"}, "Leave out aim="),
     ],
 )
@@ -174,3 +175,22 @@ def test_refusals(subject, settings, said):
 def test_the_shell_shows_only_the_columns_that_say_something():
     lines = shell("skill", f"{__file__}:no_habit", "players=random,best").stdout.splitlines()
     assert [line.split() for line in (lines[0], lines[3])] == [["player", "score"], ["best", "50.00%"]]
+
+
+def test_the_chart_has_a_bar_for_each_stronger_player():
+    ax = chart(balance.skill(boost, head_start=0, players=SOLVED))
+    names = [" ".join(each.get_text().split()) for each in ax.get_yticklabels()]
+    assert names == ["best against random", "best against usual", "usual against random"]
+    expected = [sum(map(boost_score, range(3))) / 3, boost_score(1), 0.5]
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx(expected)
+
+
+def test_over_a_grid_the_chart_has_a_line_for_each_player():
+    lines = chart(balance.skill(keep_or_roll, rolls=[1, 2, 3], players="random,best")).lines
+    assert [each for line in lines for each in line.get_ydata()] == pytest.approx([3.5, 4.25, 14 / 3, 3.5, 3.5, 3.5])
+
+
+def test_a_report_has_the_ladder_whoever_plays():
+    report = balance.report(boost, head_start=0, player_0="random", seed=1)
+    assert any("29% skill and 71% luck" in str(each) for each in report.findings)
+    assert "Skill and luck" in report.html() and "Skill and luck" not in balance.report("1d6", seed=1).html()

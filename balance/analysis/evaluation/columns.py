@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 from typing import NamedTuple
 
+from balance.analysis.winners import seats_of
 from balance.engine.outcomes import Field, Shape
 from balance.engine.play import Play
 
@@ -11,23 +12,25 @@ from balance.engine.play import Play
 class GameColumns(NamedTuple):
     shape: Shape
     measures: tuple[Field, ...]
+    seats: int = 0  # if the outcome is the winner's number
 
 
 def layout_text(play: Play) -> str:
-    return _text(play.shape, tuple(play.measures))
+    return _text(play.shape, tuple(play.measures), seats_of(play))
 
 
 @lru_cache(64)
-def _text(shape: Shape, measures: tuple[Field, ...]) -> str:
+def _text(shape: Shape, measures: tuple[Field, ...], seats: int) -> str:
     outcome, measured = ([[each.name, list(each.labels.items())] for each in part] for part in (shape.fields, measures))
-    return json.dumps({"outcome": outcome, "is_tuple": shape.is_tuple, "measures": measured})
+    layout = {"outcome": outcome, "is_tuple": shape.is_tuple, "measures": measured}
+    return json.dumps(layout | ({"seats": seats} if seats else {}))
 
 
 @lru_cache(64)
 def read_layout(text: str) -> GameColumns:
     stored = json.loads(text)
     outcome, measures = (tuple(_field(*each) for each in stored[part]) for part in ("outcome", "measures"))
-    return GameColumns(Shape(outcome, stored["is_tuple"]), measures)
+    return GameColumns(Shape(outcome, stored["is_tuple"]), measures, stored.get("seats", 0))
 
 
 def _field(name: str, labels: list[list[object]]) -> Field:

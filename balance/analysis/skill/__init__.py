@@ -84,7 +84,8 @@ def skill_frame(grid: Grid, ladders: Sequence[Ladder], facts: dict[str, Any]) ->
     seats = [f"seat_{seat}" for seat in range(most if most > 1 else 0)]
     percent = ["score", "ci_low", "ci_high", *seats] if score.is_share else []
     rows = (row for each in ladders for row in _rows(each, len(seats)))
-    title, said = score.title if most == 1 else "score", verdict(grid, ladders)
+    title = "score" if most > 1 else "mean result" if score.title == "mean" else score.title
+    said = verdict(grid, ladders)
     return grid_frame(grid, rows, [*_COLUMNS, *seats], "skill", score=title, percent=percent, verdict=said, **facts)
 
 

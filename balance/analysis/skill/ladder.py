@@ -2,7 +2,8 @@
 
 import dataclasses
 import itertools
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 from balance import messages, wording
 from balance.analysis.evaluation import Evaluator
@@ -12,6 +13,7 @@ from balance.analysis.skill.pairings import Standing, scored_for
 from balance.analysis.skill.survey import Survey
 from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
+from balance.engine.exact import Unsolvable
 from balance.engine.players.aims import Aim
 from balance.engine.sampling.thinking_runner import ThinkingRunner
 from balance.errors import BadInput
@@ -19,8 +21,9 @@ from balance.subjects import Grid
 from balance.subjects.players import ALL
 
 Pair = tuple[Player, Player | None]  # a player, and the kind that fills the other seats, if there are any
-WORK = 4e9  # for one pairing with `lookahead`, in the units of `Survey.work`
+_WORK = 4e9  # for one pairing with `lookahead`, in the units of `Survey.work`
 _FEWEST_GAMES, _MOST_GAMES = 60, 2400  # of such a pairing, by default
+_QUICK_SECONDS, _QUICK_PART = 30, 0.25  # of solving, and of those games
 _ADVICE = (" Use `", " Or use `", ", or use `")  # to use another player, which the ladder does unasked
 
 
@@ -44,9 +47,12 @@ class Ladder:
             self._remark(f"{name} gives no `usual=`, so `usual` is the same as `random`, and is shown as that.")
         elif Player.USUAL in rungs and self.survey.lacks_usual:
             self._remark(f"{name} has choices with no `usual=`. At those, `usual` picks at random.")
-        for kind in [each for each in rungs if each > Player.USUAL]:
+
+    def admit(self, kind: Player) -> None:
+        """Leave this player out, if the rule cannot be given it."""
+        if kind in self.rungs:
             try:
-                play = grid.subject.at(grid.values(point) | {ALL: kind})
+                play = self._grid.subject.at(self._grid.values(self.point) | {ALL: kind})
                 if kind is Player.LOOKAHEAD:
                     ThinkingRunner(play)
             except BadInput as error:
@@ -73,23 +79,22 @@ class Ladder:
         if self.seats == 2 and pair[1] is not None:
             self.results[pair[1], pair[0]] = found.of_opponent(self.score.is_share)
 
-    def solve(self) -> None:
+    def solve(self, check: Callable[[], None] = lambda: None) -> None:
         """Whatever can be solved. `best` plays only where it can be."""
+        self.admit(Player.BEST)
         for pair in self.waiting():
             if Player.LOOKAHEAD not in pair and pair[0] in self.rungs:
                 try:
-                    self.record(pair, pairings.solved(self.seatings(pair)))
+                    self.record(pair, pairings.solved(self.seatings(pair), check))
                 except NoExactOdds as error:
                     if Player.BEST in pair:
                         self._leave_out(Player.BEST, error)
                     elif self.seats > 2:  # the reverse pairing is as large, and each try is slow
                         break
-        if len(self.rungs) < 2:
-            raise BadInput(wording.sentences(f"{self._play.name}: no two players are left to compare.", *self.remarks))
 
-    def lookahead_games(self, work: float) -> int:
-        """A round number, which every count of seats divides."""
-        return min(_MOST_GAMES, _FEWEST_GAMES * max(1, round(work / self.survey.work / _FEWEST_GAMES)))
+    def lookahead_games(self, part: float) -> int:
+        """This part of the default, as a round number that every count of seats divides."""
+        return _FEWEST_GAMES * max(1, round(part * min(_MOST_GAMES, _WORK / self.survey.work) / _FEWEST_GAMES))
 
     def _leave_out(self, kind: Player, error: BadInput) -> None:
         self.rungs.remove(kind)
@@ -104,21 +109,43 @@ class Ladder:
         messages.note(text)
 
 
-def climbed(
-    grid: Grid, rungs: Sequence[Player], evaluator: Evaluator, as_asked: bool, work: float = WORK
-) -> list[Ladder]:
-    """A finished ladder for each point. Unless `as_asked`, a pairing with `lookahead` gets only this much `work`."""
+def climbed(grid: Grid, rungs: Sequence[Player], evaluator: Evaluator, as_asked: bool) -> list[Ladder]:
+    """A finished ladder for each point. Unless `as_asked`, a pairing with `lookahead` gets its own default of games."""
     ladders = [Ladder(grid, point, rungs) for point in grid]
     with messages.progress(len(ladders), "points") as advance:
         for ladder in ladders:
             ladder.solve()
             advance(1)
+    _sample_the_rest(ladders, evaluator, None if as_asked else 1)
+    return ladders
+
+
+def climbed_quickly(grid: Grid, evaluator: Evaluator) -> Ladder:
+    """At one point, for a report: solving has a time limit, and `lookahead` only stands in for `best`."""
+    ladder, deadline = Ladder(grid, grid.only_point("skill"), list(Player)), time.monotonic() + _QUICK_SECONDS
+
+    def check() -> None:
+        if time.monotonic() > deadline:
+            raise Unsolvable("it takes longer than a report waits, and `balance skill` waits longer")
+
+    ladder.solve(check)
+    if Player.BEST in ladder.rungs:
+        ladder.rungs.remove(Player.LOOKAHEAD)
+    _sample_the_rest([ladder], evaluator, _QUICK_PART)
+    return ladder
+
+
+def _sample_the_rest(ladders: Sequence[Ladder], evaluator: Evaluator, part: float | None) -> None:
+    """`part` is of the default games for `lookahead`. With None, it gets the evaluator's."""
+    for ladder in ladders:
+        ladder.admit(Player.LOOKAHEAD)
+        if len(ladder.rungs) < 2:
+            raise BadInput(wording.sentences("No two players are left to compare.", *ladder.remarks))
     waiting = [(ladder, pair) for ladder in ladders for pair in ladder.waiting()]
     weights = [1 if Player.LOOKAHEAD in pair else 0.01 for _, pair in waiting]
     with messages.progress(sum(weights), "") as advance:
         for (ladder, pair), weight in zip(waiting, weights):
             sampler, sampling = evaluator.sampler, evaluator.sampling
-            if Player.LOOKAHEAD in pair and not as_asked:
-                sampling = dataclasses.replace(sampling, games=ladder.lookahead_games(work))
+            if Player.LOOKAHEAD in pair and part:
+                sampling = dataclasses.replace(sampling, games=ladder.lookahead_games(part), precision=None)
             ladder.record(pair, pairings.sampled(ladder.seatings(pair), sampling, sampler, advance, weight))
-    return ladders

@@ -43,11 +43,11 @@ def scored_for(seat: int, play: Play) -> Scored:
     return Scored(play, dataclasses.replace(score, worth=worth, otherwise=1 - score.otherwise, undecided=undecided))
 
 
-def solved(seatings: Sequence[Scored]) -> Standing:
+def solved(seatings: Sequence[Scored], check: Callable[[], None]) -> Standing:
     """In floats, since fractions take far longer. Raises `NoExactOdds` where they can only be sampled."""
     means, variances = [], []
     for play, score, sign in seatings:
-        odds = best_play(play).chances
+        odds = best_play(play, check=check).chances
         scores, chances = np.array([sign * score.of(each) for each in odds]), np.array([*odds.values()], float)
         means.append(mean := float(np.average(scores, weights=chances)))
         variances.append(float(np.average((scores - mean) ** 2, weights=chances)))

@@ -25,7 +25,7 @@ class SweepResults:
 
     def add(self, index: int, layout_text: str, tally: Tally) -> None:
         layout = read_layout(layout_text)
-        self._shares.add(index, layout.shape, tally)
+        self._shares.add(index, layout.shape, tally, layout.seats)
         self.has_means = self._measured and (self.has_means or has_measures(layout))
         if self.has_means and (decided := tally.games - tally.counts[None]):
             for name, mean in _means(layout, tally, decided):
@@ -33,7 +33,8 @@ class SweepResults:
 
     @cached_property
     def shares(self) -> pd.DataFrame:
-        return self._frame(*self._shares.columns(), "sweep", self._shares.outcomes)
+        points, results = self._shares.columns()
+        return self._shares.seated(self._frame(points, results, "sweep", self._shares.outcomes), points)
 
     @cached_property
     def means(self) -> pd.DataFrame:
@@ -52,7 +53,7 @@ class SweepResults:
 
 
 def has_measures(layout: GameColumns) -> bool:
-    return bool(layout.measures or _numbers(layout.shape))
+    return bool(layout.measures or (_numbers(layout.shape) and not layout.seats))
 
 
 def _numbers(shape: Shape) -> list[tuple[int, Field]]:

@@ -79,7 +79,11 @@ class Estimate(NamedTuple):
     @property
     def favoured(self) -> int | None:
         """Of the first seat's score in a contest: the seat whose half holds the whole interval, or None."""
-        return 0 if self.low > 0.5 + _TIE else 1 if self.high < 0.5 - _TIE else None
+        return {1: 0, -1: 1}.get(self.against(0.5))
+
+    def against(self, fair: float) -> int:
+        """1 if the whole interval is above a fair share, -1 if it is below, and otherwise 0."""
+        return int(self.low > fair + _TIE) - int(self.high < fair - _TIE)
 
     @property
     def opposite(self) -> "Estimate":

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.interface import Argument
-from balance.publish.charts import game_rows, grids, maps, outcomes, rankings
+from balance.publish.charts import game_rows, grids, ladder, maps, outcomes, rankings
 from balance.publish.drawing import style
 from balance.publish.drawing.saving import save, svg
 from balance.publish.reading import CHANCES, Reading, read, recognise
@@ -24,6 +24,7 @@ _CHARTS: dict[tuple[str, ...], Draw] = {
     ("setting", "value", "difference"): rankings.assumptions,
     ("setting", "choice", "probability"): rankings.mixes,
     ("force", "enemy_force", "score"): grids.matchups,
+    ("player", "opponent", "score"): ladder.ladder,
     ("base_score", "changed_score", "difference"): rankings.comparisons,
     ("item", "points"): rankings.prices,
     ("worst_gap",): rankings.candidates,

@@ -12,7 +12,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, MUTED, PALE, side_colours
+from balance.publish.drawing.colours import BLUE, PALE, side_colours
 from balance.publish.drawing.lettering import width, wrapped
 from balance.publish.reading import Reading, grouped, is_numeric, levels, places
 from balance.publish.reading.measure import Measure
@@ -182,7 +182,7 @@ def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], n
 
 
 def mark_even(ax: Axes) -> None:
-    ax.axhline(0.5, color=MUTED, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
+    style.mark_fair(ax.axhline, 0.5)
 
 
 def _heat_map(ax: Axes, points: pd.DataFrame, settings: list[str], score: Measure) -> None:

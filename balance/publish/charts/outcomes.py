@@ -30,8 +30,8 @@ def shares(ax: Axes, reading: Reading) -> str:
     if chances.chosen is None and len(varying) == 1:
         if chances.numeric and chances.whole and len(chances.points) <= _MOST_CURVES and not reading.x:
             return _at_least_curves(ax, reading, chances)
-        if chances.sides:
-            return _win_rates(ax, reading, chances, chances.sides)
+        if chances.sides or chances.seat_scores:
+            return _win_rates(ax, reading, chances)
     if score is None:
         return _bands(ax, reading, chances)
     if score.sides:
@@ -45,7 +45,7 @@ def _colours(chances: Chances) -> list[str]:
         known |= dict(zip(chances.sides, side_colours(chances.sides)))
     elif chances.yes_or_no:
         known |= {True: BLUE, False: RED}
-    elif "draw" not in chances.outcomes:
+    elif "draw" not in chances.outcomes and not chances.reading.about.seats:
         known |= dict(zip(chances.decided, style.band_colours(len(chances.decided))))
     spare = iter(
         [each for each in style.series_colours(len(chances.outcomes) + len(known)) if each not in known.values()]
@@ -59,13 +59,17 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     if len(shown) < len(found):
         reading.remarks.append(f"The likeliest {len(shown)} of {len(found):,} outcomes")
     drawn = chances.shares("", found[shown], 0)
-    colours = _colours(chances) if chances.sides and len(shown) == len(found) else BLUE
+    colours = _colours(chances) if (chances.sides or chances.seat_scores) and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
     bars(ax, reading, [names[n] for n in shown], (drawn.values, drawn.low, drawn.high), texts, colours)
     style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
     if chances.sides:
         return _contest_headline(chances, *chances.sides)
+    if scores := chances.seat_scores:
+        style.mark_fair_bars(ax, (1 - scores.unwon[0]) / scores.seats[0])
+        reading.remarks.append("The dashed line is an equal share of the wins")
+        return scores.claim().removesuffix(".")
     if chances.yes_or_no and True in chances.outcomes:
         yes = chances.of(True)
         return f"The {yes.name} is {yes.said(yes.values[0])}"
@@ -163,14 +167,17 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
     return grids.headline(chances.points, chances.score or chances.of(UNDECIDED_NAME))
 
 
-def _win_rates(ax: Axes, reading: Reading, chances: Chances, sides: tuple[str, str]) -> str:
+def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
     colours, rows = dict(zip(chances.outcomes, _colours(chances))), np.arange(len(chances.points))
-    shown = [each for each in chances.outcomes if each in sides or chances.of(each).values.any()]
+    shown = [each for each in chances.outcomes if each not in ("draw", UNDECIDED_NAME) or chances.of(each).values.any()]
     series = [(rows, chances.of(each), colours[each]) for each in shown]
     name = "Share of games" if chances.sampled else "Chance"
     style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name), list(map(chances.name, shown)))
-    grids.mark_even(ax)
-    return grids.headline(chances.points, chances.of(sides[0]))
+    if chances.sides:
+        grids.mark_even(ax)
+    elif chances.seat_scores and not np.ptp(seats := chances.seat_scores.seats):
+        style.mark_fair(ax.axhline, 1 / seats[0])
+    return grids.headline(chances.points, chances.of(chances.sides[0] if chances.sides else shown[0]))
 
 
 def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:

@@ -152,6 +152,18 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = 
     ax.legend(handles, names, title=title, loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left")
 
 
+def mark_fair(line: Any, share: float) -> None:
+    """With `ax.axhline` or `ax.axvline`."""
+    line(share, color=MUTED, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
+
+
+def mark_fair_bars(ax: Axes, share: float) -> None:
+    """Down a chart of level bars, behind the texts at their ends."""
+    mark_fair(ax.axvline, share)
+    for text in ax.texts:
+        text.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 1})
+
+
 def name_axis(axis: Axis, text: str) -> None:
     across = axis.axis_name == "x"  # type: ignore[attr-defined]
     axis.set_label_text(wrapped(text, 0.65 * room(axis.axes) if across else 170, 10))

@@ -149,5 +149,5 @@ class ExploreWidget(widgets.HBox):
             played, spent = goal, time.perf_counter() - began
             affordable = int(min(played * seconds / max(spent, 1e-6), 10 * played, _MOST_GAMES))
             goal = affordable - affordable % 10 ** (len(str(affordable)) - 1)
-        rows = ((point, play.shape, tallies[point]) for point, play in plays.items())
+        rows = ((point, play, tallies[point]) for point, play in plays.items())
         return share_frame(grid, rows, "sweep", seed=self._sampler.seed)

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from balance import wording
+from balance.analysis.winners import NOBODY, seats_in, winners
+from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput, choose
 from balance.messages import printable
 from balance.publish.drawing.map_labels import Battlefield
@@ -35,6 +37,7 @@ class FrameFacts:
     changes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     upgrades: Sequence[str] = ()
     present_gap: float | None = None
+    seats: Mapping[str, Any] | None = None  # if the outcome is the winner's number
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "FrameFacts":
@@ -88,9 +91,10 @@ class Reading:
         asked = f"{subject} ({given})" if subject and given else subject or given
         method = []
         if "games" in frame and frame["games"].max() > 0:
-            fewest, most = int(frame["games"].min()), int(frame["games"].max())
+            fewest, most = int(frame["games"][frame["games"] > 0].min()), int(frame["games"].max())
             method.append(("" if fewest == most else f"{fewest:,} to ") + wording.counted(most, "game"))
             method[0] += " each" if self.varying or self.rows_played_apart else ""
+            method[0] += " where sampled" if (frame["games"] == 0).any() else ""
         elif about.games:
             method.append(wording.counted(about.games, "game"))
         if about.seed is not None:
@@ -118,6 +122,8 @@ def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = No
     about, frame = FrameFacts.of(frame), frame.reset_index() if any(frame.index.names) else frame
     if frame.empty and not about.table:
         raise BadInput("plot: the table has no rows. If it was filtered, check the filter's spelling.")
+    if about.seats and "outcome" in frame:
+        frame = frame.assign(outcome=winners_named(frame["outcome"], seats_in(frame, about.seats)))
     first = min(map(list(frame.columns).index, kind))
     leading = [name for name in frame.columns[:first] if not str(name).startswith("Unnamed: ")]
     outcomes = [name for name in about.outcomes if name in frame]
@@ -127,6 +133,16 @@ def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = No
         leading += [*(name for name in about.settings if name in frame), *added[:1]]
     settings = [name for name in dict.fromkeys(leading) if name not in outcomes]
     return Reading(frame, about, settings, outcomes, outcome, x and choose(x, settings, "plot: x", "setting"))
+
+
+def seat_name(seat: int) -> str:
+    return "draw" if seat == NOBODY else f"player {seat}"
+
+
+def winners_named(outcomes: pd.Series, seats: np.ndarray | int) -> pd.Series:
+    """So that nothing takes a winner's number for an amount."""
+    named = pd.Series(winners(outcomes, seats), outcomes.index).map(seat_name)
+    return named.where(outcomes != UNDECIDED_NAME, UNDECIDED_NAME)
 
 
 def _tells_rows_apart(frame: pd.DataFrame, leading: list[str], name: str) -> bool:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from balance import wording
+from balance.analysis.winners import NOBODY, SeatScores, seats_in
 from balance.contract.seats import Seats
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate, wilson
 from balance.errors import choose, fold
 from balance.messages import printable
-from balance.publish.reading import Reading, grouped
+from balance.publish.reading import Reading, grouped, seat_name
 from balance.publish.reading.measure import Measure
 
 
@@ -41,9 +42,25 @@ class Chances:
             self.which, self.outcomes = np.zeros(len(frame), int), ["this outcome"]
         self.field = wording.words(fields[0]) if len(fields) == 1 and fields != ["outcome"] else ""
         self.noun = self.field or "result"
-        self._put_in_order()
+        self.seat_scores: SeatScores | None = None
+        if reading.about.seats and fields == ["outcome"]:
+            self._read_winners(seats_in(frame, reading.about.seats))
+        else:
+            self._put_in_order()
         if self.chosen is not None and fold(str(self.chosen)) in map(fold, reading.outcomes):
             self.chosen = None
+
+    def _read_winners(self, seats: np.ndarray) -> None:
+        """The seats come first, even one that never wins."""
+        numbers, named = {seat_name(seat): seat for seat in range(seats.max())}, self.reading.frame["outcome"]
+        order = [*numbers, seat_name(NOBODY), UNDECIDED_NAME]
+        self.outcomes = [each for each in order if each in self.outcomes or (self.whole and each in numbers)]
+        self.which = named.map(self.outcomes.index).to_numpy(int)
+        if type(seat := _as_returned(self.chosen)) is int:
+            self.chosen = seat_name(seat)
+        if self.whole:
+            winners = named.map(numbers).fillna(NOBODY).to_numpy(int)
+            self.seat_scores = SeatScores(self.reading.frame, self.point, winners, seats)
 
     def _put_in_order(self) -> None:
         """Exact odds leave out what cannot happen, so the order of the outcomes is pieced together from all points."""
@@ -74,6 +91,8 @@ class Chances:
     @cached_property
     def sides(self) -> tuple[Any, Any] | None:
         """The outcomes in which each side wins, if this is a contest."""
+        if self.reading.about.seats:
+            return (seat_name(0), seat_name(1)) if self.seat_scores and self.seat_scores.seats.max() == 2 else None
         if {"win", "loss"} <= set(self.outcomes):
             return "win", "loss"
         first, second, draw = self.decided if len(self.decided) == 3 else (None,) * 3
@@ -85,9 +104,12 @@ class Chances:
         return self.sides if self.sides and self.sides[0] != "win" else Seats.of_rule(()).names
 
     def name(self, outcome: Any) -> str:
-        if self.sides == self.seats and outcome in self.seats:
-            return f"{printable(outcome)} wins"
-        return wording.value(outcome)
+        return f"{printable(outcome)} wins" if self._is_seat(outcome) else wording.value(outcome)
+
+    def _is_seat(self, outcome: Any) -> bool:
+        if self.reading.about.seats and not self.field:
+            return outcome not in (seat_name(NOBODY), UNDECIDED_NAME)
+        return self.sides == self.seats and outcome in self.seats
 
     def quoted(self, outcome: Any) -> str:
         return f"“{self.name(outcome)}”" if isinstance(outcome, str) else self.name(outcome)
@@ -112,7 +134,7 @@ class Chances:
         if self.field:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
         else:
-            name = f"that {self.name(outcome)}" if outcome in (self.sides or ()) else f"of {self.quoted(outcome)}"
+            name = f"that {self.name(outcome)}" if self._is_seat(outcome) else f"of {self.quoted(outcome)}"
             name = plain.get(outcome, name)
         return self.shares(f"chance {name}", self._mean_of([each == outcome for each in self.outcomes]))
 

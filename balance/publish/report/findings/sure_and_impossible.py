@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.winners import seats_of
 from balance.contract.settings import plain
 from balance.engine.chances import solve
 from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
+from balance.publish.reading import winners_named
 from balance.publish.report.odds_grid import OddsGrid, nearby
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 
@@ -161,7 +164,8 @@ class _RegionSearch:
             try:
                 play = subject.at(values)
                 with messages.quiet():
-                    return test({play.shape.labels(each)[0] for each in solve(play, self.solver)})
+                    seen = pd.Series([play.shape.labels(each)[0] for each in solve(play, self.solver)], dtype=object)
+                return test(set(winners_named(seen, seats_of(play)) if grid.reading.about.seats else seen))
             except BadInput:  # the rule has no meaning there
                 return True
 

@@ -49,6 +49,8 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
     score = grid.score
     if grid.sides and score:
         yield favourite(score[0], grid.seats)
+    elif grid.seat_scores:
+        yield from seats(grid)
     elif grid.yes_or_no and len(grid.decided) == 2 and not grid.field:
         yield Statement(f"It succeeds {grid.of(True).told(0)} of the time.")
     elif len(grid.outcomes) > 1:
@@ -61,6 +63,13 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
             yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.")
         else:
             yield Statement(f"{common}.")
+
+
+def seats(grid: OddsGrid) -> Iterator[Statement]:
+    """What each seat is worth, where there are more than two."""
+    if grid.seat_scores and not grid.sides:
+        claim, *evidence = grid.seat_scores.findings(grid.points)
+        yield Statement(claim, wording.sentences(*evidence), USEFUL if grid.axes else NOTABLE, "seats")
 
 
 def overall(grid: OddsGrid) -> Iterator[Statement]:

@@ -69,7 +69,7 @@ def section(title: str, intro: str, grid: OddsGrid) -> Section:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
     elif grid.measures is None:
         notable = [*trends.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
-        made.findings = [*notable, *trends.overall(grid), *trends.draws(grid)]
+        made.findings = [*notable, *trends.seats(grid), *trends.overall(grid), *trends.draws(grid)]
         made.findings.sort(key=lambda finding: -finding.weight)
         if made.findings[0].weight >= NOTABLE and len(made.findings[0].claim) <= _LONGEST_TITLE:
             made.charts[0] = partial(chart, title=made.findings[0].claim.removesuffix("."))
@@ -136,11 +136,11 @@ def table(grid: OddsGrid) -> PageTable:
         ]
         if all(row[-1] == _TOO_LONG for row in rows):
             header, rows = header[:-1], [row[:-1] for row in rows]
-        if grid.sides == grid.seats and not grid.axes:
+        if (grid.sides == grid.seats or grid.seat_scores) and not grid.axes:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = grid.name(outcome)
     note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
-    title = "Who wins" if grid.sides and not grid.axes else f"Chances by {grid.noun}"
+    title = "Who wins" if (grid.sides or grid.seat_scores) and not grid.axes else f"Chances by {grid.noun}"
     return PageTable(title, header, rows, labels, total > _SHORT_TABLE, note)
 
 

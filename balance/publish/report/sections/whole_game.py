@@ -43,7 +43,7 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     play = grid.play(point)
     sides = grid.subject.seats.names
     tally, decided = decided_games(play, sampling)
-    summary = share_frame(grid, [(point, play.shape, tally)], "run", seed=sampling.seed)
+    summary = share_frame(grid, [(point, play, tally)], "run", seed=sampling.seed)
     chances = OddsGrid(summary, None)
     chart = partial(titled, outcomes.shares, chances.reading)
     made = Section(title, intro, charts=[chart], tables=[odds.table(chances)], data=summary)
