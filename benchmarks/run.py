@@ -6,6 +6,7 @@ Keep the machine otherwise idle. A missed target is marked, and does not change 
 import platform
 import sys
 
+import choices
 import exact
 import exploring
 import playing
@@ -21,6 +22,7 @@ SECTIONS = {
     "games": playing.games,
     "exact": exact.measure,
     "sheets": sheets.measure,
+    "choices": choices.measure,
     "start": starting.warm,
     "compile": starting.cold,
     "sweeps": sweeps.measure,

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from balance import messages
 from balance.dice.choices import Player
-from balance.engine.compiler.layout import Unsupported
 from balance.engine.exact import UNDECIDED, Odds, Solver, Unsolvable
 from balance.engine.exact.solver import TooSlow
 from balance.engine.faults import rule_failed
@@ -49,7 +48,7 @@ def solve(play: Play, solver: Solver) -> Chances:
         raise NoExactOdds(
             f"{play.name} is a whole game, which has no exact odds. Use `balance run {play.name}` to play it."
         )
-    if Player.LOOKAHEAD in play.players.kinds[: play.players.seats]:
+    if Player.LOOKAHEAD in play.players.kinds:
         raise NoExactOdds(f"{play.name} has no exact odds with `lookahead`, which tries games at random.{_SAMPLE}")
     began = time.thread_time()
     with _explained(play, solver, "has no exact odds", _SAMPLE):
@@ -100,7 +99,7 @@ def _by_paths(play: Play, solver: Solver) -> Chances:
             raise
         try:
             return _by_graph(play, solver)
-        except (Unsupported, Unsolvable) as other:
+        except Unsolvable as other:
             raise (other if has_choices else reason) from None
     finally:
         solver.seconds = allowed

@@ -28,6 +28,7 @@ _ADVICE = (
     (r"Unknown attribute 'format'", "compiled code has no `.format`. Write an f-string, or dice.note(text, value)"),
     (r"Unknown attribute '(\w+)'", "compiled code has no `.{0}` here. " + _NUMBERS),
     (r"\b(yield|generator)\b(?!\.py)", "this generator does not compile. Put [square brackets] round it"),
+    (r"unify (Uni)?Tuple.* and (Uni)?Tuple", "a variable holds tuples of different lengths or types. Use lists"),
     (r"unify", "a variable or the result is of one type here and another elsewhere. Keep each to one type"),
     (r"IMPORT_NAME", "compiled code cannot import. Move the import to the top of the file"),
     (r"STORE_GLOBAL|STORE_DEREF", "it changes a variable outside the rule. Keep it in a local variable"),

@@ -22,6 +22,7 @@ _SETTINGS = (
     Setting(AIM, str, None, "The outcome that player 0 plays for, if it is not the usual score."),
 )
 _TRIAL_GAMES, _TRIAL_DRAWS, _MOST_REMEMBERED = 40, 2000, 1000
+_THOROUGH = 100  # times as many trials, before a player is said not to exist
 
 
 class Seating:
@@ -35,11 +36,13 @@ class Seating:
     def players(self, values: Mapping[str, Any], arguments: tuple[Any, ...], shape: Shape) -> Players:
         if not (self._sites or self._declared):
             return NO_CHOICES
-        seats, everyone = self._seats_at(arguments), values.get(ALL, Player.USUAL)
-        kinds = tuple(values.get(name, everyone) for name in EACH)
-        for seat in range(seats, MOST_PLAYERS):
-            if EACH[seat] in values:
-                raise BadInput(f"player_{seat}: {self._name} has {_counted(seats)}. They count from 0.")
+        seats, named = (
+            self._seats_at(arguments, 1),
+            max((n for n, name in enumerate(EACH) if name in values), default=0),
+        )
+        if named >= seats and named >= (seats := self._seats_at(arguments, _THOROUGH)):
+            raise BadInput(f"player_{named}: {self._name} has {_counted(seats)}. They count from 0.")
+        kinds = tuple(values.get(name, values.get(ALL, Player.USUAL)) for name in EACH)
         if Player.BEST in kinds[:seats] and seats > 2:
             raise BadInput(
                 f"{self._name} has {seats} players. With more than two, what is best for one depends on whom the "
@@ -55,18 +58,18 @@ class Seating:
             raise BadInput(f"{self._name} has {seats} players, so it must return the winner's number, from 0.")
         return Players(self._sites, kinds, seats, returns_winner, values.get(EFFORT, DEFAULT_EFFORT), values.get(AIM))
 
-    def _seats_at(self, arguments: tuple[Any, ...]) -> int:
+    def _seats_at(self, arguments: tuple[Any, ...], care: int) -> int:
         """Those that choose, or win, in some trial games."""
-        if (key := repr(arguments)) not in self._seats:
+        if (key := repr((arguments, care))) not in self._seats:
             dice, draws = _SeatCounter(), 0
-            for game in range(_TRIAL_GAMES):
+            for game in range(_TRIAL_GAMES * care):
                 Dice.__init__(dice, 0, game, _TRIAL_DRAWS)
                 dice.random_players = -(game % 2)
                 with contextlib.suppress(OutOfDraws, Exception):  # playing it for real will explain any error
                     winner = self._rule.function(dice, *arguments)
                     dice.seats = max(dice.seats, winner + 1 if self._declared and winner < MOST_PLAYERS else 0)
                 draws += 2 * _TRIAL_DRAWS - dice._draws_left - dice._choices_left
-                if game and draws > _TRIAL_DRAWS:
+                if game and draws > _TRIAL_DRAWS * care:
                     break
             self._seats = {} if len(self._seats) > _MOST_REMEMBERED else self._seats
             self._seats[key] = max(dice.seats, 2 if self._declared else 1)

@@ -57,6 +57,7 @@ class Build:
         self.script_dice: Struct | None = None
         self.remembers, self.calls, self.sites = False, 0, tuple[Site, ...]()
         self.failure: Unsupported | None = None
+        self.is_placed = False  # whether the failure has a line of the designer's
         self.functions: dict[tuple[Any, Any], Function] = {}
 
     def function(self, source: Any, receiver: Any = None) -> "Function":
@@ -143,7 +144,11 @@ class Function(types.Callable):
                 self.versions[parameters] = self._translate(parameters)
             except Exception as error:
                 del self.versions[parameters]
-                self.build.failure = self.build.failure or self._explained(error)
+                failure = self.build.failure or self._explained(error)
+                # A fault inside the toolkit's helper is the fault of the designer's line that calls it.
+                blamed = is_own(self.source) and not self.build.is_placed
+                self.build.failure = Unsupported(failure.reason, self._explained(error).place) if blamed else failure
+                self.build.is_placed |= blamed
                 raise
         if self.versions[parameters] is None:
             raise errors.TypingError(f"{self} calls itself, and compiled code cannot: use a loop")
@@ -159,6 +164,8 @@ class Function(types.Callable):
         is_primitive = source.__module__ == "balance.engine.compiler.dice"
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
         flags.forceinline |= getattr(source, "inline", False)
+        if self.build.script_dice in parameters:  # no list overlaps them, so their counters can stay in registers
+            flags.noalias = not any(self.build.context.data_model_manager[p].contains_nrt_meminfo() for p in parameters)
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
         pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
         version = compiler.compile_extra(

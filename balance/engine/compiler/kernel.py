@@ -41,7 +41,6 @@ class Kernel:
             from numba.core.registry import cpu_target
             from numba.core.runtime import rtsys
 
-            cpu_target.target_context.refresh()
             rtsys.initialize(cpu_target.target_context)
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)

@@ -97,7 +97,7 @@ def _fetch_ahead(_context: Any, builder: Any, array: Any, at: Any) -> Any:
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     address = builder.bitcast(builder.gep(array, [at]), cgutils.voidptr_t)
-    builder.call(function, [address, *map(cgutils.int32_t, (1, 3, 1))])  # to write, soon, as data
+    builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, soon, as data
     return at
 
 

@@ -42,6 +42,7 @@ class Graph:
     calls: Nodes  # for each node, its place in `kinds`
     kinds: list[Call]
     ends: Nodes  # of each component
+    found_as: Nodes  # each node's number in the order of the search, which the next two go by
     parents: Nodes  # the node from which each was first reached
     given: Ints  # and the result that led there
     compiled: bool  # whether compiled code found it

@@ -9,6 +9,7 @@ import dataclasses
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -103,7 +104,7 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             ticker.say(f"{counts[_NODES]:,} states so far")
     nodes = int(counts[_NODES])
     calls, parents, given = frontier.calls[:nodes], frontier.parents[:nodes], frontier.given[:nodes]
-    return Graph(first[: nodes + 1], frontier.targets[: first[nodes]], calls, kinds, None, parents, given, True)
+    return Graph(first[: nodes + 1], frontier.targets[: first[nodes]], calls, kinds, None, None, parents, given, True)
 
 
 def _check_size(nodes: int, edges: int, kinds: int, depth: int, replayed: int) -> None:
@@ -153,10 +154,12 @@ def _with_results(frontier: Frontier, kind: int, results: tuple[int, ...]) -> Fr
     return frontier
 
 
-def load_script(dice: ProbingDice, node: int, depth: int, parents: Nodes, given: Ints, path: Nodes) -> None:
+def _load_script(dice: ProbingDice, node: int, depth: int, parents: Nodes, given: Ints, path: Nodes) -> None:
     """Neighbours share most of their way, so only the rest is written."""
     while depth > 0 and path[depth] != node:
         path[depth], dice.script[depth - 1] = node, given[node]
+        prefetch(given, node + 16)  # each level is read in order, but there are more than the processor can follow
+        prefetch(parents, node + 32)
         node, depth = parents[node], depth - 1
 
 
@@ -165,7 +168,7 @@ def _expand(dice: ProbingDice, frontier: Frontier) -> int:
         frontier.path[step] = -1
     dice.length = frontier.depth + 1
     for node in range(frontier.begin, frontier.end):
-        load_script(dice, node, frontier.depth, frontier.parents, frontier.given, frontier.path)
+        _load_script(dice, node, frontier.depth, frontier.parents, frontier.given, frontier.path)
         offset = frontier.results_at[frontier.calls[node]] - frontier.first[node]
         for edge in range(frontier.first[node], frontier.first[node + 1]):
             dice.script[frontier.depth] = frontier.results[offset + edge]
@@ -202,7 +205,7 @@ def _enter(frontier: Frontier) -> int:
     return 0
 
 
-def prefetch(_array: Ints, _at: int) -> None:
+def prefetch(_array: Any, _at: int) -> None:
     """Compiled, this has the processor fetch a word that will soon be needed."""
 
 

@@ -1,5 +1,6 @@
 """Numbers a graph's nodes by its strongly connected components, with Tarjan's method."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,10 +35,8 @@ def in_components(graph: Graph, ticker: Ticker) -> Graph:
     search = DepthFirst(graph.first, graph.targets, new_meter(), *lists, np.empty_like(graph.targets))  # type: ignore[call-arg]
     ends = search.ends[: run(_search, search, ticker, "finding its loops")].copy()
     order = search.order[:-1]
-    parents = ~search.rank[graph.parents[order]]
-    parents[-1] = -1
-    calls, given = graph.calls[order], graph.given[order]
-    return Graph(search.new_first, search.new_targets, calls, graph.kinds, ends, parents, given, graph.compiled)
+    renumbered = {"first": search.new_first, "targets": search.new_targets, "calls": graph.calls[order]}
+    return dataclasses.replace(graph, **renumbered, ends=ends, found_as=order)
 
 
 def _search(held: DepthFirst) -> int:

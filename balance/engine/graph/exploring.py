@@ -1,6 +1,6 @@
 """Finds a rule's graph: in Python if it is small or will not compile, and otherwise by compiled code."""
 
-from collections.abc import Callable
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from balance.engine.compiler.layout import Unsupported
 from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import States, Unshareable, acquaint
+from balance.engine.faults import why_not_compiled
 from balance.engine.graph.arrays import Call, Graph
 from balance.engine.graph.compiled_search import START, TooManyStates, search_compiled
 from balance.engine.graph.components import in_components
@@ -20,29 +21,31 @@ from balance.engine.players.script import Stopped
 
 # Work in Python is counted in calls of the dice, with more for each run of the rule and each copy of a state.
 _QUICK_WORK, _MOST_WORK, _RUN, _COPY = 100_000, 5_000_000, 4, 8
+_FAIR_SAMPLE = 100  # nodes, from which the work of the rest is judged
 
 
 class _TooMuchWork(Exception):
     pass
 
 
-def explore(play: Play, closed: int, reach: Reach, explain: Callable[[Unsupported], str]) -> Graph:
+def explore(play: Play, closed: int, reach: Reach) -> Graph:
     """`closed` is as for `PythonProbe`. Raises `Unsolvable`, or whatever the rule raises."""
-    ticker = Ticker(play.name)
+
+    def in_python(work: int) -> Graph:
+        return _PythonSearch(play, PythonProbe(play, closed, reach), work, Ticker(play.name)).found()
+
+    has_choices = bool(play.players.sites)  # if not, `exact` has tried Python already
+    with contextlib.suppress(_TooMuchWork, Unsolvable):
+        if has_choices:
+            return in_components(in_python(_QUICK_WORK), Ticker(play.name))
     try:
-        found = _PythonSearch(play, PythonProbe(play, closed, reach), _QUICK_WORK, ticker).found()
-    except (_TooMuchWork, Unsolvable):
+        found = search_compiled(play, PythonProbe(play, closed, reach), reach.check)
+    except Unsupported as error:
         try:
-            found = search_compiled(play, PythonProbe(play, closed, reach), reach.check)
-        except Unsupported as error:
-            if not play.players.sites:  # `exact` has tried Python already
-                raise
-            try:
-                found = _PythonSearch(play, PythonProbe(play, closed, reach), _MOST_WORK, ticker).found()
-            except _TooMuchWork:
-                raise TooManyStates(
-                    f"it has too many states for Python, and does not compile ({explain(error)})"
-                ) from None
+            found = in_python(_MOST_WORK if has_choices else 0)
+        except _TooMuchWork:
+            reason = f"it has too many states for Python, and does not compile ({why_not_compiled(play, error)})"
+            raise TooManyStates(reason) from None
     return in_components(found, Ticker(play.name))
 
 
@@ -52,7 +55,8 @@ class _PythonSearch:
     def __init__(self, play: Play, dice: PythonProbe, work: int, ticker: Ticker) -> None:
         likeness = Likeness()
         acquaint(likeness, play.rule)
-        self._play, self._dice, self._work, self._ticker = play, dice, work, ticker
+        self._play, self._dice, self._most_work, self._ticker = play, dice, work, ticker
+        self._runs = 0
         self._states = States(play.rule, play.arguments, dice, likeness)
         self._numbers: dict[Any, int] = {}
         self._places: list[Any] = [None]
@@ -65,20 +69,24 @@ class _PythonSearch:
             for result in call.results:
                 targets.append(self._reach(node, result, state, () if script is None else (*script, result), secrets))
             first.append(len(targets))
-            if _RUN * (len(self._calls) - node) > self._work:
+            if node > _FAIR_SAMPLE and self._work / node * len(self._calls) > self._most_work:  # it will run out
                 raise _TooMuchWork
             if not node % 1024:
                 self._ticker.say(f"{len(self._calls):,} states so far, in Python")
         kinds = {call: n for n, call in enumerate(dict.fromkeys(self._calls))}
         calls = [kinds[call] for call in self._calls]
         nodes = [np.array(each, np.int32) for each in (first, targets, calls, self._parents)]
-        return Graph(nodes[0], nodes[1], nodes[2], list(kinds), None, nodes[3], np.array(self._given, np.int64), False)
+        return Graph(nodes[0], nodes[1], nodes[2], list(kinds), None, None, nodes[3], np.array(self._given, np.int64), False)
+
+    @property
+    def _work(self) -> int:
+        return self._runs + _COPY * self._states.copies
 
     def _reach(self, parent: int, result: int, state: int, script: tuple[int, ...], secrets: tuple[int, ...]) -> int:
         dice, passed = self._dice, set[int]()
         while secrets[0] or (state, script) not in self._numbers:
-            self._work -= _RUN + len(script)
-            if self._work < _COPY * self._states.copies:
+            self._runs += _RUN + len(script)
+            if self._work > self._most_work:
                 raise _TooMuchWork
             dice.script, dice.length, dice.at = script, len(script), 0
             dice.chosen, dice.rested, dice.latest, *visited = secrets

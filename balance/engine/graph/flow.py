@@ -6,7 +6,7 @@ from balance.engine.compiler.layout import Floats, Ints, Nodes, inline
 from balance.engine.graph.running import NODES_DONE, WORK_LEFT
 
 NEVER_ENDS, UNSETTLED = range(2)
-_SETTLED = 1e-13  # of what entered a component
+_SETTLED = 1e-12  # of what entered a component
 
 
 @dataclass(frozen=True)

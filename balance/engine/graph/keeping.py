@@ -6,6 +6,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from balance.files import replacing
 T = TypeVar("T")
 _MOST_IN_MEMORY, _MOST_BYTES, _WORTH_SECONDS = 4, 2 * 10**9, 0.25
 _latest: dict[str, Any] = {}
+_writer = ThreadPoolExecutor(1, "balance-keeper")
 _lock = threading.RLock()  # so that a worker's threads solve a point once between them
 
 
@@ -51,7 +53,7 @@ def _from_disk(path: Path, make: Callable[[], T], on_disk: bool) -> T:
     made = make()
     if on_disk and time.monotonic() - began > _WORTH_SECONDS:
         # Not waited for: the next command finds it whole or not at all, and a full disk only costs a solution.
-        threading.Thread(target=_write, args=(path, made), name="balance-keeper").start()
+        _writer.submit(_write, path, made)
     return made
 
 

@@ -22,7 +22,7 @@ from balance.engine.players.script import STOPPED, Method, ScriptDice
 from balance.engine.players.seating import chooser_of
 
 MOST_WORDS = 4096  # of the lists in one state, and of the words that describe it
-MOST_DEPTH = 20_000  # rolls and choices on the shortest way to a state
+MOST_DEPTH = 5000  # rolls and choices on the shortest way to a state
 
 
 @dataclass(eq=False, kw_only=True)

@@ -13,7 +13,7 @@ from balance.engine.compiler import kernel
 from balance.engine.exact import Unsolvable
 
 WORK_LEFT, NODES_DONE = range(2)  # the words of a step's `meter`. Work is counted in visits to an edge
-_PYTHON_WORK, _MOST_WORK = 400_000, 3 * 10**10
+_PYTHON_WORK, _MOST_WORK = 400_000, 10**10
 _QUIET_SECONDS, _NOTE_SECONDS = 1.5, 5.0
 
 

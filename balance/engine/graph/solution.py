@@ -12,7 +12,8 @@ from balance.dice.choices import Player
 from balance.engine.compiler.layout import Floats
 from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
-from balance.engine.faults import why_not_compiled
+from balance.engine.graph import compiled_search
+from balance.engine.graph.compiled_search import TooManyStates
 from balance.engine.graph.arrays import Graph, Policy, results_table
 from balance.engine.graph.exploring import explore
 from balance.engine.graph.flow import NEVER_ENDS, UNSETTLED, Flow, spread
@@ -47,12 +48,17 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
     closed = sum((kind is Player.USUAL) << seat for seat, kind in enumerate(players.kinds))
     closed = 0 if whole or players.ban else closed
 
-    def explored() -> Graph:
-        return explore(play, closed, Reach(CUTOFF, check), lambda error: why_not_compiled(play, error))
+    def explored() -> Graph | TooManyStates:
+        try:
+            return explore(play, closed, Reach(CUTOFF, check))
+        except TooManyStates as refusal:  # which is kept too, so that it comes at once the next time
+            return TooManyStates(str(refusal))
 
+    graph = kept(play, ("graph", closed, compiled_search.MOST_STATES), explored)
+    if isinstance(graph, TooManyStates):
+        raise graph
     kinds = [min(kind, Player.LOOKAHEAD) for kind in players.kinds]
     played = kinds, players.ban, players.aim, players.seats if players.returns_winner else 0
-    graph = kept(play, ("graph", closed), explored)
     found = kept(play, ("solution", closed, played), lambda: _solved(play, graph), on_disk=not players.ban)
     policy = Policy(
         int(graph.targets[-1]), graph.first, graph.targets, graph.calls, *results_table(graph.kinds), *found[:2]

@@ -27,7 +27,7 @@ def variables_at(play: Play, graph: Graph, nodes: np.ndarray) -> pd.DataFrame:
 
     Compiled code gives those that the game will still read, with `loops_left` for a `for` loop. Python gives all.
     """
-    return _compiled(play, graph, nodes) if graph.compiled else _in_python(play, graph, nodes)
+    return (_compiled if graph.compiled else _in_python)(play, graph, graph.found_as[nodes])
 
 
 def _in_python(play: Play, graph: Graph, nodes: np.ndarray) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from balance import messages
+from balance.dice.choices import Player
 from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
 from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
@@ -51,7 +52,8 @@ class _Span(NamedTuple):
     @property
     def fewest(self) -> int:
         """The games that must be played in one chunk, to see whether the rule ever ends."""
-        return 1 if self.first or self.job.play.scenario else GIVE_UP_AFTER
+        is_slow = self.job.play.scenario or Player.LOOKAHEAD in self.job.play.players.kinds
+        return 1 if self.first or is_slow else GIVE_UP_AFTER
 
 
 class _Chunk(NamedTuple):

@@ -30,7 +30,7 @@ class ThinkingRunner(Runner):
         super().__init__(play, {})
         kinds = play.players.kinds
         self._aim = Aim.of(play) if max(kinds) > Player.USUAL else Aim()
-        self._policy = best_play(play).policy if Player.BEST in kinds[: play.players.seats or None] else NO_POLICY
+        self._policy = best_play(play).policy if Player.BEST in kinds else NO_POLICY
         self._routine: Callable[..., int | None] | None = None
         self.why_in_python: Unsupported | None = None
         try:
