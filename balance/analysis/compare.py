@@ -16,7 +16,7 @@ from balance.analysis.comparisons import (
     condensed_differences,
     games_to_settle,
 )
-from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation import Evaluator, default_games
 from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
 from balance.contract.settings import plain, several, spelled
@@ -58,7 +58,7 @@ def compare(
     grid = open_grid(subject, settings, keywords)
     variants = _variants(grid, [*second, *third], changes)
     found = []
-    with Evaluator.read(games, precision, seed, threads, bool(exact)) as evaluator:
+    with Evaluator.read(games, precision, seed, threads, bool(exact), default_games(grid, variants)) as evaluator:
         evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
         for point in grid:
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from balance import messages
 from balance.analysis.casualties import casualties
-from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation import Evaluator, default_games
 from balance.analysis.export import write_table
 from balance.analysis.frames import game_frames, share_frame
 from balance.engine.sampling.options import Sampling
@@ -132,7 +132,7 @@ def run(
     grid.only_point("run")
     if rows:
         destination(rows, "--rows", TABLES)
-    result = Result(grid, Sampling.read(games, precision, seed, threads))
+    result = Result(grid, Sampling.read(games, precision, seed, threads, default_games(grid)))
     if rows:
         result.save_rows(rows)
     return result

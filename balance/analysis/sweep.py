@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis.evaluation import default_games
 from balance.analysis.evaluation.columns import layout_text, read_layout
 from balance.analysis.evaluation.playing import Backend, Point, ThisMachine, play_out
 from balance.analysis.evaluation.stopping import StoppingRule
@@ -64,7 +65,7 @@ def sweep(
     _check_measures(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
     home = Path(out).expanduser() if out else study.out if study else None
     games, precision, seed = inherited(games, precision, seed, study, home)
-    sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads)
+    sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads, default_games(grid))
     planned = Sweep(grid, sampling, study.title if study else "", home)
     if dry_run:
         return planned.dry_run()

@@ -1,6 +1,7 @@
 """`dice.choose`, and the four players."""
 
 import enum
+import time
 from fractions import Fraction
 
 import pytest
@@ -10,8 +11,10 @@ from support import exact, shell, within_noise
 
 import balance
 from balance import Contest
+from balance.engine.compiler import kernel
 from balance.engine.exact import solver
-from balance.engine.graph import compiled_search, exploring, keeping, solution
+from balance.engine.graph import compiled_search, exploring, keeping, running, solution
+from balance.engine.graph.values import settle
 
 SUMS = [sum(tile + 1 for tile in range(9) if mask >> tile & 1) for mask in range(512)]
 WAYS = {total: [mask for mask in range(512) if SUMS[mask] == total] for total in range(2, 13)}
@@ -199,16 +202,19 @@ def test_every_kind_of_roll_and_variable_is_followed_by_compiled_code(monkeypatc
 
 def test_a_rule_without_choices_that_is_too_large_for_fractions_is_solved_in_decimals(monkeypatch):
     @balance.rule
-    def ruin(dice, purse: int = 150) -> bool:
-        while 0 < purse < 300:
+    def holding(dice) -> bool:
+        score = rival = player = total = 0
+        while score + total < 100:
             dice.checkpoint()
-            purse += 1 if dice.roll(1000) <= 501 else -1
-        return purse > 0
+            face = dice.roll(6)
+            total = 0 if face == 1 else total + face
+            if face == 1 or (total >= 20 and score + total < 100):
+                score, rival, player, total = rival, score + total, 1 - player, 0
+        return player == 0
 
-    monkeypatch.setattr(solver, "MOST_SECONDS", 0.6)
-    odds = balance.odds(ruin)
-    assert odds["probability"][1] == pytest.approx(1 / (1 + (499 / 501) ** 150), abs=1e-9)
-    assert odds["fraction"].tolist() == ["", ""]
+    monkeypatch.setattr(solver, "MOST_SECONDS", 1.5)
+    odds = balance.odds(holding)
+    assert (round(odds["probability"][1], 7), odds["fraction"].tolist()) == (0.5346983, ["", ""])
 
 
 def test_each_seat_of_several_has_its_chance():
@@ -272,6 +278,27 @@ def test_too_many_states_are_refused(monkeypatch):
     monkeypatch.setattr(compiled_search, "MOST_STATES", 50_000)
     with pytest.raises(balance.BadInput, match=r"past the limit of 50,000 states.*lookahead"):
         balance.run(pig, goal=99, players="best", seed=1)
+
+
+def test_ctrl_c_stops_a_long_solution(monkeypatch):
+    def interrupt(self, text):
+        if text.startswith("finding the best play"):
+            raise KeyboardInterrupt
+
+    def endless(game):
+        while game.meter[running.WORK_LEFT] >= 0:
+            time.sleep(0.01)
+
+    compiled = kernel.routine
+    monkeypatch.setattr(keeping, "_from_disk", lambda path, make, on_disk: make())
+    monkeypatch.setattr(
+        kernel, "routine", lambda step, *rest, **play: endless if step is settle else compiled(step, *rest, **play)
+    )
+    monkeypatch.setattr(running.Ticker, "say", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        balance.odds(pig, goal=31, players="best")
+    monkeypatch.undo()
+    assert 0.5 < chance_of("win", pig, goal=31, players="best") < 0.6
 
 
 def test_a_rules_own_setting_named_players_wins(tmp_path):

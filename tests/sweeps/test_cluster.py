@@ -130,3 +130,8 @@ def test_no_scheduler_and_no_workers_are_errors(monkeypatch):
 def test_a_bad_address_is_refused_before_anything_is_made(typed):
     result = shell("sweep", "starship.fight", "--cluster", typed, "--out", "saved")
     assert (result.exit_code, "tcp://HOST:PORT" in result.stderr, Path("saved").exists()) == (2, True, False)
+
+
+def test_every_kind_of_player_plays_the_same_games_on_a_cluster(client):
+    pig = f"{Path(__file__).parents[1] / 'choices_support.py'}:pig"
+    same_on_both(client, pig, goal=12, hold=4, player_0="random,usual,lookahead,best", effort=20, games=200)

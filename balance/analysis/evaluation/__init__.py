@@ -13,6 +13,7 @@ from balance.analysis.evaluation.paired import Difference, paired_differences
 from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
 from balance.analysis.evaluation.scores import Scored, exact_score
 from balance.analysis.evaluation.stopping import StoppingRule
+from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
 from balance.engine.exact import Solver
 from balance.engine.play import Play
@@ -20,10 +21,27 @@ from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import DEFAULT_GAMES, Sampling, read_seed
 from balance.engine.sampling.sampler import Sampler
 from balance.engine.sampling.tally import Batch, Tally
-from balance.subjects import Subject
+from balance.subjects import Grid, Subject
 
+_LOOKAHEAD_GAMES = 2000
 T = TypeVar("T")
 Watch = Callable[[Batch], None] | None  # is shown the rows of all games, in order
+
+
+def default_games(*grids: Grid) -> int:
+    """Fewer if `lookahead` plays, since each of its games holds thousands of others."""
+    columns = [
+        (axis, n)
+        for grid in grids
+        for axis in grid.axes
+        for n, each in enumerate(axis.settings)
+        if each and each.kind is Player
+    ]
+    return (
+        _LOOKAHEAD_GAMES
+        if any(row[n] is Player.LOOKAHEAD for axis, n in columns for row in axis.rows)
+        else DEFAULT_GAMES
+    )
 
 
 class Evaluator(contextlib.ExitStack):

@@ -76,7 +76,9 @@ class _PythonSearch:
         kinds = {call: n for n, call in enumerate(dict.fromkeys(self._calls))}
         calls = [kinds[call] for call in self._calls]
         nodes = [np.array(each, np.int32) for each in (first, targets, calls, self._parents)]
-        return Graph(nodes[0], nodes[1], nodes[2], list(kinds), None, None, nodes[3], np.array(self._given, np.int64), False)
+        return Graph(
+            nodes[0], nodes[1], nodes[2], list(kinds), None, None, nodes[3], np.array(self._given, np.int64), False
+        )
 
     @property
     def _work(self) -> int:

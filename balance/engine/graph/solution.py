@@ -13,8 +13,8 @@ from balance.engine.compiler.layout import Floats
 from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.graph import compiled_search
-from balance.engine.graph.compiled_search import TooManyStates
 from balance.engine.graph.arrays import Graph, Policy, results_table
+from balance.engine.graph.compiled_search import TooManyStates
 from balance.engine.graph.exploring import explore
 from balance.engine.graph.flow import NEVER_ENDS, UNSETTLED, Flow, spread
 from balance.engine.graph.keeping import kept
