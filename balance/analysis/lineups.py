@@ -53,7 +53,8 @@ class _RuleLineup:
     def __init__(self, subject: Subject, values: dict[str, Any], forces: Mapping[str, Block | None]) -> None:
         self.subject, self._values, self.names = subject, values, list(forces)
         self._twins = subject.seats.twins()
-        own = [name for name in subject.settings if name in self._twins]
+        roles = {first: role for role, (first, _) in self._twins.items()}
+        own = [roles[name] for name in subject.settings if name in roles]
         if not own:
             raise BadInput(
                 f"{subject.name} has no two sides to swap. Give a scenario, "
@@ -66,12 +67,12 @@ class _RuleLineup:
             if block is None:
                 raise BadInput(f'force {name}: it has no settings. Write --force "{name}: {own[0]}=VALUE".')
             chosen = {choose(key, own, f"force {name}", "setting"): value for key, value in block.items()}
-            self._forces[name] = self._checked(name, chosen)
+            self._forces[name] = self._checked(name, {self._twins[role][0]: value for role, value in chosen.items()})
         # What one force sets no longer belongs to a seat, so the others take the first seat's value to both.
         usual = {key: values.get(key, subject.settings[key].default) for each in self._forces.values() for key in each}
         self._usual = {key: value for key, value in usual.items() if isinstance(value, subject.settings[key].kind)}
-        for key in own:
-            _, twin = self._twins[key]
+        self._second = {self._twins[role][0]: self._twins[role][1] for role in own}
+        for key, twin in self._second.items():
             ours, theirs = (values.get(each, subject.settings[each].default) for each in (key, twin))
             if key not in usual and ours != theirs and values.keys() & {key, twin}:
                 messages.note(
@@ -84,7 +85,7 @@ class _RuleLineup:
                 messages.note(f"{key} has no effect, since every force sets its own.")
 
     def play(self, first: str, second: str) -> Play:
-        twins = {self._twins[key][1]: value for key, value in (self._usual | self._forces[second]).items()}
+        twins = {self._second[key]: value for key, value in (self._usual | self._forces[second]).items()}
         return self.subject.at(self._values | self._forces[first] | self._checked(second, twins))
 
     def _checked(self, force: str, given: Block) -> dict[str, Any]:

@@ -62,6 +62,8 @@ def equilibrium(
     shape, answers = (len(choices[0]), len(choices[1])), []
     corner = [each.values(next(iter(each))) for each in (grid, *choices)]
     base = Scored.of(grid.subject.at(corner[0] | corner[1] | corner[2]), outcome)
+    if (seats := base.play.players.seats) > 2:
+        raise BadInput(f"{base.play.name} has {seats} players, and `equilibrium` needs two. Use `balance compare`.")
     players = [_player(each) for each in choices]
     row_gains = _row_wants_it_high(players, base)
 

@@ -40,7 +40,15 @@ def payoffs_of(cell: Callable[[int, int], Scored], shape: tuple[int, int], evalu
         fractions[place] = evaluator.solved(cell(*place))
         if fractions[place] is None:
             return _sampled(cell, shape, evaluator)
-    return Payoffs(fractions.astype(float), fractions)
+    scores = fractions.astype(float)
+    return Payoffs(_levelled(scores, 2 * evaluator.error)) if evaluator.error else Payoffs(scores, fractions)
+
+
+def _levelled(scores: np.ndarray, error: float) -> np.ndarray:
+    """Scores in decimals, with those made equal that differ by no more than their error."""
+    rising = np.unique(scores)
+    levels = rising[np.diff(rising, prepend=-np.inf) > error]
+    return levels[np.searchsorted(levels, scores, "right") - 1]
 
 
 def _sampled(cell: Callable[[int, int], Scored], shape: tuple[int, int], evaluator: Evaluator) -> Payoffs:

@@ -50,6 +50,7 @@ class Evaluator(contextlib.ExitStack):
     def __init__(self, sampling: Sampling, exact: bool | None = None, solver: Solver | None = None) -> None:
         super().__init__()
         self.sampling, self.why_sampled = sampling, ""
+        self.error = 0.0  # bounds that of every score so far that was solved in decimals
         self._exact, self._solver = exact, solver or Solver()
         self._seed: object = sampling.seed
         self._games_given = False
@@ -113,10 +114,11 @@ class Evaluator(contextlib.ExitStack):
 
     def solved(self, point: Scored) -> Fraction | None:
         """The exact score, or None."""
-        score = self.exactly(lambda solver: exact_score(point, solver))
-        if score is not None:
-            self._on_point(1)
-        return score
+        if not (found := self.exactly(lambda solver: exact_score(point, solver))):
+            return None
+        self._on_point(1)
+        self.error = max(self.error, found[1])
+        return found[0]
 
     def tally(self, play: Play, watch: Watch = None, is_settled: Callable[[Tally], bool] | None = None) -> Tally:
         """The games of one point, until the `StoppingRule` ends them."""
@@ -148,4 +150,5 @@ class Evaluator(contextlib.ExitStack):
                     self._on_point(1)
                     yield found
                 return
-            yield Difference(float(before), float(after), Estimate.exactly(after - before))
+            change = after - before if abs(after - before) > 2 * self.error else 0
+            yield Difference(float(before), float(after), Estimate.exactly(change))

@@ -42,21 +42,28 @@ def estimate(score: Score, tally: Tally, width: int) -> Estimate:
     return Estimate.cautious(total / games, spread_of(total, squares, games), games, max(1, max(seen) - min(seen)) / 2)
 
 
-def exact_score(point: Scored, solver: Solver) -> Fraction:
-    """Raises `NoExactOdds` where the point can only be sampled."""
+def exact_score(point: Scored, solver: Solver) -> tuple[Fraction, float]:
+    """And how far out it may be, if it was solved in decimals. Raises `NoExactOdds` where it can only be sampled."""
     odds = solve(point.play, solver)
-    return point.sign * sum((chance * Fraction(point.score.of(each)) for each, chance in odds.items()), Fraction())
+    worths = [Fraction(point.score.of(each)) for each in odds]
+    score = sum((chance * worth for chance, worth in zip(odds.values(), worths)), Fraction())
+    return point.sign * score, odds.error * 2 * max(abs(float(each)) for each in worths)
 
 
 def seat_scores(subject: Subject, play: Play, outcome: Any) -> tuple[Scored, Scored]:
     """How the force in the first seat is scored, and how the same is measured for the force in the second."""
     field = play.shape.fields[0]
-    members = field.members
+    members = {"win": 0, "loss": 1} if play.players.returns_winner and play.players.seats == 2 else field.members
+    if play.players.seats > 2:
+        raise BadInput(
+            f"{play.name} has {play.players.seats} players, and forces meet in pairs. Use `balance compare`."
+        )
     if play.shape.is_tuple or not (field.kind is bool or {"win", "loss"} <= members.keys()):
         raise BadInput(f"{play.name} does not say who wins. Give a rule that returns a bool or a Contest.")
     win, loss = members.get("win", 1), members.get("loss", 0)
     if outcome is not None and fold(str(outcome)) in ("win", "loss"):
-        outcome = field.labels[win if fold(str(outcome)) == "win" else loss]
+        word = win if fold(str(outcome)) == "win" else loss
+        outcome = field.labels.get(word, word)
     score = score_of(play, outcome)
     if score.line:
         name = play.measures[score.line - 1].name

@@ -113,7 +113,7 @@ class _Ranking:
         gaps = [self._gap(point | values) for point in self.points]
         point = gaps.index(max(gaps))
         play = self.space.subject.at(self.points[point] | values)
-        return Gap(Estimate.exactly(gaps[point]), float(exact_score(Scored(play, self.score), self._solver)), point)
+        return Gap(Estimate.exactly(gaps[point]), float(exact_score(Scored(play, self.score), self._solver)[0]), point)
 
     def _gap(self, values: dict[str, Any]) -> float:
         """Rounded only once, from the fraction, so that equal gaps are equal floats."""
@@ -121,7 +121,7 @@ class _Ranking:
             play = self.space.subject.at(values)
         except BadInput as error:
             raise _Unplayable(error) from None
-        key = play.rule, play.arguments
+        key = play.rule, play.arguments, play.players
         try:
             return self._gaps[key]
         except (KeyError, TypeError):
