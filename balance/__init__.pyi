@@ -507,7 +507,7 @@ def load(path: str | os.PathLike[str], *, measures: bool = False) -> pandas.Data
         measures: Give the mean of each per-game measure, such as turns.
     """
 
-def plot(frame: Any, ax: matplotlib.axes._axes.Axes | None = None, *, outcome: Any = None, x: str | None = None, title: str | None = None) -> matplotlib.axes._axes.Axes:
+def plot(frame: Any, ax: matplotlib.axes._axes.Axes | None = None, *, outcome: Any = None, x: str | None = None, y: str | None = None, title: str | None = None) -> matplotlib.axes._axes.Axes:
     """Draw the chart that fits a table.
 
     >>> balance.plot(balance.odds("crunchzap.morale", casualties=range(6)))
@@ -516,6 +516,7 @@ def plot(frame: Any, ax: matplotlib.axes._axes.Axes | None = None, *, outcome: A
         frame: A table from any command, or the result of `run`.
         ax: The matplotlib axes to draw on. Default: new ones.
         outcome: Chart this outcome, field or column alone.
-        x: The setting to put along the bottom.
+        x: The setting, or a strategy's variable, to put along the bottom.
+        y: The variable of a strategy to put up the side.
         title: Takes the place of the computed title.
     """

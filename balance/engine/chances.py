@@ -41,6 +41,7 @@ class Chances(dict[Outcome, Fraction]):
     """The chance of each possible outcome, in order. With an `error` they are floats, each within that of the truth."""
 
     error = 0.0
+    beyond = 0.0  # bounds the chance of an exploding die that is cut off
 
 
 def solve(play: Play, solver: Solver) -> Chances:
@@ -56,7 +57,7 @@ def solve(play: Play, solver: Solver) -> Chances:
     if solver.die_by_die and time.thread_time() - began > _SLOW_SECONDS:
         messages.note(f"{play.name} is slow to solve.{_as_a_pool(solver)}")
     chances = Chances({outcome: found[outcome] for outcome in play.shape.in_order(found)})
-    chances.error = found.error
+    chances.error, chances.beyond = found.error, found.beyond
     return chances
 
 
@@ -110,7 +111,9 @@ def _by_paths(play: Play, solver: Solver) -> Chances:
     for value, weight in zip(odds.values, odds.weights):
         outcome = None if value is UNDECIDED else play.shape.outcome(value)
         weights[outcome] = weights.get(outcome, 0) + weight
-    return Chances({outcome: Fraction(weight, odds.total) for outcome, weight in weights.items()})
+    chances = Chances({outcome: Fraction(weight, odds.total) for outcome, weight in weights.items()})
+    chances.beyond = odds.beyond
+    return chances
 
 
 def _by_graph(play: Play, solver: Solver) -> Chances:
@@ -123,9 +126,11 @@ def _by_graph(play: Play, solver: Solver) -> Chances:
         messages.note(f"{play.name}: exploding dice are cut off, with a chance under {_rounded_up(solution.beyond)}.")
     with contextlib.suppress(TooSlow):
         if play.players.sites and (fractions := in_fractions(play, solution, solver.timer())):
-            return Chances(fractions)
+            chances = Chances(fractions)
+            chances.beyond = solution.beyond
+            return chances
     chances = Chances({outcome: Fraction(chance) for outcome, chance in solution.chances.items()})
-    chances.error = solution.error
+    chances.error, chances.beyond = solution.error, solution.beyond
     bound = 10.0 ** math.ceil(math.log10(max(solution.error, 1e-9)))
     messages.note(f"{play.name} is solved in decimals, not fractions. No chance is out by more than {bound:.0e}.")
     return chances

@@ -21,6 +21,7 @@ _SETTINGS = (
     Setting(EFFORT, int, DEFAULT_EFFORT, "The most games that lookahead tries for each option.", low=1, high=10**7),
     Setting(AIM, str, None, "The outcome that player 0 plays for, if it is not the usual score."),
 )
+OF_PLAYERS = frozenset(each.name for each in _SETTINGS)
 _TRIAL_GAMES, _TRIAL_DRAWS, _MOST_REMEMBERED = 40, 2000, 1000
 _THOROUGH = 100  # times as many trials, before a player is said not to exist
 

@@ -11,7 +11,7 @@ from balance.analysis.choices import verdict
 from balance.analysis.choices.options import OptionUse, own_score, plays_as
 from balance.analysis.choices.sampled import sampled_options
 from balance.analysis.choices.solved import solved_options
-from balance.analysis.choices.strategy import AFTER, BEFORE, strategy_tables
+from balance.analysis.choices.strategy import AFTER, BEFORE, tables_by_site
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import about_grid, framed, grid_frame, spread, without
 from balance.dice.choices import Player
@@ -19,6 +19,7 @@ from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, open_grid
+from balance.subjects.players import ALL
 
 _GAMES, _LOOKAHEAD_GAMES = 20_000, 500
 _COLUMNS = ("choice", "option", "offered", "taken", "loss_if_banned", "ci_low", "ci_high", "games", "player", "remark")
@@ -59,19 +60,14 @@ def choices(
     >>> balance.choices("game.py:pig", goal=30, players="best")
     """
     grid = open_grid(subject, settings, keywords)
-    lineups, seats = _players(grid)
-    looks_ahead = any(Player.LOOKAHEAD in each for each in lineups)
-    if states and looks_ahead:
-        raise BadInput("--states: `lookahead` tries games at random, so it has no fixed strategy. Use `best`.")
-    default_games = _LOOKAHEAD_GAMES if looks_ahead else _GAMES
-    with (
-        Evaluator.read(games, precision, seed, threads, default_games=default_games) as evaluator,
-        messages.progress(len(grid), "") as advance,
-    ):
-        frame = _strategy(grid, advance) if states else _options(grid, evaluator, advance)
-    caveat = verdict.caveat(lineups, seats <= 2 and not evaluator.why_sampled)
-    frame.attrs["verdict"] = wording.sentences(frame.attrs["verdict"], caveat)
-    return frame
+    with Evaluator.read(games, precision, seed, threads, default_games=usual_games(grid, _GAMES)) as evaluator:
+        return strategy_table(grid) if states else option_table(grid, evaluator)
+
+
+def usual_games(grid: Grid, otherwise: int) -> int:
+    """How many to play at each point unless told. `lookahead` is thousands of times as slow as other players."""
+    plays = map(grid.play, grid) if ALL in grid.subject.settings else ()
+    return _LOOKAHEAD_GAMES if any(plays_as(play, Player.LOOKAHEAD) for play in plays) else otherwise
 
 
 def _players(grid: Grid) -> tuple[set[frozenset[Player]], int]:
@@ -90,8 +86,9 @@ def _players(grid: Grid) -> tuple[set[frozenset[Player]], int]:
     return lineups, seats
 
 
-def _options(grid: Grid, evaluator: Evaluator, advance: Callable[[float], None]) -> pd.DataFrame:
-    rows, findings, scores = [], {}, set()
+def option_table(grid: Grid, evaluator: Evaluator) -> pd.DataFrame:
+    (lineups, seats), rows, findings, scores = _players(grid), [], {}, set()
+    advance = evaluator.enter_context(messages.progress(len(grid), ""))
     for point in grid:
         play = grid.play(point)
         options = sorted(_options_at(play, evaluator, advance), key=lambda each: each.ban)
@@ -102,9 +99,11 @@ def _options(grid: Grid, evaluator: Evaluator, advance: Callable[[float], None])
             rows.append((*point, *results, offered.low, offered.high, taken.low, taken.high, taken.games))
         findings[grid.place(point)] = verdict.findings(play, options, remarks)
         scores.add(own_score(play, 0).score)
-    said = wording.sentences(*verdict.over_grid(findings), verdict.dearest(play, options) if len(grid) == 1 else "")
+    said = [*verdict.over_grid(findings), *(verdict.dearest(play, options) if len(grid) == 1 else ())]
+    caveat = verdict.caveat(lineups, seats <= 2 and not evaluator.facts)
     percent = ["loss_if_banned", "ci_low", "ci_high"] if all(score.is_share for score in scores) else []
-    frame = grid_frame(grid, rows, [*_COLUMNS, *_COUNTS], "choices", percent=percent, verdict=said, **evaluator.facts)
+    frame = grid_frame(grid, rows, [*_COLUMNS, *_COUNTS], "choices", percent=percent, **evaluator.facts)
+    frame.attrs |= {"findings": said, "caveat": caveat, "verdict": wording.sentences(*said, caveat)}
     return frame if evaluator.facts else frame.drop(columns=list(_COUNTS))
 
 
@@ -114,17 +113,21 @@ def _options_at(play: Play, evaluator: Evaluator, advance: Callable[[float], Non
             return solved_options(play, advance)
         if (options := evaluator.exactly(lambda _: solved_options(play, advance))) is not None:
             return options
-        messages.note(f"{evaluator.why_sampled} So its choices are sampled.")
+        if evaluator.why_sampled:
+            messages.note(f"{evaluator.why_sampled} So its choices are sampled.")
     return sampled_options(play, evaluator, advance)
 
 
-def _strategy(grid: Grid, advance: Callable[[float], None]) -> pd.DataFrame:
-    points, tables = [], []
-    for point in grid:
-        for table in strategy_tables(grid.play(point), grid.columns):
-            points.append(point)
-            tables.append(table)
-        advance(1)
+def strategy_table(grid: Grid) -> pd.DataFrame:
+    (lineups, seats), points, tables = _players(grid), [], []
+    if any(Player.LOOKAHEAD in each for each in lineups):
+        raise BadInput("--states: `lookahead` tries games at random, so it has no fixed strategy. Use `best`.")
+    with messages.progress(len(grid), "points") as advance:
+        for point in grid:
+            for table in tables_by_site(grid.play(point), grid.columns):
+                points.append(point)
+                tables.append(table)
+            advance(1)
     if not tables:
         raise BadInput(f"--states: no choice comes up in {grid.subject.name} with these settings.")
     variables = list(dict.fromkeys(name for table in tables for name in table if name not in BEFORE + AFTER))
@@ -135,6 +138,7 @@ def _strategy(grid: Grid, advance: Callable[[float], None]) -> pd.DataFrame:
     said = f"What is played depends on {wording.shortlist([*variables, *offers]) or 'nothing in the game'}."
     if (results["probability"] < 1).any():
         said += " Where a state has several rows, the player picks among them at random."
+    said = wording.sentences(said, verdict.caveat(lineups, seats <= 2))
     return framed(settings, results, about_grid(grid, "choices"), percent=["probability"], verdict=said)
 
 

@@ -21,7 +21,7 @@ _CASE = "case"
 Mix = tuple[tuple[int, Any, float], ...]  # the word, label and chance of each option that is played
 
 
-def strategy_tables(play: Play, settings: Collection[str]) -> Iterator[pd.DataFrame]:
+def tables_by_site(play: Play, settings: Collection[str]) -> Iterator[pd.DataFrame]:
     """One for each site that comes up. No variable is named like one of the `settings`."""
     solution = best_play(play, whole=True)
     visits = times_reached(solution)

@@ -101,15 +101,15 @@ def named_options(labels: Sequence[int | str]) -> str:
     return f"option{'s' * (len(labels) > 1)} {wording.shortlist(labels)}"
 
 
-def dearest(play: Play, options: Sequence[OptionUse]) -> str:
-    """The option whose ban costs the most."""
+def dearest(play: Play, options: Sequence[OptionUse]) -> Iterator[str]:
+    """The option whose ban costs the most, if any costs."""
     top = max((each for each in options if each.loss.sign > 0), key=lambda each: each.loss.value, default=None)
     if not top:
-        return ""
+        return
     who = f"player {top.ban.player}" if play.players.seats > 1 else "the player"
     loss = wording.shift(top.loss, own_score(play, 0).score.is_share)
     site = play.players.sites[top.ban.site]
-    return f"The costliest ban is of {named_options([top.label])} at {site}: {who} loses {loss}."
+    yield f"The costliest ban is of {named_options([top.label])} at {site}: {who} loses {loss}."
 
 
 def over_grid(by_place: Mapping[str, Sequence[str]]) -> Iterator[str]:

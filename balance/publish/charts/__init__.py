@@ -10,16 +10,18 @@ from matplotlib.axes import Axes
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.interface import Argument
-from balance.publish.charts import game_rows, grids, ladder, maps, outcomes, rankings
+from balance.publish.charts import choices, game_rows, grids, ladder, maps, outcomes, rankings
 from balance.publish.drawing import style
 from balance.publish.drawing.saving import save, svg
-from balance.publish.reading import CHANCES, Reading, read, recognise
+from balance.publish.reading import CHANCES, STRATEGY, Reading, read, recognise
 
 __all__ = ["chart", "plot", "save_chart", "svg"]
 
 Draw = Callable[[Axes, Reading], str]  # draws, and returns its headline
 # Each chart, by the columns that a frame must have. The first that fits is drawn.
 _CHARTS: dict[tuple[str, ...], Draw] = {
+    STRATEGY: choices.strategy,
+    ("choice", "option", "loss_if_banned"): choices.options,
     ("game", "side", "figure", "x", "y"): maps.casualties,
     ("setting", "value", "difference"): rankings.assumptions,
     ("setting", "choice", "probability"): rankings.mixes,
@@ -38,7 +40,8 @@ def plot(
     ax: Axes | None = None,
     *,
     outcome: Annotated[Any, Argument("Chart this outcome, field or column alone.")] = None,
-    x: Annotated[str | None, Argument("The setting to put along the bottom.")] = None,
+    x: Annotated[str | None, Argument("The setting, or a strategy's variable, to put along the bottom.")] = None,
+    y: Annotated[str | None, Argument("The variable of a strategy to put up the side.")] = None,
     title: Annotated[str | None, Argument("Takes the place of the computed title.")] = None,
 ) -> Axes:
     """Draw the chart that fits a table.
@@ -47,7 +50,7 @@ def plot(
     """
     frame = frame.summary if isinstance(frame, Result) else frame
     kind = recognise(frame, _CHARTS)
-    return titled(_CHARTS[kind], read(frame, kind, outcome, x), ax, title)
+    return titled(_CHARTS[kind], read(frame, kind, outcome, x, y), ax, title)
 
 
 def titled(draw: Draw, reading: Reading, ax: Axes | None, title: str | None = None) -> Axes:

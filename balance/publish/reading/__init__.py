@@ -17,6 +17,7 @@ from balance.publish.drawing.map_labels import Battlefield
 from balance.table import Piece, Terrain
 
 CHANCES = ("probability",)  # what marks a table of `odds`, `run` or `sweep`
+STRATEGY = ("option", "probability", "reached")  # and one of `choices --states`, whose variables count as settings
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Reading:
     outcomes: Sequence[str] = ()
     outcome: Any = None  # the one outcome or field to chart
     x: str | None = None  # the setting to put along the bottom
+    y: str | None = None  # and up the side
     # A chart adds whatever its reader should know, and says if each row had games of its own.
     remarks: list[str] = field(default_factory=list, init=False)
     rows_played_apart: bool = field(default=False, init=False)
@@ -117,7 +119,13 @@ def recognise(frame: Any, kinds: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
     return kind
 
 
-def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = None, x: str | None = None) -> Reading:
+def read(
+    frame: pd.DataFrame,
+    kind: tuple[str, ...] = CHANCES,
+    outcome: Any = None,
+    x: str | None = None,
+    y: str | None = None,
+) -> Reading:
     """Its settings are the columns before the first of those of its `kind`."""
     about, frame = FrameFacts.of(frame), frame.reset_index() if any(frame.index.names) else frame
     if frame.empty and not about.table:
@@ -132,7 +140,11 @@ def read(frame: pd.DataFrame, kind: tuple[str, ...] = CHANCES, outcome: Any = No
         added = [name for name in frame.columns[first:] if _tells_rows_apart(frame, leading, name)]
         leading += [*(name for name in about.settings if name in frame), *added[:1]]
     settings = [name for name in dict.fromkeys(leading) if name not in outcomes]
-    return Reading(frame, about, settings, outcomes, outcome, x and choose(x, settings, "plot: x", "setting"))
+    if y and kind != STRATEGY:
+        raise BadInput("plot: y is only for a strategy, from `choices` with --states. Give x alone.")
+    noun = "variable" if kind == STRATEGY else "setting"
+    x, y = (name and choose(name, settings, f"plot: {axis}", noun) for axis, name in (("x", x), ("y", y)))
+    return Reading(frame, about, settings, outcomes, outcome, x, y)
 
 
 def seat_name(seat: int) -> str:

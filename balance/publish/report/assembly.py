@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from balance import wording
+from balance.analysis.choices import usual_games
 from balance.analysis.sweep import inherited, load
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
@@ -49,7 +50,7 @@ def is_folder(subject: Any) -> bool:
 
 def of_subject(request: Request) -> Document:
     grid = request.grid(request.subject)
-    subject = grid.subject
+    subject, request.usual_games = grid.subject, usual_games(grid, request.usual_games)
     document = _document(request, grid, subject.title, subject.description, sections_on(request, grid))
     document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
     return document

@@ -8,15 +8,20 @@ import numpy as np
 import pandas as pd
 
 from balance import wording
+from balance.analysis.choices.options import plays_as
 from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, Setting, plain
+from balance.dice.choices import Player
+from balance.engine.chances import NoExactOdds, best_play
+from balance.engine.play import Play
 from balance.errors import fold
 from balance.publish.reading import levels, places, read
 from balance.publish.reading.chances import Chances
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
+from balance.subjects.players import OF_PLAYERS
 
-_MOST_VALUES = 10
+_MOST_VALUES, _QUICK_STATES = 10, 5000
 
 
 class OddsGrid(Chances):
@@ -65,20 +70,31 @@ class OddsGrid(Chances):
         return plain(setting.default) if setting else None
 
     def unvaried(self) -> list[tuple[Setting, Any]]:
-        """The subject's own settings that are the same at every point, with their values. Rules are not among them."""
+        """The subject's own settings that are the same at every point, with their values: not rules, nor players."""
         if not self.subject:
             return []
         varied, given = list(map(self.setting, self.reading.varied)), self.values(0)
         return [
             (each, given.get(name, each.default))
             for name, each in self.subject.settings.items()
-            if name not in self.subject.rules and each not in varied and given.get(name, each.default) is not REQUIRED
+            if name not in self.subject.rules and name not in OF_PLAYERS
+            if each not in varied and given.get(name, each.default) is not REQUIRED
         ]
 
     def rival(self, axis: int) -> int | None:
         """The axis that is the second seat's twin of this one."""
         twin = self.seated[axis]._replace(seat=1)
         return self.seated.index(twin) if twin in self.seated and not self.seated[axis].seat else None
+
+
+def is_large(play: Play) -> bool:
+    """Whether it has choices and no quick solution, so that a report should solve no point that was not asked for."""
+    if not play.players.sites:
+        return False
+    try:
+        return plays_as(play, Player.LOOKAHEAD) or len(best_play(play).graph) > _QUICK_STATES
+    except NoExactOdds:
+        return True
 
 
 def nearby(setting: Setting, present: Any) -> list[Any]:

@@ -25,10 +25,11 @@ class Request:
     precision: Any
     seed: Any
     threads: Any
+    usual_games: int = USUAL_GAMES
 
     @cached_property
     def sampling(self) -> Sampling:
-        return Sampling.read(self.games, self.precision, self.seed, self.threads, USUAL_GAMES)
+        return Sampling.read(self.games, self.precision, self.seed, self.threads, self.usual_games)
 
     @property
     def plugin_files(self) -> list[str]:

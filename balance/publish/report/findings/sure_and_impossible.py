@@ -14,8 +14,9 @@ from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
 from balance.publish.reading import winners_named
-from balance.publish.report.odds_grid import OddsGrid, nearby
+from balance.publish.report.odds_grid import OddsGrid, is_large, nearby
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
+from balance.subjects.players import ALL
 
 Mask = np.ndarray  # true or false for each cell
 Box = list[list[int]]  # the places that it takes along each axis
@@ -43,9 +44,11 @@ class _RegionSearch:
         self.settled = grid.spread(np.bincount(self.pairs[:, 0], minlength=len(grid.points))) == 1
         self.named = list(grid.decided)
         self.proven = grid.exact
+        self.in_decimals = grid.exact and not grid.data["fraction"].all()
         if grid.exact and grid.subject:
             plays = [grid.subject.at(grid.values(point)) for point in {0, len(grid.points) - 1}]
-            self.proven = not any(self.solver.solve(each.rule, each.arguments).beyond for each in plays)
+            with messages.quiet():
+                self.proven = not self.in_decimals and not any(solve(each, self.solver).beyond for each in plays)
             self.named = [plays[0].shape.labels(each)[0] for each in plays[0].shape.named_outcomes()] or self.named
 
     def possible(self, outcome: Any) -> Mask:
@@ -109,8 +112,12 @@ class _RegionSearch:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")
         if not self.grid.exact:
             evidence.append(f"That is from {wording.counted(int(self.grid.games.min()), 'game')}, which is not proof.")
+        elif self.in_decimals:
+            evidence.append("That is from decimals, which could miss a tiny chance.")
         elif not self.proven:
             evidence.append("That leaves out dice that explode for longer than was followed.")
+        if self.grid.subject and ALL in self.grid.subject.settings:
+            evidence.append("Other players may fare otherwise.")
         text = f"With {said[0]}, {claim}." if said[0] else f"{wording.capital(claim)}."
         weight = max(weight - 5 * nearest, min(weight, USEFUL)) - 10 * (not self.proven)
         return Statement(text, wording.sentences(*evidence), weight, claim)
@@ -159,6 +166,11 @@ class _RegionSearch:
         if not (grid.exact and subject) or len(grid.reading.outcomes) > 1:
             return []
         corners = {int(grid.point_in[tuple(places[end] for places in box)]) for end in (0, -1)}
+
+        if any(is_large(subject.at(grid.values(corner))) for corner in corners):
+            return [
+                wording.condition(each.name, [plain(value)]) for each, value in grid.unvaried() if value is not None
+            ]
 
         def holds(values: dict[str, Any]) -> bool:
             try:

@@ -2,12 +2,13 @@
 
 from balance.publish.report.parts import Section
 from balance.publish.report.request import Request
-from balance.publish.report.sections import odds, questions, skill, whole_game
+from balance.publish.report.sections import choices, odds, questions, skill, whole_game
 from balance.subjects import Grid
 
 _SECTIONS = (
     whole_game.sections,
     odds.sections,
+    choices.sections,
     skill.sections,
     questions.sections,
 )

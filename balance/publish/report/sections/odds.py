@@ -146,5 +146,5 @@ def table(grid: OddsGrid) -> PageTable:
 
 def _doubt(row: dict[str, Any]) -> str:
     if "fraction" in row:
-        return row["fraction"] if len(row["fraction"]) <= 21 else _TOO_LONG
+        return row["fraction"] if 0 < len(row["fraction"]) <= 21 else _TOO_LONG
     return wording.span(row["ci_low"], row["ci_high"], 2)

@@ -6,11 +6,12 @@ from typing import Any
 from balance import wording
 from balance.contract.settings import spelled
 from balance.errors import BadInput
-from balance.publish.report.odds_grid import nearby
+from balance.publish.report.odds_grid import is_large, nearby
 from balance.publish.report.parts import Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds
 from balance.subjects import Grid, Subject
+from balance.subjects.players import OF_PLAYERS
 
 _MOST_GUESSES = 4
 Question = tuple[str, dict[str, Any]]  # its title, and its grid
@@ -18,14 +19,19 @@ Question = tuple[str, dict[str, Any]]  # its title, and its grid
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     if request.is_one_point(grid) and not grid.subject.seats.on_table:
-        yield from answered(request, grid.subject, grid.values(next(iter(grid))), "")
+        point = next(iter(grid))
+        large = is_large(play := grid.play(point))
+        if not (large and play.players.think):  # whose every point takes long, solved or played
+            yield from answered(request, grid.subject, grid.values(point), "", sampled=large)
 
 
-def answered(request: Request, subject: Subject, fixed: Mapping[str, Any], intro: str) -> Iterator[Section]:
+def answered(
+    request: Request, subject: Subject, fixed: Mapping[str, Any], intro: str, sampled: bool = False
+) -> Iterator[Section]:
     listed = _listed(subject, fixed)
     for title, varied in _guessed(subject, fixed) if listed is None else listed:
         try:
-            found = odds.found(request, grid_at(subject, fixed, varied))
+            found = (odds.swept if sampled else odds.found)(request, grid_at(subject, fixed, varied))
         except BadInput:
             if listed is not None:
                 raise
@@ -56,7 +62,8 @@ def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
     tried = {
         name: values
         for name, each in subject.settings.items()
-        if name not in subject.rules and len(values := nearby(each, fixed.get(name, each.default))) > 1
+        if name not in subject.rules and name not in OF_PLAYERS
+        if len(values := nearby(each, fixed.get(name, each.default))) > 1
     }
     groups = {name: [name] for name in tried}
     for first, *others in subject.seats.twins().values():
