@@ -80,6 +80,8 @@ class _RegionSearch:
             return
         for outcome in [0] * (0 in self.named) if grid.numeric else self.named[:_MOST_OUTCOMES]:
             never = ~np.isnan(grid.point_in) & ~self.possible(outcome)
+            if grid.seat_scores and (seat := grid.outcomes.index(outcome)) < grid.seat_scores.seats.max():
+                never &= grid.spread(grid.seat_scores.seats) > seat  # an empty seat is no news
             if (news := never & ~self.settled).any():
                 claim = f"the {self.grid.noun} {'can never be' if self.proven else 'was never'} {_said(outcome)}"
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault

@@ -13,6 +13,7 @@ from balance.analysis.equilibrium import equilibrium
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.odds import solved
 from balance.analysis.sweep import Sweep
+from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.publish.charts import grids, outcomes, plot, titled
 from balance.publish.reading.measure import Measure
@@ -37,9 +38,9 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
         yield with_example(request, found(request, grid))
 
 
-def found(request: Request, grid: Grid) -> OddsGrid:
+def found(request: Request, grid: Grid, solver: Solver | None = None) -> OddsGrid:
     """Exact where that can be had, and otherwise sampled."""
-    frame = Evaluator(request.sampling).exactly(partial(solved, grid))
+    frame = Evaluator(request.sampling, solver=solver).exactly(partial(solved, grid))
     return swept(request, grid) if frame is None else OddsGrid(frame, grid.subject)
 
 

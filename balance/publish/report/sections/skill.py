@@ -29,9 +29,8 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
         messages.note(f"The report has no section on skill. {error}")
         return
     frame, (claim, evidence, *more) = skill_frame(unseated, [ladder], evaluator.facts), findings(ladder)
-    meets = "Each kind of player meets the others, in every seat." if ladder.seats > 1 else ""
-    intro = wording.sentences(meets, *more, *ladder.remarks).replace("`", "")
-    said = Statement(claim, evidence, NOTABLE)
+    parts = (each.replace(subject.name, subject.title).replace("`", "") for each in (claim, *more, *ladder.remarks))
+    intro, said = wording.sentences(*map(wording.capital, parts)), Statement(claim, evidence, NOTABLE)
     yield Section("Skill and luck", intro, [said], [partial(plot, frame)], [_table(ladder)], data=frame)
 
 
@@ -46,4 +45,4 @@ def _table(ladder: Ladder) -> PageTable:
         ]
         for pair in sorted(ladder.results)
     ]
-    return PageTable("The ladder", [*labels, "Score", *(f"In seat {seat}" for seat in seats)], rows, len(labels))
+    return PageTable("The ladder", [*labels, "Score", *(f"Seat {seat}" for seat in seats)], rows, len(labels))
