@@ -172,6 +172,7 @@ def test_a_ban_that_leaves_no_end_has_no_loss():
     frame = balance.choices(until_content)
     assert column(frame, "loss_if_banned") == pytest.approx({0: 5.5 - 3.5, 1: math.nan}, nan_ok=True)
     assert "some games never end without option 1" in frame.attrs["verdict"]
+    assert balance.choices(until_content, players="best")["remark"].tolist() == ["", "ends the game"]
 
 
 def test_a_grid_says_where_each_finding_holds():

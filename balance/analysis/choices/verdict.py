@@ -21,7 +21,8 @@ _SAID = {
     FORCED: "There is no choice at {site}{whom}: only one option is ever on offer. Add another, or drop the step.",
     IDLE: "The choice at {site} makes no difference{whom}: every option is as good as the others. Set them apart, or "
     "drop the step.",
-    DEAD: "At {site}, {options} {is} dead{whom}: never worth taking. Make {it} stronger or cheaper, or cut {it}.",
+    DEAD: "At {site}, {options} {is} dead{whom}: never worth taking{unless}. Make {it} stronger or cheaper, or "
+    "cut {it}.",
     UNUSED: "At {site}, {who} never takes {options}{whom}.",
     TIED: "At {site}, {options} {is} not needed{whom}, but not bad: at times as good as the best, and never better.",
     THREAT: "At {site}, {options} {is} never taken{whom}, but {is} worth keeping: the threat changes the other's play.",
@@ -37,7 +38,9 @@ def remarks(play: Play, options: Sequence[OptionUse]) -> list[str]:
         rivals = list(together)
         is_best = play.players.kinds[player] is Player.BEST and not rivals[0].offered.games
         is_idle = is_best and not any(each.is_ever_right or each.loss.value for each in rivals)
-        sure = [each for each in rivals if each.is_always_right]
+        # In a loop, putting off the end looks as good as ending it, though the other option cannot be spared.
+        needed = [each for each in rivals if is_best and each.taken.value and each.loss.value]
+        sure = [each for each in rivals if each.is_always_right and all(other is each for other in needed)]
         automatic = max(sure, key=lambda each: each.taken.value, default=None)
         found += [_remark(each, is_best, is_idle, each is automatic, len(options)) for each in rivals]
     return found
@@ -84,6 +87,8 @@ def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) 
         always = f"{named} is always right. Give it a cost, or give the others a moment when they shine"
         words = {"is": "are", "it": "them"} if len(names) > 1 else {"is": "is", "it": "it"}
         words |= {"site": str(play.players.sites[site]), "whom": whom, "options": named, "who": _WHO[kind]}
+        is_forced = any(each.taken.value for each in options if each.ban.site == site and each.label in names)
+        words["unless"] = " while there is a real choice" * is_forced
         words["always"] = always if kind is Player.BEST and is_exact else f"{_WHO[kind]} always takes {named}"
         said.append(_SAID[remark].format_map(words))
     if any(math.isinf(each.offered.value) for each in options):

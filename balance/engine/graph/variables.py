@@ -45,9 +45,8 @@ def _in_python(play: Play, graph: Graph, nodes: np.ndarray) -> pd.DataFrame:
     probe.on_choice = read
     for node in nodes:
         probe.at_end_of(script_to(node, graph.parents, graph.given))
-    return pd.DataFrame(
-        {name: pd.Series([row.get(name) for row in rows], dtype=object) for row in rows for name in row}
-    )
+    names = dict.fromkeys(name for row in rows for name in row)
+    return pd.DataFrame({name: pd.Series([row.get(name) for row in rows], dtype=object) for name in names})
 
 
 def _add(row: dict[str, Any], name: str, value: Any) -> None:

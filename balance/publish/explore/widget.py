@@ -11,10 +11,13 @@ import ipywidgets as widgets
 import pandas as pd
 
 from balance import messages, wording
+from balance.analysis.choices.options import plays_as
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import share_frame
 from balance.analysis.odds import odds_frame
 from balance.contract.settings import plain
+from balance.dice.choices import Player
+from balance.engine.chances import best_play
 from balance.engine.exact import Solver
 from balance.engine.play import Play
 from balance.engine.sampling.options import Sampling
@@ -128,9 +131,12 @@ class ExploreWidget(widgets.HBox):
 
         def in_time(solver: Solver) -> Iterator[tuple[tuple[Any, ...], Play]]:
             deadline = time.thread_time() + (_FIRST_SOLVING if self.frame is None else patience * _SOLVING)
-            for each in plays.items():
-                solver.seconds = deadline - time.thread_time()
-                yield each
+            for point, play in plays.items():
+                left = deadline - time.thread_time()
+                if plays_as(play, Player.BEST) and not plays_as(play, Player.LOOKAHEAD):
+                    best_play(play)  # sampling would have to wait for it too
+                solver.seconds, deadline = left, time.thread_time() + left
+                yield point, play
 
         evaluator = Evaluator(self._sampling, solver=self._solver)
         exact = evaluator.exactly(lambda solver: odds_frame(grid, in_time(solver), solver))

@@ -34,9 +34,10 @@ class StrategySlice:
         free = [name for name in names if self._varies(name)]
         influence = {name: self._influence(name, free) for name in free}
         is_long = "options" in free and self.frame["options"].nunique() > _MOST_OFFERS
-        ranked = sorted(free, key=lambda name: (name in contexts, is_long and name == "options", -influence[name]))
+        ranked = sorted(free, key=lambda name: (name in contexts, -influence[name]))
         is_told = "options" in free and not self._splits("options", [name for name in free if name != "options"])
-        ranked = [name for name in ranked if name not in asked and not (name == "options" and is_told)]
+        is_left_out = is_told or (is_long and len(ranked) > 1)
+        ranked = [name for name in ranked if name not in asked and not (name == "options" and is_left_out)]
         self.x = reading.x or next(iter(ranked), None)
         self.y = reading.y or next((name for name in ranked if self.x and self._splits(name, [self.x])), None)
         axes = [name for name in (self.x, self.y) if name]
