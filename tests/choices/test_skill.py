@@ -51,6 +51,13 @@ def from_a_deck(dice) -> int:
     return deck[0] if dice.choose(0, (0, 1), usual=int(deck[0] > 1)) else deck[1]
 
 
+@balance.rule
+def stall(dice) -> int:
+    while not dice.choose(0, (0, 1), usual=0):
+        dice.checkpoint()
+    return dice.roll(6)
+
+
 def boost_score(lead):
     return sum((lead + a > b) + (lead + a == b) / 2 for a in range(6) for b in range(6)) / 36
 
@@ -164,6 +171,7 @@ def test_what_cannot_be_solved_is_sampled_without_best(monkeypatch, capsys):
         (boost, {"player_0": "best"}, "player_0: `skill` puts each player in each seat"),
         (boost, {"players": "best"}, "compares two or more"),
         (grab, {"players": "usual,best"}, "No two players are left"),
+        (stall, {"players": "random,usual"}, "with usual, some games never end"),
         (grab, {"aim": "1"}, "Leave out aim="),
     ],
 )

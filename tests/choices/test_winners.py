@@ -83,3 +83,4 @@ def test_a_report_opens_with_the_seats():
     report = balance.report(first_six, seed=1)
     assert str(report.findings[0]).startswith("The game favours player 0.")
     assert "mean result" not in report.html() and "player 2 wins" in report.html()
+    assert "can never be “player 3”" not in report.html()  # of the games with three seats

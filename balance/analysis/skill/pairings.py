@@ -15,7 +15,8 @@ from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
-from balance.engine.score import score_of, score_of_seat
+from balance.engine.score import Score, score_of, score_of_seat
+from balance.errors import BadInput
 
 _BLOCK = 2**17  # games of one seat that are held at once
 
@@ -48,6 +49,7 @@ def solved(seatings: Sequence[Scored], check: Callable[[], None]) -> Standing:
     means, variances = [], []
     for play, score, sign in seatings:
         odds = best_play(play, check=check).chances
+        _check_ends(play, score, None in odds)
         scores, chances = np.array([sign * score.of(each) for each in odds]), np.array([*odds.values()], float)
         means.append(mean := float(np.average(scores, weights=chances)))
         variances.append(float(np.average((scores - mean) ** 2, weights=chances)))
@@ -67,6 +69,7 @@ def sampled(
         scores: list[list[np.ndarray]] = [[] for _ in seatings]
         jobs = (Job(each.play, count, first, seat, runners[seat]) for seat, each in enumerate(seatings))
         for job, batch in sampler.batches(jobs):
+            _check_ends(job.play, seatings[job.tag].score, bool(batch.undecided))
             scores[job.tag].append(seatings[job.tag].sign * seatings[job.tag].score.each(batch))
             played += batch.games
             advance(step := max(0.0, weight * min(1.0, played / likely) - done))
@@ -79,6 +82,15 @@ def sampled(
     advance(weight - done)
     spread = math.sqrt(sample.spreads[:-1].mean() / sample.count)
     return Standing(sample.estimate(), sample.means[:-1].tolist(), spread)
+
+
+def _check_ends(play: Play, score: Score, some_endless: bool) -> None:
+    if some_endless and score.undecided is None:
+        kinds = " against ".join(each.name.lower() for each in play.players.kinds[: play.players.seats])
+        raise BadInput(
+            f"{play.name}: with {kinds}, some games never end, so there is no {score.title}. "
+            "Give the rule a turn limit, or list other players with players=."
+        )
 
 
 class _Rounds:

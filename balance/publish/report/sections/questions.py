@@ -5,15 +5,17 @@ from typing import Any
 
 from balance import wording
 from balance.contract.settings import spelled
+from balance.engine.exact import Solver
 from balance.errors import BadInput
 from balance.publish.report.odds_grid import is_large, nearby
 from balance.publish.report.parts import Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds
 from balance.subjects import Grid, Subject
-from balance.subjects.players import OF_PLAYERS
+from balance.subjects.players import ALL, OF_PLAYERS
 
 _MOST_GUESSES = 4
+_GUESS_SECONDS = 1  # for solving each point of a guess about a rule with choices
 Question = tuple[str, dict[str, Any]]  # its title, and its grid
 
 
@@ -30,8 +32,12 @@ def answered(
 ) -> Iterator[Section]:
     listed = _listed(subject, fixed)
     for title, varied in _guessed(subject, fixed) if listed is None else listed:
+        solver = Solver()
+        if listed is None and ALL in subject.settings:  # or its states might be followed into the millions
+            solver.seconds = _GUESS_SECONDS
         try:
-            found = (odds.swept if sampled else odds.found)(request, grid_at(subject, fixed, varied))
+            grid = grid_at(subject, fixed, varied)
+            found = odds.swept(request, grid) if sampled else odds.found(request, grid, solver)
         except BadInput:
             if listed is not None:
                 raise
