@@ -30,6 +30,7 @@ _AS_A_POOL = (
     " gives the faces sorted, in far fewer paths."
 )
 _SAMPLE = " Use `balance run` to sample it instead."
+_LOOK_AHEAD = " Use `balance run` with `lookahead`, which works at any size."
 _SLOW_SECONDS, _SECONDS_BEFORE_THE_GRAPH = 1.0, 1.0
 
 
@@ -52,7 +53,7 @@ def solve(play: Play, solver: Solver) -> Chances:
     if Player.LOOKAHEAD in play.players.kinds:
         raise NoExactOdds(f"{play.name} has no exact odds with `lookahead`, which tries games at random.{_SAMPLE}")
     began = time.thread_time()
-    with _explained(play, solver, "has no exact odds", _SAMPLE):
+    with _explained(play, solver, "has no exact odds", _LOOK_AHEAD if play.players.think else _SAMPLE):
         found = _by_graph(play, solver) if play.players.think else _by_paths(play, solver)
     if solver.die_by_die and time.thread_time() - began > _SLOW_SECONDS:
         messages.note(f"{play.name} is slow to solve.{_as_a_pool(solver)}")
@@ -65,7 +66,7 @@ def best_play(play: Play, whole: bool = False, check: Callable[[], None] = lambd
     """The point's graph, solved for its players. `whole` and `check` are as for `solution_of`."""
     from balance.engine.graph.solution import solution_of
 
-    with _explained(play, Solver(), "cannot be solved", " Use `lookahead`, which works at any size."):
+    with _explained(play, Solver(), "cannot be solved", _LOOK_AHEAD):
         return solution_of(play, whole, check)
 
 
@@ -77,9 +78,6 @@ def _explained(play: Play, solver: Solver, verdict: str, instead: str) -> Iterat
         advice = _SMALLER if isinstance(reason, TooSlow) and not play.rule.table else ""
         advice = _UNSHUFFLED if advice and "shuffle" in play.rule.function.__code__.co_names else advice
         advice = advice and _as_a_pool(solver) + advice
-        instead = (
-            " Use `lookahead` and `balance run` instead." if play.players.think and instead is _SAMPLE else instead
-        )
         raise NoExactOdds(play.placed(f"{play.name} {verdict}: {reason}.{advice}{instead}")) from None
     except Exception as error:
         raise rule_failed(play, error) from error

@@ -133,6 +133,11 @@ def _add_to(_context: Any, builder: Any, dice: Any, index: Any, amount: Any) -> 
 
 
 @instruction(INT)
+def _random_players(_context: Any, builder: Any, dice: Any) -> Any:
+    return builder.load(_word_of(builder, dice, words.RANDOM))
+
+
+@instruction(INT)
 def _swap_out_of_draws(_context: Any, builder: Any, dice: Any, flag: Any) -> Any:
     before = builder.load(_control_word(builder, dice, OUT_OF_DRAWS))
     builder.store(flag, _control_word(builder, dice, OUT_OF_DRAWS))
@@ -306,7 +311,7 @@ def _result(dice: Any, roll: Roll) -> int:
 def _decide(dice: Any, player: int, count: int, usual: int, secret: bool) -> int:
     if _add_to(dice, words.CHOICES_LEFT, -1) < 0:
         dice._run_out()
-    if usual >= 0 and not _add_to(dice, words.RANDOM, 0) >> player & 1:
+    if usual >= 0 and not _random_players(dice) >> player & 1:
         return usual
     return _whole_part(dice._own_draw(), count)
 
