@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,16 @@ def test_imports_go_one_way():
 def test_the_engine_names_no_ruleset(name):
     for path in (PACKAGE / "engine").rglob("*.py"):
         assert not re.search(name.replace("_", "."), path.read_text(encoding="utf-8"), re.IGNORECASE), path
+
+
+def test_a_class_name_means_one_thing():
+    """The games, and the starter for one, use the same names for the same roles."""
+    homes = defaultdict(set)
+    for path in SOURCES:
+        is_game = path.relative_to(PACKAGE).parts[0] in ("rulesets", "starters")
+        for name in re.findall(r"^class (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE):
+            homes[name].add("a game" if is_game else path)
+    assert {name: each for name, each in homes.items() if len(each) > 1} == {}
 
 
 def test_every_public_name_exists_and_is_documented():

@@ -10,7 +10,7 @@ import pandas as pd
 
 from balance.analysis.winners import seats_of, with_seats
 from balance.contract.settings import plain
-from balance.engine.outcomes import UNDECIDED_NAME, Outcome, Shape
+from balance.engine.outcomes import UNDECIDED_NAME, Outcome, OutcomeShape
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import wilson
 from balance.engine.sampling.tally import Batch, Tally
@@ -64,7 +64,7 @@ def typed_column(values: Sequence[Any]) -> Any:
     return column if type(None) in kinds else column.infer_objects()
 
 
-def outcome_names(shape: Shape, taken: Sequence[str]) -> list[str]:
+def outcome_names(shape: OutcomeShape, taken: Sequence[str]) -> list[str]:
     return [f"outcome.{name}" if name in taken else name for name in shape.names]
 
 
@@ -100,7 +100,7 @@ class Shares:
         self._rows, self.outcomes = PackedRows(1), ["outcome"]
         self._seats: dict[int, int] = {}
 
-    def add(self, point: int, shape: Shape, tally: Tally, seats: int = 0) -> None:
+    def add(self, point: int, shape: OutcomeShape, tally: Tally, seats: int = 0) -> None:
         """With `seats`, the outcome is the winner's number."""
         games = tally.games
         if seats:
@@ -122,7 +122,7 @@ class Shares:
 
 
 @lru_cache(16)
-def _labelled(shape: Shape, seen: frozenset[Outcome]) -> tuple[list[str], list[tuple[Outcome, tuple[Any, ...]]]]:
+def _labelled(shape: OutcomeShape, seen: frozenset[Outcome]) -> tuple[list[str], list[tuple[Outcome, tuple[Any, ...]]]]:
     """The outcome's columns, and a point's rows. Most points of a grid have the same."""
     outcomes = shape.in_order([*shape.named_outcomes(), *seen])
     return outcome_names(shape, SHARE_COLUMNS), [(each, shape.labels(each)) for each in outcomes]

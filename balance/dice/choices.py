@@ -12,7 +12,7 @@ MOST_PLAYERS = 6
 MOST_OPTIONS = 1000
 NO_USUAL = -1  # in place of the usual option's place
 
-Winner = Annotated[int, "The winner's number, counted from 0. Any other number is a draw."]
+Winner = Annotated[int, "The winner's number, counted from 0, or -1 for a draw."]
 
 
 class Player(IntEnum):

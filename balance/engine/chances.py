@@ -18,7 +18,7 @@ from balance.engine.play import Play
 from balance.errors import BadInput
 
 if TYPE_CHECKING:
-    from balance.engine.graph.solution import Solution
+    from balance.engine.graph.solution import SolvedGraph
 
 _SMALLER = (
     " A `dice.checkpoint()` at the top of each loop, or making a round of rolls a rule of its own, may bring it within"
@@ -38,14 +38,14 @@ class NoExactOdds(BadInput):
     """This point can be sampled, but not solved."""
 
 
-class Chances(dict[Outcome, Fraction]):
+class ExactChances(dict[Outcome, Fraction]):
     """The chance of each possible outcome, in order. With an `error` they are floats, each within that of the truth."""
 
     error = 0.0
     beyond = 0.0  # bounds the chance of an exploding die that is cut off
 
 
-def solve(play: Play, solver: Solver) -> Chances:
+def solve(play: Play, solver: Solver) -> ExactChances:
     if play.scenario:
         raise NoExactOdds(
             f"{play.name} is a whole game, which has no exact odds. Use `balance run {play.name}` to play it."
@@ -57,12 +57,12 @@ def solve(play: Play, solver: Solver) -> Chances:
         found = _by_graph(play, solver) if play.players.think else _by_paths(play, solver)
     if solver.die_by_die and time.thread_time() - began > _SLOW_SECONDS:
         messages.note(f"{play.name} is slow to solve.{_as_a_pool(solver)}")
-    chances = Chances({outcome: found[outcome] for outcome in play.shape.in_order(found)})
+    chances = ExactChances({outcome: found[outcome] for outcome in play.shape.in_order(found)})
     chances.error, chances.beyond = found.error, found.beyond
     return chances
 
 
-def best_play(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> "Solution":
+def best_play(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> "SolvedGraph":
     """The point's graph, solved for its players. `whole` and `check` are as for `solution_of`."""
     from balance.engine.graph.solution import solution_of
 
@@ -85,7 +85,7 @@ def _explained(play: Play, solver: Solver, verdict: str, instead: str) -> Iterat
         play.outside_state.after_play()
 
 
-def _by_paths(play: Play, solver: Solver) -> Chances:
+def _by_paths(play: Play, solver: Solver) -> ExactChances:
     """Or by its graph, if there are too many. A rule with choices has a limit on its states, and none on time."""
     allowed, has_choices = solver.seconds, bool(play.players.sites)
     try:
@@ -109,12 +109,12 @@ def _by_paths(play: Play, solver: Solver) -> Chances:
     for value, weight in zip(odds.values, odds.weights):
         outcome = None if value is UNDECIDED else play.shape.outcome(value)
         weights[outcome] = weights.get(outcome, 0) + weight
-    chances = Chances({outcome: Fraction(weight, odds.total) for outcome, weight in weights.items()})
+    chances = ExactChances({outcome: Fraction(weight, odds.total) for outcome, weight in weights.items()})
     chances.beyond = odds.beyond
     return chances
 
 
-def _by_graph(play: Play, solver: Solver) -> Chances:
+def _by_graph(play: Play, solver: Solver) -> ExactChances:
     from balance.engine.graph.in_fractions import in_fractions
     from balance.engine.graph.solution import solution_of
 
@@ -124,10 +124,10 @@ def _by_graph(play: Play, solver: Solver) -> Chances:
         messages.note(f"{play.name}: exploding dice are cut off, with a chance under {_rounded_up(solution.beyond)}.")
     with contextlib.suppress(TooSlow):
         if play.players.sites and (fractions := in_fractions(play, solution, solver.timer())):
-            chances = Chances(fractions)
+            chances = ExactChances(fractions)
             chances.beyond = solution.beyond
             return chances
-    chances = Chances({outcome: Fraction(chance) for outcome, chance in solution.chances.items()})
+    chances = ExactChances({outcome: Fraction(chance) for outcome, chance in solution.chances.items()})
     chances.error, chances.beyond = solution.error, solution.beyond
     bound = 10.0 ** math.ceil(math.log10(max(solution.error, 1e-9)))
     messages.note(f"{play.name} is solved in decimals, not fractions. No chance is out by more than {bound:.0e}.")

@@ -61,12 +61,12 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Shape:
+class OutcomeShape:
     fields: tuple[Field, ...]
     is_tuple: bool = False
 
     @classmethod
-    def declared(cls, hint: Any) -> "Shape | None":
+    def declared(cls, hint: Any) -> "OutcomeShape | None":
         """The shape that a return annotation gives, if it gives one."""
         if _is_field(hint) or hint == Winner:
             return cls((Field.of("outcome", int if hint == Winner else hint),))
@@ -75,7 +75,7 @@ class Shape:
         return cls._several(list(named), kinds) if kinds and all(map(_is_field, kinds)) else None
 
     @classmethod
-    def seen_in(cls, values: list[Any]) -> "Shape":
+    def seen_in(cls, values: list[Any]) -> "OutcomeShape":
         """The shape of these outcomes of a rule that has no return annotation."""
         if not isinstance(values[0], tuple):
             return cls((Field.of("outcome", _common_kind(values)),))
@@ -84,7 +84,7 @@ class Shape:
         return cls._several(getattr(values[0], "_fields", ()), [_common_kind(column) for column in zip(*values)])
 
     @classmethod
-    def _several(cls, names: Iterable[str], kinds: Iterable[type]) -> "Shape":
+    def _several(cls, names: Iterable[str], kinds: Iterable[type]) -> "OutcomeShape":
         known = list(names)
         return cls(
             tuple(Field.of(known[n] if known else f"outcome_{n + 1}", kind) for n, kind in enumerate(kinds)), True

@@ -11,7 +11,7 @@ from balance.dice import Dice, Rule
 from balance.dice.likeness import is_frozen
 from balance.dice.stream import DRAW_BUDGET
 from balance.engine.inspection.outside_state import OutsideState
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.players.seating import NO_CHOICES, Players
 
 _RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
@@ -22,7 +22,7 @@ class Play:
     name: str  # the subject's, for messages
     rule: Rule[..., Any]
     arguments: tuple[Any, ...]
-    shape: Shape
+    shape: OutcomeShape
     scenario: Scenario | None = None  # for a whole game, whose one argument is its `Game`
     outside_state: OutsideState = dataclasses.field(default_factory=OutsideState)
     origin: str = ""  # the rows of sheets that gave its values

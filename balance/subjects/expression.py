@@ -11,7 +11,7 @@ from balance.dice import Dice, rule
 from balance.dice.notation import assemble, parse
 from balance.dice.program import Op, Program, play_program
 from balance.engine.exact.programs import program_odds
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.subjects.base import Subject
@@ -36,7 +36,7 @@ class ExpressionSubject(Subject):
         self.settings = {name: RollSetting(name, int) for name in self._uses}
         self.description = f"{expression.reading[0].upper()}{expression.reading[1:]}."
         kind = {None: int, Op.VERSUS: Contest}.get(expression.comparison, bool)
-        self._shape = Shape((Field.of("outcome", kind),))
+        self._shape = OutcomeShape((Field.of("outcome", kind),))
         if not self.settings:
             assemble(text, {})  # so that a refusal comes alone, without the reading
         messages.note(" ".join([f"Reading {text} as: {expression.reading}.", *dict.fromkeys(expression.advice)]))

@@ -11,7 +11,7 @@ from balance.dice.stream import OutOfDraws
 from balance.engine.faults import code_failed
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.inspection.watchdog import EndlessLoop
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.registry import find_ruleset, load_plugins, plugin_of
@@ -37,7 +37,7 @@ class MechanicSubject(Subject):
         self._seating = Seating(self.name, mechanic.rule)
         self.settings |= self._seating.settings
         self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
-        self._shape = Shape.declared(annotation(function, "return"))
+        self._shape = OutcomeShape.declared(annotation(function, "return"))
 
     @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
@@ -52,7 +52,7 @@ class MechanicSubject(Subject):
         named = self.form.arguments(values)
         arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
         self._shape = self._shape or self._observed_shape(arguments)
-        shape = self._shape or Shape((Field("outcome", int),))
+        shape = self._shape or OutcomeShape((Field("outcome", int),))
         players = self._seating.players(values, arguments, shape)
         return Play(self.name, self.mechanic.rule, arguments, shape, None, self._outside_state, players=players)
 
@@ -64,7 +64,7 @@ class MechanicSubject(Subject):
             return _reopened, (plugin_of(self.ruleset), self.ruleset.name, self.name)
         return MechanicSubject, (self.mechanic,)
 
-    def _observed_shape(self, arguments: tuple[Any, ...]) -> Shape | None:
+    def _observed_shape(self, arguments: tuple[Any, ...]) -> OutcomeShape | None:
         """A rule with no return annotation shows what it returns in a few trial games."""
         values, endless = [], 0
         for game in range(_TRIAL_GAMES):
@@ -80,7 +80,7 @@ class MechanicSubject(Subject):
                 break
         self._outside_state.after_play()
         try:
-            return Shape.seen_in(values) if values else None
+            return OutcomeShape.seen_in(values) if values else None
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
 

@@ -8,7 +8,7 @@ from balance.contract.settings import Setting, annotation
 from balance.dice import Dice, Rule, Winner
 from balance.dice.choices import MOST_PLAYERS, Player
 from balance.dice.stream import OutOfDraws
-from balance.engine.outcomes import Shape
+from balance.engine.outcomes import OutcomeShape
 from balance.engine.players.seating import DEFAULT_EFFORT, NO_CHOICES, Players, shuffles, sites_of
 from balance.errors import BadInput
 
@@ -34,7 +34,7 @@ class Seating:
         self._seats: dict[str, int] = {}
         self.settings = {each.name: each for each in _SETTINGS} if self._sites else {}
 
-    def players(self, values: Mapping[str, Any], arguments: tuple[Any, ...], shape: Shape) -> Players:
+    def players(self, values: Mapping[str, Any], arguments: tuple[Any, ...], shape: OutcomeShape) -> Players:
         if not (self._sites or self._declared):
             return NO_CHOICES
         seats, named = (

@@ -10,7 +10,7 @@ from balance.contract.seats import Seats
 from balance.engine.faults import code_failed
 from balance.engine.inspection.outside_names import is_own
 from balance.engine.inspection.outside_state import OutsideState
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.registry import load_plugins, plugin_of
@@ -67,7 +67,7 @@ class ScenarioSubject(Subject):
             self.name,
             self.ruleset.play,
             (game,),
-            Shape((Field("outcome", Contest, labels),)),
+            OutcomeShape((Field("outcome", Contest, labels),)),
             scenario,
             self._outside_state,
         )

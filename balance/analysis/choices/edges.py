@@ -8,7 +8,7 @@ import numpy as np
 from balance.engine.graph.arrays import Graph
 from balance.engine.graph.rounds import Round
 from balance.engine.graph.seated import SeatedGraph
-from balance.engine.graph.solution import Solution
+from balance.engine.graph.solution import SolvedGraph
 from balance.engine.play import Play
 
 
@@ -23,7 +23,7 @@ class Edges:
     shares: np.ndarray
 
     @classmethod
-    def of(cls, solution: Solution, nodes: np.ndarray) -> "Edges":
+    def of(cls, solution: SolvedGraph, nodes: np.ndarray) -> "Edges":
         graph, policy = solution.graph, solution.policy
         rows, places = runs_of(np.diff(graph.first)[nodes])
         owners = nodes[rows]
@@ -42,7 +42,7 @@ def choice_nodes(graph: Graph, site: int | None = None) -> np.ndarray:
     return np.flatnonzero(np.array(wanted)[graph.calls])
 
 
-def times_reached(solution: Solution) -> np.ndarray:
+def times_reached(solution: SolvedGraph) -> np.ndarray:
     """Each node's visits in a game. The solution stops counting where a component cannot be left; this goes on."""
     if not solution.chances.get(None):
         return solution.visits
@@ -68,7 +68,7 @@ def times_reached(solution: Solution) -> np.ndarray:
     return visits
 
 
-def shortfalls(play: Play, solution: Solution, edges: Edges, players: np.ndarray) -> np.ndarray:
+def shortfalls(play: Play, solution: SolvedGraph, edges: Edges, players: np.ndarray) -> np.ndarray:
     """How much less each edge is worth to a `best` chooser than the best at its node. `players` is by edge."""
     worths = np.where(players, -1, 1) * solution.values[edges.targets]
     starts = np.flatnonzero(edges.places == 0)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from balance.analysis.evaluation.scores import Scored
 from balance.dice.choices import Player
 from balance.engine.play import Play
-from balance.engine.players.aims import Aim
+from balance.engine.players.aims import Payoff
 from balance.engine.players.seating import Ban
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.score import score_of, score_of_seat
@@ -44,7 +44,7 @@ def banning(play: Play, ban: Ban) -> Play:
 
 def own_score(play: Play, player: int) -> Scored:
     """What this player wants high. A game that never ends makes a mean not a number."""
-    if winners := Aim.of(play).winners:
+    if winners := Payoff.of(play).winners:
         return Scored(play, score_of_seat(player, winners))
     score = score_of(play, play.players.aim)
     undecided = math.nan if score.undecided is None else score.undecided

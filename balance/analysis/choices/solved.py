@@ -11,7 +11,7 @@ from balance.analysis.choices.options import OptionUse, banning, check_bans, own
 from balance.analysis.evaluation.scores import Scored
 from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds, best_play
-from balance.engine.graph.solution import Solution
+from balance.engine.graph.solution import SolvedGraph
 from balance.engine.play import Play
 from balance.engine.players.seating import Ban
 from balance.engine.sampling.intervals import Estimate
@@ -38,7 +38,7 @@ def _exactly(amount: float) -> Estimate:
     return Estimate.exactly(float(f"{amount:.11g}"))
 
 
-def _loss(scored: Scored, free: Solution, option: OptionUse, scale: float) -> float:
+def _loss(scored: Scored, free: SolvedGraph, option: OptionUse, scale: float) -> float:
     try:
         banned = best_play(banning(scored.play, option.ban))
     except NoExactOdds as error:
@@ -49,7 +49,7 @@ def _loss(scored: Scored, free: Solution, option: OptionUse, scale: float) -> fl
     return 0.0 if abs(before - after) <= doubt else scored.sign * (before - after)
 
 
-def _uses(play: Play, solution: Solution, least_gap: float) -> tuple[list[OptionUse], list[OptionUse]]:
+def _uses(play: Play, solution: SolvedGraph, least_gap: float) -> tuple[list[OptionUse], list[OptionUse]]:
     """Every option, with no loss yet, and those whose ban could change something."""
     graph, kinds = solution.graph, play.players.kinds
     labels, numbers, is_first, has_rivals = _by_result(solution)
@@ -109,7 +109,7 @@ def _last_taken(edges: Edges, numbers: np.ndarray) -> np.ndarray:
     return taken[edges.rows]
 
 
-def _by_result(solution: Solution) -> tuple[dict[Ban, int | str], np.ndarray, np.ndarray, np.ndarray]:
+def _by_result(solution: SolvedGraph) -> tuple[dict[Ban, int | str], np.ndarray, np.ndarray, np.ndarray]:
     """The options. For each result of each call: its option's number, whether that is new, and if there are others."""
     labels, numbers = dict[Ban, int | str](), dict[Ban, int]()
     table = np.zeros((3, len(solution.policy.results)), int)

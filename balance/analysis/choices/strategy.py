@@ -12,7 +12,7 @@ from balance.analysis.choices.edges import choice_nodes, runs_of, times_reached
 from balance.analysis.frames import spread
 from balance.engine.chances import best_play
 from balance.engine.graph.arrays import Choice
-from balance.engine.graph.solution import Solution
+from balance.engine.graph.solution import SolvedGraph
 from balance.engine.graph.variables import variables_at
 from balance.engine.play import Play
 
@@ -37,7 +37,7 @@ def tables_by_site(play: Play, settings: Collection[str]) -> Iterator[pd.DataFra
             yield table
 
 
-def _table(solution: Solution, nodes: np.ndarray, variables: pd.DataFrame, visits: np.ndarray) -> pd.DataFrame:
+def _table(solution: SolvedGraph, nodes: np.ndarray, variables: pd.DataFrame, visits: np.ndarray) -> pd.DataFrame:
     offers, offer_at, mixes, mix_at = _played(solution, nodes)
     codes = {name: pd.factorize(column, use_na_sentinel=False)[0] for name, column in variables.items()}
     codes = {name: each for name, each in codes.items() if each.any()}
@@ -67,7 +67,9 @@ def _table(solution: Solution, nodes: np.ndarray, variables: pd.DataFrame, visit
     return table
 
 
-def _played(solution: Solution, nodes: np.ndarray) -> tuple[list[tuple[int, str]], np.ndarray, list[Mix], np.ndarray]:
+def _played(
+    solution: SolvedGraph, nodes: np.ndarray
+) -> tuple[list[tuple[int, str]], np.ndarray, list[Mix], np.ndarray]:
     """The offers, which are a player and its options, and the mixes; each with that of every node."""
     graph, policy = solution.graph, solution.policy
     alike = _both(graph.calls[nodes], policy.shares_at[nodes])

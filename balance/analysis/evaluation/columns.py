@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from balance.analysis.winners import seats_of
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 
 
 class GameColumns(NamedTuple):
-    shape: Shape
+    shape: OutcomeShape
     measures: tuple[Field, ...]
     seats: int = 0  # if the outcome is the winner's number
 
@@ -20,7 +20,7 @@ def layout_text(play: Play) -> str:
 
 
 @lru_cache(64)
-def _text(shape: Shape, measures: tuple[Field, ...], seats: int) -> str:
+def _text(shape: OutcomeShape, measures: tuple[Field, ...], seats: int) -> str:
     outcome, measured = ([[each.name, list(each.labels.items())] for each in part] for part in (shape.fields, measures))
     layout = {"outcome": outcome, "is_tuple": shape.is_tuple, "measures": measured}
     return json.dumps(layout | ({"seats": seats} if seats else {}))
@@ -30,7 +30,7 @@ def _text(shape: Shape, measures: tuple[Field, ...], seats: int) -> str:
 def read_layout(text: str) -> GameColumns:
     stored = json.loads(text)
     outcome, measures = (tuple(_field(*each) for each in stored[part]) for part in ("outcome", "measures"))
-    return GameColumns(Shape(outcome, stored["is_tuple"]), measures, stored.get("seats", 0))
+    return GameColumns(OutcomeShape(outcome, stored["is_tuple"]), measures, stored.get("seats", 0))
 
 
 def _field(name: str, labels: list[list[object]]) -> Field:

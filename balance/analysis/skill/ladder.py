@@ -14,7 +14,7 @@ from balance.analysis.skill.survey import Survey
 from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
 from balance.engine.exact import Unsolvable
-from balance.engine.players.aims import Aim
+from balance.engine.players.aims import Payoff
 from balance.engine.sampling.thinking_runner import ThinkingRunner
 from balance.errors import BadInput
 from balance.subjects import Grid
@@ -40,7 +40,7 @@ class Ladder:
                 f"{name} has {players.seats} players, so `skill` scores who wins. "
                 + ("Leave out aim=." if players.returns_winner else "Return the winner's number, from 0.")
             )
-        Aim.of(self._play)  # refuses a rule with no single score
+        Payoff.of(self._play)  # refuses a rule with no single score
         self.seats, self.score, self.survey = players.seats, scored_for(0, self._play).score, Survey.of(self._play)
         if Player.USUAL in rungs and not self.survey.has_usual:
             self.rungs = sorted({Player.RANDOM, *rungs} - {Player.USUAL})

@@ -10,7 +10,7 @@ import pandas as pd
 from balance.analysis.evaluation.columns import GameColumns, read_layout
 from balance.analysis.frames import PackedRows, Shares, framed, spread
 from balance.analysis.sweeps.manifest import Manifest
-from balance.engine.outcomes import Field, Shape
+from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.tally import Tally
 
@@ -56,7 +56,7 @@ def has_measures(layout: GameColumns) -> bool:
     return bool(layout.measures or (_numbers(layout.shape) and not layout.seats))
 
 
-def _numbers(shape: Shape) -> list[tuple[int, Field]]:
+def _numbers(shape: OutcomeShape) -> list[tuple[int, Field]]:
     """The fields of an outcome that have a mean."""
     return [
         (n, each) for n, each in enumerate(shape.fields) if not each.labels or (each.kind is bool and shape.is_tuple)

@@ -12,7 +12,7 @@ from balance.dice import Rule
 from balance.dice.stream import BITS
 from balance.engine.compiler.dice import first_draw, for_game, new_dice
 from balance.engine.compiler.functions import Build
-from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, STOP, first_slots
 from balance.engine.compiler.shortcuts import call_or_draw
 from balance.engine.compiler.structs import WORD, as_word, load, type_of
@@ -20,7 +20,7 @@ from balance.engine.compiler.structs import WORD, as_word, load, type_of
 _WORDS, _INT = types.CPointer(types.int64), types.int64
 
 
-def build_runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int) -> tuple[bytes, bool, bool]:
+def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) -> tuple[bytes, bool, bool]:
     """Compile the loop that plays `rule`, whose outcome has `width` fields."""
     stateful = any(kind.changes for kind in kinds)
     unpack, store = unpacker(kinds), storer(width)
@@ -84,7 +84,7 @@ def _search(bounds: Any, outcome: int, draw: int) -> int:
     return outcome
 
 
-def unpacker(kinds: Sequence[Kind]) -> Callable[..., Any]:
+def unpacker(kinds: Sequence[WordKind]) -> Callable[..., Any]:
     packed = types.Tuple([type_of(kind) for kind in kinds])
 
     def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:

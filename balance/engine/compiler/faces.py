@@ -50,7 +50,7 @@ class _FacesModel(models.StructModel):
 
 
 @register_model(_Iterator)
-class _IteratorModel(models.StructModel):
+class _FacesIteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: _Iterator) -> None:
         super().__init__(manager, kind, [("faces", FACES), ("next", types.EphemeralPointer(types.int64))])
 

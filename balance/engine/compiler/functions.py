@@ -26,7 +26,7 @@ from numba.extending import lower_builtin, models, register_model
 from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
 from balance.engine.compiler.guards import BUILT_INS
-from balance.engine.compiler.layout import Kind, Unsupported
+from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram, in_a_hurry
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
@@ -131,7 +131,7 @@ class Function(types.Callable):
             return given
         given = types.unliteral(given)
         if hint in (int, float) and isinstance(given, types.Integer | types.Boolean):
-            return type_of(Kind(hint.__name__))
+            return type_of(WordKind(hint.__name__))
         inner = given.type if isinstance(given, types.Optional) else given
         if isinstance(inner, Struct) and isinstance(hint, type) and hasattr(hint, "__dataclass_fields__"):
             return Struct(hint) if inner.can_convert_to(None, Struct(hint)) else given

@@ -22,7 +22,7 @@ import platformdirs
 
 from balance import messages
 from balance.dice import Rule
-from balance.engine.compiler.layout import Image, Kind, Unsupported, kind_of
+from balance.engine.compiler.layout import Image, Unsupported, WordKind, kind_of
 from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.play import Play
 
@@ -55,7 +55,7 @@ class Kernel:
         return self._entry(result, result, *arguments) in (0, -2)  # -2: it returned None
 
 
-def runner(rule: Rule[..., Any], kinds: Sequence[Kind], width: int, title: str) -> Kernel:
+def runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int, title: str) -> Kernel:
     """The compiled loop over games of `rule`. Raises `Unsupported` if numba cannot compile it."""
 
     def build() -> tuple[bytes, bool, bool]:

@@ -36,7 +36,7 @@ class Unsupported(Exception):
 
 
 @dataclass(frozen=True)
-class Kind:
+class WordKind:
     tag: Literal["int", "float", "bool", "str", "bytes", "enum", "struct", "optional", "list", "tuple", "array", "dice"]
     of: Any = (
         None  # the class of an enum or a struct, the name of an array's dtype, or the kind of what the others hold
@@ -57,7 +57,12 @@ if typing.TYPE_CHECKING:
     from typing import Any as Nodes
     from typing import Any as Stream
 else:
-    Ints, Nodes, Floats, Stream = Kind("array", "int64"), Kind("array", "int32"), Kind("array", "float64"), Kind("dice")
+    Ints, Nodes, Floats, Stream = (
+        WordKind("array", "int64"),
+        WordKind("array", "int32"),
+        WordKind("array", "float64"),
+        WordKind("dice"),
+    )
 
 
 def inline(function: F) -> F:
@@ -66,38 +71,38 @@ def inline(function: F) -> F:
     return function
 
 
-def kind_of(hint: Any) -> Kind:
-    if isinstance(hint, Kind):
+def kind_of(hint: Any) -> WordKind:
+    if isinstance(hint, WordKind):
         return hint
     origin, parts = typing.get_origin(hint), [part for part in typing.get_args(hint) if part is not Ellipsis]
     if hint in (int, float, bool, str, bytes):
-        return Kind(hint.__name__)
+        return WordKind(hint.__name__)
     if isinstance(hint, type) and issubclass(hint, Enum):
-        return Kind("enum", hint)
+        return WordKind("enum", hint)
     if is_roll(hint):
-        return Kind("struct", Roll)
+        return WordKind("struct", Roll)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-        return Kind("struct", hint)
+        return WordKind("struct", hint)
     if origin is Literal and len(set(map(type, parts))) == 1:
         return kind_of(type(parts[0]))
     if origin in (list, tuple, collections.abc.Sequence) and len(set(parts)) == 1:
-        return Kind("list" if origin is list else "tuple", kind_of(parts[0]))
+        return WordKind("list" if origin is list else "tuple", kind_of(parts[0]))
     if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:
         inner = kind_of(parts[parts[0] is type(None)])
         if inner.tag == "struct":
-            return Kind("optional", inner)
+            return WordKind("optional", inner)
     raise Unsupported(f"compiled code cannot hold a value of type {getattr(hint, '__name__', hint)}")
 
 
 @cache
-def fields_of(group: type) -> dict[str, Kind]:
+def fields_of(group: type) -> dict[str, WordKind]:
     hints, fields = typing.get_type_hints(group), {}
     for field in dataclasses.fields(group):
         try:
             fields[field.name] = kind = kind_of(hints[field.name])
         except Unsupported as error:
             raise Unsupported(f"{group.__name__}.{field.name}: {error}") from None
-        if kind.changes and not Kind("struct", group).changes:
+        if kind.changes and not WordKind("struct", group).changes:
             raise Unsupported(f"{group.__name__} is frozen, so '{field.name}' must be a tuple or be frozen too")
     return fields
 
@@ -138,10 +143,10 @@ class Image:
     def __init__(self, arguments: tuple[Any, ...]) -> None:
         self._words = [0] * len(arguments)
         self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
-        self._places: dict[tuple[int, Kind | None], int] = {}
+        self._places: dict[tuple[int, WordKind | None], int] = {}
         self._shared: list[array[int]] = []
         self._rolls: dict[int | str, Roll] = {}
-        self._pending: list[tuple[int, Kind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
+        self._pending: list[tuple[int, WordKind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
         while self._pending:  # a queue and not recursion, since figures may point at each other in long chains
             at, kind, value = self._pending.pop()
             self._words[at] = self._word(kind, value)
@@ -165,7 +170,7 @@ class Image:
             memory[:, self._pointers] = memory[:, self._pointers] * 8 + memory.ctypes.data
         return memory
 
-    def _word(self, kind: Kind, value: Any) -> int:
+    def _word(self, kind: WordKind, value: Any) -> int:
         match kind.tag:
             case "int":
                 return operator.index(value)
@@ -189,13 +194,13 @@ class Image:
             self._places[key] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
         return self._places[key]
 
-    def _reserve(self, kind: Kind, value: Any) -> int:
+    def _reserve(self, kind: WordKind, value: Any) -> int:
         start, parts = len(self._words), parts_of(kind, value)
         self._words += [0] * len(parts)
         self._pending += [(at, *part) for at, part in enumerate(parts, start)]
         return start
 
-    def _share(self, kind: Kind, value: Any) -> int:
+    def _share(self, kind: WordKind, value: Any) -> int:
         if kind.tag == "str":
             words = text_words(value)
         elif kind.tag == "bytes" or (kind.tag == "tuple" and kind.of.tag in ("int", "float")):
@@ -217,9 +222,9 @@ def text_words(value: str) -> "array[int]":
     return words
 
 
-def parts_of(kind: Kind, value: Any) -> list[tuple[Kind, Any]]:
+def parts_of(kind: WordKind, value: Any) -> list[tuple[WordKind, Any]]:
     if kind.tag != "struct":
-        return [(Kind("int"), len(value)), *((kind.of, item) for item in value)]
+        return [(WordKind("int"), len(value)), *((kind.of, item) for item in value)]
     group: type = type(value)
     if not issubclass(group, kind.of):
         raise Unsupported(f"a field annotated as {kind.of.__name__} holds a {group.__name__}")

@@ -11,14 +11,14 @@ from numba.core.typing.typeof import typeof_impl
 from numba.extending import intrinsic, lower_builtin, type_callable
 
 from balance.dice import Roll
-from balance.engine.compiler.layout import Kind, parts_of, text_words
+from balance.engine.compiler.layout import WordKind, parts_of, text_words
 from balance.engine.compiler.structs import POINTER, WORD, Struct
 
 ROLL = Struct(Roll)
 typeof_impl.register(Roll)(lambda _roll, _context: ROLL)
 
 
-def _word(module: Any, kind: Kind, value: Any) -> Any:
+def _word(module: Any, kind: WordKind, value: Any) -> Any:
     """As `Image` lays it out, but among the constants of the object file."""
     if kind.tag in ("int", "bool", "enum"):
         return WORD(int(value))
@@ -32,7 +32,7 @@ def _word(module: Any, kind: Kind, value: Any) -> Any:
 
 
 def _constant(builder: Any, roll: Roll | int | str) -> Any:
-    return builder.inttoptr(_word(builder.module, Kind("struct", Roll), Roll(roll)), POINTER)
+    return builder.inttoptr(_word(builder.module, WordKind("struct", Roll), Roll(roll)), POINTER)
 
 
 lower_constant(Struct)(lambda _context, builder, _type, roll: _constant(builder, roll))

@@ -12,9 +12,9 @@ from balance.engine.compiler import faces
 from balance.engine.compiler.dice import instruction, room_for
 from balance.engine.compiler.drivers import storer, unpacker
 from balance.engine.compiler.functions import Build, Caught, current_build
-from balance.engine.compiler.layout import Kind, Unsupported, inline, kind_of
+from balance.engine.compiler.layout import Unsupported, WordKind, inline, kind_of
 from balance.engine.compiler.structs import POINTER, Struct
-from balance.engine.compiler.unwinding import State
+from balance.engine.compiler.unwinding import StateWords
 from balance.engine.graph.compiled_search import prefetch
 from balance.engine.graph.probing import remember
 from balance.engine.play import Play
@@ -23,7 +23,9 @@ from balance.engine.players.script import ENDLESS, FINISHED, STOPPED, ScriptDice
 _WORDS = types.CPointer(types.int64)
 
 
-def build_routine(function: Callable[..., int], kinds: Sequence[Kind], play: Play | None) -> tuple[bytes, bool, bool]:
+def build_routine(
+    function: Callable[..., int], kinds: Sequence[WordKind], play: Play | None
+) -> tuple[bytes, bool, bool]:
     """With a `play`, the function's first argument is script dice for its rule."""
     unpack = unpacker(kinds)
 
@@ -116,7 +118,7 @@ def _with_those_before(context: Any, builder: Any, pool: Any, count: Any) -> Any
 @intrinsic
 def _remember_any(_context: Any, dice: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
-        State(context, builder, current_build(), given[0]).add(value, given[1])
+        StateWords(context, builder, current_build(), given[0]).add(value, given[1])
         return context.get_dummy_value()
 
     return types.none(dice, value), generate

@@ -13,7 +13,7 @@ from numba.core import cgutils
 
 from balance.dice.stream import BITS
 from balance.engine.compiler.dice import DICE, emit_draw, slot_word
-from balance.engine.compiler.layout import Kind, enum_mark
+from balance.engine.compiler.layout import WordKind, enum_mark
 from balance.engine.compiler.protocol import GUIDE_BITS, SLOTS
 from balance.engine.compiler.structs import POINTER, WORD, Struct, as_word, load
 
@@ -42,7 +42,9 @@ def call_or_draw(
         with drawn:
             word = _look_up(builder, builder.inttoptr(table, POINTER), emit_draw(context, builder, dice))
             is_enum = isinstance(returns, types.EnumMember)
-            value = load(context, builder, Kind("enum", returns.instance_class) if is_enum else Kind("int"), word)
+            value = load(
+                context, builder, WordKind("enum", returns.instance_class) if is_enum else WordKind("int"), word
+            )
             builder.store(context.cast(builder, value, returns if is_enum else types.int64, call.return_type), result)
         with played:
             builder.store(play(), result)

@@ -22,7 +22,7 @@ from numba.extending import (
     register_model,
 )
 
-from balance.engine.compiler.layout import Kind, Unsupported, fields_of, has_int_values
+from balance.engine.compiler.layout import Unsupported, WordKind, fields_of, has_int_values
 
 WORD = ir.IntType(64)
 POINTER = WORD.as_pointer()
@@ -61,13 +61,13 @@ DICE = DiceType()
 
 
 class Items(types.IterableType):
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: WordKind) -> None:
         self.kind = kind
         self.dtype = types.int64 if kind.tag == "bytes" else type_of(kind.of)
         super().__init__(f"{kind.tag}[{self.dtype}]")
 
     @property
-    def key(self) -> Kind:
+    def key(self) -> WordKind:
         return self.kind
 
     @property
@@ -85,7 +85,7 @@ class ItemsIterator(types.SimpleIteratorType):
         return self.items
 
 
-def type_of(kind: Kind) -> Any:
+def type_of(kind: WordKind) -> Any:
     match kind.tag:
         case "struct":
             return Struct(kind.of)
@@ -124,7 +124,7 @@ def apart(access: Any, name: str) -> Any:
     return access
 
 
-def load(context: Any, builder: Any, kind: Kind, address: Any, constant: bool = False, name: str = "") -> Any:
+def load(context: Any, builder: Any, kind: WordKind, address: Any, constant: bool = False, name: str = "") -> Any:
     """The value in the word at `address`. Saying that it is constant lets LLVM lift the load out of loops."""
     word = builder.load(address)
     if constant:
@@ -206,7 +206,7 @@ def field_address(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
 def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
     if name not in fields_of(struct.group):  # a method of script dice, whose value is its receiver
         return pointer
-    frozen = not Kind("struct", struct.group).changes
+    frozen = not WordKind("struct", struct.group).changes
     return load(
         context, builder, fields_of(struct.group)[name], field_address(builder, struct, pointer, name), frozen, name
     )
@@ -215,7 +215,7 @@ def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: s
 @lower_setattr_generic(Struct)
 def _set_field(context: Any, builder: Any, call: Any, arguments: Sequence[Any], name: str) -> None:
     struct, given = call.args
-    if not Kind("struct", struct.group).changes:
+    if not WordKind("struct", struct.group).changes:
         raise Unsupported(f"{struct} is frozen, so '{name}' cannot be changed")
     wanted = type_of(fields_of(struct.group)[name])
     word = as_word(context, builder, wanted, context.cast(builder, arguments[1], given, wanted))
@@ -272,7 +272,7 @@ class _SetItem(AbstractTemplate):
 
 @lower_builtin(len, Items)
 def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
-    return load(context, builder, Kind("int"), arguments[0], constant=True)
+    return load(context, builder, WordKind("int"), arguments[0], constant=True)
 
 
 def _checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:

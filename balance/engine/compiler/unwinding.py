@@ -69,7 +69,7 @@ class UnwindingLower(lowering.Lower):
         build = self.library.build
         if build.remembers:
             build.calls += 1
-            state = State(self.context, self.builder, build, dice, self.is_own)
+            state = StateWords(self.context, self.builder, build, dice, self.is_own)
             state.word(WORD(build.calls))
             for name in sorted(self._needed[id(call)]):
                 state.add(self.typeof(name), self.loadvar(name), name.partition(".")[0] * (name[0] != "$"))
@@ -78,7 +78,7 @@ class UnwindingLower(lowering.Lower):
                 self.decref(kind, self.loadvar(name))
 
 
-class State:
+class StateWords:
     """Emits the calls that give values to the dice. A labelled word is a variable that a strategy can be told by."""
 
     def __init__(self, context: Any, builder: Any, build: Any, dice: Any, labelled: bool = False) -> None:

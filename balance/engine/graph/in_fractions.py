@@ -11,7 +11,7 @@ import numpy as np
 
 from balance.engine.exact.chain import Row, absorb, expectations
 from balance.engine.graph.seated import SeatedGraph
-from balance.engine.graph.solution import Solution
+from balance.engine.graph.solution import SolvedGraph
 from balance.engine.graph.values import CERTAIN, HIGH, IN_ROUND, LOW, ROUND, StochasticGame, backed_up
 from balance.engine.outcomes import Outcome
 from balance.engine.play import Play
@@ -20,7 +20,7 @@ MOST_EDGES = 400_000
 _SIMPLEST = 10**6  # the largest denominator that is tried for a mix inside a loop
 
 
-def in_fractions(play: Play, solution: Solution, check: Callable[[], None]) -> dict[Outcome, Fraction] | None:
+def in_fractions(play: Play, solution: SolvedGraph, check: Callable[[], None]) -> dict[Outcome, Fraction] | None:
     graph = solution.graph
     if len(graph.targets) > MOST_EDGES:
         return None
@@ -42,7 +42,7 @@ def in_fractions(play: Play, solution: Solution, check: Callable[[], None]) -> d
     return {outcome: chance for outcome, chance in chances.items() if chance}
 
 
-def _is_proved(seated: SeatedGraph, solution: Solution, check: Callable[[], None]) -> bool:
+def _is_proved(seated: SeatedGraph, solution: SolvedGraph, check: Callable[[], None]) -> bool:
     """Values the play exactly, and finds that nobody could do better at any node."""
     game = _exactly(seated.game())
     values: list[Any] = [Fraction()] * len(seated.graph)

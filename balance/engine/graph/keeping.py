@@ -26,7 +26,12 @@ _lock = threading.RLock()  # so that a worker's threads solve a point once betwe
 
 def kept(play: Play, what: Any, make: Callable[[], T], on_disk: bool = True) -> T:
     """What `make` gives for this point, whose rule and arguments are part of the key, as `what` is."""
-    point = play.rule, play.arguments, [each.kind for each in play.shape.fields], [site.line for site in play.players.sites]
+    point = (
+        play.rule,
+        play.arguments,
+        [each.kind for each in play.shape.fields],
+        [site.line for site in play.players.sites],
+    )
     if any(isinstance(each, Unseen) for each in reachable(point)):
         return make()
     name = hashlib.sha256((fingerprint(point, what) + _solver()).encode()).hexdigest()[:32]

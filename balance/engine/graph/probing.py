@@ -18,7 +18,7 @@ from balance.engine.exact.pools import Reach, face_total_odds, pool_odds
 from balance.engine.exact.programs import program_odds
 from balance.engine.graph.arrays import Call, Choice
 from balance.engine.play import Play
-from balance.engine.players.script import STOPPED, Method, ScriptDice
+from balance.engine.players.script import STOPPED, Asked, ScriptDice
 from balance.engine.players.seating import chooser_of
 
 MOST_WORDS = 4096  # of the lists in one state, and of the words that describe it
@@ -48,7 +48,7 @@ class ProbingDice(ScriptDice):
         joins = self._joins(player, secret)
         if self.at == self.length:
             self.joins = joins
-            self._stop_at((Method.CHOOSE, self.site, player, options, place, secret, joins))
+            self._stop_at((Asked.CHOOSE, self.site, player, options, place, secret, joins))
         return option_at(options, self._again())
 
     @inline
@@ -123,8 +123,8 @@ class PythonProbe(ProbingDice):
         self.script, self.length, self.at, self.chosen = script, len(script), 1, 0
         return self.reached if self._attempt() == STOPPED else Call(outcome=tuple(self.outcome))
 
-    def read(self, method: Method, *asked: Any) -> None:
-        if method is Method.CHOOSE:
+    def read(self, method: Asked, *asked: Any) -> None:
+        if method is Asked.CHOOSE:
             site, player, options, usual, secret, joins = asked
             words, labels = tuple(map(word_of, options)), tuple(map(_label, options))
             choice = Choice(site, int(player), words, labels, usual, bool(secret), bool(joins))
@@ -140,21 +140,21 @@ class PythonProbe(ProbingDice):
             self._known[key] = Call(results, weights, odds.beyond)
         self.reached = self._known[key]
 
-    def _odds(self, method: Method, *asked: Any) -> Odds:
+    def _odds(self, method: Asked, *asked: Any) -> Odds:
         match method:
-            case Method.PICK if asked[0] == ONE:
+            case Asked.PICK if asked[0] == ONE:
                 raise Unsolvable("`dice.whim()` has no exact odds; use `dice.chance(p)`")
-            case Method.PICK:
+            case Asked.PICK:
                 return pick_odds(*asked)._replace(values=tuple(range(*asked)))
-            case Method.MODIFIED:
+            case Asked.MODIFIED:
                 return pool_odds(asked[0], self._reach)
-            case Method.FACE_TOTAL if not all(isinstance(face, int) for face in asked[1]):
+            case Asked.FACE_TOTAL if not all(isinstance(face, int) for face in asked[1]):
                 raise Unsolvable("`dice.face_total` is given faces that are not whole numbers")
-            case Method.FACE_TOTAL:
+            case Asked.FACE_TOTAL:
                 return face_total_odds(asked[0], asked[1], self._reach)
-            case Method.RESULT:
+            case Asked.RESULT:
                 return program_odds(Roll(asked[0]), self._reach)
-        return {Method.TOTAL: total_odds, Method.SUCCESSES: success_odds, Method.CHANCE: chance_odds}[method](*asked)
+        return {Asked.TOTAL: total_odds, Asked.SUCCESSES: success_odds, Asked.CHANCE: chance_odds}[method](*asked)
 
 
 def remember(dice: Any, call: tuple[Any, ...]) -> None:

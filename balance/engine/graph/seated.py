@@ -15,7 +15,7 @@ from balance.engine.graph.rounds import Round
 from balance.engine.graph.running import new_meter
 from balance.engine.graph.values import BY_CHANCE, CERTAIN, ENDING, HIGH, IN_ROUND, LOW, ROUND, StochasticGame
 from balance.engine.play import Play
-from balance.engine.players.aims import Aim, worth_to
+from balance.engine.players.aims import Payoff, worth_to
 from balance.engine.players.seating import Players
 
 Divide = Callable[[int, int], Any]  # gives a float or a fraction
@@ -42,7 +42,7 @@ class SeatedGraph:
         return any(self._is_best)
 
     def game(self) -> StochasticGame:
-        graph, aim = self.graph, Aim.of(self._play)
+        graph, aim = self.graph, Payoff.of(self._play)
         seats = 1 + max(call.choice.player for call in graph.kinds if call.choice)
         if seats > 2:
             raise Unsolvable(f"it has {seats} players, and only one, or two with opposed aims, have a best play")

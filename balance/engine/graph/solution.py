@@ -29,7 +29,7 @@ _ROUNDING, _WORST_ERROR = 1e-12, 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class SolvedGraph:
     graph: Graph
     policy: Policy
     mixes: Floats  # of the rounds of secret choices
@@ -42,7 +42,7 @@ class Solution:
     beyond: float  # bounds the chance that a game has an exploding die that is cut off
 
 
-def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> Solution:
+def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> SolvedGraph:
     """Raises `Unsolvable`, or whatever the rule raises. With `whole`, even options that nobody takes are followed."""
     players = play.players
     closed = sum((kind is Player.USUAL) << seat for seat, kind in enumerate(players.kinds))
@@ -63,13 +63,13 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
     policy = Policy(
         int(graph.targets[-1]), graph.first, graph.targets, graph.calls, *results_table(graph.kinds), *found[:2]
     )
-    return Solution(graph, policy, *found[2:])
+    return SolvedGraph(graph, policy, *found[2:])
 
 
 def _solved(
     play: Play, graph: Graph
 ) -> tuple[Floats, np.ndarray, Floats, Floats, Floats, dict[Outcome, float], float, float]:
-    """The parts of a `Solution` that its graph does not hold."""
+    """The parts of a `SolvedGraph` that its graph does not hold."""
     seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
     if seated.has_best:
         run(settle, game := seated.game(), ticker, "finding the best play")

@@ -9,7 +9,7 @@ from balance.errors import BadInput
 
 
 @dataclass(frozen=True)
-class Aim:
+class Payoff:
     """A subject's `Score` as compiled code can hold it."""
 
     line: int = 0
@@ -21,7 +21,7 @@ class Aim:
     winners: int = 0  # how many seats there are, if the outcome is the winner's number
 
     @classmethod
-    def of(cls, play: Play) -> "Aim":
+    def of(cls, play: Play) -> "Payoff":
         players = play.players
         try:
             score = score_of(play, players.aim)
@@ -37,7 +37,7 @@ class Aim:
         )
 
 
-def worth_to(player: int, aim: Aim, word: int, ended: bool) -> float:
+def worth_to(player: int, aim: Payoff, word: int, ended: bool) -> float:
     """Of a game whose outcome has this word on the aim's line. It is not a number if an endless game has no score."""
     if aim.winners:
         return 1.0 * (word == player) if ended and 0 <= word < aim.winners else 1 / aim.winners

@@ -20,7 +20,7 @@ from balance.engine.players.seating import chooser_of, site_at
 FINISHED, STOPPED, ENDLESS = range(3)  # how one attempt at a game ends
 
 
-class Method(IntEnum):
+class Asked(IntEnum):
     """What a rule asks of the dice. Each such call takes one entry of a script."""
 
     TOTAL = 0
@@ -59,46 +59,46 @@ class ScriptDice(Dice):
 
     @inline
     def roll(self, sides: int) -> int:
-        return self._again() if self._repeats((Method.TOTAL, 1, sides)) else self._rolled(self.stream.roll(sides))
+        return self._again() if self._repeats((Asked.TOTAL, 1, sides)) else self._rolled(self.stream.roll(sides))
 
     @inline
     def total(self, count: int, sides: int) -> int:
-        if self._repeats((Method.TOTAL, count, sides)):
+        if self._repeats((Asked.TOTAL, count, sides)):
             return self._again()
         return self._rolled(self.stream.total(count, sides))
 
     @inline
     def successes(self, count: int, sides: int, target: int) -> int:
-        if self._repeats((Method.SUCCESSES, count, sides, target)):
+        if self._repeats((Asked.SUCCESSES, count, sides, target)):
             return self._again()
         return self._rolled(self.stream.successes(count, sides, target))
 
     @inline
     def chance(self, probability: float) -> bool:
-        if self._repeats((Method.CHANCE, probability)):
+        if self._repeats((Asked.CHANCE, probability)):
             return self._again() == 1
         return self._rolled(int(self.stream.chance(probability))) == 1
 
     @inline
     def pick(self, count: int) -> int:
-        return self._again() if self._repeats((Method.PICK, count)) else self._rolled(self.stream.pick(count))
+        return self._again() if self._repeats((Asked.PICK, count)) else self._rolled(self.stream.pick(count))
 
     def whim(self) -> float:
         return self.pick(ONE) / ONE
 
     def face_total(self, count: int, faces: Sequence[int]) -> int:
-        if self._repeats((Method.FACE_TOTAL, count, faces)):
+        if self._repeats((Asked.FACE_TOTAL, count, faces)):
             return self._again()
         return self._rolled(self.stream.face_total(count, faces))
 
     def result(self, roll: Roll | int | str) -> int:
-        return self._again() if self._repeats((Method.RESULT, roll)) else self._rolled(self.stream.result(roll))
+        return self._again() if self._repeats((Asked.RESULT, roll)) else self._rolled(self.stream.result(roll))
 
     def checkpoint(self) -> None:
         self.rested = -1
 
     def _modified(self, pool: Pool) -> int:
-        return self._again() if self._repeats((Method.MODIFIED, pool)) else self._rolled(self.stream._modified(pool))
+        return self._again() if self._repeats((Asked.MODIFIED, pool)) else self._rolled(self.stream._modified(pool))
 
     def _sorted(self, count: int, sides: int) -> tuple[int, ...]:
         return self._face_by_face(count, sides)

@@ -14,7 +14,7 @@ from balance.dice.stream import ONE, R
 from balance.engine.compiler.layout import Floats, Ints, Stream, inline, word_of
 from balance.engine.compiler.protocol import AT_GAME, SCRIPT_LENGTH, STOP
 from balance.engine.graph.arrays import Policy
-from balance.engine.players.aims import Aim, worth_to
+from balance.engine.players.aims import Payoff, worth_to
 from balance.engine.players.script import ENDLESS, FINISHED, STOPPED, ScriptDice
 
 MOST_THOUGHTS = 1000  # in one game, after which `lookahead` takes the usual option
@@ -30,7 +30,7 @@ _LOOKAHEAD, _BEST = Player.LOOKAHEAD.value, Player.BEST.value
 class ThinkingDice(ScriptDice):
     kinds: tuple[int, ...]  # each seat's `Player`
     effort: int
-    aim: Aim
+    aim: Payoff
     ban: tuple[int, ...]  # a `Ban`, or nothing
     policy: Policy
     real: Stream  # the game's own dice; trial games are played on `spare`

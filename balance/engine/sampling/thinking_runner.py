@@ -16,7 +16,7 @@ from balance.engine.compiler.protocol import AT_GAME, CONTROL_WORDS, SCRIPT_LENG
 from balance.engine.faults import rule_failed, why_not_compiled
 from balance.engine.graph.arrays import NO_POLICY
 from balance.engine.play import Play
-from balance.engine.players.aims import Aim
+from balance.engine.players.aims import Payoff
 from balance.engine.players.script import ENDLESS
 from balance.engine.players.thinking import ROLLED, SCRIPT_ROOM, Games, ThinkingDice, play_games
 from balance.engine.sampling.runners import Runner
@@ -29,7 +29,7 @@ class ThinkingRunner(Runner):
     def __init__(self, play: Play, compiled: bool = True) -> None:
         super().__init__(play, {})
         kinds = play.players.kinds
-        self._aim = Aim.of(play) if max(kinds) > Player.USUAL else Aim()
+        self._aim = Payoff.of(play) if max(kinds) > Player.USUAL else Payoff()
         self._policy = best_play(play).policy if Player.BEST in kinds else NO_POLICY
         self._routine: Callable[..., int | None] | None = None
         self.why_in_python: Unsupported | None = None

@@ -12,7 +12,7 @@ from balance.analysis.choices.verdict import AUTOMATIC, DEAD, IDLE
 from balance.analysis.evaluation import Evaluator
 from balance.dice.choices import Player
 from balance.engine.chances import best_play
-from balance.engine.players.aims import Aim
+from balance.engine.players.aims import Payoff
 from balance.errors import BadInput
 from balance.publish.charts import plot
 from balance.publish.report.parts import STRIKING, USEFUL, PageTable, Section, Statement
@@ -33,7 +33,7 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
     subject, values = grid.subject, grid.values(middle := points[len(points) // 2])
     intro = f"At {grid.place(middle)}." if len(grid) > 1 else ""
     try:
-        Aim.of(subject.at(values))
+        Payoff.of(subject.at(values))
     except BadInput as error:
         yield Section(_TITLE, f"Its options cannot be judged. {error}")
         return
