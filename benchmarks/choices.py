@@ -16,12 +16,13 @@ from playing import best_of_rounds, ours
 import balance
 from balance import Contest
 
-LOOKAHEAD_GAMES = 2000  # in each seat
+LOOKAHEAD_GAMES = 1500  # in each seat
 SOLVE = """
 import resource, time
-from choices import balance, pig
+from balance import odds
+from choices import pig
 began = time.perf_counter()
-balance.odds(pig, players="best", quiet=True)
+odds(pig, players="best", quiet=True)
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
 """
 
@@ -57,7 +58,7 @@ def pig_with_if(dice: balance.Dice, goal: int = 100, hold: int = 20) -> Contest:
 
 
 def solving() -> Iterator[Figure]:
-    """Each in a fresh process: with nothing cached, then with the machine code alone, then with the solution too."""
+    """Each in a fresh process, after `import balance`: with nothing kept, then the machine code, then the solution."""
     with tempfile.TemporaryDirectory() as cache:
 
         def solved(keeping: bool = False) -> list[float]:

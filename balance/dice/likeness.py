@@ -22,6 +22,7 @@ RANGE_ITERATOR = type(iter(range(0)))
 # Iterators whose copy goes on reading the copy of their list.
 RESUMABLE = {enumerate, zip, reversed, RANGE_ITERATOR}
 RESUMABLE |= set(map(type, (iter([]), iter(()), reversed([]), iter(np.zeros(0)))))
+_MOST_KEPT = 10_000
 _SCALARS = (numbers.Number, np.generic, str, bytes, range)
 
 
@@ -40,6 +41,7 @@ class Likeness:
         self.plain = {int, bool, float, str, bytes, type(None), Roll, *plain}
         self.lasting: dict[int, Any] = {}
         self.identity = False
+        self.constants: dict[int, tuple[Any, Hashable]] = {}  # by id: groups of settings, mostly, with their keys
 
 
 class Signature:
@@ -63,6 +65,16 @@ class Signature:
             return kind, value
         if at in self._fixed:
             return self._itself(value)
+        if at in likeness.constants and not likeness.identity:
+            return likeness.constants[at][1]
+        is_first = not (self.changeable or self.objects or self.shared)
+        key = self._key_of_object(value)
+        if is_first and not (self.changeable or self.objects or self.shared) and len(likeness.constants) < _MOST_KEPT:
+            likeness.constants[at] = value, key
+        return key
+
+    def _key_of_object(self, value: Any) -> Any:
+        kind, likeness, at = type(value), self._likeness, id(value)
         if changes := not (isinstance(value, (tuple, frozenset, *_SCALARS)) or is_frozen(value) or _is_pure(value)):
             self.changeable.add(at)
         if changes or (likeness.identity and not isinstance(value, _SCALARS)) or kind.__eq__ is object.__eq__:

@@ -373,6 +373,7 @@ def _place_of_usual(player: int, options: Any, usual: Any) -> int:
 _PUBLIC: Any = _roll, _total, _successes, _chance, _pick, _whim, _result
 _PRIVATE: Any = _sorted, _decide, _own_draw, _restart, _run_out, _has_run_out
 _PRIMITIVES = {each.__name__[1:]: each for each in _PUBLIC} | {each.__name__: each for each in _PRIVATE}
+inline(Dice.choose)  # so that a usual choice comes down to the designer's own test
 FOR_TUPLES[option_at] = _option_of_tuple
 STAND_INS.update({first_alike: _first_equal, word_of: _word, place_of_usual: _place_of_usual})
 

@@ -5,10 +5,11 @@ kept, of 96 bits: the chance that two of the most states allowed share one is un
 new kind of call, by the same exact odds as everywhere else.
 """
 
-import dataclasses
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -66,17 +67,20 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
     expand, enter = kernel.routine(_expand, ProbingDice, Frontier, play=play), kernel.routine(_enter, Frontier)
     image, ticker = Image(play.arguments), Ticker(play.name)
     arguments = image.copy()
-    threads = [(compiled_dice(play, arguments.ctypes.data), _nodes(MOST_DEPTH + 1)) for _ in range(usable_cores())]
+    threads, own = usable_cores(), threading.local()
     frontier, kinds, replayed = _start(), [START], 0
     first, counts = frontier.first, frontier.counts
 
-    def expanded(thread: int, begin: int, end: int) -> None:
-        dice, path = threads[thread]
-        if expand(dice, dataclasses.replace(frontier, begin=begin, end=end, path=path)) is None:
-            probe.at_end_of(dice.script[: frontier.depth + 1].tolist())  # raises the rule's own error, if it is one
+    def expanded(part: Frontier) -> Frontier:
+        if not hasattr(own, "dice"):
+            own.dice, own.path = compiled_dice(play, arguments.ctypes.data), _nodes(MOST_DEPTH + 2)
+        if expand(own.dice, replace(part, path=own.path)) is None:
+            # This raises the rule's own error, if it is one.
+            PythonProbe(play, 0, probe.reach).at_end_of(own.dice.script[: part.depth + 1].tolist())
             raise Unsupported("compiled code cannot hold its state, which is very long or has very large numbers")
+        return part
 
-    with ThreadPoolExecutor(len(threads), "balance") as pool:
+    with ThreadPoolExecutor(threads, "balance") as pool:
         level_end = 1
         while frontier.end < counts[_NODES]:
             begin, depth = frontier.end, frontier.depth + (frontier.end == level_end)
@@ -88,11 +92,12 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             check()
             frontier = _with_room(frontier, nodes + edges, begin=begin, end=end, depth=depth, base=int(first[begin]))
             if edges * depth < 20_000:
-                expanded(0, begin, end)
-            else:
-                cuts = np.linspace(begin, end, len(threads) + 1).astype(int).tolist()
-                list(pool.map(expanded, range(len(threads)), cuts, cuts[1:]))
-            enter(frontier)
+                parts: Iterable[Frontier] = [expanded(frontier)]
+            else:  # each part is entered while later ones are still being played
+                cuts = np.linspace(begin, end, 2 * threads + 1).astype(int).tolist()
+                parts = pool.map(expanded, [replace(frontier, begin=a, end=b) for a, b in pairwise(cuts)])
+            for part in parts:
+                enter(part if part.begin == begin else replace(part, outgrown_slots=0))
             _check_size(0, 0, int(counts[_KINDS]), 0, 0)
             for node in frontier.examples[len(kinds) : counts[_KINDS]]:
                 kinds.append(probe.at_end_of(script_to(node, frontier.parents, frontier.given)))
@@ -139,17 +144,17 @@ def _start() -> Frontier:
 
 def _with_room(frontier: Frontier, nodes: int, **changes: int) -> Frontier:
     if 3 * nodes < 2 * frontier.slots:
-        return dataclasses.replace(frontier, outgrown=_ints(0), outgrown_slots=0, **changes)
+        return replace(frontier, outgrown=_ints(0), outgrown_slots=0, **changes)
     slots = min(4 << nodes.bit_length(), 2 * 2 ** MOST_STATES.bit_length())
     grown = {"outgrown": frontier.known, "outgrown_slots": frontier.slots, "known": _ints(2 * slots), "slots": slots}
-    return dataclasses.replace(frontier, **grown, **changes)
+    return replace(frontier, **grown, **changes)
 
 
 def _with_results(frontier: Frontier, kind: int, results: tuple[int, ...]) -> Frontier:
     begin = frontier.results_at[kind]
     frontier.results_at[kind + 1] = end = begin + len(results)
     if end > len(frontier.results):
-        frontier = dataclasses.replace(frontier, results=np.resize(frontier.results, 2 * end))
+        frontier = replace(frontier, results=np.resize(frontier.results, 2 * end))
     frontier.results[begin:end] = results
     return frontier
 

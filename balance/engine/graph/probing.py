@@ -114,7 +114,7 @@ class PythonProbe(ProbingDice):
     def __init__(self, play: Play, closed: int, reach: Reach) -> None:
         super().__init__(script=[], outcome=[], words=[], objects=[], stream=Dice(), spare=Dice(), width=0)
         self.playing(play)
-        self._closed, self._reach = closed, reach
+        self._closed, self.reach = closed, reach
         self._known: dict[Any, Call] = {}
         self.reached = Call()
         self.on_choice: Callable[[Any], None] | None = None  # is given the frame that chooses
@@ -147,13 +147,13 @@ class PythonProbe(ProbingDice):
             case Asked.PICK:
                 return pick_odds(*asked)._replace(values=tuple(range(*asked)))
             case Asked.MODIFIED:
-                return pool_odds(asked[0], self._reach)
+                return pool_odds(asked[0], self.reach)
             case Asked.FACE_TOTAL if not all(isinstance(face, int) for face in asked[1]):
                 raise Unsolvable("`dice.face_total` is given faces that are not whole numbers")
             case Asked.FACE_TOTAL:
-                return face_total_odds(asked[0], asked[1], self._reach)
+                return face_total_odds(asked[0], asked[1], self.reach)
             case Asked.RESULT:
-                return program_odds(Roll(asked[0]), self._reach)
+                return program_odds(Roll(asked[0]), self.reach)
         return {Asked.TOTAL: total_odds, Asked.SUCCESSES: success_odds, Asked.CHANCE: chance_odds}[method](*asked)
 
 

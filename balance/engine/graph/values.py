@@ -115,7 +115,8 @@ def _bound(game: StochasticGame, begin: int, end: int) -> None:
         if gap <= _CLOSE * game.scale or game.meter[WORK_LEFT] < 0:
             return
         ratio = ratio if leapt or not before else moved / before
-        leapt = not leapt and 0 < ratio < 1 and abs(ratio - earlier_ratio) < _SHORT * (1 - ratio)
+        is_steady = 0 < ratio < 1 and abs(ratio - earlier_ratio) < _SHORT * (1 - ratio)
+        leapt = is_steady and not leapt and sweep + 1 < _MOST_SWEEPS
         if leapt:
             _leap(game, begin, end, ratio / (1 - ratio) * (1 - 10 * _SHORT))
         elif 0 <= moved <= _STILL * game.scale or (sweep >= 64 and sweep % 16 < 2):
@@ -223,6 +224,7 @@ def _leads_out(game: StochasticGame, begin: int, node: int) -> bool:
     return node < begin or game.spare[node] > 0
 
 
+@inline
 def _is_decided(game: StochasticGame, begin: int, node: int, urgency: int) -> bool:
     """Makes the node's choice, and says whether it leads on out of the component."""
     call, first = game.calls[node], game.first[node]
@@ -236,18 +238,20 @@ def _is_decided(game: StochasticGame, begin: int, node: int, urgency: int) -> bo
             if game.mixes[row] * game.mixes[column] > 0 and _leads_out(game, begin, game.leaf_targets[leaf]):
                 return True
         return False
-    is_choice, slack = role in (HIGH, LOW), _STILL * game.scale
-    taken, onward, all_onward = -1, -1, True
+    if role == BY_CHANCE:
+        for edge in range(first, game.first[node + 1]):
+            if game.shares[offset + edge] and _leads_out(game, begin, game.targets[edge]):
+                return True
+    if role not in (HIGH, LOW):
+        return role != BY_CHANCE
+    taken, onward, all_onward, slack = -1, -1, True, _STILL * game.scale
     for edge in range(first, game.first[node + 1]):
         target = game.targets[edge]
-        is_worse = role == HIGH and game.upper[target] < game.lower[node] - slack
-        is_worse = is_worse or (role == LOW and game.lower[target] > game.upper[node] + slack)
-        if game.shares[offset + edge] and not is_worse:
+        shortfall = game.lower[node] - game.upper[target] if role == HIGH else game.lower[target] - game.upper[node]
+        if game.shares[offset + edge] and shortfall <= slack:
             taken = edge if taken < 0 else taken
             onward = edge if onward < 0 and _leads_out(game, begin, target) else onward
             all_onward = all_onward and _leads_out(game, begin, target)
-    if not is_choice:
-        return role != BY_CHANCE or onward >= 0
     game.shares_at[node] = CERTAIN - (max(taken if onward < 0 else onward, first) - first)
     would_stall = role * (game.undecided - game.lower[node]) > 2 * _CLOSE * game.scale
     return onward >= 0 and (all_onward or urgency > 0 or not would_stall)
