@@ -93,9 +93,12 @@ class Signature:
         return "itself", id(value)
 
     def _keys(self, parts: tuple[Any, ...]) -> Hashable:
-        kinds = tuple(map(type, parts))
-        if not self._likeness.plain.issuperset(kinds):
-            return None, *map(self._key, parts)
+        kinds, plain = tuple(map(type, parts)), self._likeness.plain
+        if not plain.issuperset(kinds):
+            keys = [
+                each if kind in plain and kind is not float else self._key(each) for each, kind in zip(parts, kinds)
+            ]
+            return None, kinds, *keys
         if float in kinds:
             return parts, kinds, *[copysign(1, each) for each in parts if type(each) is float]
         return parts, kinds
