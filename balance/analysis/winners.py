@@ -1,5 +1,6 @@
 """Tables whose outcome is the winner's number: how many seats each point has, and what each seat is worth."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +13,7 @@ from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate, joint_errors, wilson
 
 NOBODY = -1
+_UNEVEN = "Where the seats have different players, this weighs the players too; `skill` tells the two apart."
 
 
 def seats_of(play: Play) -> int:
@@ -33,7 +35,8 @@ def with_seats(frame: pd.DataFrame, points: np.ndarray, seats: np.ndarray) -> pd
     frame.attrs["seats"] = {"by": by, "counts": dict(zip(_keys(settings[by]).tolist(), counts.tolist()))}
     varying = [name for name in settings if settings[name].nunique(dropna=False) > 1]
     scores = SeatScores(frame, np.unique(points, return_inverse=True)[1], winners(frame["outcome"], seats), seats)
-    frame.attrs["verdict"] = wording.sentences(*scores.findings(settings[varying]))
+    is_uneven = any(re.search(r"\bplayer[_-]\d$", name, re.IGNORECASE) for name in settings)
+    frame.attrs["verdict"] = wording.sentences(*scores.findings(settings[varying]), _UNEVEN * is_uneven)
     return frame
 
 

@@ -219,6 +219,8 @@ def test_a_rule_without_choices_that_is_too_large_for_fractions_is_solved_in_dec
 
 def test_each_seat_of_several_has_its_chance():
     assert exact(race, goal=2) == {0: 1}
+    assert "weighs the players too" in balance.odds(race, goal=2, player_1="random").attrs["verdict"]
+    assert "weighs the players" not in balance.odds(race, goal=2, players="random").attrs["verdict"]
     assert chance_of(0, race, goal=1, players="random") == pytest.approx(7 / 8 / (1 - 1 / 8**3))
     assert share_of(2, race, 200, goal=4, player_2="lookahead", effort=100) > 0.5
 
