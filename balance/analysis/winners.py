@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from balance import wording
+from balance.contract import NOBODY
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate, joint_errors, wilson
 
-NOBODY = -1
 _UNEVEN = "Where the seats have different players, this weighs the players too; `skill` tells the two apart."
 
 
