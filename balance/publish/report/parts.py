@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 import pandas as pd
 from matplotlib.axes import Axes
 
-from balance import messages
+from balance import messages, wording
 from balance.engine.sampling.options import Sampling
 from balance.publish.replay import Replay, pick_replay
 from balance.publish.show import show
 from balance.subjects import Grid
 
 Drawing = Callable[[Axes], object]
-_MOST_FINDINGS = 7
+_MOST_FINDINGS = 5
 _FEWEST_FINDINGS = 4
-# How much a designer would want to know it.
-ROUTINE, USEFUL, NOTABLE, STRIKING = 20, 40, 60, 80
+# How much a finding matters to a designer. An ANSWER is to the question that the page was made for, so it leads.
+ROUTINE, USEFUL, NOTABLE, STRIKING, ANSWER = 20, 40, 60, 80, 300
 CHARTED = "charted"  # the kind of finding that a chart's own title repeats
 
 
@@ -28,9 +28,10 @@ class Statement:
     evidence: str = ""
     weight: float = USEFUL
     kind: str = ""  # a report opens with only one of each kind, if it has several sections
+    advice: str = ""  # what to change, or that nothing needs it
 
     def __str__(self) -> str:
-        return f"{self.claim} {self.evidence}".strip()
+        return wording.sentences(self.claim, self.evidence, self.advice)
 
 
 @dataclass(frozen=True)
