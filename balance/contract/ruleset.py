@@ -60,6 +60,7 @@ class Scenario:
     depth: float
     terrain: tuple[Piece, ...]
     sides: tuple[Side, Side]
+    named_rules: Mapping[str, Rule[..., Any]] = field(default_factory=dict, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -80,3 +81,7 @@ class Ruleset:
     tactics: Mapping[str, Any] = field(default_factory=dict)  # the first is the default
     setup: Callable[[Scenario], Game]  # ordinary Python, run once for each point; raises BadInput
     play: Rule[..., Contest]  # compiled, and given a fresh copy of what `setup` made for each game
+    # The functions and rules that a variant may replace, as in {"shot": shot}.
+    parts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    # Rules that a scenario may name. Unless it is None, those of the command's plugins are added.
+    named_rules: Mapping[str, Rule[..., Any]] | None = None

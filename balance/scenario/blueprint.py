@@ -87,7 +87,8 @@ class Blueprint:
             piece for n, each in enumerate(self.outline.terrain, 1) for piece in self._pieces(n, each, width, depth)
         ]
         rules = build(self.ruleset.rules, _chosen(self._rules, values))
-        return Scenario(self.outline.title or self.place, rules, width, depth, tuple(terrain), (first, second))
+        title, named = self.outline.title or self.place, self.ruleset.named_rules or {}
+        return Scenario(title, rules, width, depth, tuple(terrain), (first, second), named_rules=named)
 
     def _read(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
         values = {}

@@ -1,6 +1,7 @@
 """Crunchzap, from the Deathzap blog: squads, morale and a starship overhead."""
 
 from balance.contract import Ruleset
+from balance.rulesets.crunchzap import game, rules, shooting
 from balance.rulesets.crunchzap.game import play
 from balance.rulesets.crunchzap.mechanics import MECHANICS
 from balance.rulesets.crunchzap.rules import Profile, Rules, SideOptions
@@ -20,4 +21,14 @@ RULESET = Ruleset(
     tactics=TACTICS,
     setup=setup,
     play=play,
+    parts={
+        "shot": rules.roll_to_hit,
+        "shield": rules.shield_holds,
+        "armour": rules.armour_holds,
+        "damage": shooting._take_hit,
+        "morale": rules.roll_morale,
+        "initiative": rules.roll_initiative,
+        "turn": game.play_turn,
+        "ending": game.is_over,
+    },
 )

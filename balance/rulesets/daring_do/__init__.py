@@ -1,6 +1,7 @@
 """Daring-Do, from the Deathzap blog."""
 
 from balance.contract import Ruleset
+from balance.rulesets.daring_do import game, rules
 from balance.rulesets.daring_do.game import play
 from balance.rulesets.daring_do.mechanics import MECHANICS
 from balance.rulesets.daring_do.rules import Profile, Rules
@@ -19,4 +20,12 @@ RULESET = Ruleset(
     tactics=TACTICS,
     setup=setup,
     play=play,
+    parts={
+        "shot": rules.shoot,
+        "to_hit": rules.hits,
+        "save": rules.take_hit,
+        "melee": rules.clash,
+        "turn": game.play_turn,
+        "ending": game.is_over,
+    },
 )

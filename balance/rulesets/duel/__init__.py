@@ -1,6 +1,7 @@
 """Duel: two small teams, secret duel scores, and a treasure in the middle of the table."""
 
 from balance.contract import Ruleset
+from balance.rulesets.duel import game, rules, shooting
 from balance.rulesets.duel.game import play
 from balance.rulesets.duel.mechanics import MECHANICS
 from balance.rulesets.duel.rules import Rules, SideOptions
@@ -20,4 +21,13 @@ RULESET = Ruleset(
     tactics=TACTICS,
     setup=setup,
     play=play,
+    parts={
+        "shot": rules.shot,
+        "recovery": rules.recovery,
+        "damage": shooting._take_hits,
+        "initiative": game.roll_initiative,
+        "turn": game.play_turn,
+        "activation": game.act,
+        "ending": game.is_over,
+    },
 )

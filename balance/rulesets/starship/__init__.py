@@ -1,6 +1,7 @@
 """The Super Simple Star Ship Skirmish System, by Kai of CatZeyeS."""
 
 from balance.contract import Ruleset
+from balance.rulesets.starship import game, rules
 from balance.rulesets.starship.game import play
 from balance.rulesets.starship.mechanics import MECHANICS
 from balance.rulesets.starship.rules import Profile, Rules
@@ -19,4 +20,13 @@ RULESET = Ruleset(
     tactics=TACTICS,
     setup=setup,
     play=play,
+    parts={
+        "attack": rules.attack,
+        "damage": game.fire,
+        "range": rules.band_at,
+        "movement": rules.shift,
+        "turn": game.play_turn,
+        "activation": game.act,
+        "ending": game.is_over,
+    },
 )
