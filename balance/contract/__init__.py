@@ -1,10 +1,11 @@
 """What a ruleset gives the engine, and what the engine gives a ruleset."""
 
+from balance.contract.choosing import Menu, Option, choose, choose_from_mix, leave_to_chance, offer, weigh
+from balance.contract.counter import Counter
 from balance.contract.deployment import Deployment
 from balance.contract.game import (
     NOBODY,
     Contest,
-    Counter,
     Decision,
     Game,
     Record,
@@ -14,8 +15,9 @@ from balance.contract.game import (
     note_lead,
     start_turn,
 )
+from balance.contract.odds import Distribution, SetupOdds
 from balance.contract.ruleset import MOST_FIGURES, Mechanic, Ruleset, Scenario, Side, Unit
-from balance.contract.settings import assumed, inferred, setting, written
+from balance.contract.settings import assumed, inferred, setting, weight, written
 from balance.contract.turns import play_activations, play_turns, roll_for_first
 from balance.errors import BadInput
 
@@ -27,23 +29,33 @@ __all__ = [
     "Counter",
     "Decision",
     "Deployment",
+    "Distribution",
     "Game",
     "Mechanic",
+    "Menu",
+    "Option",
     "Record",
     "Ruleset",
     "Scenario",
+    "SetupOdds",
     "Side",
     "Unit",
     "assumed",
+    "choose",
+    "choose_from_mix",
     "finish",
     "finish_on_lead",
     "inferred",
+    "leave_to_chance",
     "note_first",
     "note_lead",
+    "offer",
     "play_activations",
     "play_turns",
     "roll_for_first",
     "setting",
     "start_turn",
+    "weigh",
+    "weight",
     "written",
 ]

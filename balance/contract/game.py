@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from balance.contract.choosing import Menu
+from balance.contract.counter import Counter
 from balance.dice import Dice
 from balance.table import Figure
 
@@ -26,14 +28,6 @@ class Decision(IntEnum):
 
 
 @dataclass(eq=False)
-class Counter:
-    """A column of the per-game rows. The game adds to `value`."""
-
-    name: str
-    value: int = 0
-
-
-@dataclass(eq=False)
 class Record:
     """The columns that every whole game has, and the ruleset's own counters."""
 
@@ -46,6 +40,7 @@ class Record:
     leader: int = NOBODY
     furthest_behind: list[int] = field(default_factory=lambda: [0, 0])
     counters: list[Counter] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
 
     def counter(self, name: str) -> Counter:
         """The counter of this name, such as `red.troopers.casualties`. Make each one while setting up."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from balance.contract.game import Contest, Game
+from balance.contract.odds import SetupOdds
 from balance.dice import Rule
+from balance.dice.choices import Player
 from balance.table import Piece, Zone
 
 MOST_FIGURES = 500
+STRONG = "strong"  # the name of a trained tactic
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Mechanic:
     arguments: Callable[..., tuple[Any, ...]] | None = None
     questions: Mapping[str, str] = field(default_factory=dict, hash=False)
     measures: str = ""  # what a numeric outcome is, in words, such as "damage"
+    version: int = 1  # of a bundled one: raised whenever a seed would give other results
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Side:
     tactic: Any  # one of the ruleset's `tactics`, with the scenario's changes to its weights
     zone: Zone
     units: tuple[Unit, ...]
+    player: Player = Player.USUAL  # who follows the tactic
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Scenario:
     depth: float
     terrain: tuple[Piece, ...]
     sides: tuple[Side, Side]
+    odds: SetupOdds = field(default=cast(SetupOdds, None), compare=False)  # for the players; the engine gives it
     named_rules: Mapping[str, Rule[..., Any]] = field(default_factory=dict, compare=False, kw_only=True)
 
 
@@ -70,7 +76,7 @@ class Ruleset:
     name: str
     title: str
     credit: str = ""  # who wrote the game
-    version: int = 1  # of a bundled game: raised whenever a seed would give other games
+    version: int = 1  # of a bundled game: raised whenever a seed would give other whole games
     rules: type
     mechanics: tuple[Mechanic, ...] = ()
     table: tuple[float, float]  # the usual width and depth

@@ -31,6 +31,7 @@ class About:
     low: float | None = None
     high: float | None = None
     alternatives: tuple[Any, ...] = ()
+    step: float | None = None
 
 
 def _about(
@@ -46,7 +47,12 @@ def _about(
 written = partial(_about, "written")  # the game's author states it
 inferred = partial(_about, "inferred")  # it follows from what the author says
 assumed = partial(_about, "assumed")  # a house rule for a gap
-setting = partial(_about, "")  # not a rule: a figure's profile, a situation or a tactic's weight
+setting = partial(_about, "")  # not a rule: a figure's profile or a situation
+
+
+def weight(doc: str, low: float | None = None, high: float | None = None, *, step: float) -> About:
+    """Describe a weight of a tactic. `step` is a change that would tell in play, or 0 if `train` must leave it."""
+    return About("", doc, low, high, step=step)
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ class Setting:
     high: float | None = None
     alternatives: tuple[Any, ...] = ()
     options: tuple[Any, ...] = ()  # the only values allowed, if the kind alone does not say
+    step: float | None = None  # of a tactic's `weight`
     takes_dice: ClassVar[bool] = False
 
     @property

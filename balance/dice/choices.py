@@ -22,6 +22,9 @@ class Player(IntEnum):
     BEST = 3
 
 
+ON_TABLE = (Player.RANDOM, Player.USUAL, Player.LOOKAHEAD)  # a whole game is too large for `best`
+
+
 def place_of_usual(player: int, options: Sequence[Any], usual: Any) -> int:
     """Checks the arguments of `dice.choose`."""
     if not isinstance(player, Integral) or not 0 <= player < MOST_PLAYERS:

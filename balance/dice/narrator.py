@@ -1,5 +1,6 @@
 """Dice that tell what happens, and dice that show the faces they are told to."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -59,6 +60,8 @@ class Narrator(Dice):
 
     def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:
         taken = super().choose(player, options, usual, secret)
+        if sys._getframe(1).f_globals["__name__"].startswith("balance."):  # a menu's, which its game tells of itself
+            return taken
         names = [str(spoken(option)) for option in options]
         offered = names if len(names) <= _MOST_TOLD else [*names[: _MOST_TOLD - 1], "…", names[-1]]
         how = " in secret" if secret else ""

@@ -25,7 +25,8 @@ from balance.dice.rule import Rule
 R = TypeVar("R")
 
 # Raise this whenever a seed would give other games, so that saved results are never mixed with new ones.
-STREAM_VERSION = 1
+STREAM_VERSION = 2
+WITHOUT_WHIMS = 1  # the oldest version that gave the same games to a rule that never calls `whim`
 MOST_DICE = MOST_SIDES = 1000
 DRAW_BUDGET = 100_000
 
@@ -172,8 +173,9 @@ class Dice:
         return option_at(options, self._decide(player, len(options), place, secret))
 
     def whim(self) -> float:
-        """A number from 0 up to 1, to vary a tactic's choices. It is not narrated, and has no exact odds."""
-        return self._draw() / ONE
+        """A number from 0 up to 1, to vary a tactic's choices. It shifts no roll, and has no exact odds."""
+        self._count_choice()
+        return self._own_draw() / ONE
 
     def note(self, text: str, *values: object) -> None:
         """Add a line to the narration, with `values` in its `{}` and the dice rolled since the last line."""
@@ -202,10 +204,13 @@ class Dice:
 
     def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
         """The place of the option that is taken."""
+        self._count_choice()
+        return usual if usual >= 0 and not self.random_players >> player & 1 else self._own_draw() * count >> BITS
+
+    def _count_choice(self) -> None:
         if not self._choices_left:
             self._run_out()
         self._choices_left -= 1
-        return usual if usual >= 0 and not self.random_players >> player & 1 else self._own_draw() * count >> BITS
 
     def _restart(self, key: int, game: int, budget: int) -> None:
         self._state = scramble((key + game * GAME_STEP) & WORD)

@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.contract import MOST_FIGURES, Scenario, Side, Unit
+from balance.contract.ruleset import STRONG
 from balance.contract.settings import Setting, build, class_form, values_of
+from balance.dice.choices import ON_TABLE, Player
+from balance.engine.setup_odds import oddsmaker_for
 from balance.errors import BadInput, choose, fold, quoted, spelling_in
 from balance.registry import find_ruleset
 from balance.scenario.forces import PLACEMENT, Forces, unplaced
@@ -16,6 +19,8 @@ from balance.table import Piece, Terrain, Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
 _KIND = Setting("kind", Terrain)
+ALL_PLAYERS = "choice.players"
+_PLAYER = Setting("player", Player, None, "Who makes the side's choices. `usual` follows its tactic.", options=ON_TABLE)
 UNIT_SETTINGS = {
     "count": Setting(
         "count", int, 1, f"How many figures. The limit is {MOST_FIGURES} a side.", low=0, high=MOST_FIGURES
@@ -43,9 +48,12 @@ class Blueprint:
         self.ruleset = ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
         self.settings: dict[str, Setting] = {}
         self._given: dict[str, Any] = {}
+        self._odds = oddsmaker_for(ruleset)
 
         self.tactics = dict(ruleset.tactics)
         self._weights = _settings_of(type(next(iter(self.tactics.values())))) if self.tactics else {}
+        is_taken = "player" in {**self._weights, **_settings_of(ruleset.side)}
+        self.player = "choice_player" if is_taken else "player"  # what a side's `Player` is called
         for name, block in outline.tactics.items():
             self.tactics[spelling_in(self.tactics, name)] = self._tactic(name, block)
         self._rules = self._group("rules", outline.rules, _settings_of(ruleset.rules))
@@ -88,7 +96,7 @@ class Blueprint:
         ]
         rules = build(self.ruleset.rules, _chosen(self._rules, values))
         title, named = self.outline.title or self.place, self.ruleset.named_rules or {}
-        return Scenario(title, rules, width, depth, tuple(terrain), (first, second), named_rules=named)
+        return Scenario(title, rules, width, depth, tuple(terrain), (first, second), self._odds, named_rules=named)
 
     def _read(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
         values = {}
@@ -112,7 +120,10 @@ class Blueprint:
             raise BadInput(f"{self.place}: tactics: {self.ruleset.name} has no tactics. Remove them.")
         like = Setting("like", str, options=tuple(self.tactics))
         given = self._read(f"tactics.{name}", block, {"like": like, **self._weights})
-        base = self.tactics.get(given.pop("like", name)) or next(iter(self.tactics.values()))
+        # Files that are older than the trained tactic may have one of that name, which was built on the first.
+        base = self.tactics.get(given.pop("like", "" if fold(name) == STRONG else name)) or next(
+            iter(self.tactics.values())
+        )
         return _reweighted(base, given)
 
     def _side(self, path: str, block: Mapping[str, Any]) -> _Group:
@@ -129,6 +140,7 @@ class Blueprint:
             )
             # A weight has no default of its own: it follows the tactic unless it is given.
             known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
+        known[self.player] = dataclasses.replace(_PLAYER, name=self.player)
         side = self._placed(path, {key: value for key, value in block.items() if key not in units}, known)
         profile = {**UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
         side.units = [self._placed(f"{path}.{key}", unit, profile) for key, unit in units.items()]
@@ -166,7 +178,8 @@ class Blueprint:
         tactic = self.tactics.get(chosen.get("tactic", next(iter(self.tactics), "")))
         weights = {name: value for name, value in chosen.items() if name in self._weights}
         options = build(self.ruleset.side, chosen) if self.ruleset.side else None
-        return Side(group.name, options, _reweighted(tactic, weights), zone, tuple(units))
+        player = chosen.get(self.player, values.get(ALL_PLAYERS, Player.USUAL))
+        return Side(group.name, options, _reweighted(tactic, weights), zone, tuple(units), player)
 
     def _zone(self, placement: Placement, usual: Zone, path: str, width: float, depth: float) -> Zone:
         if not placement.at and not placement.size:

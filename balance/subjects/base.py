@@ -20,6 +20,7 @@ class Subject(ABC):
     description: str = ""
     ruleset: Ruleset | None = None
     settings: Mapping[str, Setting]  # by full name
+    _version = 0  # that a bundled one declares
 
     @cached_property
     def seats(self) -> Seats:
@@ -41,7 +42,7 @@ class Subject(ABC):
     @property
     def rules_version(self) -> int:
         """Equal in two releases if a seed gives the same games in both; 0 for a designer's code, which has none."""
-        return self.ruleset.version if self.ruleset and not is_own(self.ruleset.play.function) else 0
+        return self._version if self.ruleset and not is_own(self.ruleset.play.function) else 0
 
     def play(self, settings: Mapping[str, Any] | None = None) -> Play:
         """The point with these settings, named and spelt as a user might."""

@@ -25,7 +25,7 @@ _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 class MechanicSubject(Subject):
     def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
-        function = mechanic.rule.function
+        function, self._version = mechanic.rule.function, mechanic.version
         self._outside_state = OutsideState(mechanic.rule)
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
         self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()

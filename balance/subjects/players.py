@@ -9,7 +9,7 @@ from balance.dice import Dice, Rule, Winner
 from balance.dice.choices import MOST_PLAYERS, Player
 from balance.dice.stream import OutOfDraws
 from balance.engine.outcomes import OutcomeShape
-from balance.engine.players.seating import DEFAULT_EFFORT, NO_CHOICES, Players, shuffles, sites_of
+from balance.engine.players.seating import DEFAULT_EFFORT, NO_CHOICES, Players, asks_dice_to, sites_of
 from balance.errors import BadInput
 
 # Each is also known by its ending, unless the rule has a setting of that name.
@@ -30,7 +30,7 @@ class Seating:
     def __init__(self, name: str, rule: Rule[..., Any]) -> None:
         self._name, self._rule, self._sites = name, rule, sites_of(rule)
         self._declared = annotation(rule.function, "return") == Winner
-        self._shuffles = bool(self._sites) and shuffles(rule)
+        self._shuffles = bool(self._sites) and asks_dice_to("shuffle", rule)
         self._seats: dict[str, int] = {}
         self.settings = {each.name: each for each in _SETTINGS} if self._sites else {}
 

@@ -27,6 +27,7 @@ class ScenarioSubject(Subject):
     def __init__(self, document: dict[str, Any], name: str) -> None:
         self.name, self.blueprint = name, Blueprint(document, name)
         self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings
+        self._version = self.ruleset.version
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
         self._outside_state = OutsideState(self.ruleset.play)

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.contract.settings import REQUIRED, plain, spelled
-from balance.dice.stream import STREAM_VERSION
+from balance.dice import Rule
+from balance.dice.stream import STREAM_VERSION, WITHOUT_WHIMS
 from balance.engine.inspection.fingerprint import Unseen, fingerprint, reachable
+from balance.engine.players.seating import asks_dice_to
 from balance.engine.sampling.options import Sampling
 from balance.errors import fold, quoted
-from balance.subjects import Grid
+from balance.subjects import Grid, Subject
 from balance.version import __version__
 
 FORMAT = 1
@@ -74,6 +76,7 @@ class Manifest:
         }
         return dataclasses.replace(
             self,
+            stream_version=STREAM_VERSION if document or _has_whims(subject) else WITHOUT_WHIMS,
             rules_hash=fingerprint(*subject.code()),
             rules_version=subject.rules_version,
             unseen=next((each.name for each in reachable(*subject.code()) if isinstance(each, Unseen)), ""),
@@ -132,6 +135,10 @@ class Manifest:
     def as_json(self) -> str:
         lines = (f"  {json.dumps(name)}: {json.dumps(value, default=vars)}" for name, value in vars(self).items())
         return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _has_whims(subject: Subject) -> bool:
+    return any(asks_dice_to("whim", each) for each in subject.code() if isinstance(each, Rule))
 
 
 def differences(stored: Manifest, asked: Manifest) -> list[str]:

@@ -298,7 +298,8 @@ def _pick(dice: Any, count: int) -> int:
 
 
 def _whim(dice: Any) -> float:
-    return _draw(dice) * (1.0 / ONE)
+    _count_choice(dice)
+    return dice._own_draw() * (1.0 / ONE)
 
 
 def _result(dice: Any, roll: Roll) -> int:
@@ -308,9 +309,13 @@ def _result(dice: Any, roll: Roll) -> int:
     return play_program(dice, program, False)
 
 
-def _decide(dice: Any, player: int, count: int, usual: int, secret: bool) -> int:
+def _count_choice(dice: Any) -> None:
     if _add_to(dice, words.CHOICES_LEFT, -1) < 0:
         dice._run_out()
+
+
+def _decide(dice: Any, player: int, count: int, usual: int, secret: bool) -> int:
+    _count_choice(dice)
     if usual >= 0 and not _random_players(dice) >> player & 1:
         return usual
     return _whole_part(dice._own_draw(), count)
@@ -357,11 +362,26 @@ def _word(option: Any) -> int:
     return _as_word(option)[0]
 
 
+@intrinsic
+def _counts_from_zero(_context: Any, options: Any) -> Any:
+    def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
+        if not isinstance(options, types.RangeType):
+            return cgutils.false_bit
+        span = context.make_helper(builder, options, given[0])
+        return builder.and_(
+            cgutils.is_null(builder, span.start), builder.icmp_signed("==", span.step, span.step.type(1))
+        )
+
+    return types.boolean(options), generate
+
+
 @inline
 def _place_of_usual(player: int, options: Any, usual: Any) -> int:
     if (player < 0) | (player >= MOST_PLAYERS) | (len(options) < 1) | (len(options) > MOST_OPTIONS):
         raise ValueError
     wanted, is_given = _as_word(usual)
+    if is_given and _counts_from_zero(options) and 0 <= wanted < len(options):
+        return wanted
     place = NO_USUAL
     for at in range(len(options) - 1, -1, -1):  # with no branch for the processor to guess wrongly
         place = at if _as_word(option_at(options, at))[0] == wanted else place

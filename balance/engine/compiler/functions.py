@@ -23,6 +23,7 @@ from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof, typeof_impl
 from numba.extending import lower_builtin, models, register_model
 
+from balance.contract import offer, weigh
 from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
 from balance.engine.compiler.guards import BUILT_INS
@@ -30,6 +31,7 @@ from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram, in_a_hurry
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
+from balance.engine.compiler.weighing import Weigh
 from balance.engine.inspection.outside_names import is_library, is_own
 from balance.engine.players.seating import Site, site_at
 
@@ -130,7 +132,8 @@ class Function(types.Callable):
         if is_roll(hint) and isinstance(given, types.StringLiteral):  # notation is read as it is compiled
             return given
         given = types.unliteral(given)
-        if hint in (int, float) and isinstance(given, types.Integer | types.Boolean):
+        is_kind = hint is int and isinstance(given, types.IntEnumMember) and self.source is offer
+        if is_kind or (hint in (int, float) and isinstance(given, types.Integer | types.Boolean)):
             return type_of(WordKind(hint.__name__))
         inner = given.type if isinstance(given, types.Optional) else given
         if isinstance(inner, Struct) and isinstance(hint, type) and hasattr(hint, "__dataclass_fields__"):
@@ -272,6 +275,8 @@ def _typeof_function(source: Any, context: Any) -> Any:
     """Only while one of our builds runs on this thread, so that other numba code in the process is not affected."""
     build = getattr(_current, "build", None)
     is_overload = source.__module__ == "balance.engine.compiler.faces"
+    if build and source is weigh:
+        return Weigh()
     if build and (isinstance(source, Rule) or not (is_library(source) or is_overload)):
         return build.function(source)
     return _usual_typeof(source, context)

@@ -60,8 +60,9 @@ def sites_of(rule: Rule[..., Any]) -> tuple[Site, ...]:
     return tuple({(site.file, site.line): site for site in sorted(found)}.values())
 
 
-def shuffles(rule: Rule[..., Any]) -> bool:
-    return any(_calls(each.__code__, "shuffle") for each in own_functions(rule))
+def asks_dice_to(method: str, rule: Rule[..., Any]) -> bool:
+    """Whether the designer's own code calls this method."""
+    return any(_calls(each.__code__, method) for each in own_functions(rule))
 
 
 def _calls(code: CodeType, method: str) -> list[tuple[str, int]]:

@@ -8,10 +8,11 @@ In Python, balance.testing.check("STARTER.toml", plugin="STARTER.py") tests that
 """
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Annotated
 
 from balance import contract, table
-from balance.contract import assumed, setting, written
+from balance.contract import assumed, setting, weight, written
 from balance.dice import Dice, rule
 
 
@@ -37,16 +38,30 @@ class Profile:
 class Tactic:
     """Weights for choosing a target."""
 
-    nearness: Annotated[float, setting("How much an inch nearer counts.", -100, 100)] = 1.0
-    weakness: Annotated[float, setting("How much a wound fewer counts.", -100, 100)] = 2.0
-    whim: Annotated[float, setting("How much chance counts.", 0, 1000)] = 0.5
+    nearness: Annotated[float, weight("How much an inch nearer counts.", -100, 100, step=1)] = 1.0
+    weakness: Annotated[float, weight("How much a wound fewer counts.", -100, 100, step=2)] = 2.0
+    whim: Annotated[float, weight("How much chance counts.", 0, 1000, step=0.5)] = 0.5
+
+
+class Target(IntEnum):
+    """The kinds of option that `balance choices` tells apart."""
+
+    IN_REACH = 0
+    FAR = 1
+
+
+@dataclass(eq=False)
+class Commander:
+    """What a side's player has to hand."""
+
+    tactic: Tactic
+    targets: contract.Menu
 
 
 @dataclass(eq=False, kw_only=True)
 class Brawler(table.Figure):
     skill: int
     wounds: int
-    tactic: Tactic
     acted: bool = False  # this turn
     casualties: contract.Counter  # each unit gets a column for it, such as red.brawlers.casualties
 
@@ -59,6 +74,7 @@ class Brawl(contract.Game):
     rules: Rules
     ground: table.Ground
     gangs: tuple[str, ...]  # the sides' names
+    players: list[Commander]
 
 
 def setup(scenario: contract.Scenario) -> Brawl:
@@ -68,9 +84,11 @@ def setup(scenario: contract.Scenario) -> Brawl:
     for side in scenario.sides:
         for unit in side.units:
             profile = unit.profile
-            deployment.add(Brawler, side, unit, ground, skill=profile.skill, wounds=profile.wounds, tactic=side.tactic)
+            deployment.add(Brawler, side, unit, ground, skill=profile.skill, wounds=profile.wounds)
     gangs = tuple(side.name for side in scenario.sides)
-    return Brawl(record=deployment.record, figures=deployment.figures, rules=scenario.rules, ground=ground, gangs=gangs)
+    players = [Commander(side.tactic, deployment.menu(side, "target", Target)) for side in scenario.sides]
+    record, figures = deployment.record, deployment.figures
+    return Brawl(record=record, figures=figures, rules=scenario.rules, ground=ground, gangs=gangs, players=players)
 
 
 @rule
@@ -131,15 +149,17 @@ def can_throw(game: Brawl, brawler: Brawler, target: Brawler) -> bool:
 
 
 def choose_target(dice: Dice, game: Brawl, brawler: Brawler) -> Brawler | None:
-    tactic, best, best_worth = brawler.tactic, None, 0.0
-    for enemy in game.figures:
+    """Offer each option with its features, which have the names of the tactic's weights. The engine does the rest."""
+    player = game.players[brawler.side]
+    for index, enemy in enumerate(game.figures):
         if enemy.side != brawler.side and enemy.wounds > 0:
-            worth = (
-                tactic.whim * dice.whim() - tactic.nearness * table.gap(brawler, enemy) - tactic.weakness * enemy.wounds
+            worth = contract.weigh(
+                player.tactic, nearness=-table.gap(brawler, enemy), weakness=-enemy.wounds, whim=dice.whim()
             )
-            if best is None or worth > best_worth:
-                best, best_worth = enemy, worth
-    return best
+            kind = Target.IN_REACH if table.within(brawler, enemy, game.rules.reach) else Target.FAR
+            contract.offer(dice, player.targets, worth, kind, index)
+    option = contract.choose(dice, player.targets)
+    return None if option is None else game.figures[option.target]
 
 
 def wounds_left(game: Brawl, side: int) -> int:
