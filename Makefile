@@ -9,16 +9,19 @@ demo: $(VENV)/base.installed
 	$(BIN)/balance run duel/treasure --games 100000 --seed 1
 	$(BIN)/balance report duel/treasure --games 100000 --seed 1 --out duel-report.html
 
+# Bytecode is written first, as an install would, since some machines are set never to write it on import.
 test: $(VENV)/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q balance
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lab: $(VENV)/notebooks.installed
 	$(BIN)/jupyter lab notebooks
 
 bench: $(VENV)/dev.installed
+	$(BIN)/python -m compileall -q balance
 	$(BIN)/python benchmarks/run.py
 
 reports: $(VENV)/base.installed
