@@ -21,6 +21,10 @@ def ruleset_names() -> list[str]:
     return list(dict.fromkeys([*_bundled(), *_installed(), *_plugins]))
 
 
+def is_ruleset(name: str) -> bool:
+    return fold(name) in _bundled() or fold(name) in map(fold, ruleset_names())  # which scans installed packages
+
+
 def find_ruleset(name: str, place: str) -> Ruleset:
     if fold(name) in _bundled():  # without waiting for the scan of installed packages
         return importlib.import_module(f"balance.rulesets.{fold(name)}").RULESET

@@ -8,7 +8,7 @@ from balance.contract.settings import REQUIRED, Setting, form, spelled
 from balance.errors import fold
 from balance.files import read_toml
 from balance.interface import Argument, Shell
-from balance.registry import find_ruleset, load_plugins, ruleset_names
+from balance.registry import find_ruleset, is_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.subjects import open_subject
 
@@ -37,7 +37,7 @@ def rules(ruleset: Annotated[Any, Argument("A ruleset, or any subject.")], *, pl
     """
     load_plugins(plugin)
     name = ruleset.name if hasattr(ruleset, "mechanics") else ruleset
-    if isinstance(name, str) and (fold(name) in map(fold, ruleset_names()) or fold(name).isidentifier()):
+    if isinstance(name, str) and (is_ruleset(name) or fold(name).isidentifier()):
         settings = dict(form(find_ruleset(name, "rules").rules).settings)
     else:
         subject = open_subject(ruleset)

@@ -248,7 +248,7 @@ def values_of(instance: Any) -> dict[str, Any]:
 def annotation(source: Any, name: str) -> Any:
     """One annotation of a function or class, evaluated; None if it is missing or names something out of reach."""
     if isinstance(source, type):
-        return typing.get_type_hints(source, include_extras=True).get(name)
+        return _class_hints(source).get(name)
     hint = source.__annotations__.get(name)
     if not isinstance(hint, str):
         return hint
@@ -258,6 +258,11 @@ def annotation(source: Any, name: str) -> Any:
         return typing.get_type_hints(holder, source.__globals__, dict(scope), include_extras=True)[name]
     except NameError:
         return None
+
+
+@cache
+def _class_hints(group: type) -> dict[str, Any]:
+    return typing.get_type_hints(group, include_extras=True)
 
 
 def _declared(owner: str, name: str, hint: Any, default: Any) -> Setting:

@@ -11,7 +11,7 @@ from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.dice.notation import looks_like_notation
 from balance.errors import BadInput, fold, quoted, suggestion
-from balance.registry import find_ruleset, ruleset_names
+from balance.registry import find_ruleset, is_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
 from balance.subjects.expression import ExpressionSubject
@@ -41,7 +41,7 @@ def open_subject(subject: Any, given: Iterable[str] = ()) -> Subject:
     if fold(typed).endswith(".toml") or not isinstance(subject, str):
         return _scenario(Path(typed).expanduser(), typed)
     owner = fold(typed).partition(".")[0]
-    if owner in map(fold, ruleset_names()):
+    if is_ruleset(owner):
         ruleset = find_ruleset(owner, typed)
         for mechanic in ruleset.mechanics:
             if fold(mechanic.name) == fold(typed):

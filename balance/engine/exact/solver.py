@@ -17,7 +17,7 @@ from balance.engine.inspection.fingerprint import reachable
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED, _MOST_CALLS = 200_000, 10_000
 _MANY_PATHS = 2**13  # from one state
 _ROUGH_STEPS = 10_000  # the largest chance of a cut-off is rounded up to one of this many
 
@@ -39,6 +39,7 @@ class Solver:
         self.met_checkpoints = False  # in the last rule
         self.die_by_die = ""  # such as "8d6", if the last rule rolled those one at a time, and had many paths for it
         self._known: dict[Hashable, Odds | None] = {}
+        self._called: dict[Hashable, tuple[Odds | None, Any]] = {}  # by the ids of the arguments, which it keeps alive
         self._subject: tuple[Any, ...] = ()
         self._likeness, self._acquainted = Likeness(), set[Rule[..., Any]]()
         self._lasting: set[Rule[..., Any]] = set()
@@ -72,7 +73,7 @@ class Solver:
         return self._check_time
 
     def _within(self, beyond: float, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
-        self._reach = Reach(beyond, self._check_time)
+        self._reach, self._called = Reach(beyond, self._check_time), {}
         try:
             odds = self._tabled(rule.table, *arguments) if rule.table else self._solved(rule, arguments)
         except RecursionError:
@@ -87,15 +88,19 @@ class Solver:
         return odds
 
     def _solved(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds | None:
+        # A loop calls a sub-rule with the very same objects over and over, and ids are far quicker than a signature.
+        call = rule, *map(id, arguments)
+        if call in self._called:
+            return self._called[call][0]
         kinds = tuple(map(type, arguments))
         plain = float not in kinds and self._likeness.plain.issuperset(kinds)
         if not (alike := (arguments, kinds) if plain else constant_key(arguments, self._likeness)):
             return None
         key = rule, alike, self._reach.beyond
-        try:
+        if key in self._known:
+            if len(self._called) < _MOST_CALLS:
+                self._called[call] = self._known[key], arguments
             return self._known[key]
-        except KeyError:
-            pass
         if rule.function.__closure__:
             self._check_made_before_play(rule)
         dice = PathDice(self._solved, self._tabled, self._likeness)

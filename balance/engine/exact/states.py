@@ -41,7 +41,7 @@ class States:
         self._fixed = self._given | {id(each): each for each in arguments}
         self._numbers: dict[Any, int] = {(type(UNDECIDED), UNDECIDED): -1}
         self.outcomes = [UNDECIDED]
-        self.starts: list[Callable[[], Any]] = [partial(self._from, None, {})]  # each plays on from its state
+        self.starts: list[Callable[[], Any]] = [self._resumed(None)]  # each plays on from its state
         self.copies = 0  # made of states that hold something changeable
         self.returns_objects = False  # whether an outcome holds one that is this call's alone, to `is` or `==`
 
@@ -81,22 +81,22 @@ class States:
             ) from None
         if signature.key not in self._numbers:
             self._numbers[signature.key] = len(self.starts)
-            resume = partial(self._run, self._dice, *self._arguments, *self._slots(state))
             self.starts.append(
-                partial(self._from, state, _shared(state, signature)) if signature.changeable else resume
+                partial(self._from_copy, state, _shared(state, signature))
+                if signature.changeable
+                else self._resumed(state)
             )
         return self._numbers[signature.key]
 
-    def _from(self, state: tuple[Any, ...] | None, shared: dict[int, Any] | None) -> Any:
-        self.copies += state is not None
-        if state and shared is None:
-            state = tuple([each[:] if type(each) is list else each for each in state])
-        elif state and shared is not None:
-            state = copy.deepcopy(state, {id(self._dice): self._dice} | shared)
-        return self._run(self._dice, *self._arguments, *self._slots(state))
+    def _from_copy(self, state: tuple[Any, ...], shared: dict[int, Any] | None) -> Any:
+        self.copies += 1
+        if shared is None:
+            return self._resumed(tuple([each[:] if type(each) is list else each for each in state]))()
+        return self._resumed(copy.deepcopy(state, {id(self._dice): self._dice} | shared))()
 
-    def _slots(self, state: tuple[Any, ...] | None) -> list[Any]:
-        return [state if state and state[1] == site else None for site in range(len(self._loops))]
+    def _resumed(self, state: tuple[Any, ...] | None) -> Callable[[], Any]:
+        slots = [state if state and state[1] == site else None for site in range(len(self._loops))]
+        return partial(self._run, self._dice, *self._arguments, *slots)
 
 
 def _shared(state: tuple[Any, ...], signature: Signature) -> dict[int, Any] | None:

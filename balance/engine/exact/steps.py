@@ -1,7 +1,7 @@
 """Cuts a rule at its checkpoints, so that it can be stopped at one and started again from there.
 
-The state at a checkpoint is where it stands in the code, the locals that will still be read, and what is left of each
-enclosing `for` loop. This works on bytecode, because a rule typed at a prompt has no source.
+The state at a checkpoint is where it stands in the code, the changing locals that will still be read, and what is
+left of each enclosing `for` loop. This works on bytecode, because a rule typed at a prompt has no source.
 """
 
 import dis
@@ -47,9 +47,11 @@ def _cut(original: CodeType) -> tuple[CodeType, tuple[int, ...]]:
     following = _successors(items)
     depths, live = _stack_depths(items, following), _live_locals(items, following)
     sites = [at for at in _checkpoints(items, names) if at in depths]
-    shared = {cell.name for cell in cells}
+    # A parameter that is never assigned needs no saving, since each start is given the arguments again.
+    changes = [item for item, name in zip(items, names) if "STORE" in name or "DELETE" in name]
+    changing = {name for item in changes for name, _ in _accesses(item)} - {cell.name for cell in cells}
 
-    saved = {at: [*(f".loop{n}" for n in range(depths[at])), *sorted(live[at] - shared), *cells] for at in sites}
+    saved = {at: [*(f".loop{n}" for n in range(depths[at])), *sorted(live[at] & changing), *cells] for at in sites}
     # A local that only some paths have set by a checkpoint must still have a value to save.
     unset = [each for at in sites for each in saved[at] if getattr(each, "name", each) not in code.argnames]
     nothing: Any = None
