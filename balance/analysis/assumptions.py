@@ -149,9 +149,11 @@ def _verdict(grid: Grid, findings: Sequence[Comparison], base: Scored) -> str:
     shared = [each for each in findings if grid.subject.seats.seat_of(each.change.setting.name) is None]
     rules = [(_label(grid, each), each.difference) for each in shared or findings]
     aside = len(findings) - len(rules)
+    lengths = [(label, found.turns.change) for label, found in rules if found.turns]
+    said = [_on_score(rules, base), _on_length(lengths)]
+    only_length_moves = lengths and _clear(lengths) and not _clear([(label, found.change) for label, found in rules])
     return wording.sentences(
-        _on_score(rules, base),
-        _on_length([(label, found.turns.change) for label, found in rules if found.turns]),
+        *(said[::-1] if only_length_moves else said),
         f"The table also has {wording.counted(aside, 'change')} to one side alone." if aside else "",
     )
 

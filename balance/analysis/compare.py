@@ -8,18 +8,12 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages, wording
-from balance.analysis.comparisons import (
-    TOO_CLOSE,
-    Comparison,
-    call,
-    comparison_frame,
-    condensed_differences,
-    games_to_settle,
-)
+from balance.analysis import compare_verdict
+from balance.analysis.comparisons import Comparison, comparison_frame, condensed_differences
 from balance.analysis.evaluation import Evaluator, default_games
-from balance.analysis.evaluation.paired import Difference
 from balance.analysis.evaluation.scores import Scored
 from balance.contract.settings import plain, several, spelled
+from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
@@ -64,13 +58,22 @@ def compare(
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
             other = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
             found += [Comparison(point, *each) for each in zip(variants, evaluator.differences(base, other))]
+        changed = kept | variants.values(found[0].change)
+        if len(found) == 1 and base.score.is_contest and found[0].difference.change == (0, 0, 0, 0):
+            drawn = [Scored(play, _draws(base.score)) for play in (base.play, variants.subject.at(changed))]
+            (draws,) = evaluator.differences(drawn[0], drawn[1:])
+            found = [found[0]._replace(difference=found[0].difference._replace(draws=draws))]
 
     shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
     labels = {f"with.{variants.columns[n]}": [each.change[n] for each in found] for n in shown}
     frame = comparison_frame(grid, labels, found, base.score, "compare", **evaluator.facts)
     words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
     change = wording.sentences("" if variants.subject is grid.subject else variants.subject.name, *words)
-    verdict = _verdict(found[0].difference, base, change) if len(found) == 1 else _overview(found, base, grid, variants)
+    if len(found) == 1:
+        is_mirror = _is_mirror(grid.subject, grid.values(point)) and _is_mirror(variants.subject, changed)
+        verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror)
+    else:
+        verdict = compare_verdict.of_several(found, base.score, grid, variants)
     frame.attrs["settings"] += labels
     frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
     return frame
@@ -131,53 +134,13 @@ def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[st
     return changed
 
 
-def _verdict(found: Difference, base: Scored, change: str) -> str:
-    title, is_share, moved = base.score.title, base.score.is_share, found.change
-    places = wording.decimals(moved, is_share)
-    before, after = (wording.amount(each, is_share, places) for each in (found.base, found.changed))
-    doubt = wording.gap(moved.margin, is_share, places)
-    if moved.sign:
-        way = "rises" if moved.sign > 0 else "falls"
-        said = (
-            f"{call(moved).capitalize()}: with {change}, the {title} {way} from {before} to {after}, "
-            f"by {wording.shift(moved, is_share)}."
-        )
-    elif not moved.games:
-        said = f"No change: with {change}, the {title} stays at {before}."
-    elif not moved.value:
-        seen = "the scores came out level" if found.differing else "no score differed"
-        said = (
-            f"Too close to call: with {change}, {seen} in {wording.counted(moved.games, 'game')}. Any effect on the "
-            f"{title} is probably under {doubt}, and about {4 * moved.games:,} games would at least halve that."
-        )
-    else:
-        said = (
-            f"Too close to call: with {change}, the {title} goes from {before} to {after}, and luck alone could move "
-            f"it by {doubt}. If that difference is real, about {games_to_settle(moved):,.0f} games would settle it."
-        )
-    scores_length = base.score.line == len(base.play.shape.fields)  # turns are the first of the measures
-    return wording.sentences(said, _length(found.turns) if found.turns and not scores_length else "")
+def _draws(contest: Score) -> Score:
+    worth = {word: float(each == 0.5) for word, each in (contest.worth or {}).items()}
+    return Score("chance of a draw", contest.line, worth, 1.0, 1.0)
 
 
-def _length(turns: Difference) -> str:
-    if not turns.change.sign:
-        most = wording.gap(abs(turns.change.value) + turns.change.margin, False, wording.decimals(turns.change, False))
-        return f"Games last {turns.base:.1f} turns, and that is unlikely to change by more than {most}."
-    way = "longer" if turns.change.sign > 0 else "shorter"
-    return f"Games last {turns.changed:.1f} turns, {way} by {wording.shift(turns.change, False)}."
-
-
-def _overview(found: Sequence[Comparison], base: Scored, grid: Grid, variants: Grid) -> str:
-    calls = [call(each.difference.change) for each in found]
-    counts = [
-        f"{name.replace('no change', 'the same')} in {calls.count(name):,}"
-        for name in ("better", "worse", "no change", TOO_CLOSE)
-        if name in calls
-    ]
-    said = f"Of {len(found):,} comparisons, the {base.score.title} is {wording.shortlist(counts)}."
-    point, variant, largest = max(found, key=lambda each: abs(each.difference.change.value))
-    if not largest.change.sign:
-        return said
-    where = wording.sentences(grid.place(point), variants.place(variant))
-    way = "rise" if largest.change.sign > 0 else "fall"
-    return f"{said} The largest change is a {way} of {wording.shift(largest.change, base.score.is_share)}, at {where}."
+def _is_mirror(subject: Subject, values: Mapping[str, Any]) -> bool:
+    """Whether the seats have settings of their own, and the same ones."""
+    twins = subject.seats.twins().values()
+    alike = (len({values.get(name, subject.settings[name].default) for name in each}) == 1 for each in twins)
+    return 0 < sum(map(len, twins)) == len(subject.seats.settings) and all(alike)

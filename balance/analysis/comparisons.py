@@ -38,7 +38,7 @@ def comparison_frame(
     def cells(each: Difference) -> tuple[Any, ...]:
         change = each.change.within(-1.0, 1.0) if score.is_share else each.change
         turns = (each.turns.base, each.turns.changed, *each.turns.change[:3]) if lengths and each.turns else ()
-        return each.base, each.changed, *change, call(change), games_to_settle(change), *turns
+        return each.base, each.changed, *change, call(change, score), games_to_settle(change), *turns
 
     columns = [*labels, *_COLUMNS, *(_LENGTH_COLUMNS if lengths else ())]
     percent = list(_COLUMNS[:5]) if score.is_share else []
@@ -56,8 +56,13 @@ def condensed_differences(frame: pd.DataFrame, hidden: list[str]) -> pd.DataFram
     return without(frame, [*hidden, "base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high"])
 
 
-def call(change: Estimate) -> str:
-    return {1: "better", -1: "worse", 0: TOO_CLOSE if change.games else "no change"}[change.sign]
+def call(change: Estimate, score: Score) -> str:
+    up, down = ("longer", "shorter") if is_length(score) else ("better", "worse")
+    return {1: up, -1: down, 0: TOO_CLOSE if change.games else "no change"}[change.sign]
+
+
+def is_length(score: Score) -> bool:
+    return score.title in ("mean turns", "mean rounds")
 
 
 def games_to_settle(change: Estimate) -> float:

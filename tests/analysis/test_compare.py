@@ -37,7 +37,7 @@ def test_paired_games_get_a_paired_interval():
     assert row.difference == pytest.approx(1 / 6, abs=4 * 0.00373)
     assert (row.ci_high - row.ci_low) / 2 / 1.96 == pytest.approx(0.00373, rel=0.04)  # unpaired, it is 0.0069
     assert (row.games, row.verdict) == (10_000, "better")
-    assert frame.attrs["verdict"].startswith("Better: with target=4, the chance of yes rises")
+    assert frame.attrs["verdict"].startswith("With target=4, the chance of yes rises")
 
 
 def test_the_interval_has_a_width_when_no_pair_differs():
@@ -111,6 +111,23 @@ def test_a_whole_game_gives_its_length_and_matches_run():
     assert "shorter" in frame.attrs["verdict"]
 
 
+def test_a_shorter_game_is_not_called_worse():
+    frame = balance.compare("duel/treasure", changes={"turn_limit": 2}, outcome="turns", **FEW)
+    assert frame.verdict[0] == "shorter"
+    assert frame.attrs["verdict"].startswith("With turn_limit=2, games are shorter by")
+
+
+def test_a_change_to_a_mirror_leads_with_what_moved():
+    said = balance.compare("duel/treasure", changes={"hit_on": 9}, **FEW).attrs["verdict"]
+    assert said.startswith("With hit_on=9, games are ") and "The sides are alike" in said and "settle" not in said
+    assert "alike" not in balance.compare("duel/treasure", changes="black.fighters=5", **FEW).attrs["verdict"]
+    # Two dice tie once in as many rolls as they have sides.
+    said = balance.compare("d(sides) vs d(sides)", sides=4, changes="sides=10", exact=True).attrs["verdict"]
+    assert said.startswith("With sides=10, the share of draws falls from 25.0% to 10.0%")
+    sampled = balance.compare("d(sides) vs d(sides)", sides=4, changes="sides=10", games=4000, seed=1)
+    assert sampled.attrs["verdict"].startswith("With sides=10, the share of draws falls from 2")
+
+
 def test_a_second_file_is_the_same_as_its_changes(tmp_path):
     (other := tmp_path / "more.toml").write_text(TREASURE.replace("fighters = 4", "fighters = 6", 1), encoding="utf-8")
     wanted = balance.compare("duel/treasure", hit_on=8, changes="black.fighters=6", **FEW)
@@ -128,7 +145,7 @@ def test_the_score_follows_its_side_into_the_other_seat(tmp_path):
 
 def test_the_shell_ends_with_the_verdict():
     done = shell("compare", "duel.shot", "--with", "cover=true", "--exact")
-    assert done.stdout.splitlines()[-1] == "Worse: with cover=true, the mean falls from 1.00 to 0.62, by 0.38."
+    assert done.stdout.splitlines()[-1] == "With cover=true, the mean falls from 1.00 to 0.62, by 0.38."
 
 
 @pytest.mark.parametrize(

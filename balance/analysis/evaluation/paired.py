@@ -26,6 +26,7 @@ class Difference(NamedTuple):
     change: Estimate
     differing: int = 0  # the games whose two scores were not equal
     turns: "Difference | None" = None
+    draws: "Difference | None" = None  # the share of a contest's games that nobody wins
 
 
 @dataclass
@@ -65,6 +66,7 @@ class _Change:
     point: Scored
     scores: _Pairs
     turns: _Pairs = field(default_factory=_Pairs)
+    draws: _Pairs = field(default_factory=lambda: _Pairs(is_share=True))
     given_up: bool = False  # its games, or the baseline's, never end
 
     @property
@@ -72,7 +74,8 @@ class _Change:
         return self.scores.games
 
     def result(self) -> Difference:
-        return self.scores.result()._replace(turns=self.turns.result() if self.turns.games else None)
+        turns, draws = (each.result() if each.games else None for each in (self.turns, self.draws))
+        return self.scores.result()._replace(turns=turns, draws=draws)
 
 
 def paired_differences(
@@ -99,6 +102,9 @@ def _play_block(base: Scored, changes: Sequence[_Change], first: int, count: int
         change = changes[number - 1]
         for pairs, before, after in zip((change.scores, change.turns), baseline, lines):
             pairs.add(before[: len(after)], after[: len(before)])
+        if base.score.is_contest:
+            games = min(len(baseline[0]), len(lines[0]))
+            change.draws.add(*((abs(each[0][:games]) == 0.5).astype(float) for each in (baseline, lines)))
         change.given_up = change.games < first + count
 
 
