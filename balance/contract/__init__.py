@@ -16,8 +16,9 @@ from balance.contract.game import (
     start_turn,
 )
 from balance.contract.odds import Distribution, SetupOdds
-from balance.contract.ruleset import MOST_FIGURES, Mechanic, Ruleset, Scenario, Side, Unit
+from balance.contract.ruleset import MOST_FIGURES, Mechanic, Objective, Ruleset, Scenario, Side, Unit
 from balance.contract.settings import assumed, inferred, setting, weight, written
+from balance.contract.stats import Range, Stats, Weapons
 from balance.contract.turns import play_activations, play_turns, roll_for_first
 from balance.errors import BadInput
 
@@ -33,13 +34,17 @@ __all__ = [
     "Game",
     "Mechanic",
     "Menu",
+    "Objective",
     "Option",
+    "Range",
     "Record",
     "Ruleset",
     "Scenario",
     "SetupOdds",
     "Side",
+    "Stats",
     "Unit",
+    "Weapons",
     "assumed",
     "choose",
     "choose_from_mix",

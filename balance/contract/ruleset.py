@@ -56,6 +56,14 @@ class Side:
 
 
 @dataclass(frozen=True)
+class Objective:
+    name: str
+    x: float
+    y: float
+    profile: Any  # an instance of the ruleset's `objective` class
+
+
+@dataclass(frozen=True)
 class Scenario:
     """A scenario with every setting applied and checked."""
 
@@ -67,6 +75,10 @@ class Scenario:
     sides: tuple[Side, Side]
     odds: SetupOdds = field(default=cast(SetupOdds, None), compare=False)  # for the players; the engine gives it
     named_rules: Mapping[str, Rule[..., Any]] = field(default_factory=dict, compare=False, kw_only=True)
+    # By name: instances of the ruleset's `weapon` and `condition` classes.
+    weapons: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    conditions: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    objectives: tuple[Objective, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -84,6 +96,10 @@ class Ruleset:
     margin_unit: str = "points"  # what `note_lead` counts, in words
     side: type | None = None  # what a scenario says about a side, besides its tactic and zone
     unit: type | None = None  # what it says about a unit, besides its count, points and zone
+    weapon: type | None = None  # what it says in [weapons.NAME], or in a row of a sheet of weapons
+    weapons: Mapping[str, Any] = field(default_factory=dict)  # those that every scenario has, to carry or be `like`
+    condition: type | None = None  # what it says in [conditions.NAME]
+    objective: type | None = None  # what it says in [[objectives]], besides the name and the place
     tactics: Mapping[str, Any] = field(default_factory=dict)  # the first is the default
     setup: Callable[[Scenario], Game]  # ordinary Python, run once for each point; raises BadInput
     play: Rule[..., Contest]  # compiled, and given a fresh copy of what `setup` made for each game

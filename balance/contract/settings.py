@@ -156,6 +156,17 @@ class RollSetting(Setting):
         return None if value is None else Roll(value)
 
 
+@dataclass(frozen=True)
+class OwnKind:
+    """In `Annotated`: the setting is read as this one is, whatever its type."""
+
+    like: Setting
+
+
+class OwnSettings:
+    """The type of a field that is made from a dict of all the values that its class has no setting for."""
+
+
 def plain(value: Any) -> Any:
     """A value as it stands in a table: an enum's member by its name, a roll by its number or its text."""
     if isinstance(value, Roll):
@@ -184,13 +195,20 @@ class Form:
     settings: Mapping[str, Setting]
     _parts: tuple[tuple[str, type | None], ...]  # each parameter, with its class if it is a group of settings
 
+    @property
+    def takes_stats(self) -> bool:
+        return any(group and issubclass(group, OwnSettings) for _, group in self._parts)
+
     def arguments(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments, in order. A setting that `values` lacks takes its default."""
-        settings = self.settings
-        return {
-            name: build(group, values) if group else settings[name].argument(values.get(name, settings[name].default))
-            for name, group in self._parts
-        }
+        return {name: self._argument(name, group, values) for name, group in self._parts}
+
+    def _argument(self, name: str, group: Any, values: Mapping[str, Any]) -> Any:
+        if not group:
+            return self.settings[name].argument(values.get(name, self.settings[name].default))
+        if issubclass(group, OwnSettings):
+            return group({key: value for key, value in values.items() if key not in self.settings})
+        return build(group, values)
 
 
 def form(source: Callable[..., Any], skip: int = 0) -> Form:
@@ -198,9 +216,12 @@ def form(source: Callable[..., Any], skip: int = 0) -> Form:
     owner = getattr(source, "__name__", "rule")
     settings: dict[str, Setting] = {}
     inherited: dict[str, Setting] = {}
-    parts = []
+    parts: list[tuple[str, type | None]] = []
     for parameter in list(inspect.signature(source).parameters.values())[skip:]:
         hint = annotation(source, parameter.name)
+        if isinstance(hint, type) and issubclass(hint, OwnSettings):
+            parts.append((parameter.name, hint))
+            continue
         group = hint if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint is not Roll else None
         if group and not is_frozen(group):
             raise BadInput(f"{owner}: {group.__name__} holds settings, so write @dataclass(frozen=True) above it.")
@@ -219,7 +240,7 @@ def class_form(group: type) -> Form:
 
 def build(group: type, values: Mapping[str, Any]) -> Any:
     """An instance of a dataclass of settings."""
-    if values.keys().isdisjoint(class_form(group).settings):
+    if values.keys().isdisjoint(class_form(group).settings) and not class_form(group).takes_stats:
         return _usual(group)
     return group(**class_form(group).arguments(values))
 
@@ -241,7 +262,11 @@ def values_of(instance: Any) -> dict[str, Any]:
     for field in dataclasses.fields(instance):
         value = getattr(instance, field.name)
         value = plain(value) if isinstance(value, Roll) else value
-        values |= values_of(value) if dataclasses.is_dataclass(value) else {field.name: value}
+        value = "+".join(value) or "none" if isinstance(value, tuple) else value
+        if isinstance(value, Mapping):
+            values |= value
+        else:
+            values |= values_of(value) if dataclasses.is_dataclass(value) else {field.name: value}
     return values
 
 
@@ -279,12 +304,14 @@ def _declared(owner: str, name: str, hint: Any, default: Any) -> Setting:
             break
     options = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
     kind = type(options[0]) if options else hint or (int if default is REQUIRED else type(default))
-    if not (kind in (int, float, bool, str, Roll) or (isinstance(kind, type) and issubclass(kind, Enum))):
+    own = next((note.like for note in notes if isinstance(note, OwnKind)), None)
+    if not (own or kind in (int, float, bool, str, Roll) or (isinstance(kind, type) and issubclass(kind, Enum))):
         raise BadInput(
             f"{owner}: the parameter '{name}' cannot be a setting. Annotate it as int, float, bool, balance.Roll "
             "or an enum, or make it a constant outside the rule."
         )
     declared = RollSetting(name, int, None) if kind is Roll else Setting(name, kind, None, options=options)
+    declared = dataclasses.replace(own, name=name, default=None) if own else declared
     for note in notes:
         declared = _annotated(declared, note)
     if default is not REQUIRED and default is not None:

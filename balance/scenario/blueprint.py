@@ -2,19 +2,20 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.contract import MOST_FIGURES, Scenario, Side, Unit
+from balance.contract import MOST_FIGURES, Objective, Scenario, Side, Unit
 from balance.contract.ruleset import STRONG
 from balance.contract.settings import Setting, build, class_form, values_of
+from balance.contract.stats import NamesSetting, one_name, stat_setting
 from balance.dice.choices import ON_TABLE, Player
 from balance.engine.setup_odds import oddsmaker_for
 from balance.errors import BadInput, choose, fold, quoted, spelling_in
 from balance.registry import find_ruleset
-from balance.scenario.forces import PLACEMENT, Forces, unplaced
-from balance.scenario.schema import LONGEST, Placement, TerrainEntry, outline_of, outlined
+from balance.scenario.forces import PLACEMENT, Block, Forces, unplaced
+from balance.scenario.schema import LONGEST, ObjectivePlace, Placement, TerrainEntry, outline_of, outlined
 from balance.table import Piece, Terrain, Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
@@ -56,7 +57,16 @@ class Blueprint:
         self.player = "choice_player" if is_taken else "player"  # what a side's `Player` is called
         for name, block in outline.tactics.items():
             self.tactics[spelling_in(self.tactics, name)] = self._tactic(name, block)
-        self._rules = self._group("rules", outline.rules, _settings_of(ruleset.rules))
+        self._names = {
+            "weapons": tuple(
+                {fold(each): each for each in (*map(one_name, outline.weapons), *ruleset.weapons)}.values()
+            ),
+            "conditions": tuple(map(one_name, outline.conditions)),
+        }
+        self._rules = self._group("rules", outline.rules, self._known(ruleset.rules, [outline.rules]))
+        self._conditions = self._named("conditions", outline.conditions, ruleset.condition, {})
+        self._weapons = self._named("weapons", outline.weapons, ruleset.weapon, ruleset.weapons)
+        self._objectives = self._read_objectives()
         sizes = {
             name: Setting(
                 name, float, float(usual), f"The table's {name}, in {ruleset.length_unit}.", low=1, high=LONGEST
@@ -96,7 +106,67 @@ class Blueprint:
         ]
         rules = build(self.ruleset.rules, _chosen(self._rules, values))
         title, named = self.outline.title or self.place, self.ruleset.named_rules or {}
-        return Scenario(title, rules, width, depth, tuple(terrain), (first, second), self._odds, named_rules=named)
+        return Scenario(
+            title,
+            rules,
+            width,
+            depth,
+            tuple(terrain),
+            (first, second),
+            self._odds,
+            named_rules=named,
+            weapons={**self.ruleset.weapons, **_built(self.ruleset.weapon, self._weapons, values)},
+            conditions=_built(self.ruleset.condition, self._conditions, values),
+            objectives=tuple(self._objectives_for(values, width, depth)),
+        )
+
+    def _known(self, kind: type | None, blocks: Iterable[Mapping[str, Any]], *others: str) -> dict[str, Setting]:
+        """The settings of a class. If it takes stats, so is every key of these blocks but the `others`."""
+        known = {
+            name: dataclasses.replace(each, known=self._names[each.among]) if isinstance(each, NamesSetting) else each
+            for name, each in _settings_of(kind).items()
+        }
+        keys = [fold(key) for block in blocks for key in block] if kind and class_form(kind).takes_stats else []
+        return known | {key: stat_setting(key) for key in keys if key.isidentifier() and key not in (*known, *others)}
+
+    def _named(
+        self, path: str, blocks: Mapping[str, Block], kind: type | None, standard: Mapping[str, Any]
+    ) -> list[_Group]:
+        """A block starts from the one that it is `like`, or from the ruleset's own of the same name."""
+        if blocks and not kind:
+            raise BadInput(f"{self.place}: {path}: {self.ruleset.name} has no {path} of your own. Remove them.")
+        self._check_names([one_name(name) for name in blocks], path, ("", "none"))
+        whole = {name: {k: v for k, v in values_of(each).items() if v is not None} for name, each in standard.items()}
+        known, groups = self._known(kind, [*blocks.values(), *whole.values()], "like"), []
+        for typed, block in blocks.items():
+            name, like = spelling_in(whole, one_name(typed)), spelling_in(block, "like")
+            base = (
+                choose(one_name(block[like]), whole, f"{self.place}: {path}.{name}.like", "name")
+                if like in block
+                else name
+            )
+            own = self._read(f"{path}.{name}", {key: value for key, value in block.items() if key != like}, known)
+            whole[name] = whole.get(base, {}) | own
+            groups.append(self._group(f"{path}.{name}", whole[name], known))
+        return groups
+
+    def _read_objectives(self) -> list[tuple[ObjectivePlace, _Group]]:
+        places, blocks = [], {}
+        for number, block in enumerate(self.outline.objectives, 1):
+            where = {key: value for key, value in block.items() if fold(key) in ObjectivePlace.model_fields}
+            places.append(outlined(ObjectivePlace, where, f"{self.place}: objectives #{number}"))
+            name = places[-1].name or str(number)
+            blocks[f"{name}_{number}" if name in blocks else name] = {k: v for k, v in block.items() if k not in where}
+        return list(zip(places, self._named("objectives", blocks, self.ruleset.objective, {})))
+
+    def _objectives_for(self, values: Mapping[str, Any], width: float, depth: float) -> Iterable[Objective]:
+        for number, (place, group) in enumerate(self._objectives, 1):
+            self._check_on_table(*place.at, f"objectives #{number}", width, depth)
+            (profile,) = _built(self.ruleset.objective, [group], values).values()
+            name, (x, y) = place.name or f"objective {number}", place.at
+            yield Objective(name, x, y, profile)
+            if place.mirror and (x, y) != (width - x, depth - y):
+                yield Objective(f"{name} (twin)", width - x, depth - y, profile)
 
     def _read(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
         values = {}
@@ -142,7 +212,9 @@ class Blueprint:
             known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
         known[self.player] = dataclasses.replace(_PLAYER, name=self.player)
         side = self._placed(path, {key: value for key, value in block.items() if key not in units}, known)
-        profile = {**UNIT_SETTINGS, **_settings_of(self.ruleset.unit)}
+        forces = [*self.outline.sides.values(), *self.outline.forces.values(), block]
+        every = [unit for force in forces for unit in force.values() if isinstance(unit, dict)]
+        profile = UNIT_SETTINGS | self._known(self.ruleset.unit, every, *UNIT_SETTINGS, *PLACEMENT)
         side.units = [self._placed(f"{path}.{key}", unit, profile) for key, unit in units.items()]
         return side
 
@@ -154,7 +226,7 @@ class Blueprint:
         group.placement = outlined(Placement, where, f"{self.place}: {path}")
         return group
 
-    def _check_names(self, names: Mapping[str, Any], path: str, reserved: tuple[str, ...]) -> None:
+    def _check_names(self, names: Iterable[str], path: str, reserved: tuple[str, ...]) -> None:
         taken = set(reserved)
         for name in names:
             if fold(name) in taken or "." in name:
@@ -169,7 +241,9 @@ class Blueprint:
         for unit in group.units:
             profile = _chosen(unit, values)
             own = self._zone(unit.placement, zone, f"{path}.{unit.name}", width, depth)
-            made = build(self.ruleset.unit, profile) if self.ruleset.unit else None
+            declared = _settings_of(self.ruleset.unit)
+            fields = {name: value for name, value in profile.items() if name in declared or name not in UNIT_SETTINGS}
+            made = build(self.ruleset.unit, fields) if self.ruleset.unit else None
             units.append(Unit(unit.name, profile.get("count", 1), made, own, profile.get("points")))
         if (figures := sum(unit.count for unit in units)) > MOST_FIGURES:
             raise BadInput(
@@ -209,6 +283,10 @@ class Blueprint:
 
 def _settings_of(group: type | None) -> Mapping[str, Setting]:
     return class_form(group).settings if group else {}
+
+
+def _built(kind: Any, groups: list[_Group], values: Mapping[str, Any]) -> dict[str, Any]:
+    return {group.name: build(kind, _chosen(group, values)) for group in groups}
 
 
 def _reweighted(tactic: Any, weights: dict[str, Any]) -> Any:

@@ -68,6 +68,12 @@ class Placement(Outline):
     size: tuple[Annotated[Number, Field(ge=0)], Annotated[Number, Field(ge=0)]] | None = None
 
 
+class ObjectivePlace(Outline):
+    name: Text = ""
+    at: tuple[Number, Number]
+    mirror: bool = False
+
+
 class ScenarioOutline(Outline):
     format: int
     ruleset: str
@@ -76,6 +82,9 @@ class ScenarioOutline(Outline):
     rules: dict[str, Any] = {}
     table: dict[str, Any] = {}
     terrain: list[TerrainEntry] = []
+    objectives: list[dict[str, Any]] = []
+    weapons: dict[str, dict[str, Any]] = {}
+    conditions: dict[str, dict[str, Any]] = {}
     tactics: dict[str, dict[str, Any]] = {}
     sides: dict[str, dict[str, Any]]
     forces: dict[str, dict[str, Any]] = {}

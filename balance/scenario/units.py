@@ -1,53 +1,49 @@
 """Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
 
-import dataclasses
 import re
-from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from balance import messages
-from balance.contract import MOST_FIGURES, Ruleset
-from balance.contract.settings import Setting, class_form, plain
-from balance.errors import BadInput, fold, quoted
+from balance.contract import Ruleset
+from balance.contract.settings import Setting, class_form
+from balance.errors import BadInput, fold, quoted, spelling_in
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
+from balance.scenario.forces import Block
 from balance.scenario.schema import Placement, outline_of
-from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
+from balance.scenario.sheets import WEAPON, headings, label_at, options_of, read_sheet, values_in
+from balance.scenario.weapons import Armoury, overridden
+from balance.sheets import BadRows, SheetOptions, StatSheet
 from balance.sheets.columns import NAMING
 from balance.sheets.options import READING
-from balance.sheets.spelling import one_word
-from balance.sheets.tracing import traced
-from balance.sheets.uses import Use
+from balance.sheets.spelling import NO_VALUE, normal, one_word
 
-_OTHER_NAMES = {
-    **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
-    **dict.fromkeys(("pts", "cost"), "points"),
-}
+Rows = list[tuple[str, Any]]  # each with its line
 
 
 def read_scenario(path: Path, place: str) -> dict[str, Any]:
     """The document stands alone, so a saved sweep or another machine needs no sheet."""
     document = read_toml(path, "scenario file")
+    weapons = document.pop(spelling_in(document, "weapons"), {})
     outline = outline_of(document, place)
+    ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
+    armoury, sides = Armoury(ruleset, weapons, path.parent, outline.rules, place), []
     for group, blocks in document.items():
         for name, block in blocks.items() if fold(group) in ("sides", "forces") else ():
             for key in [key for key, value in block.items() if fold(key) == "sheet" and not isinstance(value, dict)]:
                 where, source = f"{place}: {group}.{name}.{key}", block.pop(key)
-                ruleset = find_ruleset(outline.ruleset, f"{place}: ruleset")
                 if not isinstance(source, str):
                     raise BadInput(f'{where}: {quoted(source)} will not do. Write sheet = "units.csv".')
                 if not ruleset.unit:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
                 options = _options(block, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
-                bad = BadRows(options)
-                (sheet,) = read_sheets(options, _vocabulary(ruleset, outline.rules), bad, set())
-                units = _units(sheet, name, [*outline.sides, *outline.forces], bad) if sheet.rows else {}
-                bad.settle(bool(units))
-                blocks[name] = block = _with_units(block, units, where)
-    return document
+                sheet = _UnitSheet(options, ruleset, outline.rules, armoury)
+                blocks[name] = block = _with_units(block, sheet.units(name, [*outline.sides, *outline.forces]), where)
+            sides.append(block)
+    armoury.arm(sides)
+    return document | ({"weapons": armoury.blocks()} if armoury.blocks() else {})
 
 
 def _options(block: dict[str, Any], source: Path, ruleset: Ruleset, place: str) -> SheetOptions:
@@ -59,10 +55,7 @@ def _options(block: dict[str, Any], source: Path, ruleset: Ruleset, place: str) 
             messages.note(f"{place}: '{name}' is read as a unit. For the sheet's option, write sheet_{name}.")
         else:
             given[name] = block.pop(keys[name])
-    try:
-        return dataclasses.replace(SheetOptions.read(source, **given), in_scenario=True)
-    except BadInput as error:
-        raise BadInput(f"{place}: {str(error).removeprefix('--')}") from None
+    return options_of(source, given, place)
 
 
 def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
@@ -75,50 +68,84 @@ def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
     return keys <= placing | {"points", *class_form(ruleset.unit).settings} and "label" not in block.values()
 
 
-def _vocabulary(ruleset: Ruleset, changed: Mapping[str, Any]) -> Vocabulary:
-    assert ruleset.unit
-    settings = {**UNIT_SETTINGS, **class_form(ruleset.unit).settings}
-    known = {other: [settings[name]] for other, name in _OTHER_NAMES.items()}
-    known |= {fold(name): [each] for name, each in settings.items()}
-    declared = class_form(ruleset.rules).settings
-    rules = {name: each.default for name, each in declared.items()}
-    for name, value in changed.items():
-        with suppress(KeyError, BadInput):  # the blueprint reports these
-            rules[fold(name)] = declared[fold(name)].read(value, name)
-    limit = f"{MOST_FIGURES} figures a side"
+class _UnitSheet:
+    """Where units have stats of their own, a sheet may describe their weapons too, in a row for each."""
 
-    def uses(setting: Setting) -> Use:
-        return Use.NONE if setting.name in UNIT_SETTINGS else traced(setting.name, None, ruleset)
+    def __init__(self, options: SheetOptions, ruleset: Ruleset, rules: Block, armoury: Armoury) -> None:
+        self._bad, self._armoury, form = BadRows(options), armoury, class_form(ruleset.unit)
+        own = {**UNIT_SETTINGS, **form.settings}
+        settings: dict[str, Setting] = dict(own)
+        if form.takes_stats and ruleset.weapon and "weapons" in own:
+            of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name not in own}
+            if {*of_weapon, "rng"} & headings(options, ruleset, own | of_weapon).keys():
+                settings |= of_weapon
+            else:
+                settings |= dict.fromkeys(WEAPON, own["weapons"])
+        self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad)
+        names = [each.name if each else "" for each in sheet.settings]
+        self._of_weapon = {name for name in names if name in settings and name not in own}
+        self._weapon = label_at(sheet, WEAPON) if self._of_weapon else None
+        if self._of_weapon:
+            start = self._weapon if self._weapon is not None else min(map(names.index, self._of_weapon))
+            self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(rules)}
 
-    return Vocabulary(lambda name: known.get(name, []), list(settings), rules, uses, 2 * MOST_FIGURES, limit)
+    def units(self, side: str, sides: list[str]) -> dict[str, Block]:
+        sheet, bad = self._sheet, self._bad
+        naming = label_at(sheet, (*NAMING, *(each for each in sheet.columns if each not in WEAPON), *WEAPON))
+        owner = label_at(sheet, ("side", "force"))
+        rows = _continued(sheet, naming, owner) if self._weapon is not None else list(zip(sheet.lines, sheet.rows))
+        owners = set() if owner is None else {fold(row[owner]) for _, row in rows}
+        # One owner is any side's, unless it is only what is left after bad rows.
+        if rows and owner is not None and (len(owners) > 1 or (bad and owners <= set(map(fold, sides)))):
+            rows = _rows_of(side, rows, owner, sheet, bad)
+        units: dict[str, Block] = {}
+        taken: dict[str, str] = {}
+        for number, (line, row) in enumerate(rows, 1):
+            name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
+            unit, first = values_in(sheet, row), taken.setdefault(fold(name), line)
+            if not unit and sum(map(bool, sheet.settings)) > 1:
+                bad.add(sheet.place, line, f"{quoted(name)} has no values. Give it a count, or put # before a heading.")
+            elif first != line and self._weapon is None:
+                bad.add(sheet.place, line, f"the unit on {first} is also named {quoted(name)}. Give each its own name.")
+            elif fault := self._add_row(units.setdefault(spelling_in(units, name), {}), unit, name, row):
+                bad.add(sheet.place, line, fault)
+        bad.settle(bool(units))
+        return units
+
+    def _add_row(self, unit: Block, values: Block, name: str, row: Any) -> str:
+        """Returns what is wrong with it, if anything."""
+        weapon = {key: values.pop(key) for key in list(values) if key in self._of_weapon}
+        for key, value in values.items():
+            if unit.get(key, value) != value:
+                return (
+                    f"{quoted(name)} has another {key} in an earlier row. Give it once or, if it is the weapon's, "
+                    "move its column to the right of the weapon's name."
+                )
+        unit |= values
+        called = f"{name}_weapon" if self._weapon is None else row[self._weapon]
+        if weapon and (self._weapon is None or normal(called) not in NO_VALUE or any(weapon.values())):
+            if not (key := self._armoury.add(called, weapon, name)):
+                return f"the weapon {quoted(called)} needs a name of its own. Give one."
+            unit["weapons"] = f"{unit['weapons']}+{key}" if unit.get("weapons", "none") != "none" else key
+        return ""
 
 
-def _units(sheet: StatSheet, side: str, sides: list[str], bad: BadRows) -> dict[str, dict[str, Any]]:
-    labels = {name: n for n, name in enumerate(sheet.columns) if not sheet.settings[n]}
-    naming = next((labels[name] for name in NAMING if name in labels), next(iter(labels.values()), None))
-    rows = list(zip(sheet.lines, sheet.rows))
-    owner = next((labels[name] for name in ("side", "force") if name in labels), None)
-    owners = set() if owner is None else {fold(row[owner]) for row in sheet.rows}
-    # One owner is any side's, unless it is only what is left after bad rows.
-    if owner is not None and (len(owners) > 1 or (bad and owners <= set(map(fold, sides)))):
-        rows = _rows_of(side, rows, owner, sheet, bad)
-    units: dict[str, dict[str, Any]] = {}
-    taken: dict[str, str] = {}
-    for number, (line, row) in enumerate(rows, 1):
-        name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
-        unit = {each.name: plain(value) for each, value in zip(sheet.settings, row) if each and value is not None}
-        if not unit and sum(map(bool, sheet.settings)) > 1:
-            bad.add(sheet.place, line, f"{quoted(name)} has no values. Give it a count, or put # before a heading.")
-        elif (first := taken.setdefault(fold(name), line)) != line:
-            bad.add(sheet.place, line, f"the unit on {first} is also named {quoted(name)}. Give each its own name.")
-        else:
-            units[name] = unit
-    return units
+def _read_of_units(rules: Block) -> set[str]:
+    """The names that a weapon cannot answer for, wherever their columns stand."""
+    texts = {fold(key): str(text).casefold() for key, text in rules.items()}
+    return {*re.findall(r"target[._](\w+)", " ".join(texts.values())), *re.findall(r"\w+", texts.get("morale", ""))}
 
 
-def _rows_of(
-    side: str, rows: list[tuple[str, Any]], owner: int, sheet: StatSheet, bad: BadRows
-) -> list[tuple[str, Any]]:
+def _continued(sheet: StatSheet, *labels: int | None) -> Rows:
+    """A row that names no unit gives the one above another weapon."""
+    rows: Rows = []
+    for line, row in zip(sheet.lines, sheet.rows):
+        above = rows[-1][1] if rows else row
+        rows.append((line, tuple(above[n] if n in labels and not cell else cell for n, cell in enumerate(row))))
+    return rows
+
+
+def _rows_of(side: str, rows: Rows, owner: int, sheet: StatSheet, bad: BadRows) -> Rows:
     """One sheet may hold several sides, with a column that says whose each row is."""
     owners = dict.fromkeys(fold(row[owner]) for _, row in rows)
     for line in [line for line, row in rows if not row[owner]]:
@@ -136,6 +163,5 @@ def _with_units(block: dict[str, Any], units: dict[str, dict[str, Any]], place: 
         if key is not None:
             if not isinstance(block[key], dict):
                 raise BadInput(f"{place}: the unit's name {quoted(name)} is taken by a setting. Choose another.")
-            own = block.pop(key)
-            units[name] = {each: value for each, value in unit.items() if fold(each) not in map(fold, own)} | own
+            units[name] = overridden(unit, block.pop(key))
     return units | block

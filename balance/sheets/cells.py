@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from balance import messages
 from balance.contract.seats import Seated
 from balance.contract.settings import REQUIRED, spelled
+from balance.contract.stats import StatSetting
 from balance.errors import BadInput, fold, quoted
 from balance.sheets.columns import SheetColumn, Vocabulary
 from balance.sheets.missing import Gaps
@@ -98,6 +99,8 @@ class CellReader:
         setting, needed = self._setting, self._setting.default is REQUIRED
         if self._column.missing:
             return self._stand_in
+        if isinstance(setting, StatSetting) and not (text and self._gaps.meaning(text)):
+            return None  # the ruleset asks for it, if a roll needs it
         for word in ("none", "false") if text or needed else ():
             if word in self._choices:
                 return self._choices[word]

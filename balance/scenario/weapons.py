@@ -1,0 +1,84 @@
+"""Writes into a scenario the weapons that sheets give, a row each, and arms the units that the rows name."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from balance.contract import Ruleset
+from balance.contract.settings import class_form
+from balance.contract.stats import one_name
+from balance.errors import BadInput, fold, quoted, spelling_in, suggestion
+from balance.files import beside
+from balance.scenario.forces import Block
+from balance.scenario.sheets import WEAPON, label_at, options_of, read_sheet, values_in
+from balance.sheets import BadRows
+from balance.sheets.options import READING
+
+_OWNER = ("unit", "unit_name", "model", "figure", "carried_by")
+
+
+class Armoury:
+    """The weapons of a scenario's sheets, and the `blocks` of its `[weapons]`, which add to their rows."""
+
+    def __init__(self, ruleset: Ruleset, blocks: Any, folder: Path, rules: Block, place: str) -> None:
+        self._place = f"{place}: weapons"
+        self._rows: dict[str, Block] = {}
+        self._carried: list[tuple[str, str, str]] = []  # a unit, its weapon, and where that is said
+        if not isinstance(blocks, str | dict):
+            raise BadInput(f'{self._place}: {quoted(blocks)} will not do. Write [weapons.NAME], or sheet = "FILE.csv".')
+        self._blocks = {"sheet": blocks} if isinstance(blocks, str) else dict(blocks)
+        source = spelling_in(self._blocks, "sheet")
+        if ruleset.weapon and isinstance(self._blocks.get(source), str):
+            given = {fold(key): self._blocks.pop(key) for key in list(self._blocks) if fold(key) in READING}
+            options = options_of(beside(folder, self._blocks.pop(source), self._place), given, self._place)
+            bad, form = BadRows(options), class_form(ruleset.weapon)
+            sheet = read_sheet(options, ruleset, form.settings, form.takes_stats, rules, bad)
+            naming = label_at(sheet, (*WEAPON, "name", *(each for each in sheet.columns if each not in _OWNER)))
+            if naming is None:
+                raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")
+            owning = label_at(sheet, (*_OWNER, *["name"] * (sheet.columns[naming] in WEAPON)))
+            for line, row in zip(sheet.lines, sheet.rows):
+                owners = [one_name(each) for each in re.split("[,;]", "" if owning is None else row[owning])]
+                owners = [each for each in owners if each.strip("-–—")]
+                if name := self.add(row[naming], values_in(sheet, row), next(iter(owners), "")):
+                    self._carried += [(owner, name, f"{sheet.place}, {line}") for owner in owners]
+                else:
+                    bad.add(sheet.place, line, f"the weapon {quoted(row[naming])} needs a name of its own. Give one.")
+            bad.settle(bool(self._rows))
+
+    def add(self, name: str, values: Block, owner: str) -> str:
+        """Returns its name, if one is free. Where units differ over a weapon, the later ones are `UNIT_WEAPON`."""
+        for each in (name, f"{owner}_{name}") if one_name(name) else ():
+            key = spelling_in(self._rows, one_name(each))
+            if self._rows.setdefault(key, values) == values:
+                return key
+        return ""
+
+    def arm(self, sides: list[Block]) -> None:
+        """A unit that lists its own `weapons` keeps to those."""
+        units = [(name, unit) for side in sides for name, unit in side.items() if isinstance(unit, dict)]
+        unarmed = [(name, unit) for name, unit in units if "weapons" not in map(fold, unit)]
+        for owner, weapon, place in self._carried:
+            if all(fold(one_name(name)) != fold(owner) for name, _ in units):
+                hint = suggestion(owner, [name for name, _ in units])
+                raise BadInput(
+                    f"{place}: no side has the unit {quoted(owner)}. {hint} To leave the row out, "
+                    f'write where = "unit!={owner}" beside `sheet`.'
+                )
+            for name, unit in unarmed:
+                if fold(one_name(name)) == fold(owner):
+                    unit.setdefault("weapons", []).append(weapon)
+
+    def blocks(self) -> Block:
+        blocks: Block = dict(self._rows)
+        for name, own in self._blocks.items():
+            key = spelling_in(self._rows, one_name(name))
+            if key in self._rows and isinstance(own, dict):
+                blocks[key] = overridden(self._rows[key], own)
+            else:
+                blocks[name] = own
+        return blocks
+
+
+def overridden(row: Block, own: Block) -> Block:
+    return {key: value for key, value in row.items() if fold(key) not in map(fold, own)} | own
