@@ -23,6 +23,7 @@ _COMMANDS = {
     "assumptions": "analysis.assumptions",
     "choices": "analysis.choices",
     "skill": "analysis.skill",
+    "train": "analysis.train",
     "replay": "publish.replay",
     "show": "publish.show",
     "report": "publish.report",

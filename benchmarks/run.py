@@ -13,6 +13,7 @@ import playing
 import sheets
 import starting
 import sweeps
+import training
 from figures import Figure
 
 import balance
@@ -23,6 +24,7 @@ SECTIONS = {
     "exact": exact.measure,
     "sheets": sheets.measure,
     "choices": choices.measure,
+    "training": training.measure,
     "start": starting.warm,
     "compile": starting.cold,
     "sweeps": sweeps.measure,

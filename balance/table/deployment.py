@@ -1,6 +1,7 @@
 """Laying figures out before the first turn."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from balance.table.points import has_room
 from balance.table.shapes import HAIR
 
 _FURTHEST = 128  # places from the middle of the zone
+Bases = tuple[tuple[float, float, float], ...]  # the centre and the radius of each
 
 
 def deploy(
@@ -34,7 +36,14 @@ def deploy(
         )
     if count <= 0:
         return []
-    others = [figure for figure in taken if figure.side >= 0 and figure.state in (State.STANDING, State.DOWN)]
+    standing = (figure for figure in taken if figure.side >= 0 and figure.state in (State.STANDING, State.DOWN))
+    return list(_places(ground, zone, count, radius, tuple((each.x, each.y, each.radius) for each in standing), place))
+
+
+@lru_cache(maxsize=256)  # training sets one game up thousands of times
+def _places(
+    ground: Ground, zone: Zone, count: int, radius: float, others: Bases, place: str
+) -> list[tuple[float, float]]:
     base = 2 * max(radius, min(ground.width, ground.depth) / 1000)
     for pitch in (2 * base, base):
         for extent in (8, 32, _FURTHEST):
@@ -61,7 +70,7 @@ def _spilling_order(ground: Ground, zone: Zone, radius: float, points: Any) -> A
     return np.lexsort((outside.round(6), far & (outside > HAIR)))
 
 
-def _free_places(ground: Ground, zone: Zone, radius: float, others: list[Figure], pitch: float, extent: int) -> Any:
+def _free_places(ground: Ground, zone: Zone, radius: float, others: Bases, pitch: float, extent: int) -> Any:
     """The free points of a lattice about the zone's middle, nearest first."""
     columns = rows = extent
     if zone.width or zone.depth:
@@ -72,6 +81,6 @@ def _free_places(ground: Ground, zone: Zone, radius: float, others: list[Figure]
     step = -pitch if turned else pitch
     points = np.array([zone.x + across[order] * step, zone.y + up[order] * step])
     points = points[:, has_room(ground.width, ground.depth, ground.shapes, radius, points)]
-    for other in others:
-        points = points[:, np.hypot(points[0] - other.x, points[1] - other.y) >= radius + other.radius - HAIR]
+    for x, y, reach in others:
+        points = points[:, np.hypot(points[0] - x, points[1] - y) >= radius + reach - HAIR]
     return points

@@ -15,7 +15,7 @@ import zlib
 from array import array
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -42,7 +42,7 @@ class WordKind:
         None  # the class of an enum or a struct, the name of an array's dtype, or the kind of what the others hold
     )
 
-    @property
+    @cached_property
     def changes(self) -> bool:
         """Whether playing can change a value of this kind, or anything that it holds."""
         if self.tag == "struct":
@@ -138,12 +138,17 @@ def enum_key(member: Enum) -> bytes:
 
 
 class Image:
-    """Arguments laid out in memory. What cannot change is shared; each thread takes its own `copy` of the rest."""
+    """Arguments laid out in memory. What cannot change is shared; each thread takes its own `copy` of the rest.
 
-    def __init__(self, arguments: tuple[Any, ...]) -> None:
+    Whatever it shares with an image that it is `like`, such as a map, is not laid out again.
+    """
+
+    def __init__(self, arguments: tuple[Any, ...], like: "Image | None" = None) -> None:
+        self._kept = arguments, like  # so that no `id` or address is used again
         self._words = [0] * len(arguments)
         self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
         self._places: dict[tuple[int, WordKind | None], int] = {}
+        self._fixed: dict[tuple[int, WordKind | None], int] = dict(like._fixed) if like else {}
         self._shared: list[array[int]] = []
         self._rolls: dict[int | str, Roll] = {}
         self._pending: list[tuple[int, WordKind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
@@ -161,7 +166,7 @@ class Image:
 
     def address(self, identity: int) -> int | None:
         """Where the frozen dataclass with this `id` lies, if it is here."""
-        return self._places.get((identity, None))
+        return self._fixed.get((identity, None))
 
     def copy(self) -> np.ndarray:
         """Two rows: the words to play on, and the words that reset them."""
@@ -190,9 +195,10 @@ class Image:
         if kind.of is Roll and not isinstance(value, Roll):  # a field's default, such as "d6"
             value = self._rolls.setdefault(value, Roll(value))
         key = id(value), None if kind.tag == "struct" else kind  # one tuple may serve as ints here and floats there
-        if key not in self._places:
-            self._places[key] = self._reserve(kind, value) if kind.changes else self._share(kind, value)
-        return self._places[key]
+        places, lay_out = (self._places, self._reserve) if kind.changes else (self._fixed, self._share)
+        if key not in places:
+            places[key] = lay_out(kind, value)
+        return places[key]
 
     def _reserve(self, kind: WordKind, value: Any) -> int:
         start, parts = len(self._words), parts_of(kind, value)

@@ -91,9 +91,17 @@ class Runner:
 
 
 class CompiledRunner(Runner):
-    def __init__(self, play: Play, tables: SubLookups, kernel: Kernel, slots: tuple[dict[Any, int], int]) -> None:
+    def __init__(
+        self,
+        play: Play,
+        tables: SubLookups,
+        kernel: Kernel,
+        slots: tuple[dict[Any, int], int],
+        like: Runner | None = None,
+    ) -> None:
         super().__init__(play, tables)
-        self._kernel, self._image, self._masks = kernel, Image(play.arguments), success_masks()
+        self._kernel, self._masks = kernel, success_masks()
+        self._image: Image = Image(play.arguments, like._image if isinstance(like, CompiledRunner) else None)
         self._watched = np.array([self._image.place(*place) for place in play.recorded(play.arguments)], np.int64)
         free, self._slots = dict(slots[0]), np.zeros(slots[1], np.int64)
         for (function, key), table in tables.items():

@@ -107,8 +107,8 @@ class Sampler:
         """The rows of each job, in one or more batches."""
         return ((job, batch) for job, batch, _ in self._results(jobs, keep_rows=True))
 
-    def runner(self, play: Play) -> Runner:
-        """The quickest way to play this point. It compiles the rule if need be."""
+    def runner(self, play: Play, like: Runner | None = None) -> Runner:
+        """The quickest way to play this point. It compiles if need be, and shares tables with a runner `like` it."""
         if play.outside_state is not self._outside_state:
             play.outside_state.before_play(play.name)
             self._outside_state = play.outside_state
@@ -122,12 +122,12 @@ class Sampler:
         table = self._tables and self._tables.whole(play)
         tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
-        compiled = self._compiled(play, tables, bool(table)) if not table or is_own(play.rule.function) else None
+        compiled = self._compiled(play, tables, bool(table), like) if not table or is_own(play.rule.function) else None
         if not compiled:  # compiled code can change nothing outside it
             play.outside_state.after_play()
         return LookupRunner(play, table) if table else compiled or Runner(play, tables)
 
-    def _compiled(self, play: Play, tables: SubLookups, tabled: bool) -> CompiledRunner | None:
+    def _compiled(self, play: Play, tables: SubLookups, tabled: bool, like: Runner | None) -> CompiledRunner | None:
         key: tuple[Any, ...] = (play.rule, len(play.shape.fields), *map(type, play.arguments))
         try:
             if key not in self._kernels:
@@ -137,7 +137,7 @@ class Sampler:
                     CompiledRunner(play, tables, code, slots).check_first_games(self.seed)
                 self._kernels[key] = code, slots
             if compiled := self._kernels[key]:
-                return CompiledRunner(play, tables, *compiled)
+                return CompiledRunner(play, tables, *compiled, like)
         except Unsupported as error:
             self._kernels[key] = None
             messages.note(not_compiled(play, error, tabled))

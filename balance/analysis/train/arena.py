@@ -1,0 +1,84 @@
+"""Where tactics meet: one scenario, played again and again on dice that are never used twice."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from balance.contract import Contest, Scenario
+from balance.engine.sampling.intervals import Estimate
+from balance.engine.sampling.sampler import Job, Sampler
+from balance.engine.sampling.tally import Tally
+from balance.errors import BadInput
+from balance.subjects.scenario import ScenarioSubject
+
+
+class Bout(NamedTuple):
+    """A tactic in one seat, against an enemy in the other."""
+
+    tactic: Any
+    enemy: Any
+    seat: int
+
+
+class Showing(NamedTuple):
+    score: Estimate
+    timed_out: Estimate
+
+
+def training_seed(seed: int, *purpose: int) -> int:
+    """Its games have nothing to do with those of `seed`, which may then judge the result."""
+    return int(np.random.SeedSequence([seed, 1, *purpose]).generate_state(1, np.uint64)[0])
+
+
+def is_mirror(scenario: Scenario) -> bool:
+    """Whether the sides have the same forces, whatever their names, places and tactics."""
+    first, second = (
+        (side.options, [(unit.count, unit.profile) for unit in side.units if unit.count]) for side in scenario.sides
+    )
+    return first[0] == second[0] and all(first[1].count(each) == second[1].count(each) for each in first[1] + second[1])
+
+
+class Arena:
+    def __init__(self, subject: ScenarioSubject, scenario: Scenario, sampler: Sampler) -> None:
+        self._subject, self._scenario, self._sampler = subject, scenario, sampler
+        self._usual = sampler.runner(subject.set_up(scenario))
+        self._timed_out = [each.name for each in self._usual.play.measures].index("timed_out")
+        self._next_game = 0
+        self.random = np.random.default_rng(sampler.seed)
+
+    def scores(self, bouts: Sequence[Bout], games: int) -> np.ndarray:
+        """Each bout's score, all on the same dice."""
+        counts = [_wins_and_draws(*each) for each in zip(bouts, self._tallies(bouts, games))]
+        return np.array([(wins + draws / 2) / games for wins, draws in counts])
+
+    def showing(self, tactic: Any, enemy: Any, seats: Sequence[int], games: int) -> Showing:
+        """Over these seats, which share the games."""
+        each, scores, timed_out = -(-games // len(seats)), [], 0
+        for bout in (Bout(tactic, enemy, seat) for seat in seats):
+            (tally,) = self._tallies([bout], each)
+            scores.append(Estimate.contest(*_wins_and_draws(bout, tally), each))
+            timed_out += tally.counts[None] + (tally.sums[self._timed_out] if tally.sums else 0)
+        return Showing(Estimate.average(scores), Estimate.share(timed_out, each * len(seats)))
+
+    def _tallies(self, bouts: Sequence[Bout], games: int) -> list[Tally]:
+        """An empty one for weights that the ruleset refuses."""
+        first, self._next_game = self._next_game, self._next_game + games
+        played = {job.tag: tally for job, tally in self._sampler.tallies(self._jobs(bouts, games, first))}
+        return [played.get(number, Tally()) for number in range(len(bouts))]
+
+    def _jobs(self, bouts: Sequence[Bout], games: int, first: int) -> Iterator[Job]:
+        for number, (tactic, enemy, seat) in enumerate(bouts):
+            tactics = (enemy, tactic) if seat else (tactic, enemy)
+            one, other = (dataclasses.replace(side, tactic=own) for side, own in zip(self._scenario.sides, tactics))
+            try:
+                play = self._subject.set_up(dataclasses.replace(self._scenario, sides=(one, other)))
+            except BadInput:
+                continue
+            yield Job(play, games, first, number, self._sampler.runner(play, self._usual))
+
+
+def _wins_and_draws(bout: Bout, tally: Tally) -> tuple[int, int]:
+    won = Contest.LOSS if bout.seat else Contest.WIN
+    return tally.counts[won.value,], tally.counts[Contest.DRAW.value,] + tally.counts[None]

@@ -1,0 +1,82 @@
+"""How good a trained tactic is, from games that training never saw."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from balance import wording
+from balance.analysis.train.arena import Arena
+from balance.analysis.train.league import Learner
+from balance.analysis.train.search import best_reply
+from balance.engine.sampling.intervals import Estimate
+
+STALLING = 0.1  # of the games, that reach the turn limit
+_SOUND = 0.03  # the most that a reply may gain against a tactic that is hard to beat
+_SEARCHING = 0.7  # of the games for the trial; the rest are its measurements
+
+
+class Trial(NamedTuple):
+    """Scores are those of the learner, but for `reply`, which is its enemy's."""
+
+    before: Estimate | None  # with both sides as they started, which is even for one tactic in both seats
+    against_start: Estimate
+    after: Estimate | None  # with both trained
+    reply: Estimate | None  # none if the enemy has no weight to change
+    searched: int
+    timed_out: Estimate
+    timed_out_before: Estimate
+
+
+def trial(arena: Arena, learner: Learner, games: float) -> Trial:
+    enemy, seats, searched, each = learner.enemy, learner.seats, round(games * _SEARCHING), round(games * 0.06)
+    reply = None
+    if enemy.space:
+        found = best_reply(arena, enemy.space, enemy.seats, enemy.tactic, learner.tactic, searched)
+        replies = [found, *enemy.league]
+        best = replies[enemy.results(arena, replies, [learner.tactic], 2 * each).argmax()]
+        reply = arena.showing(best, learner.tactic, enemy.seats, each).score
+    alone = enemy is not learner
+    before = arena.showing(learner.space.start, enemy.space.start, seats, each // (1 if alone else 4) + 1)
+    after = arena.showing(learner.tactic, enemy.tactic, seats, each // (1 if alone else 2) + 1)
+    against = arena.showing(learner.tactic, enemy.space.start, seats, each).score
+    even = (before.score, after.score) if alone else (None, None)
+    return Trial(even[0], against, even[1], reply, searched, after.timed_out, before.timed_out)
+
+
+def told(found: Trial, name: str, start: str, side: str = "", enemy: str = "") -> str:
+    """`name` is the trained tactic's and `start` the enemy's first. The sides are named if each has its own."""
+    score = wording.share(found.against_start)
+    if not (found.before and found.after):
+        said = f"{name} scores {score} against {start}, which it started from."
+        if found.against_start.against(0.5) <= 0:
+            said += " That is no clear gain."
+    else:
+        said = (
+            f"Against {enemy}'s {start}, {side} scores {score} with {name}, and {wording.share(found.before)} without."
+        )
+    if not found.reply:
+        return said
+    fair = 1 - found.after.value if found.after else 0.5
+    said += f" The best reply found in {found.searched:,} games scores {wording.share(found.reply)} against it"
+    said += f", where {enemy}'s trained tactic scores {wording.percent(fair)}." if found.after else "."
+    if found.reply.against(fair + _SOUND) > 0:
+        said += " So it can still be beaten: give more --games. If that fails, every tactic may have a counter."
+    return said
+
+
+def stalling(timed_out: Estimate, before: Estimate) -> str:
+    said = f"{wording.share(timed_out)} of games reach the turn limit"
+    if timed_out.value < STALLING:
+        return f"With trained play, {said}."
+    return (
+        f"Good play stalls: {said}, against {wording.share(before)} before training. That is a finding about the "
+        "rules: give a side more reason to close, such as an objective that scores each turn, or raise the limit."
+    )
+
+
+def facts(names: Sequence[str], trials: Sequence[Trial]) -> dict[str, Any]:
+    """For a frame's `attrs`: each tactic's estimates, as plain data."""
+    keys = ("score", "ci_low", "ci_high", "games")
+    return {
+        name: {key: dict(zip(keys, each)) for key, each in found._asdict().items() if isinstance(each, Estimate)}
+        for name, found in zip(names, trials)
+    }

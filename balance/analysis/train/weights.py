@@ -1,0 +1,78 @@
+"""The weights of a tactic that may be trained, as coordinates in which a change of 1 tells in play."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+import numpy as np
+
+from balance.contract.settings import Setting, build, class_form, values_of
+
+_DIGITS = 3  # of a step, that a trained weight keeps
+_FURTHEST = 5.0  # about 75 steps
+
+
+class WeightSpace:
+    """The origin is the `start` tactic. Far from it the steps grow, so that a weight can change tenfold.
+
+    `named` tactics suggest the steps that the ruleset does not give. The `held` weights stay as they are in `start`.
+    """
+
+    def __init__(self, start: Any, named: Iterable[Any], held: Container[str] = ()) -> None:
+        self.start, self._values = start, values_of(start)
+        self._held = {name: value for name, value in self._values.items() if name in held}
+        examples = [values_of(each) for each in named]
+        steps = {
+            weight: _step(weight, [each[name] for each in examples if each[name] is not None])
+            for name, weight in class_form(type(start)).settings.items()
+            if weight.kind in (int, float)
+            and not weight.options
+            and name not in held
+            and self._values[name] is not None
+        }
+        self.weights = [weight for weight, step in steps.items() if step]
+        self._steps = np.array([steps[each] for each in self.weights])
+        self._origin = np.array([self._values[each.name] for each in self.weights], float)
+        self._low = np.array([-np.inf if each.low is None else each.low for each in self.weights])
+        self._high = np.array([np.inf if each.high is None else each.high for each in self.weights])
+        self._box = self._coordinates(self._low), self._coordinates(self._high)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def inside(self, point: np.ndarray) -> np.ndarray:
+        """The nearest point whose weights are all allowed."""
+        return np.clip(point, *self._box)
+
+    def tactic(self, point: np.ndarray) -> Any:
+        values = self._origin + self._steps * np.sinh(self.inside(point))
+        places = _DIGITS - 1 - np.floor(np.log10(self._steps)).astype(int)
+        moved = {
+            weight.name: weight.kind(min(max(round(value, int(digits) if weight.kind is float else 0) + 0, low), high))
+            for weight, value, digits, low, high, step in zip(
+                self.weights, values.tolist(), places, self._low, self._high, point
+            )
+            if step
+        }
+        return build(type(self.start), self._values | moved)
+
+    def point(self, tactic: Any) -> np.ndarray:
+        given = values_of(tactic)
+        values = [self._values[each.name] if given[each.name] is None else given[each.name] for each in self.weights]
+        return self._coordinates(np.array(values, float))
+
+    def holding(self, tactic: Any) -> Any:
+        """Another tactic, with the weights that are held."""
+        return build(type(tactic), values_of(tactic) | self._held)
+
+    def _coordinates(self, values: np.ndarray) -> np.ndarray:
+        return np.arcsinh((values - self._origin) / self._steps).clip(-_FURTHEST, _FURTHEST)
+
+
+def _step(weight: Setting, examples: list[float]) -> float:
+    """Where none is declared: half the weight's usual size, or of the range that the named tactics cover."""
+    if (declared := getattr(weight, "step", None)) is not None:
+        return declared
+    span = np.inf if weight.low is None or weight.high is None else weight.high - weight.low
+    size = max(abs(examples[0]), float(np.ptp(examples))) if examples else 0
+    step = min(size / 2 or 1, span / 4)
+    return max(step, 1) if weight.kind is int and step else step
