@@ -24,7 +24,7 @@ from balance.dice import Roll as Roll
 from balance.dice import Winner as Winner
 from balance.dice import rule as rule
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'tune']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'train', 'tune']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
@@ -353,6 +353,37 @@ def skill(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         seed: The same seed gives the same games. Default: one is drawn and printed.
         threads: How many cores to use. Default: all.
         out: Also save the table, as .csv, .parquet or .xlsx.
+        plot: Also save a chart, as .png or .svg.
+        quiet: Show no progress and no notes.
+        plugin: Load a ruleset from this Python file.
+        rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
+        missing: What an empty cell, a dash or N/A stands for in a sheet's column.
+        where: Only the sheet's rows with that value, or with one of a list.
+        skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
+        column: The setting that a sheet's column gives, or `label` for none.
+        decimal: A sheet's decimal mark: a point or a comma.
+        keywords: More settings, by name.
+    """
+
+def train(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, out: str | os.PathLike[str] | None = None, name: str = 'trained', shared: bool = False, games: int | None = None, seed: int | None = None, threads: int | None = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+    """Find strong weights by self-play, and say how far they can still be beaten.
+
+    It starts from the scenario's tactics. Sides with the same forces share a tactic, and otherwise each gets its own.
+    A weight that is given for a side stays as it is.
+
+    $ balance train duel/treasure hit_on=9 --games 20000 --out strong.toml
+
+    >>> balance.train("duel/treasure", hit_on=9, games=20_000, seed=1)
+
+    Args:
+        subject: A mechanic, a scenario, a dice expression or a rule of your own.
+        settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
+        out: Write the tactic to this .toml file, or add it to a scenario. Or save the table, as .csv.
+        name: What to call the tactic.
+        shared: Train one tactic for both sides, even if their forces differ.
+        games: How many games to play in all. Default: 700,000.
+        seed: The same seed gives the same games. Default: one is drawn and printed.
+        threads: How many cores to use. Default: all.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
         plugin: Load a ruleset from this Python file.
