@@ -55,14 +55,14 @@ def challenger(table, tactic, games, random):
     """The cross-entropy method: wide and narrow from the tactic, and from each named one. The better half go on."""
     own, named = values_of(tactic), [values_of(each) for each in table.subject.blueprint.tactics.values()]
     declared = class_form(type(tactic)).settings.values()
-    weights = [each for each in declared if own[each.name] is not None and getattr(each, "step", None) != 0]
+    weights = [each for each in declared if own[each.name] is not None and each.step != 0]
     weights = [each for each in weights if each.kind in (int, float)]
 
     def vector(values):
         return np.array([own[each.name] if values[each.name] is None else values[each.name] for each in weights], float)
 
     spread = np.std([vector(each) for each in named], 0)
-    steps = np.array([getattr(each, "step", None) or usual or 1.0 for each, usual in zip(weights, spread)])
+    steps = np.array([each.step or usual or 1.0 for each, usual in zip(weights, spread)])
     steps = np.maximum(steps, abs(vector(own)) / 3)
     low = np.array([-np.inf if each.low is None else each.low for each in weights])
     high = np.array([np.inf if each.high is None else each.high for each in weights])
@@ -123,7 +123,7 @@ def cost(name, seed=1) -> Figure:
 
 
 def measure() -> Iterator[Figure]:
-    from balance.analysis.train.arena import is_mirror
+    from balance.analysis.train.ring import is_mirror
 
     for name in bundled_scenarios():
         if is_mirror(open_subject(name).blueprint.scenario({})):

@@ -9,8 +9,8 @@ import pandas as pd
 from balance import files, messages, wording
 from balance.analysis.frames import grid_frame
 from balance.analysis.train import verdict
-from balance.analysis.train.arena import Arena, training_seed
 from balance.analysis.train.league import self_play
+from balance.analysis.train.ring import Ring, training_seed
 from balance.analysis.train.saving import block_text, with_blocks
 from balance.analysis.train.sides import given_weights, learners_in, trainable
 from balance.contract.settings import Setting, plain, spelled, values_of
@@ -67,9 +67,9 @@ def train(
     sampling = Sampling.read(total, None, seed, threads)
 
     with messages.progress(total) as advance, Sampler(training_seed(sampling.seed), sampling.threads, advance) as dice:
-        arena = Arena(game, scenario, dice)
-        self_play(arena, learners, round(total * (1 - _TRIAL)))
-        trials = [verdict.trial(arena, each, total * _TRIAL / len(learners)) for each in learners]
+        ring = Ring(game, scenario, dice)
+        self_play(ring, learners, round(total * (1 - _TRIAL)))
+        trials = [verdict.trial(ring, each, total * _TRIAL / len(learners)) for each in learners]
 
     chosen = [f"sides.{side}.tactic" for side in game.seats.names]
     starts = [values.get(each, game.settings[each].default) for each in chosen][: len(learners)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.train.arena import Arena, Bout
+from balance.analysis.train.ring import Bout, Ring
 from balance.analysis.train.search import Search, best_reply, plan
 from balance.analysis.train.weights import WeightSpace
 
@@ -33,14 +33,14 @@ class Learner:
         if tactic not in self.league:
             self.league.append(tactic)
 
-    def results(self, arena: Arena, tactics: Sequence[Any], enemies: Sequence[Any], games: float) -> np.ndarray:
+    def results(self, ring: Ring, tactics: Sequence[Any], enemies: Sequence[Any], games: float) -> np.ndarray:
         """The score of each of its `tactics` against each enemy, from so many games in all."""
         each = max(1, round(games / (len(tactics) * len(enemies) * len(self.seats))))
         bouts = [[[Bout(own, enemy, seat) for own in tactics] for enemy in enemies] for seat in self.seats]
-        return np.mean([[arena.scores(alike, each) for alike in seated] for seated in bouts], 0).T
+        return np.mean([[ring.scores(alike, each) for alike in seated] for seated in bouts], 0).T
 
 
-def self_play(arena: Arena, learners: Sequence[Learner], games: int) -> None:
+def self_play(ring: Ring, learners: Sequence[Learner], games: int) -> None:
     """Leaves each learner with its trained `tactic`."""
     learners = [each for each in learners if each.space]
     if not learners:
@@ -49,11 +49,11 @@ def self_play(arena: Arena, learners: Sequence[Learner], games: int) -> None:
     generations, each = plan(share * (1 - _SPARRING - _HUNTING - _CHOOSING))
     seasons = np.array_split(range(generations), min(_SEASONS, generations))
     sparring = share * _SPARRING / (len(seasons) + 1)
-    searches = [Search(arena, own.space, own.seats, _opening(arena, own, sparring), _REACH) for own in learners]
+    searches = [Search(ring, own.space, own.seats, _opening(ring, own, sparring), _REACH) for own in learners]
     for number, season in enumerate(seasons, 1):
         for learner, search in zip(learners, searches):
             learner.tactic = search.tactic(len(season) // 2)
-        rivals = [_rivals(arena, learner, sparring, len(season)) for learner in learners]
+        rivals = [_rivals(ring, learner, sparring, len(season)) for learner in learners]
         for drawn in zip(*rivals):
             for learner, search, rival in zip(learners, searches, drawn):
                 search.improve((learner.enemy.tactic, rival), each)
@@ -62,29 +62,29 @@ def self_play(arena: Arena, learners: Sequence[Learner], games: int) -> None:
             learner.admit(search.tactic(len(season) // 2))
             if number in (len(seasons) // 2, len(seasons) - 2) and (enemy := learner.enemy).space:
                 hunting = share * _HUNTING / 2
-                enemy.admit(best_reply(arena, enemy.space, enemy.seats, enemy.tactic, learner.league[-1], hunting))
+                enemy.admit(best_reply(ring, enemy.space, enemy.seats, enemy.tactic, learner.league[-1], hunting))
     for learner, search in zip(learners, searches):
         learner.admit(search.tactic(generations // 3))
     for learner, search in zip(learners, searches):
         finalists = [search.tactic(generations // 3), search.tactic(generations // 8), learner.space.start]
-        learner.tactic = _soundest(arena, learner, finalists, share * _CHOOSING)
+        learner.tactic = _soundest(ring, learner, finalists, share * _CHOOSING)
 
 
-def _opening(arena: Arena, learner: Learner, games: float) -> Any:
+def _opening(ring: Ring, learner: Learner, games: float) -> Any:
     """The named tactic to search from: whichever does best against the enemy's own."""
     tactics = [learner.space.tactic(learner.space.point(each)) for each in learner.league]
-    return tactics[learner.results(arena, tactics, [learner.enemy.space.start], games).argmax()]
+    return tactics[learner.results(ring, tactics, [learner.enemy.space.start], games).argmax()]
 
 
-def _rivals(arena: Arena, learner: Learner, games: float, count: int) -> list[Any]:
+def _rivals(ring: Ring, learner: Learner, games: float, count: int) -> list[Any]:
     """Enemies from the league, most often those that the learner finds hardest."""
     league = learner.enemy.league
-    (scores,) = learner.results(arena, [learner.tactic], league, games)
+    (scores,) = learner.results(ring, [learner.tactic], league, games)
     worries = np.exp((scores.min() - scores) / _WORRY)
-    return [league[each] for each in arena.random.choice(len(league), count, p=worries / worries.sum())]
+    return [league[each] for each in ring.random.choice(len(league), count, p=worries / worries.sum())]
 
 
-def _soundest(arena: Arena, learner: Learner, finalists: Sequence[Any], games: float) -> Any:
+def _soundest(ring: Ring, learner: Learner, finalists: Sequence[Any], games: float) -> Any:
     """The one that does best against the enemies that trouble it most."""
-    scores = learner.results(arena, finalists, learner.enemy.league, games)
+    scores = learner.results(ring, finalists, learner.enemy.league, games)
     return finalists[np.exp(-scores / _WORRY).sum(1).argmin()]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from cmaes import CMA
 
-from balance.analysis.train.arena import Arena, Bout
+from balance.analysis.train.ring import Bout, Ring
 from balance.analysis.train.weights import WeightSpace
 
 _CANDIDATES = 24
@@ -25,11 +25,11 @@ def plan(games: float) -> tuple[int, int]:
 class Search:
     """`seats` are those that the tactic plays in. It starts from `tactic`, with tries about `reach` steps away."""
 
-    def __init__(self, arena: Arena, space: WeightSpace, seats: Sequence[int], tactic: Any, reach: float) -> None:
-        self._arena, self._space, self._seats = arena, space, seats
+    def __init__(self, ring: Ring, space: WeightSpace, seats: Sequence[int], tactic: Any, reach: float) -> None:
+        self._ring, self._space, self._seats = ring, space, seats
         self._means = [space.point(tactic)]
         spare = [0.0] * (len(space) == 1)  # the optimiser needs two dimensions
-        seed = int(arena.random.integers(2**32))
+        seed = int(ring.random.integers(2**32))
         self._optimiser = CMA(np.append(self._means[0], spare), reach, seed=seed, population_size=_CANDIDATES)
 
     def improve(self, enemies: tuple[Any, Any], games: int) -> None:
@@ -38,7 +38,7 @@ class Search:
         points = np.array(asked)[:, : len(space)]
         tactics, turn = [space.tactic(point) for point in points], len(self._means)
         seats = [self._seats[(turn + number) % len(self._seats)] for number in range(len(enemies))]
-        scores = [self._arena.scores([Bout(each, *met) for each in tactics], games) for met in zip(enemies, seats)]
+        scores = [self._ring.scores([Bout(each, *met) for each in tactics], games) for met in zip(enemies, seats)]
         costs = _STRAYING * np.square(points - space.inside(points)).sum(1) + _DRIFTING * np.square(points).sum(1)
         self._optimiser.tell(list(zip(asked, costs - np.mean(scores, 0))))
         self._means.append(self._optimiser.mean[: len(space)].copy())
@@ -48,9 +48,9 @@ class Search:
         return self._space.tactic(np.mean(self._means[-max(1, generations) :], 0))
 
 
-def best_reply(arena: Arena, space: WeightSpace, seats: Sequence[int], start: Any, enemy: Any, games: float) -> Any:
+def best_reply(ring: Ring, space: WeightSpace, seats: Sequence[int], start: Any, enemy: Any, games: float) -> Any:
     """The best that a search of so many games finds against this one enemy."""
-    search, (generations, each) = Search(arena, space, seats, start, 1.0), plan(games)
+    search, (generations, each) = Search(ring, space, seats, start, 1.0), plan(games)
     for _ in range(generations):
         search.improve((enemy, enemy), each)
     return search.tactic(generations // 4)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from balance.analysis.train.arena import is_mirror
 from balance.analysis.train.league import Learner
+from balance.analysis.train.ring import is_mirror
 from balance.analysis.train.weights import WeightSpace
 from balance.contract import Scenario
 from balance.contract.settings import values_of

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from balance import wording
-from balance.analysis.train.arena import Arena
 from balance.analysis.train.league import Learner
+from balance.analysis.train.ring import Ring
 from balance.analysis.train.search import best_reply
 from balance.engine.sampling.intervals import Estimate
 
@@ -26,18 +26,18 @@ class Trial(NamedTuple):
     timed_out_before: Estimate
 
 
-def trial(arena: Arena, learner: Learner, games: float) -> Trial:
+def trial(ring: Ring, learner: Learner, games: float) -> Trial:
     enemy, seats, searched, each = learner.enemy, learner.seats, round(games * _SEARCHING), round(games * 0.06)
     reply = None
     if enemy.space:
-        found = best_reply(arena, enemy.space, enemy.seats, enemy.tactic, learner.tactic, searched)
+        found = best_reply(ring, enemy.space, enemy.seats, enemy.tactic, learner.tactic, searched)
         replies = [found, *enemy.league]
-        best = replies[enemy.results(arena, replies, [learner.tactic], 2 * each).argmax()]
-        reply = arena.showing(best, learner.tactic, enemy.seats, each).score
+        best = replies[enemy.results(ring, replies, [learner.tactic], 2 * each).argmax()]
+        reply = ring.showing(best, learner.tactic, enemy.seats, each).score
     alone = enemy is not learner
-    before = arena.showing(learner.space.start, enemy.space.start, seats, each // (1 if alone else 4) + 1)
-    after = arena.showing(learner.tactic, enemy.tactic, seats, each // (1 if alone else 2) + 1)
-    against = arena.showing(learner.tactic, enemy.space.start, seats, each).score
+    before = ring.showing(learner.space.start, enemy.space.start, seats, each // (1 if alone else 4) + 1)
+    after = ring.showing(learner.tactic, enemy.tactic, seats, each // (1 if alone else 2) + 1)
+    against = ring.showing(learner.tactic, enemy.space.start, seats, each).score
     even = (before.score, after.score) if alone else (None, None)
     return Trial(even[0], against, even[1], reply, searched, after.timed_out, before.timed_out)
 

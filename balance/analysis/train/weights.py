@@ -70,8 +70,8 @@ class WeightSpace:
 
 def _step(weight: Setting, examples: list[float]) -> float:
     """Where none is declared: half the weight's usual size, or of the range that the named tactics cover."""
-    if (declared := getattr(weight, "step", None)) is not None:
-        return declared
+    if weight.step is not None:
+        return weight.step
     span = np.inf if weight.low is None or weight.high is None else weight.high - weight.low
     size = max(abs(examples[0]), float(np.ptp(examples))) if examples else 0
     step = min(size / 2 or 1, span / 4)

@@ -40,7 +40,7 @@ def is_mirror(scenario: Scenario) -> bool:
     return first[0] == second[0] and all(first[1].count(each) == second[1].count(each) for each in first[1] + second[1])
 
 
-class Arena:
+class Ring:
     def __init__(self, subject: ScenarioSubject, scenario: Scenario, sampler: Sampler) -> None:
         self._subject, self._scenario, self._sampler = subject, scenario, sampler
         self._usual = sampler.runner(subject.set_up(scenario))
