@@ -18,7 +18,7 @@ from balance.contract.game import (
 from balance.contract.odds import Distribution, SetupOdds
 from balance.contract.ruleset import MOST_FIGURES, Mechanic, Objective, Ruleset, Scenario, Side, Unit
 from balance.contract.settings import assumed, inferred, setting, weight, written
-from balance.contract.stats import Range, Stats, Weapons
+from balance.contract.stats import OneWeapon, Range, Stats, Weapons
 from balance.contract.turns import play_activations, play_turns, roll_for_first
 from balance.errors import BadInput
 
@@ -35,6 +35,7 @@ __all__ = [
     "Mechanic",
     "Menu",
     "Objective",
+    "OneWeapon",
     "Option",
     "Range",
     "Record",

@@ -101,6 +101,27 @@ class NamesSetting(Setting):
         return () if value == "none" else tuple(value.split("+"))
 
 
+class NameSetting(NamesSetting):
+    """Just one of them, or none."""
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return () if self.known is None else (*self.known, "none")
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(self.choices) or f"the name of one of the {self.among}, or none"
+
+    def read(self, value: Any, place: str) -> Any:
+        name = super().read(value, place)
+        if "+" in name:
+            raise BadInput(f"{place}: {quoted(name)} will not do. Give one of: {self.allowed}.")
+        return name
+
+    def argument(self, value: Any) -> Any:
+        return value
+
+
 class RangeSetting(Setting):
     """A length, where `Melee` is 0."""
 
@@ -130,6 +151,7 @@ class ExpressionSetting(Setting):
 
 
 Weapons = Annotated[tuple[str, ...], OwnKind(NamesSetting("", str, among="weapons"))]
+OneWeapon = Annotated[str, OwnKind(NameSetting("", str, among="weapons"))]
 Conditions = Annotated[tuple[str, ...], OwnKind(NamesSetting("", str, among="conditions"))]
 Range = Annotated[float, OwnKind(RangeSetting("", float))]
 Expression = Annotated[str, OwnKind(ExpressionSetting("", str))]

@@ -1,12 +1,14 @@
 """Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from balance import messages
 from balance.contract import Ruleset
 from balance.contract.settings import Setting, class_form
+from balance.contract.stats import NameSetting, one_name
 from balance.errors import BadInput, fold, quoted, spelling_in
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset
@@ -73,7 +75,11 @@ class _UnitSheet:
 
     def __init__(self, options: SheetOptions, ruleset: Ruleset, rules: Block, armoury: Armoury) -> None:
         self._bad, self._armoury, form = BadRows(options), armoury, class_form(ruleset.unit)
-        own = {**UNIT_SETTINGS, **form.settings}
+        weapons = (*map(one_name, armoury.blocks()), *ruleset.weapons)
+        own = UNIT_SETTINGS | {
+            name: replace(each, known=weapons) if isinstance(each, NameSetting) else each
+            for name, each in form.settings.items()
+        }
         settings: dict[str, Setting] = dict(own)
         if form.takes_stats and ruleset.weapon and "weapons" in own:
             of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name not in own}

@@ -48,7 +48,7 @@ class Wares:
         if [fold(str(each)) for each in upgrade] == ["none"]:
             upgrades = []
         elif not named(upgrade):
-            upgrades = list(_usual_upgrades(units, self.base))
+            upgrades = list(_usual_upgrades(subject, units, self.base))
         else:
             upgrades = list({each.name: each for each in _named_upgrades(subject, units, upgrade)}.values())
         self.items = items = (*units, *upgrades)
@@ -137,10 +137,10 @@ def _named_upgrades(subject: Subject, units: list[Item], given: Settings) -> Ite
         yield from (_upgraded(units, number, field, value) for value in changes)
 
 
-def _usual_upgrades(units: list[Item], base: int) -> Iterator[Item]:
+def _usual_upgrades(subject: Subject, units: list[Item], base: int) -> Iterator[Item]:
     """In the fields where units most often differ from the base, the next higher value that another unit has."""
     own, others = values_of(units[base].profile), [values_of(each.profile) for each in units]
-    fields, found = _fields(units[base]), 0
+    fields, found = {name: subject.settings[f"{units[base].path}.{name}"] for name in own}, 0
     for field in sorted(own, key=lambda name: -sum(each[name] != own[name] for each in others)):
         if fields[field].takes_dice and any(isinstance(each[field], str) for each in others):
             continue  # rolls have no order
