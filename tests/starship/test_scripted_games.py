@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from balance.contract import Contest, Scenario, Side, Unit
 from balance.dice.narrator import Narrator, ScriptedDice
+from balance.engine.setup_odds import oddsmaker_for
 from balance.rulesets.starship import RULESET
 from balance.rulesets.starship.rules import Combat, Damage, Mission, Profile, Rules, System
 from balance.rulesets.starship.tactics import TACTICS, Tactic
@@ -35,7 +36,7 @@ def battle(red, blue, tactics=(IDLE, IDLE), terrain=(), **changes):
         )
         for name, home, ships, tactic in zip(("red", "blue"), (2, 34), (red, blue), tactics)
     )
-    return RULESET.setup(Scenario("", rules, 36, 36, tuple(terrain), sides))
+    return RULESET.setup(Scenario("", rules, 36, 36, tuple(terrain), sides, oddsmaker_for(RULESET)))
 
 
 def play(game, faces):

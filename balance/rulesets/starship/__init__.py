@@ -12,6 +12,7 @@ RULESET = Ruleset(
     name="starship",
     title="Super Simple Star Ship Skirmish System",
     credit="Kai of CatZeyeS",
+    version=2,
     rules=Rules,
     mechanics=MECHANICS,
     table=(36.0, 36.0),

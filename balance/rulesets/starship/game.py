@@ -2,9 +2,11 @@
 
 from balance.contract import Contest, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.starship.player import choose_target, next_to_act, plan_move, rank_ships, size_up
+from balance.rulesets.starship.contacts import take_stock
+from balance.rulesets.starship.player import choose_target, next_to_act
 from balance.rulesets.starship.rules import Mission, attack, band_at, shift
 from balance.rulesets.starship.state import Battle, Ship, SideState, inches_from, touches_base
+from balance.rulesets.starship.steering import choose_move
 from balance.table import HAIR, State, gap
 
 
@@ -36,33 +38,30 @@ def lead(game: Battle) -> int:
 
 def play_turn(dice: Dice, game: Battle) -> None:
     first = roll_for_first(dice, game, game.fleets)
-    for index, fleet in enumerate(game.fleets):
+    for fleet in game.fleets:
         for ship in fleet.ships:
             ship.acted = False
-        rank_ships(dice, game, fleet, game.fleets[1 - index])
-    game.quiet_turns += 1
+    take_stock(game)
     play_activations(dice, game, first, next_to_act, act, is_over, alternate=game.rules.alternate_ships)
 
 
 def act(dice: Dice, game: Battle, ship: Ship) -> None:
-    fleet, enemies = game.fleets[ship.side], game.fleets[1 - ship.side]
+    fleet = game.fleets[ship.side]
     ship.acted = True
-    size_up(game, ship, fleet, enemies)
     move(dice, game, ship, fleet)
     handle_cargo(dice, game, ship, fleet)
     if not is_over(game):
-        target = choose_target(dice, game, ship, fleet, enemies)
+        target = choose_target(dice, game, ship)
         if target is not None:
             fire(dice, game, ship, target)
 
 
 def move(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
-    plan_move(dice, game, ship, fleet)
-    plan = game.plan
-    if plan.steps > 0:
-        ship.x, ship.y = plan.x, plan.y
-        fleet.steps.value += plan.steps
-        inches = shift(game.rules, plan.steps)
+    course = choose_move(dice, game, ship)
+    if course is not None and course.target > 0:
+        ship.x, ship.y, steps = course.x, course.y, course.target
+        fleet.steps.value += steps
+        inches = shift(game.rules, steps)
         dice.note('{} flies {:g}" to ({:.1f}, {:.1f})', ship, inches, ship.x, ship.y)
     else:
         dice.note("{} has no room to move" if game.rules.must_move else "{} stands still", ship)
@@ -77,7 +76,6 @@ def handle_cargo(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None
             "{} brings its cargo of {} home, making {} for {}", ship, ship.cargo, fleet.crates_scored.value, fleet
         )
         ship.cargo = 0
-        game.quiet_turns = 0
     loaded = min(ship.hold - ship.cargo, game.crates)
     if loaded > 0 and touches_base(game, ship, ship.x, ship.y):
         game.crates -= loaded
@@ -97,7 +95,6 @@ def fire(dice: Dice, game: Battle, ship: Ship, enemy: Ship) -> None:
     if damage == 0:
         return
     fleet.damage.value += damage
-    game.quiet_turns = 0
     enemy.hull -= damage
     if enemy.hull > 0:
         dice.note("{} is down to hull {}", enemy, enemy.hull)

@@ -1,36 +1,60 @@
-"""A player's rules of thumb, worked out once before play."""
+"""What a player knows of the rules: the real attack and the real ranges, tabulated before play."""
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from statistics import NormalDist
+from functools import lru_cache
+from statistics import fmean
 
-from balance.rulesets.starship.rules import Band, Combat, Damage, System, defence_on, defence_pool, success_on
+from balance.contract import SetupOdds
+from balance.rulesets.starship.rules import STATS, Band, Combat, Rules, attack, band_or_beyond
 
-STATS = range(1, 7)
+RINGS = 1024
 
 
 @dataclass(frozen=True)
 class Prospect:
-    """What a player expects of an attack."""
+    """What an attack does."""
 
-    chance: float
-    damage: float
-
-
-@cache
-def prospects_of(combat: Combat, stat: int) -> tuple[tuple[Prospect, ...], ...]:
-    return tuple(tuple(_guess(combat, stat, enemy_stat, band) for band in Band) for enemy_stat in STATS)
+    chance: float  # of any damage
+    damage: float  # on average
 
 
-def _guess(combat: Combat, stat: int, enemy_stat: int, band: Band) -> Prospect:
-    """A player's feel for the odds: a bell curve round the expected difference in successes."""
-    sides = combat.die_sides
-    if combat.system == System.AUTO_HIT:
-        return Prospect(min(stat / sides, 1.0), min(stat / sides, 1.0))
-    hit, block = (max(sides + 1 - target, 0) / sides for target in (success_on(combat, band), defence_on(combat, band)))
-    blockers = defence_pool(combat, enemy_stat)
-    spread = math.sqrt(stat * hit * (1 - hit) + blockers * block * (1 - block))
-    curve = NormalDist(stat * hit - blockers * block, max(spread, 0.01))
-    at_least = [1 - curve.cdf(margin - 0.5) for margin in range(1, stat + 1)]
-    return Prospect(at_least[0], sum(at_least) if combat.damage == Damage.MARGIN else at_least[0])
+@dataclass(frozen=True)
+class Guns:
+    """The attacks of one stat."""
+
+    prospects: tuple[tuple[Prospect, ...], ...]  # by the enemy's stat less 1, and by band
+    firepower: float  # its mean damage against that of the average stat: 0.5 is half as much again
+
+
+@dataclass(frozen=True)
+class RangeFinder:
+    """The band in each of `RINGS` rings of equal area round a ship. A look-up has no root to take and no branch."""
+
+    rings_per_square_inch: float
+    bands: bytes  # at the inner edge of each, so that it errs only on the near side
+
+
+@lru_cache(maxsize=256)
+def range_finder(rules: Rules, diagonal: float, reach: float) -> RangeFinder:
+    """On a table with this diagonal, for a ship that first closes by `reach`."""
+    scale = (RINGS - 2) / min(rules.base_size + reach + rules.long_range, diagonal) ** 2
+    gaps = (math.sqrt(ring / scale) - rules.base_size - reach for ring in range(RINGS))
+    return RangeFinder(scale, bytes(band_or_beyond(rules, gap) for gap in gaps))
+
+
+def rough_band(finder: RangeFinder, dx: float, dy: float) -> int:
+    """Of a ship whose centre is this far off."""
+    return finder.bands[int(min((dx * dx + dy * dy) * finder.rings_per_square_inch, RINGS - 1.0))]
+
+
+@lru_cache(maxsize=256)
+def guns_by_stat(odds: SetupOdds, combat: Combat) -> dict[int, Guns]:
+    def prospect(stat: int, enemy_stat: int, band: Band) -> Prospect:
+        damage = odds(attack, stat, enemy_stat, band, combat)
+        return Prospect(sum(chance for points, chance in damage.items() if points > 0), damage.mean)
+
+    tables = {stat: tuple(tuple(prospect(stat, enemy, band) for band in Band) for enemy in STATS) for stat in STATS}
+    damage = {stat: fmean(each.damage for row in table for each in row) for stat, table in tables.items()}
+    usual = fmean(damage.values())
+    return {stat: Guns(tables[stat], damage[stat] / usual - 1.0 if usual else 0.0) for stat in STATS}

@@ -8,11 +8,16 @@ from balance.contract import assumed, inferred, setting, written
 from balance.dice import Dice, rule
 from balance.table import HAIR
 
+STATS = range(1, 7)
+
 
 class Band(IntEnum):
     SHORT = 0
     MEDIUM = 1
     LONG = 2
+
+
+OUT_OF_RANGE = len(Band)  # in place of a band
 
 
 class System(IntEnum):
@@ -135,6 +140,10 @@ def band_at(rules: Rules, gap: float) -> Band:
     if gap <= rules.short_range + HAIR:
         return Band.SHORT
     return Band.MEDIUM if gap <= rules.medium_range + HAIR else Band.LONG
+
+
+def band_or_beyond(rules: Rules, gap: float) -> int:
+    return int(band_at(rules, gap)) if gap <= rules.long_range + HAIR else OUT_OF_RANGE
 
 
 def success_on(combat: Combat, band: Band) -> int:

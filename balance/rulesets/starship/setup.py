@@ -1,9 +1,25 @@
 """From a scenario to the table before the first turn."""
 
+import math
+from functools import partial
+
 from balance.contract import Deployment, Scenario, Side
-from balance.rulesets.starship.heuristics import prospects_of
-from balance.rulesets.starship.rules import Band, Mission, hull_of, shift
-from balance.rulesets.starship.state import Battle, Contact, Edge, Plan, Ship, SideState, inches_from
+from balance.rulesets.starship.heuristics import guns_by_stat, range_finder
+from balance.rulesets.starship.rules import STATS, Band, Mission, hull_of, shift
+from balance.rulesets.starship.state import (
+    Admiral,
+    Battle,
+    Contact,
+    Course,
+    Edge,
+    Errand,
+    Move,
+    Ship,
+    SideState,
+    Target,
+    inches_from,
+)
+from balance.rulesets.starship.steering import COURSES_PER_STEP
 from balance.table import Figure, Ground
 
 
@@ -23,8 +39,7 @@ def setup(scenario: Scenario) -> Battle:
         fleets=fleets,
         base=base,
         crates=rules.crates if pickup else 0,
-        plan=Plan(),
-        contacts=[Contact(ship) for ship in ships],
+        players=_admirals(deployment, fleets),
     )
 
 
@@ -42,17 +57,42 @@ def _fleet(deployment: Deployment, side: Side, ground: Ground) -> SideState:
             most_steps=stat * rules.steps_per_stat,
             reach=shift(rules, stat * rules.steps_per_stat),
             hold=max(rules.cargo_hold - stat, 0),
-            prospects=prospects_of(rules.combat, stat),
         )
+    for place, ship in enumerate(ships):
+        ship.place = place
     return SideState(
         name=side.name,
-        tactic=side.tactic,
         ships=ships,
         home=_home(ground, side),
         ships_left=len(ships),
         attacks=[deployment.record.counter(f"{side.name}.{band.name.lower()}_attacks") for band in Band],
         **deployment.counters(SideState, side.name),
     )
+
+
+def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
+    scenario = deployment.scenario
+    guns = guns_by_stat(scenario.odds, scenario.rules.combat)
+    ranges = partial(range_finder, scenario.rules, math.hypot(scenario.width, scenario.depth))
+    contacts = [[Contact(ship, guns[ship.stat], ranges(ship.reach)) for ship in fleet.ships] for fleet in fleets]
+    most_steps = max((ship.most_steps for ship in deployment.figures), default=0)
+    courses = [Course() for _ in range(COURSES_PER_STEP * most_steps + 1)]
+    return [
+        Admiral(
+            tactic=side.tactic,
+            ships=deployment.menu(side, "ship", [f"stat_{stat}" for stat in STATS]),
+            errands=deployment.menu(side, "errand", Errand),
+            quarries=deployment.menu(side, "quarry", (Target.EMPTY, Target.LADEN), shortlist=1),
+            moves=deployment.menu(side, "move", Move),
+            targets=deployment.menu(side, "target", Target),
+            ranges=ranges(0.0),
+            fleet=fleet,
+            enemies=enemies,
+            contacts=list(enemies),
+            courses=courses,
+        )
+        for side, fleet, enemies in zip(scenario.sides, contacts, contacts[::-1])
+    ]
 
 
 def _home(ground: Ground, side: Side) -> Edge:

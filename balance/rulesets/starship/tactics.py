@@ -3,21 +3,83 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from balance.contract import setting
+from balance.contract import weight
 
 
 @dataclass(frozen=True)
 class Tactic:
-    aggression: Annotated[float, setting("The weight of the attack that a move offers.", 0, 100)] = 1.0
-    caution: Annotated[float, setting("The weight of the attacks that a move invites.", 0, 100)] = 0.5
-    advance: Annotated[float, setting("The pull towards the enemy that a ship hunts.", 0, 100)] = 1.0
-    impatience: Annotated[float, setting("How fast caution fades over turns in which nothing happens.", 0, 100)] = 0.5
-    greed: Annotated[float, setting("In pickup, a carrier's pull towards the base and then home.", 0, 100)] = 1.0
+    # Where to fly. Worths are in ships: destroying one for certain is worth 1.
+    aggression: Annotated[float, weight("The weight of the attack that a move offers.", 0, 100, step=0.3)] = 1.0
+    caution: Annotated[float, weight("The weight of the attacks that a move invites.", 0, 100, step=0.3)] = 0.5
+    advance: Annotated[float, weight("The pull towards the enemy that a ship hunts.", 0, 100, step=0.5)] = 1.0
+    impatience: Annotated[
+        float, weight("How fast caution fades over turns in which nothing happens.", 0, 100, step=0.25)
+    ] = 0.5
+    greed: Annotated[float, weight("In pickup, a carrier's pull towards the base and then home.", 0, 100, step=0.3)] = (
+        1.0
+    )
     carrier_stat: Annotated[
-        int, setting("In pickup, ships up to this stat fetch cargo, as does the slowest left. The others hunt.", 0, 6)
+        int, weight("In pickup, ships up to this stat fetch cargo. The others hunt.", 0, 6, step=1)
     ] = 3
-    raiding: Annotated[float, setting("How much each crate aboard adds to an enemy's worth as a target.", 0, 100)] = 0.3
-    randomness: Annotated[float, setting("The chance that a decision is made at random.", 0, 1)] = 0.0
+    raiding: Annotated[
+        float, weight("How much each crate aboard adds to an enemy's worth as a target.", 0, 100, step=0.3)
+    ] = 0.3
+    randomness: Annotated[float, weight("The chance that a decision is made at random.", 0, 1, step=0)] = 0.0
+    cohesion: Annotated[float, weight("The pull towards the middle of the fleet.", -100, 100, step=0.5)] = 0.0
+
+    # What the attacks that a move invites count for.
+    wariness: Annotated[
+        float, weight("How much more an enemy is feared if it has yet to act this turn.", -1, 100, step=0.5)
+    ] = 0.0
+    screening: Annotated[
+        float, weight("How far an enemy is ignored when it has another good target.", 0, 100, step=0.3)
+    ] = 0.0
+    sheltering: Annotated[float, weight("How much a ship's firepower adds to its caution.", -10, 10, step=0.5)] = 0.0
+    guarding: Annotated[float, weight("How much each crate aboard adds to a ship's caution.", 0, 100, step=0.3)] = 0.2
+
+    # Whom to attack.
+    preemption: Annotated[
+        float, weight("How much more an enemy is worth as a target if it has yet to act.", -1, 100, step=0.3)
+    ] = 0.3
+    disarming: Annotated[
+        float, weight("How much an enemy's firepower adds to its worth as a target.", -10, 10, step=0.4)
+    ] = 0.0
+    blockading: Annotated[
+        float, weight("In pickup, how much room for a crate adds to an enemy's worth.", -10, 10, step=0.1)
+    ] = 0.0
+    mercy: Annotated[
+        float, weight("In pickup, the worth of sparing the last enemy while the lead can be taken.", 0, 1e4, step=0)
+    ] = 1000.0
+
+    # Which ship acts next.
+    eagerness: Annotated[
+        float, weight("Ships that began the turn with a good attack in reach act first.", -100, 100, step=0.5)
+    ] = 1.0
+    opportunism: Annotated[
+        float, weight("Ships with a good attack in reach just now act first.", -100, 100, step=0.5)
+    ] = 0.0
+    alarm: Annotated[float, weight("Ships that are about to be attacked act first.", -100, 100, step=0.5)] = 0.0
+    reserve: Annotated[float, weight("Ships of high stat act last.", -100, 100, step=0.1)] = 0.001
+
+    # In pickup, who fetches. Each adds so much to `carrier_stat`.
+    duty: Annotated[float, weight("In pickup, how much readier the slowest ships left are to fetch.", 0, 9, step=2)] = (
+        6.0
+    )
+    escorting: Annotated[
+        float, weight("In pickup, how much less ready a ship is to fetch for each other carrier.", -9, 9, step=0.5)
+    ] = 0.0
+    catching_up: Annotated[
+        float, weight("In pickup, how much readier ships are to fetch when their side is not ahead.", -9, 9, step=1)
+    ] = 0.0
+    supremacy: Annotated[
+        float, weight("In pickup, how much readier ships are to fetch as they outnumber the enemy.", -20, 20, step=2)
+    ] = 0.0
+    snatching: Annotated[
+        float, weight("In pickup, how much readier a ship is to fetch with the base in reach.", -9, 9, step=1)
+    ] = 0.0
+    restraint: Annotated[
+        float, weight("In pickup, how far ships give up the hunt while the last enemy is spared.", 0, 1, step=0.4)
+    ] = 0.0
 
 
 TACTICS = {
