@@ -40,6 +40,7 @@ _HOMES = _FUNCTIONS | {
     "Roll": "dice",
     "Winner": "dice",
     "rule": "dice",
+    "variant": "contract",
 }
 _MODULES = ("contract", "subjects", "table", "testing")
 __all__ = sorted({*_HOMES, "__version__"} - {"list"})  # so that `import *` spares the built-in

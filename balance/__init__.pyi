@@ -23,8 +23,9 @@ from balance.analysis.run import Result as Result
 from balance.dice import Roll as Roll
 from balance.dice import Winner as Winner
 from balance.dice import rule as rule
+from balance.contract import variant as variant
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'train', 'tune']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'train', 'tune', 'variant']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
@@ -41,7 +42,7 @@ def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -69,7 +70,7 @@ def run(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -103,7 +104,7 @@ def sweep(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         dry_run: Only count the points and estimate the time.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -118,13 +119,14 @@ def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
 
     $ balance compare duel/treasure --with black.fighters=5
     $ balance compare old.toml new.toml
+    $ balance compare duel/treasure --with my_variant.py
 
     >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
 
     Args:
         subject: A mechanic, a scenario, a dice expression or a rule of your own.
         settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
-        changes: Changed settings, or a second subject such as a scenario file.
+        changes: Changed settings, a variant's file, or a second subject.
         outcome: Score the chance of this outcome, or the mean of this field.
         exact: Solve a mechanic instead of sampling it.
         games: How many games to play at each point.
@@ -134,7 +136,7 @@ def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -171,7 +173,7 @@ def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -202,7 +204,7 @@ def equilibrium(subject: Any, settings: collections.abc.Mapping[str, Any] | coll
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -233,7 +235,7 @@ def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collect
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -265,7 +267,7 @@ def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -295,7 +297,7 @@ def assumptions(subject: Any, settings: collections.abc.Mapping[str, Any] | coll
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -324,7 +326,7 @@ def choices(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -355,7 +357,7 @@ def skill(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         out: Also save the table, as .csv, .parquet or .xlsx.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -386,7 +388,7 @@ def train(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         threads: How many cores to use. Default: all.
         plot: Also save a chart, as .png or .svg.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -414,7 +416,7 @@ def replay(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         threads: How many cores to use. Default: all.
         out: Save a page with a slider (.html), text (.txt) or the end (.png, .svg).
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -437,7 +439,7 @@ def show(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         out: Save it as .png or .svg. The shell's default is NAME-table.png.
         ax: The matplotlib axes to draw on. Default: new ones.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -467,7 +469,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         threads: How many cores to use. Default: all.
         out: Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.
@@ -478,10 +480,10 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
     """
 
 def list(*, plugin: Any = None) -> pandas.DataFrame:
-    """The rulesets, mechanics, scenarios and studies.
+    """The rulesets, mechanics, scenarios, studies and the parts that a variant may replace.
 
     Args:
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
     """
 
 def rules(ruleset: Any, *, plugin: Any = None) -> pandas.DataFrame:
@@ -492,18 +494,21 @@ def rules(ruleset: Any, *, plugin: Any = None) -> pandas.DataFrame:
 
     Args:
         ruleset: A ruleset, or any subject.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
     """
 
-def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None) -> builtins.list[pathlib.Path]:
-    """Write a starter rule, rule with a choice, scenario, study or ruleset. No file is ever overwritten.
+def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None, part: str | None = None, *, plugin: Any = None) -> builtins.list[pathlib.Path]:
+    """Write a starter rule, rule with a choice, scenario, study, ruleset or variant. No file is ever overwritten.
 
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml
+    $ balance new variant duel.shot mine.py
 
     Args:
-        what: `rule`, `choice`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.
+        what: `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.
         out: The file to write.
+        part: What a variant replaces, such as `duel.shot`. It may come first.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
     """
 
 def explore(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, outcome: Any = None, seed: int | None = None, threads: int | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> Any:
@@ -520,7 +525,7 @@ def explore(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         seed: The seed of sampled charts. Default: 1.
         threads: How many cores to use. Default: all.
         quiet: Show no progress and no notes.
-        plugin: Load a ruleset from this Python file.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
         missing: What an empty cell, a dash or N/A stands for in a sheet's column.
         where: Only the sheet's rows with that value, or with one of a list.

@@ -22,7 +22,7 @@ _USUAL = {
     "seed": Argument("The same seed gives the same games. Default: one is drawn and printed.", "S"),
     "threads": Argument("How many cores to use. Default: all.", "T"),
     "ax": Argument("The matplotlib axes to draw on. Default: new ones."),
-    "plugin": Argument("Load a ruleset from this Python file.", "FILE", repeats=True),
+    "plugin": Argument("Load a ruleset, variants or rules from this Python file or package.", "FILE", repeats=True),
 }
 # Added to a function that returns a table, and to any that takes a subject.
 _SAVING = {
@@ -83,7 +83,7 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
     The options for plugins and sheets go on to `open_grid`, among the keywords.
     """
     if "subject" not in inspect.signature(function).parameters:
-        return lambda *arguments, **options: body(*arguments, **options)
+        return _with_own_plugins(body)
     own_out, has_table = "out" in inspect.signature(body).parameters, gives_table(function)
 
     def command(*arguments: Any, quiet: bool = False, plot: Any = None, out: Any = None, **options: Any) -> Any:
@@ -107,4 +107,14 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
                 save_chart(result, chart)
         return result
 
-    return command
+    return _with_own_plugins(command)
+
+
+def _with_own_plugins(body: Callable[..., Any]) -> Callable[..., Any]:
+    def scoped(*arguments: Any, **options: Any) -> Any:
+        from balance.registry import plugin_scope  # which `--help` need not wait for
+
+        with plugin_scope():
+            return body(*arguments, **options)
+
+    return scoped

@@ -21,7 +21,7 @@ LAYERS = [
     {"contract"},
     {"rulesets"},
     {"engine"},
-    {"wording"},
+    {"wording", "variants"},
     {"registry", "sheets"},
     {"scenario"},
     {"subjects"},

@@ -1,5 +1,6 @@
 """What there is to ask about."""
 
+import inspect
 from typing import Annotated, Any
 
 import pandas as pd
@@ -8,14 +9,15 @@ from balance.contract.settings import REQUIRED, Setting, form, spelled
 from balance.errors import fold
 from balance.files import read_toml
 from balance.interface import Argument, Shell
-from balance.registry import find_ruleset, is_ruleset, load_plugins, ruleset_names
+from balance.registry import find_ruleset, is_ruleset, load_plugins, original_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.subjects import open_subject
+from balance.variants import parts_of
 
 
 @Shell(prose=True)
 def list(*, plugin: Any = None) -> pd.DataFrame:
-    """The rulesets, mechanics, scenarios and studies."""
+    """The rulesets, mechanics, scenarios, studies and the parts that a variant may replace."""
     load_plugins(plugin)
     rows = []
     for name in ruleset_names():
@@ -25,6 +27,8 @@ def list(*, plugin: Any = None) -> pd.DataFrame:
         for kind, files in (("scenario", bundled_scenarios()), ("study", bundled_studies())):
             own = {each: read_toml(path, kind) for each, path in files.items() if each.startswith(f"{name}/")}
             rows += [(each, kind, text.get("description", text.get("title", ""))) for each, text in own.items()]
+        parts = parts_of(original_ruleset(name, name))
+        rows += [(part, "part", _first_line(each)) for part, each in parts.items()]
     return pd.DataFrame(rows, columns=["name", "kind", "description"])
 
 
@@ -44,6 +48,10 @@ def rules(ruleset: Annotated[Any, Argument("A ruleset, or any subject.")], *, pl
         settings = {subject.short_name(each): each for each in subject.settings.values()}
     rows = [(name, _default(each), each.mark, each.allowed, each.doc) for name, each in settings.items()]
     return pd.DataFrame(rows, columns=["setting", "default", "mark", "values", "description"])
+
+
+def _first_line(part: Any) -> str:
+    return (inspect.getdoc(part) or f"The function `{part.__name__}`.").partition("\n")[0]
 
 
 def _default(setting: Setting) -> str:

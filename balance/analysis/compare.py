@@ -12,11 +12,14 @@ from balance.analysis import compare_verdict
 from balance.analysis.comparisons import Comparison, comparison_frame, condensed_differences
 from balance.analysis.evaluation import Evaluator, default_games
 from balance.analysis.evaluation.scores import Scored
+from balance.analysis.frames import about_variants
 from balance.contract.settings import plain, several, spelled
 from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
-from balance.subjects import Grid, Settings, Subject, open_grid, open_subject
+from balance.registry import name_of, plugins_in_force
+from balance.subjects import Grid, Settings, Subject, open_grid
+from balance.subjects.changed_code import is_change_of_code, with_plugins
 from balance.subjects.grid import MOST_POINTS, read_axes
 
 _SETTING = re.compile(r"[^=<>!]+=(?!=)")  # which an expression such as 2d6>=7 is not
@@ -29,9 +32,7 @@ def compare(
     *,
     changes: Annotated[
         Any,
-        Argument(
-            "Changed settings, or a second subject such as a scenario file.", "NAME=VALUE", repeats=True, flag="--with"
-        ),
+        Argument("Changed settings, a variant's file, or a second subject.", "NAME=VALUE", repeats=True, flag="--with"),
     ] = None,
     outcome: Any = None,
     exact: Annotated[bool, Argument("Solve a mechanic instead of sampling it.")] = False,
@@ -45,12 +46,15 @@ def compare(
 
     $ balance compare duel/treasure --with black.fighters=5
     $ balance compare old.toml new.toml
+    $ balance compare duel/treasure --with my_variant.py
 
     >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
     """
     (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
     grid = open_grid(subject, settings, keywords)
-    variants = _variants(grid, [*second, *third], changes)
+    plugins = [each for each in (*second, *third) if is_change_of_code(each, grid.subject)]
+    others = [each for each in (*second, *third) if each not in plugins]
+    variants = _changed(grid, others, changes, plugins)
     found = []
     with Evaluator.read(games, precision, seed, threads, bool(exact), default_games(grid, variants)) as evaluator:
         evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
@@ -68,7 +72,7 @@ def compare(
     labels = {f"with.{variants.columns[n]}": [each.change[n] for each in found] for n in shown}
     frame = comparison_frame(grid, labels, found, base.score, "compare", **evaluator.facts)
     words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
-    change = wording.sentences("" if variants.subject is grid.subject else variants.subject.name, *words)
+    change = wording.sentences(*(variants.subject.name for _ in others), *map(name_of, plugins), *words)
     if len(found) == 1:
         is_mirror = _is_mirror(grid.subject, grid.values(point)) and _is_mirror(variants.subject, changed)
         verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror)
@@ -76,6 +80,7 @@ def compare(
         verdict = compare_verdict.of_several(found, base.score, grid, variants)
     frame.attrs["settings"] += labels
     frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
+    frame.attrs |= about_variants([each.record for each in variants.subject.variants], "changed_variants")
     return frame
 
 
@@ -83,12 +88,12 @@ def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
     """The settings, and whatever among them names a subject."""
     settings, subjects = list[Any](), list[Any]()
     for each in several(given):
-        is_word = isinstance(each, str) and _SETTING.match(each) and not each.lower().endswith(".toml")
+        is_word = isinstance(each, str) and _SETTING.match(each) and not each.lower().endswith((".toml", ".py"))
         (settings if is_word or isinstance(each, Mapping) else subjects).append(each)
     return settings, subjects
 
 
-def _variants(grid: Grid, others: Sequence[Any], changes: Settings) -> Grid:
+def _changed(grid: Grid, others: Sequence[Any], changes: Settings, plugins: Sequence[Any]) -> Grid:
     """The changed subject, and the grid of the changes to it."""
     for other in others:
         if isinstance(other, str) and other.strip("="):
@@ -99,10 +104,13 @@ def _variants(grid: Grid, others: Sequence[Any], changes: Settings) -> Grid:
             raise BadInput(f"{other}: this setting has no value. Write {other.rstrip('=')}=VALUE, with no spaces.")
     if len(others) > 1:
         raise BadInput(f"compare takes one second subject, not {len(others)}. Settings are written name=value.")
-    changed = open_subject(others[0]) if others else grid.subject
+    changed = others[0] if others else grid.subject
+    changed = with_plugins(changed, plugins, "--with", plugins_in_force()) if others or plugins else changed
     variants = Grid(changed, read_axes(changed, changes))
-    if not others and not variants.axes:
-        raise BadInput("compare: nothing is changed. Give --with name=value (changes= in Python) or a second scenario.")
+    if not (others or plugins or variants.axes):
+        raise BadInput(
+            "compare: nothing is changed. Give --with name=value (changes= in Python), a variant or a second scenario."
+        )
     if (rows := len(grid) * len(variants)) > MOST_POINTS:
         raise BadInput(f"--with: {rows:,} comparisons are past the limit of {MOST_POINTS:,}. Give fewer values.")
     return variants

@@ -45,7 +45,12 @@ def framed(
 
 
 def about_grid(grid: Grid, command: str) -> dict[str, Any]:
-    return {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
+    about = {"command": command, "subject": grid.subject.name, "title": grid.subject.title, "version": __version__}
+    return about | about_variants([each.record for each in grid.subject.variants])
+
+
+def about_variants(records: list[dict[str, str]], key: str = "variants") -> dict[str, Any]:
+    return {key: records} if records else {}
 
 
 def without(frame: pd.DataFrame, hidden: Iterable[str]) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from balance.contract.game import (
     start_turn,
 )
 from balance.contract.odds import Distribution, SetupOdds
+from balance.contract.parts import variant
 from balance.contract.ruleset import MOST_FIGURES, Mechanic, Objective, Ruleset, Scenario, Side, Unit
 from balance.contract.settings import assumed, inferred, setting, weight, written
 from balance.contract.stats import OneWeapon, Range, Stats, Weapons
@@ -61,6 +62,7 @@ __all__ = [
     "roll_for_first",
     "setting",
     "start_turn",
+    "variant",
     "weigh",
     "weight",
     "written",

@@ -4,10 +4,12 @@ import linecache
 import re
 import traceback
 from pathlib import Path
+from typing import Any
 
-from balance.dice import Dice
+from balance.dice import Dice, Rule
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.inspection.outside_names import is_library, place
+from balance.engine.inspection.fingerprint import own_functions
+from balance.engine.inspection.outside_names import is_library, is_own, place
 from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted, suggestion
@@ -42,15 +44,27 @@ _ADVICE = (
 def rule_failed(play: Play, error: BaseException, seed: int | None = None, game: int | None = None) -> BadInput:
     """The error for an exception inside a rule, with its line and, if it was sampled, the game to replay."""
     replay = "" if game is None else f" It happens in game {game}; `replay` with --seed {seed} --game {game} shows it."
-    return BadInput(play.placed(f"{code_failed(play.name, error)}{replay}"))
+    return BadInput(play.placed(f"{code_failed(play.name, error, play.rule)}{replay}"))
 
 
-def code_failed(where: str, error: BaseException) -> BadInput:
-    """The error for an exception in the designer's code, placed at its innermost line there, or else at `where`."""
+def code_failed(where: str, error: BaseException, rule: Rule[..., Any] | None = None) -> BadInput:
+    """The error for an exception in the designer's code, placed at its innermost line there, or else at `where`.
+
+    If none of their code was running, a variant that `rule` plays has left something that the game cannot use.
+    """
+    own = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         module = frame.f_globals.get("__name__", "")
         if not module.startswith(_TOOLKIT) and not is_library(module):
             where = f"{place(frame.f_code.co_filename, line)}, in {frame.f_code.co_name}"
+            own = where if is_own(module or "__main__") else own
+    variants = [
+        each.__code__ for each in (own_functions(rule) if rule and not own else ()) if hasattr(each, "replaces")
+    ]
+    if variants:
+        places = " or ".join(f"{place(each.co_filename, each.co_firstlineno)}, in {each.co_name}" for each in variants)
+        own = f"{places}: the game cannot use what this variant returns or changes. At {where}"
+    where = own or where
     cause = str(error) if isinstance(error, BadInput | EndlessLoop) else f"{type(error).__name__}: {error}"
     if "'float' object cannot be interpreted as an integer" in cause:
         cause += ". Divide with // or round with int(...), to get a whole number"

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from balance.errors import BadInput, choose, fold
+from balance.errors import BadInput, choose, fold, quoted
 from balance.files import destination
 from balance.interface import Argument, Shell
+from balance.registry import every_part, load_plugins
 from balance.scenario.bundle import bundled_scenarios
+from balance.starters.variant import part_named, variant_text
 
 _HERE = Path(__file__).parent
 _USUAL_NAMES = {
@@ -16,25 +18,43 @@ _USUAL_NAMES = {
     "scenario": "my-scenario.toml",
     "study": "my-study.toml",
     "ruleset": "my_game.py",
+    "variant": "my_variant.py",
 }
 
 
-def _in_shell(what: str, out: str | None, out_by_flag: str | None) -> str:
-    return "\n".join(f"Wrote {path}. Its first lines say what to try." for path in new(what, out_by_flag or out))
+def _in_shell(what: str, out: str | None, out_by_flag: str | None, part: str | None, plugin: Any) -> str:
+    paths = new(
+        what, out_by_flag or out, part or (out if out_by_flag and fold(what) == "variant" else None), plugin=plugin
+    )
+    return "\n".join(f"Wrote {path}. Its first lines say what to try." for path in paths)
 
 
 @Shell(_in_shell)
 def new(
     what: Annotated[
-        str, Argument("`rule`, `choice`, `scenario`, `study`, `ruleset`, or a bundled scenario to copy.")
+        str, Argument("`rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.")
     ] = "scenario",
     out: Annotated[str | os.PathLike[str] | None, Argument("The file to write.", "FILE")] = None,
+    part: Annotated[str | None, Argument("What a variant replaces, such as `duel.shot`. It may come first.")] = None,
+    *,
+    plugin: Any = None,
 ) -> list[Path]:
-    """Write a starter rule, rule with a choice, scenario, study or ruleset. No file is ever overwritten.
+    """Write a starter rule, rule with a choice, scenario, study, ruleset or variant. No file is ever overwritten.
 
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml
+    $ balance new variant duel.shot mine.py
     """
+    load_plugins(plugin)
+    if fold(str(what)) != "variant" and part is not None:
+        raise BadInput(f"new {what}: {quoted(part)} is a word too many. Give one file's name.")
+    if (
+        isinstance(out, str)
+        and fold(str(what)) == "variant"
+        and not fold(out).endswith(".py")
+        and str(part) not in every_part()
+    ):
+        out, part = part, out
     if out is None and Path(what).suffix in (".toml", ".py"):
         what, out = "rule" if what.endswith(".py") else "scenario", what
     bundled = bundled_scenarios()
@@ -50,6 +70,8 @@ def new(
 
     if kind in copies:
         texts = {path: _text("scenario.toml") + copies[kind].read_text(encoding="utf-8")}
+    elif kind == "variant":
+        texts = {path: variant_text(part_named(part or ""))}
     else:
         texts = {path: _text(kind + usual.suffix)}
     if kind == "ruleset":

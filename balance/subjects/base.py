@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,8 @@ from balance.contract.settings import Setting, class_form
 from balance.engine.inspection.outside_names import is_own
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted, suggestion
+from balance.registry import Plugin, load_plugins, plugin_of, plugin_scope, variants_of
+from balance.variants import Variant, played_by
 
 
 class Subject(ABC):
@@ -20,6 +22,7 @@ class Subject(ABC):
     description: str = ""
     ruleset: Ruleset | None = None
     settings: Mapping[str, Setting]  # by full name
+    plugins: tuple[Plugin, ...] = ()  # in force when it was opened
     _version = 0  # that a bundled one declares
 
     @cached_property
@@ -39,10 +42,30 @@ class Subject(ABC):
     def code(self) -> tuple[Any, ...]:
         """The functions and classes that decide its results, for `fingerprint`."""
 
+    @cached_property
+    def variants(self) -> list[Variant]:
+        """Those that it plays."""
+        return played_by(self.code(), variants_of(self.plugins))
+
+    def _recipe(self) -> Callable[[], "Subject"]:
+        """What opens it again."""
+        return lambda: self
+
+    def reopened(self) -> "Subject":
+        """With the plugins that are in force now."""
+        return self._recipe()()
+
+    def _parcel(self) -> tuple[Any, ...]:
+        """For `__reduce__`: another process loads the same plugins, and opens the subject for itself."""
+        sources = [self.ruleset and plugin_of(self.ruleset), *(each.source for each in self.plugins)]
+        return _unpacked, ([each for each in sources if each], self._recipe())
+
     @property
     def rules_version(self) -> int:
         """Equal in two releases if a seed gives the same games in both; 0 for a designer's code, which has none."""
-        return self._version if self.ruleset and not is_own(self.ruleset.play.function) else 0
+        ruleset = self.ruleset
+        is_bundled = ruleset and not (is_own(ruleset.play.function) or self.variants or ruleset.named_rules)
+        return self._version if is_bundled else 0
 
     def play(self, settings: Mapping[str, Any] | None = None) -> Play:
         """The point with these settings, named and spelt as a user might."""
@@ -89,3 +112,9 @@ class Subject(ABC):
             | dict(endings)
             | {fold(name): [each] for name, each in self.settings.items()}
         )
+
+
+def _unpacked(sources: list[Any], recipe: Callable[[], Subject]) -> Subject:
+    with plugin_scope(()):
+        load_plugins(sources)
+        return recipe()

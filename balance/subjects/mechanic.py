@@ -1,7 +1,9 @@
 """A mechanic or a designer's own rule, as a subject."""
 
+import dataclasses
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from balance.contract import Mechanic, Ruleset
@@ -14,16 +16,20 @@ from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
-from balance.registry import find_ruleset, load_plugins, plugin_of
+from balance.registry import find_ruleset, plugins_in_force, variants_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
 from balance.subjects.players import Seating
+from balance.variants import with_variants
 
 _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 
 
 class MechanicSubject(Subject):
     def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
+        self._as_given, self.plugins = mechanic, plugins_in_force()
+        if not ruleset:  # a designer's own rule may call the parts of any game
+            mechanic = dataclasses.replace(mechanic, rule=with_variants(mechanic.rule, variants_of(self.plugins)))
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
         function, self._version = mechanic.rule.function, mechanic.version
         self._outside_state = OutsideState(mechanic.rule)
@@ -59,10 +65,12 @@ class MechanicSubject(Subject):
     def code(self) -> tuple[Any, ...]:
         return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    __reduce__ = Subject._parcel
+
+    def _recipe(self) -> Callable[[], Subject]:
         if self.ruleset:
-            return _reopened, (plugin_of(self.ruleset), self.ruleset.name, self.name)
-        return MechanicSubject, (self.mechanic,)
+            return partial(_of_ruleset, self.ruleset.name, self.name)
+        return partial(MechanicSubject, self._as_given)
 
     def _observed_shape(self, arguments: tuple[Any, ...]) -> OutcomeShape | None:
         """A rule with no return annotation shows what it returns in a few trial games."""
@@ -85,7 +93,6 @@ class MechanicSubject(Subject):
             raise BadInput(f"{self.name}: {error}") from None
 
 
-def _reopened(plugin: Any, owner: str, name: str) -> MechanicSubject:
-    load_plugins(plugin)
+def _of_ruleset(owner: str, name: str) -> MechanicSubject:
     ruleset = find_ruleset(owner, name)
     return MechanicSubject(next(each for each in ruleset.mechanics if each.name == name), ruleset)

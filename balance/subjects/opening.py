@@ -3,9 +3,10 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from balance import messages
 from balance.contract.settings import REQUIRED, Setting
 from balance.errors import BadInput, quoted
-from balance.registry import load_plugins
+from balance.registry import load_plugins, plugin_scope, plugins_in_force
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.rows import read_rows
 from balance.subjects.base import Subject
@@ -31,12 +32,38 @@ def open_grid(
     `spelling` has the `column_flag` of a command whose own option is `--column`.
     """
     keywords = dict(keywords)
-    load_plugins(keywords.pop("plugin", None))
-    opened = open_subject(subject, names_given(settings, keywords, **spelling))
+    with plugin_scope():
+        load_plugins(keywords.pop("plugin", None))
+        opened = open_subject(subject, names_given(settings, keywords, **spelling))
+        if opened is not subject:
+            check_plugins([opened])
     options = SheetOptions.taken_from(keywords, opened.matches, **spelling)
     typed = read_axes(opened, settings) + read_axes(opened, keywords)
     stand_ins = tuple(_stand_in(each) for name in varied for each in opened.matches(name)[:1])
     return Grid(opened, sheet_axes(opened, options, typed + stand_ins, usual) + typed)
+
+
+def check_plugins(subjects: Sequence[Subject]) -> None:
+    """Refuse a plugin that has nothing for these subjects, since the answer would pass for its own."""
+    names, rulesets = (
+        ", ".join(dict.fromkeys(each.name for each in subjects)),
+        [s.ruleset for s in subjects if s.ruleset],
+    )
+    for plugin in plugins_in_force():
+        if plugin.rulesets or (plugin.rules and any(each.named_rules is not None for each in rulesets)):
+            continue
+        if not plugin.variants:
+            game = rulesets[0].name if rulesets and rulesets[0].parts else "duel"
+            raise BadInput(
+                f'{plugin.name}: it defines no Ruleset, and has no @variant("{game}.PART") above a rule, '
+                f"so it changes nothing in {names}. `balance new variant` writes one to start from."
+            )
+        if not any(each in subject.variants for each in plugin.variants for subject in subjects):
+            parts = [each.part for each in plugin.variants]
+            said = f"{plugin.name} replaces {', '.join(parts)}, which {names} never plays."
+            if not any(part.startswith(f"{each.name}.") for part in parts for each in rulesets):
+                raise BadInput(f"{said} Leave it out, or ask about that game.")
+            messages.warn(f"{said} It has no effect here.")
 
 
 def names_given(settings: Settings, keywords: Mapping[str, Any], **spelling: str) -> Iterator[str]:

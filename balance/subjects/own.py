@@ -1,11 +1,13 @@
 """A rule in the designer's own file: `risk.py:battle`."""
 
 import inspect
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.errors import BadInput, choose
+from balance.subjects.base import Subject
 from balance.subjects.mechanic import MechanicSubject
 from balance.user_code import SourceFile
 
@@ -28,5 +30,5 @@ class FileSubject(MechanicSubject):
         name = wanted if wanted in rules else choose(wanted or next(iter(rules)), rules, file, "rule")
         super().__init__(Mechanic(f"{file}:{name}", rules[name]))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FileSubject, self._origin
+    def _recipe(self) -> Callable[[], Subject]:
+        return partial(FileSubject, *self._origin)

@@ -1,19 +1,19 @@
 """A whole game, as a subject."""
 
 import dataclasses
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
 from balance.contract.seats import Seats
 from balance.engine.faults import code_failed
-from balance.engine.inspection.outside_names import is_own
+from balance.engine.inspection.outside_names import runs_own_code
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
-from balance.registry import load_plugins, plugin_of
+from balance.registry import plugins_in_force
 from balance.scenario.blueprint import Blueprint
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
@@ -27,10 +27,11 @@ class ScenarioSubject(Subject):
     def __init__(self, document: dict[str, Any], name: str) -> None:
         self.name, self.blueprint = name, Blueprint(document, name)
         self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings
-        self._version = self.ruleset.version
+        self._version, self.plugins = self.ruleset.version, plugins_in_force()
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
-        self._outside_state = OutsideState(self.ruleset.play)
+        self._named = dict(self.ruleset.named_rules or {})
+        self._outside_state = OutsideState(self.ruleset.play, *self._named.values())
 
     @cached_property
     def seats(self) -> Seats:
@@ -48,10 +49,13 @@ class ScenarioSubject(Subject):
     def code(self) -> tuple[Any, ...]:
         ruleset = self.ruleset
         tactics = dict(ruleset.tactics)
-        return ruleset.setup, ruleset.play, ruleset.rules, ruleset.side, ruleset.unit, tactics, ruleset.table
+        code = ruleset.setup, ruleset.play, ruleset.rules, ruleset.side, ruleset.unit, tactics, ruleset.table
+        return (*code, self._named) if self._named else code
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _reopened, (plugin_of(self.ruleset), self.blueprint.document, self.name)
+    __reduce__ = Subject._parcel
+
+    def _recipe(self) -> Callable[[], Subject]:
+        return partial(ScenarioSubject, self.blueprint.document, self.name)
 
     def set_up(self, scenario: Scenario) -> Play:
         try:
@@ -59,9 +63,11 @@ class ScenarioSubject(Subject):
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
         except Exception as error:
-            if not is_own(self.ruleset.setup):
+            if not (runs_own_code(self.ruleset.setup) or self._named):
                 raise
-            raise code_failed(self.name, error) from error
+            raise code_failed(self.name, error, self.ruleset.play) from error
+        if self.plugins:  # whose rules were played for the players' odds
+            self._outside_state.after_play()
         first, second = (side.name for side in scenario.sides)
         labels = {Contest.WIN.value: first, Contest.LOSS.value: second, Contest.DRAW.value: "draw"}
         return Play(
@@ -72,8 +78,3 @@ class ScenarioSubject(Subject):
             scenario,
             self._outside_state,
         )
-
-
-def _reopened(plugin: Any, document: dict[str, Any], name: str) -> ScenarioSubject:
-    load_plugins(plugin)
-    return ScenarioSubject(document, name)

@@ -97,6 +97,9 @@ def test_a_plugin_travels(client, monkeypatch):
     monkeypatch.setattr(registry, "_plugins", {})
     balance.new("ruleset")
     same_on_both(client, "my_game.toml", plugin="my_game.py", games=300, measures=True)
+    balance.new("variant", "duel.shot", "mine.py")
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("return hits", "return hits + 5"))
+    assert balance.sweep("duel.shot", plugin="mine.py", games=100, seed=1, cluster=client)["outcome"].min() == 5
 
 
 def test_a_dice_expression_travels(client):

@@ -46,6 +46,7 @@ class Manifest:
     stream_version: int = STREAM_VERSION
     rules_hash: str = ""
     rules_version: int = 1  # that of every bundled game in the first release, which did not write it
+    variants: list[dict[str, str]] = field(default_factory=list)  # the part, file and digest of each
     unseen: str = ""  # something that the rules read, and that the hash cannot follow
     python: str = ".".join(platform.python_version_tuple()[:2])
     scenario: dict[str, Any] | None = None  # the content of the scenario file
@@ -65,6 +66,7 @@ class Manifest:
             games=None if sampling.precision else sampling.games,
             precision=sampling.precision,
             grid=axes,
+            variants=[each.record for each in subject.variants],
         )
 
     def with_rules(self, grid: Grid) -> "Manifest":
@@ -159,6 +161,11 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
 
 
 def _why_other_rules(stored: Manifest, asked: Manifest) -> str:
+    if stored.variants != asked.variants:
+        was, now = (_some([f"{v.get('part')} from {v.get('file')}" for v in m.variants]) for m in (stored, asked))
+        if was == now:
+            return f"the variant of {was} has been edited"
+        return f"it was played with {was or 'no variant'}, and this has {now or 'no variant'}"
     if asked.unseen:
         return f"the rules use {asked.unseen} as they play, so there is no telling whether they are still the same"
     if stored.version != asked.version:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from balance.analysis.evaluation.columns import GameColumns, read_layout
-from balance.analysis.frames import PackedRows, Shares, framed, spread
+from balance.analysis.frames import PackedRows, Shares, about_variants, framed, spread
 from balance.analysis.sweeps.manifest import Manifest
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.sampling.intervals import Estimate
@@ -49,7 +49,9 @@ class SweepResults:
             stride //= size
             settings |= {column.name: spread(column.values, points // stride % size) for column in axis}
         about = {"command": command, "subject": manifest.subject, "title": manifest.title, "version": manifest.version}
-        return framed(settings, results, about, outcomes=list(outcomes), seed=manifest.seed)
+        return framed(
+            settings, results, about | about_variants(manifest.variants), outcomes=list(outcomes), seed=manifest.seed
+        )
 
 
 def has_measures(layout: GameColumns) -> bool:

@@ -14,6 +14,7 @@ from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.sheets.options import READING, SheetOptions
 from balance.subjects import Grid, Settings, open_grid, open_subject
 from balance.subjects.grid import read_axes
+from balance.subjects.opening import check_plugins
 
 FORMAT = 1
 _PYTHON_FILE = re.compile(r"\.pyw?\s*(:|$)", re.IGNORECASE)
@@ -53,6 +54,7 @@ class Study:
         load_plugins(keywords.pop("plugin", None))
         try:
             subject = open_subject(self.subject, self.grid)
+            check_plugins([subject])
             own = Grid(subject, read_axes(subject, self.grid)).axes
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None

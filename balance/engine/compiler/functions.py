@@ -174,6 +174,8 @@ class Function(types.Callable):
         version = compiler.compile_extra(
             context.typing_context, context, twin_of(source), parameters, None, flags, {}, self.build.library, pipeline
         )
+        if hasattr(source, "replaces"):
+            _check_result(source, version.signature.return_type)
         # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
         if not flags.forceinline and any(type(each) is Function for each in parameters):
             self.build.library.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
@@ -199,6 +201,13 @@ class Function(types.Callable):
                 unwind()
             context.call_conv.return_status_propagate(builder, status)
         return imputils.fix_returning_optional(context, builder, version.signature, status, result)
+
+
+def _check_result(variant: Any, result: Any) -> None:
+    """The game's own code has no guards, and would cut a fraction short where Python keeps it."""
+    declared = annotation(variant, "return")
+    if declared and "float" not in str(declared) and "float" in str(result):
+        raise Unsupported(f"it must return whole numbers, as {variant.replaces} does. Divide with //")
 
 
 def _type_of_default(value: Any) -> Any:

@@ -11,7 +11,7 @@ from balance.engine.exact.loops import rest_of_loops
 from balance.engine.exact.odds import UNDECIDED, Unsolvable
 from balance.engine.inspection.distinctions import distinctions
 from balance.engine.inspection.fingerprint import reachable
-from balance.engine.inspection.outside_names import is_own
+from balance.engine.inspection.outside_names import runs_own_code
 
 
 class Unshareable(Exception):
@@ -20,7 +20,7 @@ class Unshareable(Exception):
 
 def acquaint(likeness: Likeness, rule: Rule[..., Any]) -> None:
     """Tell `likeness` what this rule can name, and how closely it looks."""
-    if is_own(rule.function):
+    if runs_own_code(rule.function):
         likeness.lasting |= {id(each): each for each in reachable(rule)}
         likeness.identity |= distinctions(rule).identity
 

@@ -22,7 +22,14 @@ import numpy as np
 from balance.dice import Rule
 from balance.dice.likeness import attributes
 from balance.engine.inspection.bookkeeping import is_bookkeeping
-from balance.engine.inspection.outside_names import ABSENT, disassembled, is_library, is_own, outside_names
+from balance.engine.inspection.outside_names import (
+    ABSENT,
+    disassembled,
+    is_library,
+    is_own,
+    outside_names,
+    runs_own_code,
+)
 
 _RULES_OWN = {"function", "signature", "table", "_count"}
 _OUTER_WORLD = {"open", "input", "eval", "exec", "__import__"}
@@ -57,7 +64,7 @@ def reachable(*things: Any) -> list[Any]:
 
 def own_functions(rule: Rule[..., Any]) -> list[FunctionType]:
     """The designer's functions that a rule can reach."""
-    things = reachable(rule) if is_own(rule.function) else []
+    things = reachable(rule) if runs_own_code(rule.function) else []
     return list(dict.fromkeys(each for each in things if isinstance(each, FunctionType) and is_own(each)))
 
 

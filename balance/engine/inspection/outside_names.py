@@ -11,6 +11,7 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 ABSENT: Any = object()  # the value of a built-in's name, or of a global that is not set yet
+CALLS_OWN = "calls_own_code"  # marks a copy of a function that leads to a variant
 _LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "pydantic"}
 _ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR", "IMPORT_FROM")
 
@@ -85,6 +86,11 @@ def is_library(thing: Any) -> bool:
 def is_own(thing: Any) -> bool:
     """Whether a function, class or module is the designer's, and not the toolkit's or a library's."""
     return not is_library(thing) and _home(thing).partition(".")[0] != "balance"
+
+
+def runs_own_code(function: Any) -> bool:
+    """Whether it is the designer's, or can reach a variant of theirs."""
+    return is_own(function) or hasattr(function, CALLS_OWN)
 
 
 def _home(thing: Any) -> str:

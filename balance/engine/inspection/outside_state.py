@@ -35,9 +35,9 @@ class OutsideState:
     Making it vets a designer's rule: other sources of chance are refused, and its loops are watched from now on.
     """
 
-    def __init__(self, rule: Rule[..., Any] | None = None) -> None:
+    def __init__(self, *rules: Rule[..., Any]) -> None:
         self._names = []
-        for function in own_functions(rule) if rule else []:
+        for function in dict.fromkeys(each for rule in rules for each in own_functions(rule)):
             refuse_other_chance(function)
             watchdog.watch(function.__code__)
             for name in [*outside_names(function), *defaults(function)]:

@@ -14,7 +14,7 @@ from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Unsupported, kind_of
 from balance.engine.compiler.protocol import CONTROL_WORDS, STOP, first_slots
 from balance.engine.faults import not_compiled
-from balance.engine.inspection.outside_names import is_own
+from balance.engine.inspection.outside_names import runs_own_code
 from balance.engine.play import Play
 from balance.engine.sampling.lookup import Lookups, SubLookups
 from balance.engine.sampling.runners import CompiledRunner, LookupRunner, Runner
@@ -122,7 +122,8 @@ class Sampler:
         table = self._tables and self._tables.whole(play)
         tables = self._tables.within(play) if self._tables and not table else {}
         # A designer's rule is compiled even if it has a table, so that what would slow a larger point shows at once.
-        compiled = self._compiled(play, tables, bool(table), like) if not table or is_own(play.rule.function) else None
+        compiles = not table or runs_own_code(play.rule.function)
+        compiled = self._compiled(play, tables, bool(table), like) if compiles else None
         if not compiled:  # compiled code can change nothing outside it
             play.outside_state.after_play()
         return LookupRunner(play, table) if table else compiled or Runner(play, tables)
@@ -133,7 +134,7 @@ class Sampler:
             if key not in self._kernels:
                 code = kernel.runner(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
                 slots = ({}, 0) if play.scenario else first_slots(play.rule)
-                if is_own(play.rule.function) and not (play.scenario or tabled):
+                if runs_own_code(play.rule.function) and not (play.scenario or tabled):
                     CompiledRunner(play, tables, code, slots).check_first_games(self.seed)
                 self._kernels[key] = code, slots
             if compiled := self._kernels[key]:

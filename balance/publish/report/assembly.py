@@ -23,11 +23,12 @@ from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds, questions, sections_on, whole_game
-from balance.registry import find_ruleset, load_plugins, ruleset_names
+from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
 from balance.subjects.grid import Axis
 from balance.subjects.mechanic import MechanicSubject
+from balance.subjects.opening import check_plugins
 from balance.subjects.scenario import ScenarioSubject
 from balance.version import __version__
 
@@ -36,7 +37,7 @@ def named_ruleset(subject: Any) -> Ruleset | None:
     if isinstance(subject, Ruleset):
         if fold(subject.name) not in map(fold, ruleset_names()):
             load_plugins(subject)
-        return subject
+        return as_in_force(subject)
     known = isinstance(subject, str) and fold(subject.strip()) in map(fold, ruleset_names())
     return find_ruleset(subject.strip(), "report") if known else None
 
@@ -97,6 +98,7 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     """Each change goes to every scenario and mechanic that has the setting."""
     mechanics = [MechanicSubject(each, ruleset) for each in ruleset.mechanics]
     scenarios = [open_subject(each) for each in _scenarios(ruleset, request.plugin_files)]
+    check_plugins([*mechanics, *scenarios])
     if request.sheet is not None:
         raise BadInput(f"--rows-from: {ruleset.name} is a whole ruleset. Give one of its mechanics or scenarios.")
     if not (mechanics or scenarios):

@@ -18,7 +18,9 @@ _MOST_VALUES = 6
 def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]]) -> list[list[str]]:
     """Name, value, mark and reason. `given` has the values that the user set, by full name."""
     found: dict[tuple[str, str], tuple[Any, list[Any], list[Any]]] = {}
+    variants = {}
     for subject in subjects:
+        variants |= {each.part: each.file for each in subject.variants}
         rules, used = subject.rules, _words_in(subject) if isinstance(subject, MechanicSubject) else None
         for full, setting in subject.settings.items():
             name = full.rpartition(".")[2]
@@ -33,7 +35,8 @@ def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]])
                 usuals.append(usual)
                 seen.extend(values)
 
-    rows = []
+    said = "A variant replaces this part of the game. It is not the author's rule."
+    rows = [[wording.label(part.rpartition(".")[2]), file, "changed", said] for part, file in variants.items()]
     for (name, reason), (setting, usuals, values) in found.items():
         values = [each for each in dict.fromkeys(values) if each is not None and each is not REQUIRED]
         said = ", ".join(map(wording.value, values[:_MOST_VALUES])) + ", …" * (len(values) > _MOST_VALUES)

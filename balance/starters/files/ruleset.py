@@ -181,4 +181,5 @@ RULESET = contract.Ruleset(
     tactics={"focused": Tactic(), "nearest": Tactic(weakness=0.0), "random": Tactic(0.0, 0.0, 1.0)},
     setup=setup,
     play=play,
+    parts={"throw": throw, "turn": play_turn},  # what `balance new variant` can write out
 )

@@ -1,0 +1,45 @@
+"""A subject with other plugins than the command's, to set against it."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from balance.contract import Ruleset
+from balance.errors import BadInput
+from balance.registry import Plugin, games_varied, load_plugins, plugin_scope, rulesets_restored
+from balance.subjects.base import Subject
+from balance.subjects.lookup import open_subject
+from balance.user_code import source_of
+
+
+def is_change_of_code(given: Any, baseline: Subject) -> bool:
+    """Whether it is a plugin, and not a second subject. A file of one rule, with no variant, may be either."""
+    if not isinstance(given, str | os.PathLike):
+        return isinstance(given, ModuleType | Ruleset) or hasattr(given, "replaces")
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
+    if os.path.isfile(path / "__init__.py"):  # noqa: PTH113 (it does not raise for odd text)
+        return True
+    return bool(re.search(r"(?i)\.py$", str(given))) and (
+        baseline.seats.on_table or bool(games_varied(source_of(given, "")))
+    )
+
+
+def with_plugins(subject: Any, given: Sequence[Any], option: str, kept: Sequence[Plugin]) -> Subject:
+    """Opened with the `kept` plugins and the `given` ones, which take the place of any for the same part or game."""
+    with plugin_scope(kept), rulesets_restored():
+        plugins = load_plugins(given, option)
+        opened = subject.reopened() if isinstance(subject, Subject) else open_subject(subject)
+    for plugin in plugins:
+        ruleset = opened.ruleset
+        gives_game = ruleset and any(each.name == ruleset.name for each in plugin.rulesets)
+        gives_rules = ruleset and plugin.rules and ruleset.named_rules is not None
+        if not (gives_game or gives_rules or any(each in opened.variants for each in plugin.variants)):
+            parts = ", ".join(each.part for each in plugin.variants)
+            cause = f"it replaces {parts}, which {opened.name} never plays" if parts else "it has no @variant"
+            raise BadInput(
+                f"{option} {plugin.name}: {cause}, so nothing is changed. `balance new variant` writes one to edit."
+            )
+    return opened
