@@ -22,6 +22,7 @@ from balance.table.ground import (
 from balance.table.pieces import Figure, Piece, State, Terrain, Zone
 from balance.table.shapes import COMPASS, HAIR, distance, gap, gap_from, within
 from balance.table.sides import lead_in_share, roll_off
+from balance.table.smoke import Cloud, add_smoke, smoke_between, thin_smoke
 from balance.table.spatial_index import make_ground
 from balance.table.spot_map import (
     CLEAR_SHOT,
@@ -52,6 +53,7 @@ __all__ = [
     "SEEN",
     "VIEW_BITS",
     "Chart",
+    "Cloud",
     "Figure",
     "Ground",
     "Piece",
@@ -60,6 +62,7 @@ __all__ = [
     "State",
     "Terrain",
     "Zone",
+    "add_smoke",
     "building_at",
     "deploy",
     "distance",
@@ -81,8 +84,10 @@ __all__ = [
     "route_length",
     "section_at",
     "shelter_at",
+    "smoke_between",
     "spot_near",
     "stands_on",
+    "thin_smoke",
     "toward",
     "view",
     "views",

@@ -71,13 +71,19 @@ def holds(shape: Shape, x: float, y: float, margin: float) -> bool:
 
 def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: float) -> bool:
     """Whether the line from a to b meets the shape, grown by `margin` on every side."""
+    wide, deep = shape.half_width + margin, shape.half_depth + margin
+    if shape.round:
+        return crosses_circle(shape.x, shape.y, wide, ax, ay, bx, by)
     # From the line's middle and half its length, which makes the answer the same from either end to the last bit.
     x, y = (ax + bx) * 0.5 - shape.x, (ay + by) * 0.5 - shape.y
     dx, dy = (bx - ax) * 0.5, (by - ay) * 0.5
-    wide, deep, aside = shape.half_width + margin, shape.half_depth + margin, abs(x * dy - y * dx)
-    if shape.round:
-        along, squared = abs(x * dx + y * dy), dx * dx + dy * dy
-        at_an_end = x * x + y * y + squared - 2.0 * along <= wide * wide
-        return at_an_end | ((along < squared) & (aside * aside <= wide * wide * squared))
-    dx, dy = abs(dx), abs(dy)
+    aside, dx, dy = abs(x * dy - y * dx), abs(dx), abs(dy)
     return (abs(x) <= wide + dx) & (abs(y) <= deep + dy) & (aside <= wide * dy + deep * dx)
+
+
+def crosses_circle(x: float, y: float, radius: float, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Whether the line from a to b meets the circle round (x, y)."""
+    x, y, dx, dy = (ax + bx) * 0.5 - x, (ay + by) * 0.5 - y, (bx - ax) * 0.5, (by - ay) * 0.5
+    along, aside, squared = abs(x * dx + y * dy), x * dy - y * dx, dx * dx + dy * dy
+    at_an_end = x * x + y * y + squared - 2.0 * along <= radius * radius
+    return at_an_end | ((along < squared) & (aside * aside <= radius * radius * squared))
