@@ -52,7 +52,10 @@ class Table:
 
 
 def challenger(table, tactic, games, random):
-    """The cross-entropy method: wide and narrow from the tactic, and from each named one. The better half go on."""
+    """The cross-entropy method: from the tactic, wide and narrow, from a named one and from one bold change.
+
+    After each stage, the better half of the runs go on.
+    """
     own, named = values_of(tactic), [values_of(each) for each in table.subject.blueprint.tactics.values()]
     declared = class_form(type(tactic)).settings.values()
     weights = [each for each in declared if own[each.name] is not None and each.step != 0]
@@ -71,10 +74,16 @@ def challenger(table, tactic, games, random):
         allowed = np.clip(point, low, high).tolist()
         return {each.name: round(it) if each.kind is int else it for each, it in zip(weights, allowed)}
 
-    others = [vector(each) for each in named if each != own]
-    ranks = np.argsort([-each.value for each in table.scores(map(chosen, others), games // 50 // len(others))])
-    runs = [(vector(own), steps / 2), (vector(own), 2 * steps), *((others[n], steps) for n in ranks[:2])]
-    for share, generations in ((0.36, 6), (0.26, 6), (0.28, 8)):
+    def leaders(points, share, count):
+        scores = table.scores(map(chosen, points), max(2, int(games * share / len(points))))
+        return [points[n] for n in np.argsort([-each.value for each in scores])[:count]]
+
+    centre, axes = vector(own), np.eye(len(weights))
+    bold = [centre + axis * change for axis in axes for change in (-centre, -1.5 * centre, 3 * steps, -3 * steps)]
+    others = [vector(each) for each in named if each != own] or [centre]
+    runs = [(centre, steps / 2), (centre, 2 * steps), (*leaders(others, 0.02, 1), steps)]
+    runs.append((*leaders(leaders(bold, 0.08, 8), 0.04, 1), steps / 2))
+    for share, generations in ((0.3, 5), (0.24, 6), (0.24, 6)):
         each = max(2, int(games * share / len(runs) / generations / CANDIDATES))
         for number, (mean, width) in enumerate(runs):
             for _ in range(generations):

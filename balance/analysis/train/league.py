@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.train.ring import Bout, Ring
+from balance.analysis.train.ring import Ring
 from balance.analysis.train.search import Search, best_reply, plan
 from balance.analysis.train.weights import WeightSpace
 
-_SEASONS = 6
+_SEASONS, _SHORTEST_SEASON = 4, 20_000
 _REACH = 0.7  # of the first tries, in steps
-_SPARRING, _HUNTING, _CHOOSING = 0.06, 0.15, 0.08  # shares of the games; the rest go to the main search
+_HUNTING, _SPARRING, _CHOOSING = 0.25, 0.1, 0.1  # shares of the games; the rest go to the main search
 _WORRY = 0.03  # an enemy that scores this much more is met e times as often
+_CLEAR = 0.015  # a tactic must be this much sounder to take over the search
+_FEWEST_ALIKE = 60  # games, to show that a weight does not matter
+_STALLING = 0.04  # the cost of reaching the turn limit, so that of two equal tactics the one that ends its games wins
 
 
 class Learner:
@@ -23,68 +26,76 @@ class Learner:
 
     def __init__(self, space: WeightSpace, seats: tuple[int, ...], named: Sequence[Any]) -> None:
         self.space, self.seats, self.tactic = space, seats, space.start
-        others = map(space.holding, named) if space else ()
-        self.league = [space.start]
-        for each in others:
-            self.admit(each)
+        self.league = list(dict.fromkeys([space.start, *map(space.holding, named if space else ())]))
+        self.champions = [space.start]  # at the end of each season
         self.enemy = self
 
     def admit(self, tactic: Any) -> None:
         if tactic not in self.league:
             self.league.append(tactic)
 
-    def results(self, ring: Ring, tactics: Sequence[Any], enemies: Sequence[Any], games: float) -> np.ndarray:
-        """The score of each of its `tactics` against each enemy, from so many games in all."""
-        each = max(1, round(games / (len(tactics) * len(enemies) * len(self.seats))))
-        bouts = [[[Bout(own, enemy, seat) for own in tactics] for enemy in enemies] for seat in self.seats]
-        return np.mean([[ring.scores(alike, each) for alike in seated] for seated in bouts], 0).T
+    def open_season(self, ring: Ring, games: float) -> None:
+        """Go on from whichever is soundest: the tactic, the last reply or, at first, a named one. Size up the enemy."""
+        space, is_first = self.space, len(self.champions) == 1
+        others = (space.tactic(space.point(each)) for each in self.league[0 if is_first else -1 :])
+        tactics = list(dict.fromkeys([self.tactic, *others]))
+        scores = ring.table(tactics, self.enemy.league, self.seats, games)
+        chosen = _soundest(scores, _CLEAR)
+        if chosen or is_first:
+            self.tactic, self._search = tactics[chosen], Search(ring, space, self.seats, tactics[chosen], _REACH)
+        self._worries = np.exp((scores[chosen].min() - scores[chosen]) / _WORRY)
+
+    def practise(self, ring: Ring, games: int) -> None:
+        """One generation, against the enemy as it is now or one of its league, most often the hardest."""
+        rival = self.enemy.league[ring.random.choice(len(self._worries), p=self._worries / self._worries.sum())]
+        self._search.improve(self.enemy.tactic if ring.random.random() < 1 / 3 else rival, games, _STALLING)
+        self.tactic = self._search.tactic(2)
+
+    def close_season(self, generations: int) -> None:
+        self.tactic = self._search.tactic(2 * generations // 3)
+        self.champions.append(self.tactic)
+        self.admit(self.tactic)
+
+    def settle(self, ring: Ring, games: float) -> None:
+        """Take the soundest of the champions, which need not be the last where every tactic has a counter."""
+        league, tactics = self.enemy.league, list(dict.fromkeys(self.champions[::-1]))
+        hardest = np.argsort(ring.table(tactics[:1], league, self.seats, games / 4)[0], kind="stable")[:4]
+        enemies = list(dict.fromkeys([*(league[each] for each in hardest), self.enemy.champions[-1]]))
+        self.tactic = tactics[_soundest(ring.table(tactics, enemies, self.seats, games * 3 / 4), _CLEAR / 2)]
+
+    def put_back(self, ring: Ring, games: float) -> None:
+        """Undo each change that alters no game, so that a weight which this scenario never uses keeps its value."""
+        each = round(games / 2 / len(self.space))
+        for weight in self.space.weights if each >= _FEWEST_ALIKE else ():
+            plainer = self.space.restored(self.tactic, weight.name)
+            if ring.plays_alike(self.tactic, plainer, self.enemy.tactic, self.seats[0], each):
+                self.tactic = plainer
+
+
+def _soundest(scores: np.ndarray, lead: float) -> int:
+    """The row with the best worst score, softened so that one unlucky score cannot sink it. The first has a `lead`."""
+    worst = -_WORRY * np.log(np.exp(-scores / _WORRY).sum(1))
+    worst[0] += lead
+    return int(worst.argmax())
 
 
 def self_play(ring: Ring, learners: Sequence[Learner], games: int) -> None:
-    """Leaves each learner with its trained `tactic`."""
+    """Leaves each learner with its trained `tactic`. After each season it joins its league, as does a best reply."""
     learners = [each for each in learners if each.space]
-    if not learners:
-        return
-    share = games / len(learners)
-    generations, each = plan(share * (1 - _SPARRING - _HUNTING - _CHOOSING))
-    seasons = np.array_split(range(generations), min(_SEASONS, generations))
-    sparring = share * _SPARRING / (len(seasons) + 1)
-    searches = [Search(ring, own.space, own.seats, _opening(ring, own, sparring), _REACH) for own in learners]
-    for number, season in enumerate(seasons, 1):
-        for learner, search in zip(learners, searches):
-            learner.tactic = search.tactic(len(season) // 2)
-        rivals = [_rivals(ring, learner, sparring, len(season)) for learner in learners]
-        for drawn in zip(*rivals):
-            for learner, search, rival in zip(learners, searches, drawn):
-                search.improve((learner.enemy.tactic, rival), each)
-                learner.tactic = search.tactic(2)
-        for learner, search in zip(learners, searches):
-            learner.admit(search.tactic(len(season) // 2))
-            if number in (len(seasons) // 2, len(seasons) - 2) and (enemy := learner.enemy).space:
-                hunting = share * _HUNTING / 2
-                enemy.admit(best_reply(ring, enemy.space, enemy.seats, enemy.tactic, learner.league[-1], hunting))
-    for learner, search in zip(learners, searches):
-        learner.admit(search.tactic(generations // 3))
-    for learner, search in zip(learners, searches):
-        finalists = [search.tactic(generations // 3), search.tactic(generations // 8), learner.space.start]
-        learner.tactic = _soundest(ring, learner, finalists, share * _CHOOSING)
-
-
-def _opening(ring: Ring, learner: Learner, games: float) -> Any:
-    """The named tactic to search from: whichever does best against the enemy's own."""
-    tactics = [learner.space.tactic(learner.space.point(each)) for each in learner.league]
-    return tactics[learner.results(ring, tactics, [learner.enemy.space.start], games).argmax()]
-
-
-def _rivals(ring: Ring, learner: Learner, games: float, count: int) -> list[Any]:
-    """Enemies from the league, most often those that the learner finds hardest."""
-    league = learner.enemy.league
-    (scores,) = learner.results(ring, [learner.tactic], league, games)
-    worries = np.exp((scores.min() - scores) / _WORRY)
-    return [league[each] for each in ring.random.choice(len(league), count, p=worries / worries.sum())]
-
-
-def _soundest(ring: Ring, learner: Learner, finalists: Sequence[Any], games: float) -> Any:
-    """The one that does best against the enemies that trouble it most."""
-    scores = learner.results(ring, finalists, learner.enemy.league, games)
-    return finalists[np.exp(-scores / _WORRY).sum(1).argmin()]
+    share = games / max(1, len(learners))
+    seasons = int(np.clip(share // _SHORTEST_SEASON, 2, _SEASONS))
+    generations, each = plan(share * (1 - _HUNTING - _SPARRING - _CHOOSING))
+    for season in range(1, seasons + 1):
+        length = max(1, round(generations * (1 + (season == seasons)) / (seasons + 1)))  # the last is twice as long
+        for learner in learners:
+            learner.open_season(ring, share * _SPARRING / seasons)
+        for learner in learners * length:
+            learner.practise(ring, each)
+        for learner in learners:
+            learner.close_season(length)
+        for own in learners if season < seasons else ():
+            hunting = share * _HUNTING / (seasons - 1)
+            own.admit(best_reply(ring, own.space, own.seats, [own.tactic], own.enemy.tactic, hunting))
+    for learner in learners:
+        learner.settle(ring, share * _CHOOSING * 0.85)
+        learner.put_back(ring, share * _CHOOSING * 0.15)

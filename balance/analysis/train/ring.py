@@ -48,18 +48,29 @@ class Ring:
         self._next_game = 0
         self.random = np.random.default_rng(sampler.seed)
 
-    def scores(self, bouts: Sequence[Bout], games: int) -> np.ndarray:
-        """Each bout's score, all on the same dice."""
-        counts = [_wins_and_draws(*each) for each in zip(bouts, self._tallies(bouts, games))]
-        return np.array([(wins + draws / 2) / games for wins, draws in counts])
+    def scores(self, bouts: Sequence[Bout], games: int, stalling: float = 0.0) -> np.ndarray:
+        """Each bout's score, all on the same dice. A game that reaches the turn limit costs `stalling`."""
+        counts = [self._counts(*each) for each in zip(bouts, self._tallies(bouts, games))]
+        return np.array(counts) @ (1, 0.5, -stalling) / games
+
+    def table(self, tactics: Sequence[Any], enemies: Sequence[Any], seats: Sequence[int], games: float) -> np.ndarray:
+        """A row for each tactic, of its scores against each enemy over these seats, from so many games in all."""
+        each = max(1, round(games / (len(tactics) * len(enemies) * len(seats))))
+        bouts = [[[Bout(own, enemy, seat) for own in tactics] for enemy in enemies] for seat in seats]
+        return np.mean([[self.scores(alike, each) for alike in seated] for seated in bouts], 0).T
+
+    def plays_alike(self, tactic: Any, other: Any, enemy: Any, seat: int, games: int) -> bool:
+        """Whether the two give the very same games."""
+        first, second = self._tallies([Bout(tactic, enemy, seat), Bout(other, enemy, seat)], games)
+        return first == second
 
     def showing(self, tactic: Any, enemy: Any, seats: Sequence[int], games: int) -> Showing:
         """Over these seats, which share the games."""
         each, scores, timed_out = -(-games // len(seats)), [], 0
         for bout in (Bout(tactic, enemy, seat) for seat in seats):
-            (tally,) = self._tallies([bout], each)
-            scores.append(Estimate.contest(*_wins_and_draws(bout, tally), each))
-            timed_out += tally.counts[None] + (tally.sums[self._timed_out] if tally.sums else 0)
+            wins, draws, stalled = self._counts(bout, *self._tallies([bout], each))
+            scores.append(Estimate.contest(wins, draws, each))
+            timed_out += stalled
         return Showing(Estimate.average(scores), Estimate.share(timed_out, each * len(seats)))
 
     def _tallies(self, bouts: Sequence[Bout], games: int) -> list[Tally]:
@@ -78,7 +89,8 @@ class Ring:
                 continue
             yield Job(play, games, first, number, self._sampler.runner(play, self._usual))
 
-
-def _wins_and_draws(bout: Bout, tally: Tally) -> tuple[int, int]:
-    won = Contest.LOSS if bout.seat else Contest.WIN
-    return tally.counts[won.value,], tally.counts[Contest.DRAW.value,] + tally.counts[None]
+    def _counts(self, bout: Bout, tally: Tally) -> tuple[int, int, int]:
+        """Wins, draws, and games that reached the limit."""
+        won, endless = Contest.LOSS if bout.seat else Contest.WIN, tally.counts[None]
+        timed_out = tally.sums[self._timed_out] if tally.sums else 0
+        return tally.counts[won.value,], tally.counts[Contest.DRAW.value,] + endless, timed_out + endless

@@ -27,12 +27,10 @@ class Trial(NamedTuple):
 
 
 def trial(ring: Ring, learner: Learner, games: float) -> Trial:
-    enemy, seats, searched, each = learner.enemy, learner.seats, round(games * _SEARCHING), round(games * 0.06)
+    enemy, seats, searched, each = learner.enemy, learner.seats, round(games * _SEARCHING), round(games * 0.08)
     reply = None
     if enemy.space:
-        found = best_reply(ring, enemy.space, enemy.seats, enemy.tactic, learner.tactic, searched)
-        replies = [found, *enemy.league]
-        best = replies[enemy.results(ring, replies, [learner.tactic], 2 * each).argmax()]
+        best = best_reply(ring, enemy.space, enemy.seats, [enemy.tactic, *enemy.league], learner.tactic, searched)
         reply = ring.showing(best, learner.tactic, enemy.seats, each).score
     alone = enemy is not learner
     before = ring.showing(learner.space.start, enemy.space.start, seats, each // (1 if alone else 4) + 1)

@@ -60,6 +60,15 @@ class WeightSpace:
         values = [self._values[each.name] if given[each.name] is None else given[each.name] for each in self.weights]
         return self._coordinates(np.array(values, float))
 
+    def leap(self, point: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """So many steps from a point, where a step is at least a fifth of its weight."""
+        values = self._origin + self._steps * np.sinh(point)
+        return self._coordinates(values + steps * np.maximum(self._steps, abs(values) / 5))
+
+    def restored(self, tactic: Any, weight: str) -> Any:
+        """With one weight as it was at the start."""
+        return build(type(tactic), values_of(tactic) | {weight: self._values[weight]})
+
     def holding(self, tactic: Any) -> Any:
         """Another tactic, with the weights that are held."""
         return build(type(tactic), values_of(tactic) | self._held)

@@ -147,8 +147,8 @@ class Image:
         self._kept = arguments, like  # so that no `id` or address is used again
         self._words = [0] * len(arguments)
         self._pointers: list[int] = []  # the words that point into `_words`, and so move with each copy
-        self._places: dict[tuple[int, WordKind | None], int] = {}
-        self._fixed: dict[tuple[int, WordKind | None], int] = dict(like._fixed) if like else {}
+        self._places: dict[tuple[int | str, WordKind | None], int] = {}
+        self._fixed: dict[tuple[int | str, WordKind | None], int] = dict(like._fixed) if like else {}
         self._shared: list[array[int]] = []
         self._rolls: dict[int | str, Roll] = {}
         self._pending: list[tuple[int, WordKind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
@@ -194,14 +194,19 @@ class Image:
                 return 0 if value is None else self._word(kind.of, value)
         if kind.of is Roll and not isinstance(value, Roll):  # a field's default, such as "d6"
             value = self._rolls.setdefault(value, Roll(value))
-        key = id(value), None if kind.tag == "struct" else kind  # one tuple may serve as ints here and floats there
+        # One tuple may serve as ints here and floats there.
+        key = (value, None) if kind.tag == "str" else (id(value), None if kind.tag == "struct" else kind)
         places, lay_out = (self._places, self._reserve) if kind.changes else (self._fixed, self._share)
         if key not in places:
             places[key] = lay_out(kind, value)
         return places[key]
 
     def _reserve(self, kind: WordKind, value: Any) -> int:
-        start, parts = len(self._words), parts_of(kind, value)
+        start = len(self._words)
+        if kind.tag == "list" and kind.of.tag == "int":
+            self._words += [len(value), *map(operator.index, value)]
+            return start
+        parts = parts_of(kind, value)
         self._words += [0] * len(parts)
         self._pending += [(at, *part) for at, part in enumerate(parts, start)]
         return start
