@@ -27,8 +27,9 @@ from balance.contract import offer, weigh
 from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
 from balance.engine.compiler.guards import BUILT_INS
+from balance.engine.compiler.haste import in_a_hurry
 from balance.engine.compiler.layout import Unsupported, WordKind
-from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram, in_a_hurry
+from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Struct, type_of
 from balance.engine.compiler.weighing import Weigh
@@ -73,7 +74,7 @@ class Build:
 
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
         """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
-        with global_compiler_lock, in_a_hurry(self.context.typing_context):
+        with global_compiler_lock, in_a_hurry():
             _current.build = self
             try:
                 self.library.entry = self.function(entry).compiled(tuple(parameters)).fndesc.mangled_name

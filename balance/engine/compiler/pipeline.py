@@ -1,18 +1,15 @@
 """numba's passes and LLVM's, trimmed so that a whole game compiles sooner."""
 
-import contextlib
-import gc
-from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba import types
-from numba.core import compiler, typed_passes, untyped_passes
+from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.codegen import AOTCodeLibrary
-from numba.core.compiler_machinery import register_pass
+from numba.core.compiler_machinery import AnalysisPass, register_pass
 
 from balance.engine.compiler.guards import GuardedLower
 from balance.engine.compiler.laps import CountLaps
+from balance.engine.compiler.layout import Unsupported
 from balance.engine.compiler.unset import CheckUnset
 from balance.engine.compiler.unwinding import UnwindingLower
 
@@ -47,6 +44,23 @@ class _GuardedLowering(typed_passes.BaseNativeLowering):
     lowering_class = GuardedLower
 
 
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _RefuseLists(AnalysisPass):
+    """A build with no memory management would fail at a list only after translating all that the function calls."""
+
+    _name = "balance_refuse_lists"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for value in (each.value for each in block.find_insts(ir.Assign)):
+                if getattr(value, "op", "") == "build_list" or (isinstance(value, ir.Global) and value.value is sorted):
+                    raise Unsupported("it makes a list")
+        return False
+
+
 class Pipeline(compiler.CompilerBase):
     lowering: Any = _UnwindingLowering
 
@@ -55,6 +69,7 @@ class Pipeline(compiler.CompilerBase):
         passes.add_pass_after(CountLaps, untyped_passes.InlineClosureLikes)
         passes.add_pass_after(CheckUnset, CountLaps)
         if not self.state.flags.nrt:
+            passes.add_pass_after(_RefuseLists, untyped_passes.FixupArgs)
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
         passes.passes = [
             (self.lowering if each is typed_passes.NativeLowering else each, name) for each, name in passes.passes
@@ -97,26 +112,3 @@ class WholeProgram(AOTCodeLibrary):
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
-
-
-@contextlib.contextmanager
-def in_a_hurry(typing_context: Any) -> Iterator[None]:
-    """Remember the types of arithmetic, which numba works out again on every pass, and pause garbage collection."""
-    resolve, known, collecting = typing_context.resolve_function_type, dict[Any, Any](), gc.isenabled()
-
-    def remembering(function: Any, arguments: Any, keywords: Any) -> Any:
-        if keywords or not all(isinstance(each, types.Number | types.Boolean | types.EnumMember) for each in arguments):
-            return resolve(function, arguments, keywords)
-        key = function, tuple(arguments)
-        if key not in known:
-            known[key] = resolve(function, arguments, keywords)
-        return known[key]
-
-    typing_context.resolve_function_type = remembering
-    gc.disable()
-    try:
-        yield
-    finally:
-        del typing_context.resolve_function_type
-        if collecting:
-            gc.enable()
