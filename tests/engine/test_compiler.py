@@ -2,6 +2,9 @@
 
 import enum
 import math
+import os
+import subprocess
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +12,7 @@ import pytest
 
 import balance
 from balance.dice import Dice
+from balance.engine import cache
 from balance.engine.compiler import kernel
 from balance.engine.inspection.fingerprint import fingerprint
 
@@ -54,6 +58,26 @@ def test_the_cache_is_used_again_until_anything_that_the_rule_reaches_changes(fo
 def test_a_cache_that_cannot_be_written_is_done_without(folder):
     (folder / "cache").write_text("a file in the way")
     assert outcomes("game.py:looped") == [2]
+
+
+def test_two_processes_compile_a_rule_once_between_them(folder):
+    script = "import balance; balance.run; print(); input(); balance.run('game.py:looped', games=5, seed=1)"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    processes = [subprocess.Popen([sys.executable, "-u", "-c", script], text=True, **pipes) for _ in range(2)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    assert sum("Compiling" in process.communicate(timeout=300)[1] for process in processes) == 1
+    assert [process.returncode for process in processes] == [0, 0]
+
+
+def test_the_files_used_longest_ago_make_room(tmp_path):
+    for age, name in enumerate(["new.kernel", "old.kernel", "older.solution"], 1):
+        (tmp_path / name).write_bytes(bytes(10))
+        os.utime(tmp_path / name, (1000 - age,) * 2)
+    cache.keep(tmp_path / "newest.kernel", lambda file: file.write(bytes(10)), 25)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["new.kernel", "newest.kernel", "older.solution"]
 
 
 def test_running_a_cell_again_takes_effect_in_the_rules_that_call_it():

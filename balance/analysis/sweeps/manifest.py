@@ -12,7 +12,7 @@ from typing import Any
 from balance.contract.settings import REQUIRED, plain, spelled
 from balance.dice import Rule
 from balance.dice.stream import STREAM_VERSION, WITHOUT_WHIMS
-from balance.engine.inspection.fingerprint import Unseen, fingerprint, reachable
+from balance.engine.inspection.fingerprint import inspected
 from balance.engine.players.seating import asks_dice_to
 from balance.engine.sampling.options import Sampling
 from balance.errors import fold, quoted
@@ -76,12 +76,13 @@ class Manifest:
         defaults = {
             name: plain(each.default) for name, each in subject.settings.items() if each.default is not REQUIRED
         }
+        rules_hash, unseen = inspected(*subject.code())
         return dataclasses.replace(
             self,
             stream_version=STREAM_VERSION if document or _has_whims(subject) else WITHOUT_WHIMS,
-            rules_hash=fingerprint(*subject.code()),
+            rules_hash=rules_hash,
             rules_version=subject.rules_version,
-            unseen=next((each.name for each in reachable(*subject.code()) if isinstance(each, Unseen)), ""),
+            unseen=unseen,
             scenario=json.loads(json.dumps(document, default=str)),
             defaults=defaults,
         )

@@ -18,15 +18,15 @@ from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
-import platformdirs
 
 from balance import messages
 from balance.dice import Rule
+from balance.engine.cache import cache_folder, keep, turn_to_make
 from balance.engine.compiler.layout import Image, Unsupported, WordKind, kind_of
 from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.play import Play
 
-_MOST_FILES = 500
+_MOST_BYTES = 100_000_000
 _loaded: dict[str, "Kernel | Unsupported"] = {}
 _lock = threading.Lock()
 
@@ -102,19 +102,12 @@ def table_drawer() -> Kernel:
     return _kernel("table", build, 9, "the dice")
 
 
-def cache_folder() -> Path:
-    if chosen := os.environ.get("BALANCE_CACHE_DIR"):
-        return Path(chosen)
-    numbas = os.environ.get("NUMBA_CACHE_DIR")
-    return Path(numbas, "tabletop-balance") if numbas else platformdirs.user_cache_path("tabletop-balance")
-
-
 def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters: int, title: str) -> Kernel:
     with _lock:
         if name not in _loaded:
             path = cache_folder() / f"{hashlib.sha256((name + toolchain()).encode()).hexdigest()[:32]}.kernel"
             try:
-                _loaded[name] = Kernel(*(_read(path) or _build(path, build, title)), parameters)
+                _loaded[name] = Kernel(*(_read(path) or _made(path, build, title)), parameters)
             except Unsupported as error:
                 _loaded[name] = error
         kernel = _loaded[name]
@@ -147,6 +140,11 @@ def _read(path: Path) -> tuple[bytes, bool] | None:
     return stored[33:], bool(stored[32])
 
 
+def _made(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
+    with turn_to_make(path):
+        return _read(path) or _build(path, build, title)
+
+
 def _build(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
     messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
     # On another thread, since Ctrl-C would have to wait for LLVM on this one, or be lost in one of its callbacks.
@@ -157,15 +155,6 @@ def _build(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str
         pass
     code, needs_runtime, portable = building.result()
     if portable:
-        with contextlib.suppress(OSError):  # a read-only or full disk only costs the next run a compilation
-            _write(path, bytes([needs_runtime]) + code)
+        content = bytes([needs_runtime]) + code
+        keep(path, lambda file: file.write(hashlib.sha256(content).digest() + content), _MOST_BYTES)
     return code, needs_runtime
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_suffix(f".{os.getpid()}.part")
-    temporary.write_bytes(hashlib.sha256(content).digest() + content)
-    temporary.replace(path)
-    for unused in sorted(path.parent.glob("*.kernel"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
-        unused.unlink()

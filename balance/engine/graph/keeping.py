@@ -11,11 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from balance.engine.compiler.kernel import cache_folder, toolchain
-from balance.engine.inspection.fingerprint import Unseen, fingerprint, reachable
+from balance.engine.cache import cache_folder, keep
+from balance.engine.compiler.kernel import toolchain
+from balance.engine.inspection.fingerprint import inspected
 from balance.engine.play import Play
-from balance.errors import BadInput
-from balance.files import replacing
 
 T = TypeVar("T")
 _MOST_IN_MEMORY, _MOST_BYTES, _WORTH_SECONDS = 4, 2 * 10**9, 0.25
@@ -26,15 +25,11 @@ _lock = threading.RLock()  # so that a worker's threads solve a point once betwe
 
 def kept(play: Play, what: Any, make: Callable[[], T], on_disk: bool = True) -> T:
     """What `make` gives for this point, whose rule and arguments are part of the key, as `what` is."""
-    point = (
-        play.rule,
-        play.arguments,
-        [each.kind for each in play.shape.fields],
-        [site.line for site in play.players.sites],
-    )
-    if any(isinstance(each, Unseen) for each in reachable(point)):
+    kinds, lines = [each.kind for each in play.shape.fields], [site.line for site in play.players.sites]
+    digest, unseen = inspected(play.rule, play.arguments, kinds, lines, what, _solver())
+    if unseen:
         return make()
-    name = hashlib.sha256((fingerprint(point, what) + _solver()).encode()).hexdigest()[:32]
+    name = digest[:32]
     with _lock:
         found = _latest.pop(name, None) or _from_disk(cache_folder() / f"{name}.solution", make, on_disk)
         _latest[name] = found
@@ -58,15 +53,5 @@ def _from_disk(path: Path, make: Callable[[], T], on_disk: bool) -> T:
     made = make()
     if on_disk and time.monotonic() - began > _WORTH_SECONDS:
         # Not waited for: the next command finds it whole or not at all, and a full disk only costs a solution.
-        _writer.submit(_write, path, made)
+        _writer.submit(keep, path, lambda file: pickle.dump(made, file, pickle.HIGHEST_PROTOCOL), _MOST_BYTES)
     return made
-
-
-def _write(path: Path, made: Any) -> None:
-    with contextlib.suppress(OSError, BadInput):
-        with replacing(path) as temporary, temporary.open("wb") as file:
-            pickle.dump(made, file, pickle.HIGHEST_PROTOCOL)
-        room = _MOST_BYTES
-        for each in sorted(path.parent.glob("*.solution"), key=lambda each: -each.stat().st_mtime):
-            if (room := room - each.stat().st_size) < 0:
-                each.unlink()

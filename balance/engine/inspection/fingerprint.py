@@ -50,11 +50,18 @@ class Unseen(NamedTuple):
 
 
 def fingerprint(*things: Any) -> str:
-    digest = hashlib.sha256()
-    for fact, _ in _walk(things):
+    return inspected(*things)[0]
+
+
+def inspected(*things: Any) -> tuple[str, str]:
+    """The fingerprint, and the name of the first thing that it cannot follow, if there is one."""
+    digest, unseen = hashlib.sha256(), ""
+    for fact, thing in _walk(things):
         digest.update(fact if isinstance(fact, bytes) else fact.encode(errors="backslashreplace"))
         digest.update(b"\0")
-    return digest.hexdigest()
+        if not unseen and isinstance(thing, Unseen):
+            unseen = thing.name
+    return digest.hexdigest(), unseen
 
 
 def reachable(*things: Any) -> list[Any]:
