@@ -30,25 +30,30 @@ class Call(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
-    """The edges of node n are `targets[first[n]:first[n + 1]]`.
-
-    Nodes that can lead back to each other, a component, lie together. No edge leads to a later component, so play
-    starts at the last node.
-    """
+class FoundGraph:
+    """The edges of node n are `targets[first[n]:first[n + 1]]`. Nodes are numbered as the search came to them."""
 
     first: Nodes
     targets: Nodes
     calls: Nodes  # for each node, its place in `kinds`
     kinds: list[Call]
-    ends: Nodes  # of each component
-    found_as: Nodes  # each node's number in the order of the search, which the next two go by
     parents: Nodes  # the node from which each was first reached
     given: Ints  # and the result that led there
     compiled: bool  # whether compiled code found it
 
     def __len__(self) -> int:
         return len(self.calls)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph(FoundGraph):
+    """Numbered anew, so that nodes that can lead back to each other, a component, lie together.
+
+    No edge leads to a later component, so play starts at the last node.
+    """
+
+    ends: Nodes  # of each component
+    found_as: Nodes  # each node's number in the search, which `parents` and `given` still go by
 
 
 @dataclass(frozen=True, eq=False)

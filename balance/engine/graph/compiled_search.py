@@ -17,7 +17,7 @@ import numpy as np
 from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Image, Ints, Nodes, Unsupported, inline
 from balance.engine.exact.odds import Unsolvable
-from balance.engine.graph.arrays import Call, Graph, script_to
+from balance.engine.graph.arrays import Call, FoundGraph, script_to
 from balance.engine.graph.probing import MOST_DEPTH, ProbingDice, PythonProbe, compiled_dice, mixed
 from balance.engine.graph.running import Ticker
 from balance.engine.play import Play
@@ -62,7 +62,7 @@ class Frontier:
     known_kinds: Ints
 
 
-def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -> Graph:
+def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -> FoundGraph:
     """Raises `Unsupported` if compiled code cannot do it."""
     expand, enter = kernel.routine(_expand, ProbingDice, Frontier, play=play), kernel.routine(_enter, Frontier)
     image, ticker = Image(play.arguments), Ticker(play.name)
@@ -109,7 +109,7 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             ticker.say(f"{counts[_NODES]:,} states so far")
     nodes = int(counts[_NODES])
     calls, parents, given = frontier.calls[:nodes], frontier.parents[:nodes], frontier.given[:nodes]
-    return Graph(first[: nodes + 1], frontier.targets[: first[nodes]], calls, kinds, None, None, parents, given, True)
+    return FoundGraph(first[: nodes + 1], frontier.targets[: first[nodes]], calls, kinds, parents, given, True)
 
 
 def _check_size(nodes: int, edges: int, kinds: int, depth: int, replayed: int) -> None:

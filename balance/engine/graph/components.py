@@ -1,12 +1,11 @@
 """Numbers a graph's nodes by its strongly connected components, with Tarjan's method."""
 
-import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
 
 from balance.engine.compiler.layout import Ints, Nodes
-from balance.engine.graph.arrays import Graph
+from balance.engine.graph.arrays import FoundGraph, Graph
 from balance.engine.graph.running import NODES_DONE, Ticker, new_meter, run
 
 
@@ -29,14 +28,14 @@ class DepthFirst:
     new_targets: Nodes
 
 
-def in_components(graph: Graph, ticker: Ticker) -> Graph:
+def in_components(graph: FoundGraph, ticker: Ticker) -> Graph:
     """Within a component a node comes after most of those that it leads to, which makes iteration converge sooner."""
     lists = (np.zeros(len(graph) + 1, np.int32) for _ in range(9))
     search = DepthFirst(graph.first, graph.targets, new_meter(), *lists, np.empty_like(graph.targets))  # type: ignore[call-arg]
     ends = search.ends[: run(_search, search, ticker, "finding its loops")].copy()
     order = search.order[:-1]
     renumbered = {"first": search.new_first, "targets": search.new_targets, "calls": graph.calls[order]}
-    return dataclasses.replace(graph, **renumbered, ends=ends, found_as=order)
+    return Graph(**vars(graph) | renumbered, ends=ends, found_as=order)
 
 
 def _search(held: DepthFirst) -> int:

@@ -11,7 +11,7 @@ from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import States, Unshareable, acquaint
 from balance.engine.faults import why_not_compiled
-from balance.engine.graph.arrays import Call, Graph
+from balance.engine.graph.arrays import Call, FoundGraph, Graph
 from balance.engine.graph.compiled_search import START, TooManyStates, search_compiled
 from balance.engine.graph.components import in_components
 from balance.engine.graph.probing import PythonProbe
@@ -31,7 +31,7 @@ class _TooMuchWork(Exception):
 def explore(play: Play, closed: int, reach: Reach) -> Graph:
     """`closed` is as for `PythonProbe`. Raises `Unsolvable`, or whatever the rule raises."""
 
-    def in_python(work: int) -> Graph:
+    def in_python(work: int) -> FoundGraph:
         return _PythonSearch(play, PythonProbe(play, closed, reach), work, Ticker(play.name)).found()
 
     has_choices = bool(play.players.sites)  # if not, `exact` has tried Python already
@@ -62,7 +62,7 @@ class _PythonSearch:
         self._places: list[Any] = [None]
         self._calls, self._parents, self._given = [START], [-1], [0]
 
-    def found(self) -> Graph:
+    def found(self) -> FoundGraph:
         first, targets = [0], list[int]()
         for node, call in enumerate(self._calls):  # which grows
             state, script, secrets = self._places[node] or (0, None, (0, 0, 0))
@@ -76,9 +76,7 @@ class _PythonSearch:
         kinds = {call: n for n, call in enumerate(dict.fromkeys(self._calls))}
         calls = [kinds[call] for call in self._calls]
         nodes = [np.array(each, np.int32) for each in (first, targets, calls, self._parents)]
-        return Graph(
-            nodes[0], nodes[1], nodes[2], list(kinds), None, None, nodes[3], np.array(self._given, np.int64), False
-        )
+        return FoundGraph(nodes[0], nodes[1], nodes[2], list(kinds), nodes[3], np.array(self._given, np.int64), False)
 
     @property
     def _work(self) -> int:

@@ -25,7 +25,7 @@ class SeatedGraph:
     """`shares` and `shares_at` are as in a `Policy`, once any `best` player's choices have been settled."""
 
     def __init__(self, graph: Graph, play: Play, divide: Divide) -> None:
-        self.graph, self._play, self._divide = graph, play, divide
+        self.graph, self._play = graph, play
         # `lookahead` has no exact odds, so `best` meets it as it would meet `best`.
         self._is_best = [
             bool(call.choice and play.players.kinds[call.choice.player] > Player.USUAL) for call in graph.kinds

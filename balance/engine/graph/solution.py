@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.dice.choices import Player
-from balance.engine.compiler.layout import Floats
+from balance.engine.compiler.layout import Floats, Nodes
 from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.graph import compiled_search
@@ -29,17 +29,23 @@ _ROUNDING, _WORST_ERROR = 1e-12, 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class SolvedGraph:
-    graph: Graph
-    policy: Policy
+class Solution:
+    shares: Floats  # with `shares_at`, as in `Policy`
+    shares_at: Nodes
     mixes: Floats  # of the rounds of secret choices
     values: Floats  # of each node to player 0, but for those inside a round; none unless a player is `best`
     visits: Floats  # of each node in a game, on average
     chances: dict[Outcome, float]
-    error: (
-        float  # bounds that of each chance, and how far short of best the play may be, as a part of the scores' range
-    )
+    error: float  # bounds that of each chance, and how far the play may fall short, as a part of the scores' range
     beyond: float  # bounds the chance that a game has an exploding die that is cut off
+
+
+@dataclass(frozen=True, eq=False)
+class SolvedGraph(Solution):
+    """The two are kept apart, since one graph serves several kinds of player."""
+
+    graph: Graph
+    policy: Policy
 
 
 def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lambda: None) -> SolvedGraph:
@@ -60,16 +66,12 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
     kinds = [min(kind, Player.LOOKAHEAD) for kind in players.kinds]
     played = kinds, players.ban, players.aim, players.seats if players.returns_winner else 0
     found = kept(play, ("solution", closed, played), lambda: _solved(play, graph), on_disk=not players.ban)
-    policy = Policy(
-        int(graph.targets[-1]), graph.first, graph.targets, graph.calls, *results_table(graph.kinds), *found[:2]
-    )
-    return SolvedGraph(graph, policy, *found[2:])
+    edges = graph.first, graph.targets, graph.calls, *results_table(graph.kinds)
+    policy = Policy(int(graph.targets[-1]), *edges, found.shares, found.shares_at)
+    return SolvedGraph(**vars(found), graph=graph, policy=policy)
 
 
-def _solved(
-    play: Play, graph: Graph
-) -> tuple[Floats, np.ndarray, Floats, Floats, Floats, dict[Outcome, float], float, float]:
-    """The parts of a `SolvedGraph` that its graph does not hold."""
+def _solved(play: Play, graph: Graph) -> Solution:
     seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
     if seated.has_best:
         run(settle, game := seated.game(), ticker, "finding the best play")
@@ -93,4 +95,4 @@ def _solved(
     beyond = math.fsum(call.beyond * chance for call, chance in zip(graph.kinds, by_call))
     mixes, values = (game.mixes, game.lower) if game else (np.zeros(0), np.zeros(0))
     possible = {each: p for each, p in chances.items() if p}
-    return shares, seated.shares_at, mixes, values, visits, possible, error, beyond
+    return Solution(shares, seated.shares_at, mixes, values, visits, possible, error, beyond)
