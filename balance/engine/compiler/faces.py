@@ -8,38 +8,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
 from numba.cpython import slicing
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    make_attribute_wrapper,
-    models,
-    overload,
-    overload_method,
-    register_model,
-    type_callable,
-)
+from numba.extending import intrinsic, make_attribute_wrapper, models, overload, overload_method, register_model
 
-from balance.engine.compiler.structs import WORD, as_word, checked_index, is_index
+from balance.engine.compiler.structs import WORD, Indexed, checked_index, is_index
 
 FACE = types.int16
 
 
-class Faces(types.IterableType):
+class Faces(Indexed):
     dtype = types.int64
 
-    @property
-    def iterator_type(self) -> Any:
-        return _ITERATOR
+    def length(self, context: Any, builder: Any, value: Any) -> Any:
+        return context.make_helper(builder, self, value).length
+
+    def item(self, context: Any, builder: Any, value: Any, index: Any) -> Any:
+        faces = context.make_helper(builder, self, value)
+        return builder.sext(builder.load(builder.gep(faces.first, [builder.mul(index, faces.step)])), WORD)
 
 
-class _Iterator(types.SimpleIteratorType):
-    pass
-
-
-FACES, _ITERATOR = Faces("Faces"), _Iterator("iterator(Faces)", types.int64)
+FACES = Faces("Faces")
 
 
 @register_model(Faces)
@@ -47,12 +35,6 @@ class _FacesModel(models.StructModel):
     def __init__(self, manager: Any, kind: Faces) -> None:
         members = [("first", types.CPointer(FACE)), ("length", types.int64), ("step", types.int64)]
         super().__init__(manager, kind, members)
-
-
-@register_model(_Iterator)
-class _FacesIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, kind: _Iterator) -> None:
-        super().__init__(manager, kind, [("faces", FACES), ("next", types.EphemeralPointer(types.int64))])
 
 
 make_attribute_wrapper(Faces, "first", "_first")
@@ -64,28 +46,12 @@ def view(context: Any, builder: Any, first: Any, length: Any, step: Any) -> Any:
     return faces._getvalue()
 
 
-def face_at(builder: Any, faces: Any, index: Any) -> Any:
-    return builder.sext(builder.load(builder.gep(faces.first, [builder.mul(index, faces.step)])), WORD)
-
-
-@type_callable(len)
-def _length_type(_context: Any) -> Any:
-    return lambda faces: types.int64 if faces == FACES else None
-
-
-@lower_builtin(len, Faces)
-def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
-    return context.make_helper(builder, FACES, arguments[0]).length
-
-
 @intrinsic
 def _part(_context: Any, faces: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-        whole = context.make_helper(builder, FACES, arguments[0])
         if is_index(index):
-            at = checked_index(context, builder, whole.length, as_word(context, builder, index, arguments[1]))
-            return face_at(builder, whole, at)
-        part = context.make_helper(builder, index, arguments[1])
+            return FACES.item(context, builder, arguments[0], checked_index(context, builder, call, arguments))
+        whole, part = (context.make_helper(builder, *each) for each in zip(call.args, arguments))
         slicing.guard_invalid_slice(context, builder, index, part)
         slicing.fix_slice(builder, part, whole.length)
         first = builder.gep(whole.first, [builder.mul(part.start, whole.step)])
@@ -101,25 +67,6 @@ def _get_item(faces: Any, index: Any) -> Any:
     if faces == FACES and (is_index(index) or isinstance(index, types.SliceType)):
         return lambda faces, index: _part(faces, index)
     return None
-
-
-@lower_builtin("getiter", Faces)
-def _iterate(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
-    iterator = context.make_helper(builder, _ITERATOR)
-    iterator.faces, iterator.next = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
-    return iterator._getvalue()
-
-
-@lower_builtin("iternext", _Iterator)
-@iternext_impl(RefType.UNTRACKED)
-def _advance(context: Any, builder: Any, _call: Any, arguments: Sequence[Any], result: Any) -> None:
-    iterator = context.make_helper(builder, _ITERATOR, arguments[0])
-    faces, index = context.make_helper(builder, FACES, iterator.faces), builder.load(iterator.next)
-    more = builder.icmp_signed("<", index, faces.length)
-    result.set_valid(more)
-    with builder.if_then(more):
-        result.yield_(face_at(builder, faces, index))
-        builder.store(cgutils.increment_index(builder, index), iterator.next)
 
 
 @overload_method(Faces, "count", strict=False)

@@ -31,7 +31,7 @@ from balance.engine.compiler.haste import in_a_hurry
 from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram
 from balance.engine.compiler.source import twin_of
-from balance.engine.compiler.structs import Struct, type_of
+from balance.engine.compiler.structs import Called, Struct, type_of
 from balance.engine.compiler.weighing import Weigh
 from balance.engine.inspection.outside_names import is_library, is_own
 from balance.engine.players.seating import Site, site_at
@@ -84,14 +84,15 @@ class Build:
                 _current.build = None
             code = self.library.emit_native_object()
         outside = {each.name for each in self.library._final_module.functions if each.is_declaration}
-        return code, not all(name.startswith("llvm.") for name in outside), not self.library.has_dynamic_globals
+        is_bare = all(name.startswith("llvm.") or name == "sqrt" for name in outside)
+        return code, not is_bare, not self.library.has_dynamic_globals
 
 
 def current_build() -> Build:
     return _current.build
 
 
-class Function(types.Callable):
+class Function(Called):
     """The numba type of one plain function or rule. It is compiled when a call to it is typed."""
 
     def __init__(self, build: Build, source: Any, receiver: Any) -> None:
@@ -105,9 +106,6 @@ class Function(types.Callable):
     @property
     def key(self) -> int:
         return id(self.versions)
-
-    def get_call_signatures(self) -> tuple[tuple[()], bool]:
-        return (), True
 
     def get_impl_key(self, _call: Any) -> Any:
         return self.versions.get
@@ -229,7 +227,7 @@ class Method(Function):
     """A function bound to a receiver. At run time its value is the receiver."""
 
 
-class Overloaded(types.Callable):
+class Overloaded(Called):
     """A method that is one of several: the first if it is given one argument, and otherwise the second."""
 
     def __init__(self, *methods: Method) -> None:
@@ -244,14 +242,11 @@ class Overloaded(types.Callable):
         call = self.methods[len(given) + len(keywords) != 1].get_call_type(context, given, keywords)
         return call.replace(recvr=self)
 
-    def get_call_signatures(self) -> tuple[tuple[()], bool]:
-        return (), True
-
     def get_impl_key(self, call: Any) -> Any:
         return self.methods[len(call.args[1:]) != 1].get_impl_key(call)
 
 
-class Ignored(types.Callable):
+class Ignored(Called):
     """A method that takes anything and does nothing."""
 
     def __init__(self) -> None:
@@ -259,12 +254,6 @@ class Ignored(types.Callable):
 
     def get_call_type(self, _context: Any, given: Sequence[Any], _keywords: Any) -> Any:
         return signature(types.none, *given)
-
-    def get_call_signatures(self) -> tuple[tuple[()], bool]:
-        return (), True
-
-    def get_impl_key(self, _call: Any) -> Any:
-        return Ignored
 
 
 register_model(Function)(register_model(Caught)(models.OpaqueModel))

@@ -7,7 +7,6 @@ from typing import Any
 from numba import types
 from numba.core import cgutils, ir
 from numba.core.analysis import compute_cfg_from_blocks
-from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.extending import intrinsic
 
 from balance.engine.compiler.structs import WORD
@@ -29,21 +28,12 @@ def _lap(_context: Any) -> Any:
     return types.none(), generate
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class CountLaps(FunctionPass):
-    _name = "balance_count_laps"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        blocks = state.func_ir.blocks
-        if state.func_id.code.co_filename.startswith(_GRAPH):  # whose loops are as long as the graph is large
-            return False
-        for header in compute_cfg_from_blocks(blocks).loops():
-            block = blocks[header]
-            if not any(block.find_exprs("iternext")):
-                function, result = (block.scope.redefine("$lap", block.loc) for _ in range(2))
-                block.prepend(ir.Assign(ir.Expr.call(function, (), (), block.loc), result, block.loc))
-                block.prepend(ir.Assign(ir.Global("lap", _lap, block.loc), function, block.loc))
-        return True
+def count_laps(blocks: dict[int, Any], file: str) -> None:
+    if file.startswith(_GRAPH):  # whose loops are as long as the graph is large
+        return
+    for header in compute_cfg_from_blocks(blocks).loops():
+        block = blocks[header]
+        if not any(block.find_exprs("iternext")):
+            function, result = (block.scope.redefine("$lap", block.loc) for _ in range(2))
+            block.prepend(ir.Assign(ir.Expr.call(function, (), (), block.loc), result, block.loc))
+            block.prepend(ir.Assign(ir.Global("lap", _lap, block.loc), function, block.loc))

@@ -5,12 +5,12 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.codegen import AOTCodeLibrary
-from numba.core.compiler_machinery import AnalysisPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from balance.engine.compiler.guards import GuardedLower
-from balance.engine.compiler.laps import CountLaps
+from balance.engine.compiler.laps import count_laps
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.compiler.unset import CheckUnset
+from balance.engine.compiler.unset import check_unset
 from balance.engine.compiler.unwinding import UnwindingLower
 
 ENTRY = "entry"
@@ -44,21 +44,27 @@ class _GuardedLowering(typed_passes.BaseNativeLowering):
     lowering_class = GuardedLower
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _RefuseLists(AnalysisPass):
-    """A build with no memory management would fail at a list only after translating all that the function calls."""
-
-    _name = "balance_refuse_lists"
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _Checks(FunctionPass):
+    _name = "balance_checks"
 
     def __init__(self) -> None:
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for value in (each.value for each in block.find_insts(ir.Assign)):
-                if getattr(value, "op", "") == "build_list" or (isinstance(value, ir.Global) and value.value is sorted):
-                    raise Unsupported("it makes a list")
-        return False
+        blocks = state.func_ir.blocks
+        if not state.flags.nrt:
+            _refuse_lists(blocks)
+        count_laps(blocks, state.func_id.code.co_filename)
+        check_unset(blocks)
+        return True
+
+
+def _refuse_lists(blocks: dict[int, Any]) -> None:
+    """A build with no memory management would fail at a list only after translating all that the function calls."""
+    for value in (each.value for block in blocks.values() for each in block.find_insts(ir.Assign)):
+        if getattr(value, "op", "") == "build_list" or (isinstance(value, ir.Global) and value.value is sorted):
+            raise Unsupported("it makes a list")
 
 
 class Pipeline(compiler.CompilerBase):
@@ -66,10 +72,8 @@ class Pipeline(compiler.CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(CountLaps, untyped_passes.InlineClosureLikes)
-        passes.add_pass_after(CheckUnset, CountLaps)
+        passes.add_pass_after(_Checks, untyped_passes.InlineClosureLikes)
         if not self.state.flags.nrt:
-            passes.add_pass_after(_RefuseLists, untyped_passes.FixupArgs)
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
         passes.passes = [
             (self.lowering if each is typed_passes.NativeLowering else each, name) for each, name in passes.passes

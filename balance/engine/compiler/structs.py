@@ -60,7 +60,25 @@ class DiceType(types.Type):
 DICE = DiceType()
 
 
-class Items(types.IterableType):
+class Called(types.Callable):
+    """Something of ours that compiled code calls, and that is lowered under its class unless it says otherwise."""
+
+    def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        return (), True
+
+    def get_impl_key(self, _call: Any) -> Any:
+        return type(self)
+
+
+class Indexed(types.IterableType):
+    """A sequence that can emit its `length` and an `item`, which gives it `len` and `for`."""
+
+    @property
+    def iterator_type(self) -> "ItemsIterator":
+        return ItemsIterator(self)
+
+
+class Items(Indexed):
     def __init__(self, kind: WordKind) -> None:
         self.kind = kind
         self.dtype = types.int64 if kind.tag == "bytes" else type_of(kind.of)
@@ -70,18 +88,24 @@ class Items(types.IterableType):
     def key(self) -> WordKind:
         return self.kind
 
-    @property
-    def iterator_type(self) -> "ItemsIterator":
-        return ItemsIterator(self)
+    def length(self, context: Any, builder: Any, pointer: Any) -> Any:
+        return load(context, builder, WordKind("int"), pointer, constant=True)
+
+    def item(self, context: Any, builder: Any, pointer: Any, index: Any) -> Any:
+        first = builder.gep(pointer, [WORD(1)], inbounds=True)
+        if self.kind.tag == "bytes":
+            return builder.zext(builder.load(builder.gep(builder.bitcast(first, cgutils.voidptr_t), [index])), WORD)
+        address = builder.gep(first, [index], inbounds=True)
+        return load(context, builder, self.kind.of, address, self.kind.tag == "tuple", f"[{self.kind.of.tag}]")
 
 
 class ItemsIterator(types.SimpleIteratorType):
-    def __init__(self, items: Items) -> None:
+    def __init__(self, items: Indexed) -> None:
         self.items = items
         super().__init__(f"iterator({items})", items.dtype)
 
     @property
-    def key(self) -> Items:
+    def key(self) -> Indexed:
         return self.items
 
 
@@ -250,7 +274,7 @@ def is_index(index: Any) -> bool:
 @infer_global(len)
 class _Length(AbstractTemplate):
     def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
-        return signature(types.int64, *arguments) if isinstance(arguments[0], Items) else None
+        return signature(types.int64, *arguments) if isinstance(arguments[0], Indexed) else None
 
 
 @infer_global(operator.getitem)
@@ -270,17 +294,14 @@ class _SetItem(AbstractTemplate):
         return None if truncates else signature(types.none, items, index, items.dtype)
 
 
-@lower_builtin(len, Items)
-def _length(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
-    return load(context, builder, WordKind("int"), arguments[0], constant=True)
+@lower_builtin(len, Indexed)
+def _length(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    return call.args[0].length(context, builder, arguments[0])
 
 
-def _checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    index = as_word(context, builder, call.args[1], arguments[1])
-    return checked_index(context, builder, _length(context, builder, call, arguments), index)
-
-
-def checked_index(context: Any, builder: Any, length: Any, index: Any) -> Any:
+def checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    """For a call whose first arguments are a sequence and an index."""
+    index, length = as_word(context, builder, call.args[1], arguments[1]), _length(context, builder, call, arguments)
     checked = cgutils.alloca_once_value(builder, index)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
         from_end = builder.add(index, length)
@@ -290,28 +311,20 @@ def checked_index(context: Any, builder: Any, length: Any, index: Any) -> Any:
     return builder.load(checked)
 
 
-def _item(context: Any, builder: Any, items: Items, pointer: Any, index: Any) -> Any:
-    first = builder.gep(pointer, [WORD(1)], inbounds=True)
-    if items.kind.tag == "bytes":
-        return builder.zext(builder.load(builder.gep(builder.bitcast(first, cgutils.voidptr_t), [index])), WORD)
-    address = builder.gep(first, [index], inbounds=True)
-    return load(context, builder, items.kind.of, address, items.kind.tag == "tuple", f"[{items.kind.of.tag}]")
-
-
 @lower_builtin(operator.getitem, Items, types.Any)
 def _get_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    return _item(context, builder, call.args[0], arguments[0], _checked_index(context, builder, call, arguments))
+    return call.args[0].item(context, builder, arguments[0], checked_index(context, builder, call, arguments))
 
 
 @lower_builtin(operator.setitem, Items, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    at = builder.add(_checked_index(context, builder, call, arguments), WORD(1))
+    at = builder.add(checked_index(context, builder, call, arguments), WORD(1))
     word = as_word(context, builder, call.args[2], arguments[2])
     apart(builder.store(word, builder.gep(arguments[0], [at], inbounds=True)), f"[{call.args[0].kind.of.tag}]")
     return context.get_dummy_value()
 
 
-@lower_builtin("getiter", Items)
+@lower_builtin("getiter", Indexed)
 def _iterate(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
     iterator = context.make_helper(builder, call.return_type)
     iterator.items, iterator.next = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
@@ -322,9 +335,9 @@ def _iterate(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) ->
 @iternext_impl(RefType.UNTRACKED)
 def _advance(context: Any, builder: Any, call: Any, arguments: Sequence[Any], result: Any) -> None:
     iterator = context.make_helper(builder, call.args[0], arguments[0])
-    index = builder.load(iterator.next)
-    more = builder.icmp_signed("<", index, _length(context, builder, call, [iterator.items]))
+    items, index = call.args[0].items, builder.load(iterator.next)
+    more = builder.icmp_signed("<", index, items.length(context, builder, iterator.items))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(_item(context, builder, call.args[0].items, iterator.items, index))
+        result.yield_(items.item(context, builder, iterator.items, index))
         builder.store(cgutils.increment_index(builder, index), iterator.next)

@@ -5,7 +5,6 @@ from typing import Any
 
 from numba import types
 from numba.core import analysis, cgutils, ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.extending import intrinsic
 
 
@@ -19,24 +18,13 @@ def _require(_context: Any, _flag: Any) -> Any:
     return types.none(types.boolean), generate
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class CheckUnset(FunctionPass):
-    _name = "balance_check_unset"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        blocks = state.func_ir.blocks
-        entry, doubtful = blocks[min(blocks)], _read_before_set(blocks)
-        if not doubtful:
-            return False
-        flags = {name: entry.scope.redefine(f"{name}_is_set", entry.loc) for name in doubtful}
-        for block in blocks.values():
-            block.body = [each for statement in block.body for each in _checked(statement, flags, block.scope)]
-        for flag in flags.values():
-            entry.prepend(ir.Assign(ir.Const(False, entry.loc), flag, entry.loc))
-        return True
+def check_unset(blocks: dict[int, Any]) -> None:
+    entry = blocks[min(blocks)]
+    flags = {name: entry.scope.redefine(f"{name}_is_set", entry.loc) for name in _read_before_set(blocks)}
+    for block in blocks.values() if flags else ():
+        block.body = [each for statement in block.body for each in _checked(statement, flags, block.scope)]
+    for flag in flags.values():
+        entry.prepend(ir.Assign(ir.Const(False, entry.loc), flag, entry.loc))
 
 
 def _read_before_set(blocks: dict[int, Any]) -> list[str]:

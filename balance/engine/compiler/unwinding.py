@@ -109,8 +109,8 @@ class StateWords:
         elif isinstance(kind, types.Array) and kind.layout == "C":
             self._array(kind, make_array(kind)(context, builder, value), name)
         elif kind == faces.FACES:
-            pool = context.make_helper(builder, kind, value)
-            self._items(types.int64, pool.length, partial(faces.face_at, builder, pool), name)
+            item = partial(kind.item, context, builder, value)
+            self._items(types.int64, kind.length(context, builder, value), item, name)
         elif kind == types.unicode_type:
             text = context.make_helper(builder, kind, value)
             size = builder.mul(text.length, builder.zext(text.kind, WORD))

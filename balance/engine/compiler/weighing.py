@@ -10,10 +10,10 @@ from numba.core.typing.templates import signature
 from numba.extending import lower_builtin, models, register_model
 
 from balance.engine.compiler.layout import Unsupported, fields_of
-from balance.engine.compiler.structs import Struct
+from balance.engine.compiler.structs import Called, Struct
 
 
-class Weigh(types.Callable):
+class Weigh(Called):
     def __init__(self) -> None:
         super().__init__("weigh()")
 
@@ -23,12 +23,6 @@ class Weigh(types.Callable):
             raise Unsupported("`weigh` takes a tactic, and then features with the names of its weights")
         named = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ("_", *features)])
         return signature(types.float64, tactic, *[types.float64] * len(features)).replace(pysig=named)
-
-    def get_call_signatures(self) -> tuple[tuple[()], bool]:
-        return (), True
-
-    def get_impl_key(self, _call: Any) -> Any:
-        return Weigh
 
 
 register_model(Weigh)(models.OpaqueModel)
