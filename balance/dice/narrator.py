@@ -1,4 +1,4 @@
-"""Dice that tell what happens, and dice that show the faces they are told to."""
+"""Dice that tell what happens, and dice that show the faces or make the choices they are told to."""
 
 import sys
 from collections import deque
@@ -102,6 +102,19 @@ class Narrator(Dice):
 
     def _happens(self, probability: float) -> bool:
         return super().chance(probability)
+
+
+class PromptedDice(Dice):
+    """Plays a game whose choices are made already. `decisions` are the places of the options taken."""
+
+    def __init__(self, decisions: deque[int], seed: int, game: int, budget: int) -> None:
+        super().__init__(seed, game, budget)
+        self._decisions = decisions
+
+    def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
+        if not self._decisions:
+            self._run_out()
+        return self._decisions.popleft()
 
 
 class ScriptedDice(Narrator):

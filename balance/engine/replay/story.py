@@ -1,12 +1,11 @@
 """One game of a run, played again in Python and told roll by roll."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from balance.contract.settings import spelled
-from balance.dice.narrator import Line, Narrator
+from balance.dice.narrator import Line, Narrator, PromptedDice
 from balance.dice.stream import OutOfDraws
 from balance.engine.faults import rule_failed
 from balance.engine.outcomes import UNDECIDED_NAME
@@ -60,14 +59,5 @@ def _narrator(play: Play, seed: int, game: int) -> Narrator:
     return dice
 
 
-class _Prompted(Narrator):
+class _Prompted(PromptedDice, Narrator):
     """Tells a game whose choices are made already."""
-
-    def __init__(self, decisions: deque[int], seed: int, game: int, budget: int) -> None:
-        super().__init__(seed, game, budget)
-        self._decisions = decisions
-
-    def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
-        if not self._decisions:
-            self._run_out()
-        return self._decisions.popleft()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from balance.contract.settings import plain
-from balance.dice import Dice
+from balance.dice.narrator import PromptedDice
 from balance.dice.stream import OutOfDraws, R
 from balance.engine.compiler.layout import word_of
 from balance.engine.faults import rule_failed
@@ -36,15 +36,13 @@ def counted(play: Play, seed: int, games: Iterable[int]) -> Iterator[Counts]:
         yield dice.counts
 
 
-class _CountingDice(Dice):
+class _CountingDice(PromptedDice):
     def __init__(self, play: Play, decisions: deque[int], seed: int, game: int) -> None:
-        super().__init__(seed, game, play.budget)
-        self._sites, self._decisions, self.counts = play.players.sites, decisions, Counts(Counter(), Counter(), {})
+        super().__init__(decisions, seed, game, play.budget)
+        self._sites, self.counts = play.players.sites, Counts(Counter(), Counter(), {})
 
     def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:
-        if not self._decisions:
-            self._run_out()
-        frame, taken = chooser_of(sys._getframe()), options[self._decisions.popleft()]
+        frame, taken = chooser_of(sys._getframe()), super().choose(player, options, usual, secret)
         site = site_at(self._sites, frame.f_code.co_filename, frame.f_lineno)
         offered = {Ban(site, int(player), word_of(option)): plain(option) for option in options}
         self.counts.offered.update(offered.keys())
