@@ -298,9 +298,9 @@ def test_ctrl_c_stops_a_long_solution(monkeypatch):
     )
     monkeypatch.setattr(running.Ticker, "say", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        balance.odds(pig, goal=31, players="best")
+        balance.odds(pig, goal=45, players="best")
     monkeypatch.undo()
-    assert 0.5 < chance_of("win", pig, goal=31, players="best") < 0.6
+    assert 0.5 < chance_of("win", pig, goal=45, players="best") < 0.6
 
 
 def test_a_rules_own_setting_named_players_wins(tmp_path):

@@ -1,0 +1,6 @@
+import gc
+import os
+
+# Each full collection goes through all that pandas, numba and matplotlib have loaded.
+gc.set_threshold(100_000, 10, 100)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, here and in every process that is started
