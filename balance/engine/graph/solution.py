@@ -29,7 +29,7 @@ _ROUNDING, _WORST_ERROR = 1e-12, 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class GraphSolution:
     shares: Floats  # with `shares_at`, as in `Policy`
     shares_at: Nodes
     mixes: Floats  # of the rounds of secret choices
@@ -41,7 +41,7 @@ class Solution:
 
 
 @dataclass(frozen=True, eq=False)
-class SolvedGraph(Solution):
+class SolvedGraph(GraphSolution):
     """The two are kept apart, since one graph serves several kinds of player."""
 
     graph: Graph
@@ -71,7 +71,7 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
     return SolvedGraph(**vars(found), graph=graph, policy=policy)
 
 
-def _solved(play: Play, graph: Graph) -> Solution:
+def _solved(play: Play, graph: Graph) -> GraphSolution:
     seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
     if seated.has_best:
         run(settle, game := seated.game(), ticker, "finding the best play")
@@ -95,4 +95,4 @@ def _solved(play: Play, graph: Graph) -> Solution:
     beyond = math.fsum(call.beyond * chance for call, chance in zip(graph.kinds, by_call))
     mixes, values = (game.mixes, game.lower) if game else (np.zeros(0), np.zeros(0))
     possible = {each: p for each, p in chances.items() if p}
-    return Solution(shares, seated.shares_at, mixes, values, visits, possible, error, beyond)
+    return GraphSolution(shares, seated.shares_at, mixes, values, visits, possible, error, beyond)
