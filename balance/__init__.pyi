@@ -383,7 +383,7 @@ def train(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         out: Write the tactic to this .toml file, or add it to a scenario. Or save the table, as .csv.
         name: What to call the tactic.
         shared: Train one tactic for both sides, even if their forces differ.
-        games: How many games to play in all. Default: 700,000.
+        games: How many games to play in all. Default: 500,000.
         seed: The same seed gives the same games. Default: one is drawn and printed.
         threads: How many cores to use. Default: all.
         plot: Also save a chart, as .png or .svg.
@@ -449,7 +449,7 @@ def show(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         keywords: More settings, by name.
     """
 
-def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
+def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, card: bool | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
     """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
 
     It holds findings, charts and tables, and needs no network. A notebook shows it in place.
@@ -457,6 +457,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
     $ balance report duel/treasure black.fighters=5
     $ balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
     $ balance report crunchzap enraged_at=18
+    $ balance report daring_do --card
 
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
 
@@ -468,6 +469,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         seed: The same seed gives the same games. Default: one is drawn and printed.
         threads: How many cores to use. Default: all.
         out: Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.
+        card: Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card.
         quiet: Show no progress and no notes.
         plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.

@@ -13,6 +13,7 @@ _quiet = ContextVar("quiet", default=False)
 _in_progress = ContextVar("in_progress", default=False)
 _said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_recorded: ContextVar[dict[str, None] | None] = ContextVar("recorded", default=None)
 
 
 @contextlib.contextmanager
@@ -42,6 +43,11 @@ def collected(notes: list[str]) -> contextlib.AbstractContextManager[None]:
     return _holding(_collected, notes)
 
 
+def recorded(notes: dict[str, None]) -> contextlib.AbstractContextManager[None]:
+    """Inside this block every note also becomes a key of `notes`, whether or not it is shown."""
+    return _holding(_recorded, notes)
+
+
 def printable(text: object) -> str:
     """Text with its control characters spelt out, so that a name cannot steer the terminal."""
     if str(text).isprintable():  # as nearly every cell of a long table is
@@ -53,6 +59,8 @@ def printable(text: object) -> str:
 
 def note(text: str) -> None:
     said = _said.get()
+    if (record := _recorded.get()) is not None:
+        record[text] = None
     if _quiet.get() or (said and text in said):
         return
     if said is not None:

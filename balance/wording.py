@@ -149,9 +149,16 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
             return f"{noun} {listed(said, 'or')}"
         return f"{listed(('no' if each == 'none' else each for each in said), 'or')} {noun}"
     amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
-    if noun.endswith("s") and not noun.endswith(("ss", "us")) and "." not in name:
-        return f"{noun} at 1" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"
+    if noun.endswith("s") and not noun.endswith(("ss", "us")) and name.removeprefix("sides.").count(".") < 2:
+        return f"1 {_singular(noun)}" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"
     return f"{noun} at {amount}" if noun[-1].isdigit() else f"{noun} {amount}"
+
+
+def _singular(noun: str) -> str:
+    for plural, one in ((r"\blives$", "life"), ("ies$", "y"), ("(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=[ob]x))es$", "")):
+        if re.search(plural, noun):
+            return re.sub(plural, one, noun)
+    return noun.removesuffix("s")
 
 
 def circumstances(values: Mapping[str, Any]) -> str:

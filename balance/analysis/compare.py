@@ -74,7 +74,7 @@ def compare(
     words = [f"{name}={','.join(map(spelled, values[:8]))}" for name, values in variants.given().items()]
     change = wording.sentences(*(variants.subject.name for _ in others), *map(name_of, plugins), *words)
     if len(found) == 1:
-        is_mirror = _is_mirror(grid.subject, grid.values(point)) and _is_mirror(variants.subject, changed)
+        is_mirror = grid.subject.is_mirror(grid.values(point)) and variants.subject.is_mirror(changed)
         verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror)
     else:
         verdict = compare_verdict.of_several(found, base.score, grid, variants)
@@ -145,10 +145,3 @@ def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[st
 def _draws(contest: Score) -> Score:
     worth = {word: float(each == 0.5) for word, each in (contest.worth or {}).items()}
     return Score("chance of a draw", contest.line, worth, 1.0, 1.0)
-
-
-def _is_mirror(subject: Subject, values: Mapping[str, Any]) -> bool:
-    """Whether the seats have settings of their own, and the same ones."""
-    twins = subject.seats.twins().values()
-    alike = (len({values.get(name, subject.settings[name].default) for name in each}) == 1 for each in twins)
-    return 0 < sum(map(len, twins)) == len(subject.seats.settings) and all(alike)

@@ -72,7 +72,7 @@ def _parameters(function: Callable[..., Any]) -> Iterator[click.Parameter]:
             yield click.Argument([name], **optional)
             if said.metavar:  # it may be given by its flag instead
                 yield click.Option([*flags, f"{name}_by_flag"], metavar=said.metavar, help=said.help)
-        elif each.annotation is bool:
+        elif each.annotation in (bool, bool | None):
             yield click.Option([*flags, name], is_flag=True, help=said.help)
         elif said.metavar:
             yield click.Option(

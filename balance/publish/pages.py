@@ -1,5 +1,6 @@
 """Fills the HTML templates. Every value is escaped unless a template says otherwise."""
 
+import html
 from typing import Any
 
 import jinja2
@@ -11,6 +12,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["unescape"] = lambda text: html.unescape(str(text))
 
 
 def render(template: str, **values: Any) -> str:

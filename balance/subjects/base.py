@@ -72,6 +72,12 @@ class Subject(ABC):
         found = {typed: self.setting(typed) for typed in settings or {}}
         return self.at({each.name: each.read((settings or {})[typed], typed) for typed, each in found.items()})
 
+    def is_mirror(self, values: Mapping[str, Any]) -> bool:
+        """Whether, with these checked values, the seats have settings of their own, and the same ones."""
+        twins = self.seats.twins().values()
+        alike = (len({values.get(name, self.settings[name].default) for name in each}) == 1 for each in twins)
+        return 0 < sum(map(len, twins)) == len(self.seats.settings) and all(alike)
+
     def setting(self, typed: str) -> Setting:
         """The setting with this name, or with this unambiguous ending."""
         matches = self.matches(typed)

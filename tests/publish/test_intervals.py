@@ -84,7 +84,7 @@ def test_a_report_gives_a_whole_game_one_score_alone_and_in_a_grid(tmp_path):
     alone = balance.report(duel_file(tmp_path), {"black.fighters": 3, "turn_limit": 3}, **given)
     among = balance.report(duel_file(tmp_path), {"black.fighters": [3, 9], "turn_limit": 3}, **given)
     side, score = re.search(r"(\w+) scores ([^)]*\))", alone.findings[0]).groups()
-    assert f"the score of {side} is {score}" in among.findings[0]
+    assert f"{side} scores {score}" in among.findings[0]
 
 
 def test_draws_narrow_a_widgets_interval(monkeypatch):

@@ -109,7 +109,7 @@ def standoff(dice, need: int = 5) -> Contest:
 
 def test_an_own_rule_is_tried_near_its_settings():
     found = findings(standoff)
-    assert found[0] == "The game favours the first side. In the long run, the first side scores 60%."  # 1 / (2 - 1/3)
+    assert found[0].startswith("The game favours the first side. It scores 60%.")  # 1 / (2 - 1/3)
     assert says(found, "^With need 7 or more, a game can reach a stalemate")
 
 
@@ -149,7 +149,7 @@ def test_the_first_mover_advantage_is_the_mean_over_both_sides():
 
 def test_a_grid_of_games_names_its_fairest_point():
     assert findings("duel/treasure", {"black.fighters": "2,4,6"}, games=1000)[0].startswith(
-        "The fairest game is with black fighters 4."
+        "The fairest game is with 4 black fighters."
     )
     assert findings("duel/treasure", {"black.fighters": "1,2"}, games=300)[0].startswith("No game here is fair.")
 

@@ -43,7 +43,7 @@ def test_a_scenario_has_all_its_parts_and_its_command_makes_the_same_bytes():
     page = Path("duel-treasure-report.html").read_text(encoding="utf-8")
     text = words(page)
     assert "first-mover" in result.stdout and "Wrote duel-treasure-report.html" in result.stderr
-    assert page.count("<figure><svg") >= 3
+    assert page.count("<figure>") >= 3
     for part in ("Findings", "95% interval", "A typical game lasts", "Turn 1", "Kai of CatZeyeS", "scripted players"):
         assert part in text
     for rule in ("Turn limit: 20 assumed", "Lower acts first: yes inferred", "Hit on: 8 changed"):
@@ -89,7 +89,7 @@ def test_names_stand_as_typed_in_a_browser_at_phone_width(odd_report, open_page)
 def test_markdown_has_its_images_and_keeps_names_as_text(odd_report):
     text = odd_report.save("blog/my post.md").read_text(encoding="utf-8")
     links = [Path("blog", each.replace("%20", " ")) for each in re.findall(r"(?<!\\)\]\((\S+)\)", text)]
-    assert [each.suffix for each in links] == [".png"] * 4 + [".csv"]
+    assert sorted(each.suffix for each in links) == [".csv"] + [".png"] * 4
     assert all(each.stat().st_size for each in links)
     prose = re.sub(r"```text.*?```", "", text, flags=re.DOTALL)
     assert "<b>" not in prose and r"\$5 \$quad" in prose

@@ -36,6 +36,7 @@ class Solver:
         self.cutoff = cutoff
         self.seconds: float = MOST_SECONDS  # for each call of `solve`
         self.noted = 0.0  # the largest chance beyond a cut-off that the user has been told of
+        self.steps = 0  # a rough count of its work so far, which unlike the time is the same on every run
         self.met_checkpoints = False  # in the last rule
         self.die_by_die = ""  # such as "8d6", if the last rule rolled those one at a time, and had many paths for it
         self._known: dict[Hashable, Odds | None] = {}
@@ -125,6 +126,7 @@ class Solver:
             raise Unsolvable(f"`{rule.__name__}` is a rule defined inside another; move it out, or remove its @rule")
 
     def _check_time(self) -> None:
+        self.steps += 1
         if time.thread_time() > self._deadline:
             raise TooSlow(f"it is too large, past the limit of {MOST_SECONDS} seconds")
 

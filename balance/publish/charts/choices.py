@@ -18,6 +18,7 @@ from balance.publish.charts.rankings import MOST_ROWS, bars
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, RED
 from balance.publish.drawing.lettering import width
+from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, is_numeric, levels, places
 from balance.publish.reading.measure import Measure
 from balance.publish.reading.strategy import StrategySlice
@@ -89,23 +90,30 @@ def strategy(ax: Axes, reading: Reading) -> str:
     left, bottom, top = right - size * shares, up - size / 2, up + size / 2
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]]).transpose(2, 0, 1)
     ax.add_collection(PolyCollection(list(corners), facecolors=colours, antialiased=False, rasterized=not few))
+
+    def say(row: int) -> str:
+        state = ", ".join(_said(name, frame[name].iloc[row]) for name in (cut.x, cut.y) if name)
+        mix = f" ({wording.percent(shares[row])})" if shares[row] < 1 - 1e-9 else ""
+        return f"{state}{': ' * bool(state)}{_option(frame['option'].iloc[row])}{mix}"
+
+    mark(ax, (left + right) / 2, up, say, right - left, size)
     ax.set(xlim=(across.min() - 0.5, across.max() + 0.5), ylim=(up.min() - 0.5, up.max() + 0.5))
     style.set_height(ax, float(np.clip(max(2.0 + 0.4 * (np.ptp(up) + 1), 1.8 + 0.22 * len(labels)), 2.6, 5.2)))
     style.legend(ax, [Patch(color=each) for each in palette], labels, "Option")
     if few and np.ptp(up) < 16:
-        cell = 0.62 * style.room(ax) / (np.ptp(across) + 1)
+        cell = 0.94 * style.plot_width(ax) / (np.ptp(across) + 1)
         for option, share, x, y, colour in zip(frame["option"], shares, (left + right) / 2, up, colours):
             name, part = wording.value(option), wording.percent(share, 0)
             texts = [name] if share > 1 - 1e-9 else [f"{name}\n{part}" if np.ptp(up) < 8 else part, part]
             if text := next((each for each in texts if _fits(each, cell * share)), ""):
-                ax.text(x, y, text, ha="center", va="center", size=8, color=style.ink_on(colour))
+                ax.text(x, y, text, ha="center", va="center", size=style.SMALL, color=style.ink_on(colour))
     if (shares < 1 - 1e-9).any():
         reading.remarks.append("A divided cell is a random mix")
     return _headline(frame, cut.causes, "Here the" if cut.held else "The")
 
 
 def _fits(text: str, room: float) -> bool:
-    return all(width(line, 8) + 2 < room for line in text.splitlines())
+    return all(width(line, style.SMALL) + 2 < room for line in text.splitlines())
 
 
 def _along(axis: Axis, frame: pd.DataFrame, name: str | None) -> np.ndarray:
@@ -119,7 +127,7 @@ def _along(axis: Axis, frame: pd.DataFrame, name: str | None) -> np.ndarray:
         return column.to_numpy(float)
     names = [wording.value(each) for each in levels(column)]
     if axis is ax.xaxis:
-        style.name_columns(ax, range(len(names)), names, 0.62 * style.room(ax))
+        style.name_columns(ax, range(len(names)), names, 0.94 * style.plot_width(ax))
     else:
         style.name_rows(ax, names, most_lines=1)
     style.name_axis(axis, wording.capital(title))

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance import wording
+from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput, choose
 from balance.messages import printable
 from balance.publish.charts import outcomes
@@ -50,8 +51,15 @@ def _length(ax: Axes, frame: pd.DataFrame, sides: Sequence[str]) -> str:
     middles = turns.min() + step * np.arange(slots.max() + 1) + (step - 1) / 2
     seen = [name for name in colours if (winners == name).any()]
     shares = pd.crosstab(slots, winners).reindex(index=range(len(middles)), columns=seen, fill_value=0) / len(frame)
-    layers = stacks(ax.bar, middles, shares.to_numpy(), 0.85 * step, map(colours.get, seen))
-    style.legend(ax, layers[::-1], [f"{printable(name)} wins" if name in sides else name for name in seen[::-1]])
+    names, table = [f"{printable(name)} wins" if name in sides else name for name in seen], shares.to_numpy()
+
+    def say(slot: int, winner: int) -> str:
+        first, found = turns.min() + step * slot, Estimate.share(round(table[slot, winner] * len(frame)), len(frame))
+        when = f"turn {first}" if step == 1 else f"turns {first} to {first + step - 1}"
+        return f"{names[winner]} in {when}: {wording.share(found)}"
+
+    layers = stacks(ax.bar, middles, table, 0.85 * step, map(colours.get, seen), say)
+    style.legend(ax, layers[::-1], names[::-1])
     style.count_along(ax.xaxis, "Turns played", turns)
     style.scale(ax.yaxis, "Share of games", share=True)
     ax.set_ylim(0, 1.05 * shares.sum(axis=1).max())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from balance.messages import printable
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, PALE, side_colours
 from balance.publish.drawing.lettering import width, wrapped
+from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, grouped, is_numeric, levels, places
 from balance.publish.reading.measure import Measure
 
@@ -31,7 +33,8 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
         second = points[others[0]] if others else pd.Series(0, points.index)
         colours = style.series_colours(len(levels(second)), is_numeric(second))
         series = [(np.flatnonzero(places(second) == n), score, colour) for n, colour in enumerate(colours)]
-        drawn = lines(ax, reading, points[first], series, wording.capital(score.name))
+        names = [wording.point(others, [each]) for each in levels(second)] if others else [""]
+        drawn = lines(ax, reading, points[first], series, wording.capital(score.name), names)
         if others:
             style.legend(ax, drawn, [wording.value(each) for each in levels(second)], wording.label(second.name))
         return headline(points, score)
@@ -45,7 +48,7 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
     if not score.sides:
         reading.remarks.insert(0, f"Each cell is the {score.name}")
     kept, values = averaged(reading, points, score.values, settings)
-    _heat_map(ax, kept, settings, replace(score, values=values))
+    _heat_map(ax, kept, settings, score if kept is points else replace(score, values=values, low=values, high=values))
     if opposed and score.sides and len(sizes) == 2:
         ours, theirs = points
         means = pd.Series(score.values).groupby(places(points[ours])).mean()
@@ -63,7 +66,8 @@ def matchups(ax: Axes, reading: Reading) -> str:
     score.sides = ("win", "loss") if score.share else None
     reading.rows_played_apart = True
     reading.remarks.append(score.precision("All are"))
-    points, scores = averaged(reading, points, score.values, ["force", "enemy_force"])
+    whole, (points, scores) = points, averaged(reading, points, score.values, ["force", "enemy_force"])
+    told = score if points is whole else replace(score, values=scores, low=scores, high=scores)
     points = points.astype(str).assign(score=scores)
     rivals = points[points["force"] != points["enemy_force"]]
     means = (points if rivals.empty else rivals).groupby("force", sort=False)["score"].mean()
@@ -75,6 +79,9 @@ def matchups(ax: Axes, reading: Reading) -> str:
     style.name_columns(ax, range(cells.shape[1]), [printable(name) for name in cells], span)
     style.name_axis(ax.xaxis, "Against")
     _cells(ax, cells.to_numpy(float), score, span)
+    ours, theirs = points["force"].tolist(), points["enemy_force"].tolist()
+    x, y = cells.columns.get_indexer(pd.Index(theirs)), cells.index.get_indexer(pd.Index(ours))
+    mark(ax, x, y, lambda n: printable(f"{ours[n]} against {theirs[n]}: {told.marked(n)}"), 1, 1)
     reading.remarks.insert(0, "Each cell is the score of the force on its left")
     return f"The best record is that of {printable(ranking.index[0])}, with a mean score of {score.said(ranking.max())}"
 
@@ -88,9 +95,7 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
         verb = "stays near" if score.sampled and np.ptp(values) else "is"
         return f"The {score.name} {verb} {said(values.mean())} whatever the {names}"
 
-    def at(row: int) -> str:
-        return wording.point(points, [points[name].iloc[row] for name in points])
-
+    at = partial(place, points)
     if points.shape[1] > 2 or len(at(most)) > 45:
         strongest = wording.words(by_influence(points, values)[0])
         return f"The {score.name} runs from {said(values[least])} to {said(values[most])}, and {strongest} matters most"
@@ -128,7 +133,7 @@ def along(ax: Axes, setting: pd.Series) -> np.ndarray:
     if is_numeric(setting):
         style.count_along(ax.xaxis, wording.label(setting.name), setting)
         return setting.to_numpy(float)
-    return grouped_columns(ax, setting.to_frame(), [setting.name], 0.68 * style.room(ax))
+    return grouped_columns(ax, setting.to_frame(), [setting.name], 1.03 * style.plot_width(ax))
 
 
 def grouped_columns(ax: Axes, points: pd.DataFrame, settings: Sequence[str], span: float) -> np.ndarray:
@@ -136,13 +141,16 @@ def grouped_columns(ax: Axes, points: pd.DataFrame, settings: Sequence[str], spa
     inner, outer = levels(points[settings[0]]), levels(points[settings[1]]) if settings[1:] else [None]
     stride = len(inner) + 1
     columns = [group * stride + n for group in range(len(outer)) for n in range(len(inner))]
-    height = style.name_columns(ax, columns, [wording.value(each) for each in inner] * len(outer), span)
+    height = style.name_columns(ax, columns, [wording.value(each) for each in inner] * len(outer), span, len(inner))
     style.name_axis(ax.xaxis, ", for each ".join([wording.label(settings[0]), *map(wording.words, settings[1:])]))
     if not settings[1:]:
         return places(points[settings[0]])
     ax.xaxis.remove_overlapping_locs = False
     prefix = f"{wording.words(settings[1])} " if is_numeric(points[settings[1]]) and len(outer) <= 4 else ""
-    names = [wrapped(prefix + wording.value(each), span / len(outer) - 4, 9.5) for each in outer]
+    names, pitch = [prefix + wording.value(each) for each in outer], span / len(outer)
+    widths = [0, *(width(name, 9.5) for name in names), 0]
+    spare = [max(0, pitch - max(widths[n], widths[n + 2]) - 4) for n in range(len(names))]  # beside short neighbours
+    names = [wrapped(name, pitch - 4 + min(more, pitch / 2), 9.5) for name, more in zip(names, spare)]
     ax.set_xticks(np.arange(len(outer)) * stride + (len(inner) - 1) / 2, names, minor=True)
     ax.tick_params(axis="x", which="minor", pad=height + 9)
     return places(points[settings[0]]) + stride * places(points[settings[1]])
@@ -155,9 +163,16 @@ def banded(ax: Axes, x: np.ndarray, score: Measure, colour: str, step: Any = Non
     return ax.plot(x, score.values, color=colour, drawstyle=f"steps-{step}" if step else "default", **look)[0]
 
 
-def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], name: str) -> list[Any]:
+def lines(
+    ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], name: str, names: Sequence[str] = ()
+) -> list[Any]:
     """Numbers are joined and get a band. Choices have no order, so they get dots, side by side."""
     x, joined, drawn = along(ax, setting), is_numeric(setting), []
+
+    def say(line: int, rows: np.ndarray, score: Measure, n: int) -> str:
+        where = filter(None, [place(setting.to_frame(), rows[n]), *names[line : line + 1]])
+        return f"{', '.join(where)}: {score.marked(rows[n])}"
+
     for n, (rows, score, colour) in enumerate(series):
         rows = rows[np.argsort(x[rows], kind="stable")]
         if joined:
@@ -168,6 +183,7 @@ def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], n
             if score.sampled:
                 ax.vlines(aside, score.low[rows], score.high[rows], color=colour, linewidth=1.5)
             ax.set_xlim(-0.5, x.max() + 0.5)
+        mark(ax, x[rows] if joined else aside, score.values[rows], partial(say, n, rows, score))
     score = series[0][1]  # they share one scale
     style.scale(ax.yaxis, name, score.share)
     if score.sides:
@@ -181,6 +197,10 @@ def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], n
     return drawn
 
 
+def place(points: pd.DataFrame, row: int) -> str:
+    return wording.point(points, [points[name].iloc[row] for name in points])
+
+
 def mark_even(ax: Axes) -> None:
     style.mark_fair(ax.axhline, 0.5)
 
@@ -192,6 +212,7 @@ def _heat_map(ax: Axes, points: pd.DataFrame, settings: list[str], score: Measur
     cells = np.full((rows.max() + 1, columns.max() + 1), np.nan)
     cells[rows, columns] = score.values
     _cells(ax, cells, score, span)
+    mark(ax, columns, rows, lambda n: f"{place(points, n)}: {score.marked(n)}", 1, 1)
 
 
 def _rows(ax: Axes, names: list[str], name: str) -> float:
@@ -210,7 +231,13 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
         ramp, norm = [second, PALE, first], Normalize(0.5 - reach, 0.5 + reach)
     else:
         ramp, norm = [PALE, BLUE], Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9)
-    shades, written = LinearSegmentedColormap.from_list("balance", ramp, 255), rows <= 24 and span / columns >= 17
+    shades, pitch = LinearSegmentedColormap.from_list("balance", ramp, 255), span / columns
+    texts = {}
+    for cell, amount in np.ma.ndenumerate(np.ma.masked_invalid(cells)) if rows <= 24 and pitch >= 17 else ():
+        text = wording.percent(amount, 0) if score.share else wording.number(amount)
+        texts[cell] = text if pitch >= 34 else text.removesuffix("%")
+    size = min(9.5, pitch / max((width(text, 1) for text in texts.values()), default=np.inf))
+    written = size >= style.SMALL
     edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
     gaps = "white" if written else "none"
     mesh = ax.pcolormesh(*edges, cells, cmap=shades, norm=norm, edgecolors=gaps, linewidth=1, rasterized=not written)
@@ -220,8 +247,6 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
         style.scale(key.ax.yaxis, "", score.share)
         key.ax.grid(False)
         return
-    for (row, column), amount in np.ma.ndenumerate(np.ma.masked_invalid(cells)):
-        text = wording.percent(amount, 0) if score.share else wording.number(amount)
-        text = text if span / columns >= 34 else text.removesuffix("%")
-        size = min(9.5, 0.9 * span / columns / width(text, 1))
-        ax.text(column, row, text, ha="center", va="center", size=size, color=style.ink_on(shades(norm(amount))))
+    for (row, column), text in texts.items():
+        ink = style.ink_on(shades(norm(cells[row, column])))
+        ax.text(column, row, text, ha="center", va="center", size=size, color=ink)

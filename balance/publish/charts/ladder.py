@@ -37,7 +37,7 @@ def _at_one_point(ax: Axes, reading: Reading, frame: pd.DataFrame, score: Measur
     players, opponents = frame["player"].map(printable).tolist(), frame["opponent"].map(printable).tolist()
     names = [" against ".join(filter(None, pair)) for pair in zip(players, opponents)]
     texts, colours = list(map(score.said, score.values)), [_COLOURS.get(each, GREEN) for each in players]
-    bars(ax, reading, names, (score.values, score.low, score.high), texts, colours)
+    bars(ax, reading, names, (score.values, score.low, score.high), texts, colours, score.share)
     style.scale(ax.xaxis, wording.capital(score.name), score.share)
     if score.share:
         ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
@@ -68,7 +68,9 @@ def _over_grid(ax: Axes, reading: Reading, frame: pd.DataFrame, score: Measure) 
         return grids.measure(ax, reading, frame[reading.varying].iloc[first], told)
     names = frame[lines].unique()
     series = [(np.flatnonzero(frame[lines] == name), score, _COLOURS.get(name, GREEN)) for name in names]
-    drawn = grids.lines(ax, reading, frame[reading.varying[0]], series, wording.capital(score.name))
+    drawn = grids.lines(
+        ax, reading, frame[reading.varying[0]], series, wording.capital(score.name), list(map(printable, names))
+    )
     style.legend(ax, drawn, list(map(printable, names)), "Player" if lines == "player" else "Against")
     if not told.values[1:].size:
         return f"The {told.name} is {told.said(told.values[0])}"

@@ -1,5 +1,6 @@
 """Charts of the chance of each outcome. Like every chart, each draws on `ax` and returns its headline."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from balance.publish.charts import grids
 from balance.publish.charts.rankings import MOST_ROWS, bars, stacks
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, RED, SKY, side_colours
+from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, is_numeric, levels, places
 from balance.publish.reading.chances import Chances
 
@@ -61,7 +63,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     drawn = chances.shares("", found[shown], 0)
     colours = _colours(chances) if (chances.sides or chances.seat_scores) and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
-    bars(ax, reading, [names[n] for n in shown], (drawn.values, drawn.low, drawn.high), texts, colours)
+    bars(ax, reading, [names[n] for n in shown], (drawn.values, drawn.low, drawn.high), texts, colours, share=True)
     style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
     if chances.sides:
@@ -100,7 +102,9 @@ def _at_least(chances: Chances, reading: Reading) -> tuple[np.ndarray, np.ndarra
 def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np.ndarray, colour: str) -> object:
     few = len(results) <= 40
     step = None if few and (np.diff(results) <= 1).all() else "pre"
-    return grids.banded(ax, results, chances.shares("", tail, point), colour, step, marker="o" if few else "", ms=4)
+    found, where = chances.shares("", tail, point), grids.place(chances.points, point)
+    mark(ax, results, tail, lambda n: f"{where}{', ' * bool(where)}at least {results[n]:,.0f}: {found.marked(n)}")
+    return grids.banded(ax, results, found, colour, step, marker="o" if few else "", ms=4)
 
 
 def _binned(results: np.ndarray, found: np.ndarray) -> tuple[np.ndarray, np.ndarray, int, bool]:
@@ -121,8 +125,14 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         seen = (found.cumsum() >= _THIN * found.sum()) & (tail >= _THIN * found.sum())
     middles, heights, step, joined = _binned(results[seen], found[seen])
     drawn = ax.bar(middles, heights, 0.85 * step, color=SKY)
+    whiskers, reach = chances.shares("", heights, 0), (step - 1) / 2
+
+    def say(n: int) -> str:
+        span = f"{middles[n] - reach:,.0f} to {middles[n] + reach:,.0f}" if joined else f"exactly {middles[n]:,.0f}"
+        return f"{span}: {whiskers.marked(n)}"
+
+    mark(ax, middles, heights / 2, say, step, heights)
     if chances.sampled:
-        whiskers = chances.shares("", heights, 0)
         ax.vlines(middles, whiskers.low, whiskers.high, color=INK, linewidth=1)
         reading.remarks.append("Lines and shading show 95% intervals")
     style.count_along(ax.xaxis, wording.capital(chances.noun), results[seen])
@@ -172,7 +182,8 @@ def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
     shown = [each for each in chances.outcomes if each not in ("draw", UNDECIDED_NAME) or chances.of(each).values.any()]
     series = [(rows, chances.of(each), colours[each]) for each in shown]
     name = "Share of games" if chances.sampled else "Chance"
-    style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name), list(map(chances.name, shown)))
+    names = list(map(chances.name, shown))
+    style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name, names), names)
     if chances.sides:
         grids.mark_even(ax)
     elif chances.seat_scores and not np.ptp(seats := chances.seat_scores.seats):
@@ -199,16 +210,24 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
     if np.prod([points[name].nunique() for name in settings]) > _MOST_STACKS:
         settings = settings[:1]
     points, table = grids.averaged(reading, points, table, settings)
+
+    def say(row: int, band: int) -> str:
+        share = table[row, band]
+        told = chances.shares("", share[None], [row]).marked(0) if points is chances.points else wording.percent(share)
+        return f"{grids.place(points, row)}, {names[band]}: {told}"
+
     inner = points[settings[0]]
     if len(levels(inner)) > _MOST_STACKS:
         along = grids.along(ax, inner)
         order = np.argsort(places(inner))
         handles = ax.stackplot(along[order], table[order].T, colors=colours, rasterized=len(inner) > 1000)
         ax.margins(x=0)
+        for band, middles in enumerate((table.cumsum(axis=1) - table / 2).T):
+            mark(ax, along, middles, partial(say, band=band), 0, table[:, band])
     else:
-        span = 0.66 * style.room(ax)
+        span = style.plot_width(ax)
         along = grids.grouped_columns(ax, points, settings, span)
-        handles = stacks(ax.bar, along, table, 0.88, colours, 0.07 if span / (along.max() + 1) >= 30 else np.inf)
+        handles = stacks(ax.bar, along, table, 0.88, colours, say, 0.07 if span / (along.max() + 1) >= 32 else 2)
         ax.set_xlim(-0.6, along.max() + 0.6)
     style.legend(ax, handles[::-1], names[::-1], wording.capital(chances.field))
     style.scale(ax.yaxis, "Chance", share=True)

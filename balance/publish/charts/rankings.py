@@ -1,6 +1,7 @@
 """Charts with a row for each thing: differences, prices, candidates and mixes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from balance.messages import printable
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
 from balance.publish.drawing.lettering import width
+from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading
 from balance.publish.reading.measure import Measure
 
@@ -20,11 +22,21 @@ _MOST_CANDIDATES = 10
 _DIFFERENCE = ("difference", "base_score", "changed_score")
 
 
-def bars(ax: Axes, reading: Reading, names: Sequence[str], found: Any, texts: Sequence[str], colours: Any) -> None:
+def bars(
+    ax: Axes,
+    reading: Reading,
+    names: Sequence[str],
+    found: Any,
+    texts: Sequence[str],
+    colours: Any,
+    share: bool = False,
+) -> None:
     """Level bars, each with a text at its end. `found` holds their amounts, and the two ends of their intervals."""
     amounts, rows = np.nan_to_num(found[0]), np.arange(len(names))
     low, high = (np.where(np.isfinite(end), end, amounts) for end in found[1:])
-    ax.barh(rows, amounts, 0.62, color=colours)
+    widest = max(width(name, 9.5) for name in names)
+    names_above = style.is_narrow(ax) and widest > 0.25 * style.room(ax)
+    ax.barh(rows, amounts, 0.4 if names_above else 0.62, color=colours)
     if (high > low).any():
         ax.errorbar(amounts, rows, xerr=np.abs([amounts - low, high - amounts]), fmt="none", color=INK, lw=1, capsize=2)
         reading.remarks.append("Whiskers show 95% intervals")
@@ -32,24 +44,40 @@ def bars(ax: Axes, reading: Reading, names: Sequence[str], found: Any, texts: Se
         end = (max(high[row], 0), row)
         ax.annotate(text, end, (5, 0), textcoords="offset points", va="center", size=style.SMALL, in_layout=False)
     left, right = min(0, low.min()), max(0, high.max())
-    spread, widest = (right - left) or 1, max(width(name, 9.5) for name in names)
-    span = style.room(ax) - min(widest, 0.42 * style.room(ax))
-    written = min(0.5, (max(width(text, style.SMALL) for text in texts) + 22) / span)
+    spread, span = (right - left) or 1, style.room(ax) - (10 if names_above else min(widest, 0.42 * style.room(ax)))
+    written = min(0.7 if names_above else 0.5, (max(width(text, style.SMALL) for text in texts) + 22) / span)
     ax.set_xlim(left - 0.03 * spread * (left < 0), left + spread / (1 - written))
     ax.axvline(0, color=MUTED, linewidth=0.9)
-    style.name_rows(ax, names)
-    style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
+    if names_above:
+        style.name_rows_above(ax, names)
+    else:
+        style.name_rows(ax, names)
+        style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
+    doubt = Measure("", amounts, low, high, high > low, share)
+
+    def say(row: int) -> str:
+        return f"{names[row]}: {texts[row]}{doubt.interval(row) * bool(high[row] > low[row])}"
+
+    mark(ax, np.mean(ax.get_xlim()), rows, say, np.ptp(ax.get_xlim()), 0.9)
 
 
-def stacks(bar: Any, along: Any, table: np.ndarray, size: float, colours: Any, least: float = np.inf) -> list[Any]:
-    """Stacks the shares in each row with `ax.bar` or `ax.barh`, and writes in those of at `least` this size."""
+def stacks(
+    bar: Any, along: Any, table: np.ndarray, size: float, colours: Any, say: Callable[[int, int], str], least: float = 2
+) -> list[Any]:
+    """Stacks the shares in each row with `ax.bar` or `ax.barh`, and writes in those of at `least` this size.
+
+    `say` gives the words for a column's share of a row.
+    """
     layers = []
-    for shares, floors, colour in zip(table.T, (table.cumsum(axis=1) - table).T, colours):
+    for column, (shares, floors, colour) in enumerate(zip(table.T, (table.cumsum(axis=1) - table).T, colours)):
         layers.append(layer := bar(along, shares, size, floors, color=colour))
-        for patch, share in zip(layer, shares):
+        for row, (patch, share) in enumerate(zip(layer, shares)):
+            if share > 0:
+                (x, y), words = patch.get_center(), partial(lambda *cell: say(*cell[:2]), row, column)
+                mark(patch.axes, x, y, words, patch.get_width(), patch.get_height())
             if share >= least:
                 text, ink = wording.percent(share, 0), style.ink_on(colour)
-                patch.axes.text(*patch.get_center(), text, ha="center", va="center", size=8, color=ink)
+                patch.axes.text(*patch.get_center(), text, ha="center", va="center", size=style.SMALL, color=ink)
     return layers
 
 
@@ -187,18 +215,22 @@ def mixes(ax: Axes, reading: Reading) -> str:
 
 def _mixes_side_by_side(ax: Axes, reading: Reading, frame: pd.DataFrame, picks: list[str]) -> None:
     players = frame.groupby("player", sort=False)
-    for n, (_, mix) in enumerate(players):
+    fits = style.plot_width(ax) / len(picks) / len(players) >= 22
+    for n, (player, mix) in enumerate(players):
         x = mix["pick"].map(picks.index) + 0.8 * ((n + 0.5) / len(players) - 0.5)
         ax.bar(x, mix["probability"], 0.8 / len(players), color=(BLUE, ORANGE)[n % 2])
         if {"ci_low", "ci_high"} <= set(frame):
             ax.vlines(x, mix["ci_low"], mix["ci_high"], color=INK, linewidth=1)
         for share, *top in zip(mix["probability"], x, mix.filter(["probability", "ci_high"]).max(axis=1)):
-            text = wording.percent(share, 0) if share > 1e-9 else ""
-            ax.annotate(text, tuple(top), (0, 3), textcoords="offset points", ha="center", size=min(8, 50 / len(picks)))
+            text = wording.percent(share, 0) if share > 1e-9 and fits else ""
+            ax.annotate(text, tuple(top), (0, 3), textcoords="offset points", ha="center", size=style.SMALL)
+        found = Measure.in_column(mix, "probability", share=True)
+        words = [f"{player} {pick}: {found.marked(row)}" for row, pick in enumerate(mix["pick"])]
+        mark(ax, x, found.values / 2, words.__getitem__, 0.8 / len(players), found.values)
     if "ci_low" in frame:
         reading.remarks.append("Lines show how far the noise of sampling could move each share")
     style.legend(ax, ax.containers, list(frame["player"].unique()))
-    style.name_columns(ax, range(len(picks)), picks, 0.66 * style.room(ax))
+    style.name_columns(ax, range(len(picks)), picks, style.plot_width(ax))
     style.name_axis(ax.xaxis, "Choice")
     style.scale(ax.yaxis, "How often to pick it", share=True)
     ax.set_ylim(0, 1.1 * frame.filter(["probability", "ci_high"]).max().max())
@@ -222,8 +254,13 @@ def _stacked_mixes(ax: Axes, reading: Reading, table: pd.DataFrame) -> None:
         reading.remarks.append(f"The first {MOST_ROWS} of {len(table):,} mixes")
     table = table.iloc[:MOST_ROWS]
     colours = style.series_colours(table.shape[1])
-    drawn = stacks(ax.barh, np.arange(len(table)), table.to_numpy(), 0.7, colours, least=0.14)
-    style.name_rows(ax, _joined(*zip(*table.index)))
+    names, shares = _joined(*zip(*table.index)), table.to_numpy()
+
+    def say(row: int, pick: int) -> str:
+        return f"{names[row]}, {table.columns[pick]}: {wording.percent(shares[row, pick])}"
+
+    drawn = stacks(ax.barh, np.arange(len(table)), shares, 0.7, colours, say, 0.2 if style.is_narrow(ax) else 0.15)
+    style.name_rows(ax, names)
     style.legend(ax, drawn, list(table), "Choice")
     style.scale(ax.xaxis, "How often to pick it", share=True)
     ax.set_xlim(0, 1)

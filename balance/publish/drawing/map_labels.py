@@ -36,14 +36,20 @@ def terrain_labels(scenario: Ground, size: float, taken: list[Box]) -> list[Labe
     return _placed(scenario, named, size, taken, [box for _, box, _ in named])
 
 
+def kind_of(scenario: Scenario, figure: Figure) -> str:
+    """Its name, without its side's or its own number. A unit's name may end in a number too."""
+    side = scenario.sides[figure.side] if figure.side >= 0 else None
+    name = figure.name.removeprefix(f"{side.name} " if side else "the ")
+    return name if side and any(unit.name == name for unit in side.units) else re.sub(r"(^| )(#?\d+|leader)$", "", name)
+
+
 def unit_labels(scenario: Scenario, figures: Iterable[Figure], size: float, taken: list[Box]) -> list[Label]:
-    """One label for figures whose names differ only by a closing number."""
+    """One label for each kind of figure."""
     units: dict[tuple[str, int], Box] = {}
     for figure in figures:
         radius = max(figure.radius, size / 3)
         taken.append(box := around(figure.x, figure.y, radius, radius))
-        owner = f"{scenario.sides[figure.side].name} " if figure.side >= 0 else "the "
-        name = re.sub(r" #?\d+$", "", figure.name).removeprefix(owner)
+        name = kind_of(scenario, figure) or scenario.sides[figure.side].name
         left, bottom, right, top = zip(box, units.get((name, figure.side), box))
         units[name, figure.side] = min(left), min(bottom), max(right), max(top)
     # A leader who stands amid the unit needs no label of its own.

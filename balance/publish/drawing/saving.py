@@ -11,12 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from balance.files import ending, replacing
+from balance.publish.drawing import marks
 from balance.publish.drawing.style import DPI, ChartFigure, release, styled
 
 _BROWSER_FONTS = "font-family: 'DejaVu Sans', Verdana, sans-serif"
 _TAG = re.compile(r"<[^<>]+>")
 _REFERENCE = re.compile(r'(\sid="|url\(#|href="#)')
 _AMOUNT = re.compile(r"[−\d.,%]+")
+_LONG_DECIMAL = re.compile(r"(?<![\d.])((?:[1-9]\d*)\.\d\d)\d+")
 Layouts = dict[tuple[Any, ...], list[Any]]  # where the axes go, by the figure's size and the words in its margins
 
 
@@ -42,13 +44,20 @@ def svg(chart: Axes, id_prefix: str, layouts: Layouts | None = None) -> str:
     # The rule that matplotlib writes for `*` would restyle the whole page.
     text = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", text, count=2, flags=re.DOTALL)
     text = _TAG.sub(lambda tag: _REFERENCE.sub(lambda found: f"{found[1]}{prefix}-", tag[0]), text)
-    title = html.escape(" ".join(chart.get_title().split()))
+    title = html.escape(" ".join((chart.get_title() or getattr(figure, "caption", [""])[0]).split()))
+    inside = text[text.index(">") + 1 : text.rindex("</svg>")].replace('xlink:href="', 'href="')
     box = re.search(r'viewBox="[^"]*"', text)
     return (
         f'<svg {box and box[0]} role="img" aria-label="{title}" stroke-linejoin="round" '
         f'style="width:100%;max-width:{figure.get_figwidth() * 105:.0f}px;height:auto;overflow:visible">'
-        + re.sub(r">\s*\n\s*<", "><", text[text.index(">") + 1 :].replace('xlink:href="', 'href="')).strip()
+        + _TAG.sub(_shortened, re.sub(r">\s*\n\s*<", "><", inside)).strip()
+        + f'<g class="balance-marks" fill="none" pointer-events="all">{"".join(marks.targets(figure))}</g></svg>'
     )
+
+
+def _shortened(tag: re.Match[str]) -> str:
+    """A hundredth of a point is as fine as a page can show, and nothing refers to a group."""
+    return "<g>" if re.fullmatch(r'<g id="[^"]*">', tag[0]) else _LONG_DECIMAL.sub(r"\1", " ".join(tag[0].split()))
 
 
 def _laid_out(chart: Any, layouts: Layouts) -> Figure:

@@ -5,6 +5,7 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 import matplotlib as mpl
@@ -16,12 +17,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
+from balance.publish.drawing import legends
 from balance.publish.drawing.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
 from balance.publish.drawing.lettering import FONT, add_fallback_fonts, width, wrapped
 
 SIZE = (6.8, 4.3)
 DPI = 150
-SMALL = 9.0
+SMALL = 9.0  # no text is smaller
+NARROW = 3.85  # inches. At this width, on a phone of 360 pixels, SMALL comes to 11 of them.
+_HEADING = 0.7  # inches, as a chart's own height allows for
 _MARGIN = 8.0  # points
 _RC: Any = {
     "font.family": [FONT],
@@ -61,6 +65,17 @@ def styled() -> Iterator[None]:
 
 class ChartFigure(Figure):
     """A figure that holds one chart, which may therefore size it and write across its whole width."""
+
+    captioned = False  # a page sets its heading beside it, as text
+    caption = ("", "")
+
+    @cached_property
+    def marks(self) -> list[Any]:
+        return []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The marks hold functions, which cannot be pickled."""
+        return super().__getstate__() | {"marks": []}  # type: ignore[operator]
 
     draw = _without_glyph_warnings()(Figure.draw)
     get_tightbbox = _without_glyph_warnings()(Figure.get_tightbbox)
@@ -126,6 +141,16 @@ def room(ax: Axes) -> float:
     return whole.bbox.width * 72 / ax.figure.dpi - 2 * _MARGIN
 
 
+def is_narrow(ax: Axes) -> bool:
+    """Whether it is drawn for a phone, with no room for words beside the plot."""
+    return isinstance(ax.figure, ChartFigure) and room(ax) < 300
+
+
+def plot_width(ax: Axes) -> float:
+    """What is left of the `room` by the amounts up the side, and a legend."""
+    return room(ax) - 55 if is_narrow(ax) else 0.66 * room(ax)
+
+
 def set_height(ax: Axes, inches: float) -> None:
     if isinstance(ax.figure, ChartFigure):
         ax.figure.set_figheight(inches)
@@ -133,6 +158,15 @@ def set_height(ax: Axes, inches: float) -> None:
 
 def heading(ax: Axes, headline: str, detail: str) -> None:
     """The finding in bold, and under it what was measured."""
+    if isinstance(figure := ax.figure, ChartFigure) and figure.captioned:
+        figure.caption = headline, detail
+        set_height(ax, figure.get_figheight() - _HEADING * (ax.get_aspect() != 1))
+    else:
+        _write_heading(ax, headline, detail)
+    legends.make_room(ax)
+
+
+def _write_heading(ax: Axes, headline: str, detail: str) -> None:
     detail = wrapped(detail, room(ax) / 1.05, SMALL, most_lines=4)  # fitted to pixels, small letters can be wider
     headline = wrapped(headline, room(ax) / 1.14, 12, most_lines=3)  # bold is that much wider
     below = ax.set_title(detail, loc="left", y=1, fontsize=SMALL, color=MUTED, linespacing=1.3)
@@ -147,9 +181,12 @@ def heading(ax: Axes, headline: str, detail: str) -> None:
         text.set_transform(corner + ScaledTranslation(alone * _MARGIN / 72, rise / 72, ax.figure.dpi_scale_trans))
 
 
-def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
-    names, title = [wrapped(name, 105, SMALL) for name in names], wrapped(title, 115, SMALL)
-    ax.legend(handles, names, title=title, loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left")
+def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "", below: bool = False) -> None:
+    """Beside the plot or, if the chart is narrow, below it."""
+    if is_narrow(ax) or (below and isinstance(ax.figure, ChartFigure)):
+        legends.below(ax, handles, names, title, room(ax), _MARGIN)
+    else:
+        legends.beside(ax, handles, names, title)
 
 
 def mark_fair(line: Any, share: float) -> None:
@@ -166,13 +203,14 @@ def mark_fair_bars(ax: Axes, share: float) -> None:
 
 def name_axis(axis: Axis, text: str) -> None:
     across = axis.axis_name == "x"  # type: ignore[attr-defined]
-    axis.set_label_text(wrapped(text, 0.65 * room(axis.axes) if across else 170, 10))
+    axis.set_label_text(wrapped(text, plot_width(axis.axes) if across else 170, 10, 2 + is_narrow(axis.axes)))
 
 
 def scale(axis: Axis, text: str, share: bool = False) -> None:
     """An axis of amounts, with faint lines across the chart."""
     name_axis(axis, text)
-    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
+    across = axis.axis_name == "x"  # type: ignore[attr-defined]
+    axis.set_major_locator(MaxNLocator(4 if across and is_narrow(axis.axes) else 6, steps=[1, 2, 2.5, 5, 10]))
     axis.set_major_formatter(_percent_tick if share else _number_tick)
     axis.grid(True, color=FAINT, linewidth=0.8, linestyle="-")
 
@@ -182,7 +220,7 @@ def count_along(axis: Axis, text: str, values: Any) -> None:
     name_axis(axis, text)
     values = np.unique(np.asarray(values, float))
     longest = max(len(_number_tick(each)) for each in (values[0], values[-1], values[len(values) // 2]))
-    most = max(3, int(0.7 * room(axis.axes) / (6.5 * longest + 6)))
+    most = max(3, int(1.06 * plot_width(axis.axes) / (6.5 * longest + 6)))
     if len(values) == 1 or np.diff(values).min() * most >= np.ptp(values):
         axis.set_ticks(values)
     else:
@@ -205,18 +243,32 @@ def name_rows(ax: Axes, names: Sequence[str], most_lines: int = 2) -> None:
     ax.set_ylim(len(names) - 0.5, -0.5)
 
 
-def name_columns(ax: Axes, places: Sequence[float], names: Sequence[str], span: float) -> float:
-    """Names along `span` points of the bottom: level if they fit, or else upright. Gives their height in points."""
+def name_rows_above(ax: Axes, names: Sequence[str]) -> None:
+    """Each name over its row, where there is no room beside them."""
+    ax.set(yticks=[], ylim=(len(names) - 0.6, -0.75))
+    ground = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+    for row, name in enumerate(names):
+        text, place = wrapped(name, room(ax) - 12, SMALL, 1), ax.get_yaxis_transform()
+        ax.text(0.01, row - 0.25, text, transform=place, va="bottom", size=SMALL, bbox=ground, in_layout=False)
+    set_height(ax, 1.6 + 0.42 * len(names))
+
+
+def name_columns(ax: Axes, places: Sequence[float], names: Sequence[str], span: float, group: int = 0) -> float:
+    """Names along `span` points of the bottom: level if they fit, or else upright. Gives their height in points.
+
+    If only some have room, they are the same ones in each `group` of this many.
+    """
     pitch = span / (max(places) - min(places) + 1)
     widest = max(width(word, 9.5) for name in names for word in name.split() or [""])
     numbers = all(name.lstrip("-").replace(".", "").isdigit() for name in names)
     level = numbers or (widest + 3 <= pitch and max(width(name, 9.5) for name in names) <= 2.2 * pitch)
     step = int(np.ceil(((widest + 3) if level else 12) / pitch))
+    kept = [n for n in range(len(names)) if n % (group or len(names)) % step == 0]
     shown = [
         name if numbers else wrapped(name, pitch - 3, 9.5, 3) if level else wrapped(name, 90, 9.5, 1)
-        for name in names[::step]
+        for name in (names[n] for n in kept)
     ]
-    ax.set_xticks(places[::step], shown, rotation=0 if level else 90)
+    ax.set_xticks([places[n] for n in kept], shown, rotation=0 if level else 90)
     return max(12.0 * len(name.splitlines()) if level else width(name, 9.5) for name in shown)
 
 

@@ -18,6 +18,8 @@ from balance.messages import printable
 from balance.publish.reading import Reading, grouped, seat_name
 from balance.publish.reading.measure import Measure
 
+JOINT = "outcome."  # the column of several fields in one, which no field can be named
+
 
 class Chances:
     """`points` has a row for each point. The other arrays have an entry for each outcome at each point."""
@@ -37,10 +39,10 @@ class Chances:
             self.outcomes = [_as_returned(each) for each in found.tolist()]
         elif fields:
             self.which, found = pd.MultiIndex.from_frame(frame[fields].astype(object)).factorize()
-            self.outcomes = [_joint(fields, each) for each in found]
+            self.outcomes = [joint(fields, each) for each in found]
         else:
             self.which, self.outcomes = np.zeros(len(frame), int), ["this outcome"]
-        self.field = wording.words(fields[0]) if len(fields) == 1 and fields != ["outcome"] else ""
+        self.field = wording.words(fields[0]) if len(fields) == 1 and fields[0] not in ("outcome", JOINT) else ""
         self.noun = self.field or "result"
         self.seat_scores: SeatScores | None = None
         if reading.about.seats and fields == ["outcome"]:
@@ -190,7 +192,7 @@ def _fields(reading: Reading) -> list[str]:
     return fields[:1]
 
 
-def _joint(fields: list[str], values: tuple[Any, ...]) -> str:
+def joint(fields: list[str], values: tuple[Any, ...]) -> str:
     return UNDECIDED_NAME if values[0] == UNDECIDED_NAME else wording.point(fields, map(_as_returned, values))
 
 

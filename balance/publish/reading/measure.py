@@ -73,6 +73,10 @@ class Measure:
     def told(self, point: int) -> str:
         return self.said(self.values[point]) + self.interval(point)
 
+    def marked(self, point: int) -> str:
+        """As `told`, where the intervals of some points may be unknown."""
+        return self.told(point) if self.high[point] > self.low[point] else self.said(self.values[point])
+
     def precision(self, which: str) -> str:
         """How far the widest interval reaches, for a chart with no room to draw them."""
         reach = np.fmax.reduce(np.maximum(self.high - self.values, self.values - self.low))

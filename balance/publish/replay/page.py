@@ -13,7 +13,7 @@ from balance.publish.replay.moments import Moment
 from balance.table import Figure, State
 
 _SIZE = 600  # the longer side of the picture, in its own units
-_LETTERS = 12
+_LETTERS = {"br-wide": 13, "br-narrow": 22}  # so that they can be read at either width
 _SMALLEST_BASE = 4.5
 _MOST_SPOTS = 2000  # of those where figures stand, which the names of terrain keep clear of
 
@@ -48,14 +48,17 @@ def _map(scenario: Scenario, figures: list[Figure], moments: list[Moment]) -> di
     stood = [around(x, y, radius, radius) for x, y, radius in sorted(spots)[:_MOST_SPOTS]]
     return {
         "size": (length(scenario.width), length(scenario.depth)),
-        "letters": _LETTERS,
         "sides": list(zip(names, colours.side_colours(names))),
         "terrain": [
             (piece, *at(piece.x - piece.width / 2, piece.y + piece.depth / 2), length(piece.width), length(piece.depth))
             for piece in sorted(scenario.terrain, key=lambda piece: -piece.width * piece.depth)
         ],
         "kinds": sorted({piece.kind for piece in scenario.terrain}),
-        "labels": [(text, *at(x, y)) for text, x, y, _ in terrain_labels(scenario, _LETTERS / scale, stood)],
+        "labels": [
+            (text, *at(x, y), width, size)
+            for width, size in _LETTERS.items()
+            for text, x, y, _ in terrain_labels(scenario, size / scale, list(stood))
+        ],
         "figures": [
             (each, *at(each.x, each.y), max(_SMALLEST_BASE, length(each.radius)), _badge(each.name)) for each in figures
         ],

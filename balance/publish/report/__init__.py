@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from balance import messages
 from balance.analysis.sweeps.study import read_study
+from balance.contract.settings import Setting
 from balance.errors import BadInput
-from balance.files import destination, is_stdout
+from balance.files import destination, ending, is_stdout
 from balance.interface import Argument, Shell
 from balance.publish.report import assembly
 from balance.publish.report.request import Request
@@ -16,12 +17,13 @@ from balance.registry import load_plugins
 from balance.sheets import SheetOptions
 from balance.subjects import Settings, open_subject
 from balance.subjects.grid import named
+from balance.subjects.mechanic import MechanicSubject
 
 __all__ = ["Report", "report"]
 
 
 def _in_shell(out: str | os.PathLike[str] | None = None, **given: Any) -> None:
-    made = report(out=out, **given)
+    made = report(out=out, report_card=given.pop("card"), **given)  # a flag is never a setting
     path = out or made.save()
     if not is_stdout(path):
         print(made, flush=True)
@@ -41,6 +43,10 @@ def report(
         str | os.PathLike[str] | None,
         Argument("Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.", "FILE"),
     ] = None,
+    card: Annotated[
+        bool | None,
+        Argument("Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card."),
+    ] = None,
     **keywords: Any,
 ) -> Report:
     """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
@@ -50,14 +56,16 @@ def report(
     $ balance report duel/treasure black.fighters=5
     $ balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
     $ balance report crunchzap enraged_at=18
+    $ balance report daring_do --card
 
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
     """
-    if out is not None:
-        destination(out, "--out", ENDINGS)
+    has_page = out is None or ending(destination(out, "--out", ENDINGS)) != ".md"
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
+    is_card = _wants_card(subject, card, keywords)
     request = Request(subject, _by_name(settings, keywords), sheet, plugin, games, precision, seed, threads)
+    request.card, request.has_page = is_card, has_page
     if ruleset := assembly.named_ruleset(subject):
         document = assembly.of_ruleset(request, ruleset)
     elif study := read_study(subject):
@@ -70,6 +78,26 @@ def report(
     if out is not None:
         made.save(out)
     return made
+
+
+def _wants_card(subject: Any, card: Any, keywords: dict[str, Any]) -> bool:
+    """If the subject has a setting named `card`, that goes among the `keywords`."""
+    wanted = keywords.pop("report_card", False)
+    if card is not None and _has_card(subject):
+        keywords["card"] = card
+    elif card is not None:
+        wanted = wanted or card
+    return Setting("card", bool).read(wanted, "--card")
+
+
+def _has_card(subject: Any) -> bool:
+    if ruleset := assembly.named_ruleset(subject):
+        return any(MechanicSubject(each, ruleset).matches("card") for each in ruleset.mechanics)
+    if assembly.is_folder(subject):
+        return False
+    study = read_study(subject)
+    with messages.quiet():
+        return bool(open_subject(study.subject if study else subject, ["card"]).matches("card"))
 
 
 def _by_name(settings: Settings, keywords: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from balance import wording
+from balance import messages, wording
 from balance.analysis.choices import usual_games
 from balance.analysis.sweep import inherited, load
 from balance.analysis.sweeps.folder import read_manifest
@@ -18,11 +18,12 @@ from balance.contract.settings import plain
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml
+from balance.publish.report import calculator, card
 from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
-from balance.publish.report.sections import odds, questions, sections_on, whole_game
+from balance.publish.report.sections import briefing, odds, questions, sections_on, whole_game
 from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
@@ -52,19 +53,33 @@ def is_folder(subject: Any) -> bool:
 def of_subject(request: Request) -> Document:
     grid = request.grid(request.subject)
     subject, request.usual_games = grid.subject, usual_games(grid, request.usual_games)
+    if request.card:
+        card.check_cases(grid)
+    elif request.has_page:
+        calculator.check_cases(grid)
+    request.read_points(grid)
     document = _document(request, grid, subject.title, subject.description, sections_on(request, grid))
     document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
+    known = next((each.odds.data for each in document.sections if each.odds), None)
+    document.calculators = calculator.calculator_on(request, grid, known)
     return document
 
 
 def of_study(request: Request, study: Study) -> Document:
-    grid = study.open_grid(request.settings, {"rows_from": request.sheet})
+    with messages.recorded(request.notes):
+        grid = study.open_grid(request.settings, {"rows_from": request.sheet})
+    if request.card:
+        card.check_cases(grid)
+    request.read_points(grid)
     amounts = request.games, request.precision, request.seed
     as_written = not (request.settings or request.sheet) and amounts == (None, None, None)
     home = study.out if as_written else None
     request.games, request.precision, request.seed = inherited(*amounts, study, home)
     sections = [odds.with_example(request, odds.swept(request, grid, study.title, home))]
-    return _document(request, grid, study.title or grid.subject.title, study.description, sections)
+    sections += briefing.sections(request, grid)
+    document = _document(request, grid, study.title or grid.subject.title, study.description, sections)
+    document.calculators = calculator.calculator_on(request, grid, sections[0].data, adds=False)
+    return document
 
 
 def of_folder(request: Request) -> Document:
@@ -80,16 +95,22 @@ def of_folder(request: Request) -> Document:
         raise BadInput(f"{home}: it was played with seed {manifest.seed}. Leave out --seed.")
     if shares.empty:
         raise BadInput(f"{home}: no point of this sweep is finished yet. Run `balance sweep` again to resume it.")
-    request.seed, subject = manifest.seed, _still_at_hand(manifest)
+    with messages.recorded(request.notes):
+        request.seed, subject = manifest.seed, _still_at_hand(manifest)
     saved = OddsGrid(shares, subject, load(home, measures=True) if manifest.scenario else None)
     sections, done = [odds.with_example(request, saved)], len(saved.points)
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
     intro += f" Only {done:,} of its {manifest.points:,} points are finished." if done < manifest.points else ""
     if subject:
-        document = _document(request, _saved_grid(subject, manifest), manifest.title, intro, sections)
+        sections += briefing.sections(request, grid := _saved_grid(subject, manifest))
+        document = _document(request, grid, manifest.title, intro, sections)
     else:
         intro += " Its rules have changed since, or are not at hand, so they are not listed and no game is told."
         document = Document(manifest.title, intro, sections, manifest.seed, scripted=bool(manifest.scenario))
+    if not (manifest.scenario or request.card):
+        controls = calculator.controls_of(map(len, manifest.grid), shares)
+        document.calculators = [calculator.Calculator(request, "", "", controls, shares)]
+    document.is_card = request.card
     document.name, document.command = home.resolve().name, request.command(sampled=False)
     return document
 
@@ -97,10 +118,13 @@ def of_folder(request: Request) -> Document:
 def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     """Each change goes to every scenario and mechanic that has the setting."""
     mechanics = [MechanicSubject(each, ruleset) for each in ruleset.mechanics]
-    scenarios = [open_subject(each) for each in _scenarios(ruleset, request.plugin_files)]
+    with messages.recorded(request.notes):
+        scenarios = [open_subject(each) for each in _scenarios(ruleset, request.plugin_files) if not request.card]
     check_plugins([*mechanics, *scenarios])
     if request.sheet is not None:
         raise BadInput(f"--rows-from: {ruleset.name} is a whole ruleset. Give one of its mechanics or scenarios.")
+    if request.card and not mechanics:
+        raise BadInput(f"--card: {ruleset.name} has no mechanics to give the odds of. Give a roll or a scenario.")
     if not (mechanics or scenarios):
         raise BadInput(f"{ruleset.name} has no mechanics, and no scenario file lies beside it. Report on a scenario.")
     grid = request.grid(_Rulebook(ruleset, mechanics))
@@ -109,9 +133,10 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
             f"{grid.varying[0]}: a ruleset's report takes one value for each setting. "
             "For several, give one of its mechanics or scenarios."
         )
-    changes, sections = grid.values(next(iter(grid))), []
+    changes, sections, calculators = grid.values(next(iter(grid))), [], []
     for subject in mechanics:
         fixed = {name: value for name, value in changes.items() if name in subject.settings}
+        calculators += calculator.calculator_on(request, grid_at(subject, fixed), None)
         asked = list(questions.answered(request, subject, fixed, subject.description))
         sections += asked or [
             odds.section(subject.title, subject.description, odds.found(request, grid_at(subject, fixed)))
@@ -119,11 +144,15 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     for scenario in scenarios:
         own = {f"rules.{name}": value for name, value in changes.items() if f"rules.{name}" in scenario.settings}
         title = f"Whole games: {scenario.title}"
-        sections.append(whole_game.section(title, scenario.description, grid_at(scenario, own), request.sampling))
+        request.read_points(point := grid_at(scenario, own))
+        sections.append(whole_game.section(title, scenario.description, point, request.sampling))
+        sections += briefing.sections(request, point, f"The scenario: {scenario.title}")
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
-    intro = "The odds of {}, and whole games of {}.".format(*counts)
+    intro = "" if request.card else "The odds of {}, and whole games of {}.".format(*counts)
     document = _document(request, grid, ruleset.title, intro, sections, *scenarios)
-    document.answers_first = False
+    if request.card:  # which rests only on the rules that its mechanics read
+        document.house_rules = house_rules(mechanics, {name: [value] for name, value in changes.items()})
+    document.answers_first, document.calculators = False, calculators
     return document
 
 
@@ -195,7 +224,10 @@ def _document(
         request.sampling.seed,
         name=os.fspath(request.subject) if isinstance(request.subject, str | os.PathLike) else subject.name,
         command=request.command(sampled=any(each.data is not None and "games" in each.data for each in sections)),
-        house_rules=house_rules([subject, *scenarios], given),
+        house_rules=house_rules([subject, *scenarios], given, whole := subject.seats.on_table and not request.card),
+        all_rules=whole,
+        notes=list(request.notes),
+        is_card=request.card,
         credit=f"The game is from {ruleset.credit}." if ruleset and ruleset.credit else "",
         scripted=subject.seats.on_table or bool(scenarios),
     )

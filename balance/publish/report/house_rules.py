@@ -5,31 +5,37 @@ from types import FunctionType
 from typing import Any
 
 from balance import wording
-from balance.contract.settings import REQUIRED
+from balance.contract.settings import REQUIRED, Setting
 from balance.engine.inspection.fingerprint import reachable
 from balance.engine.inspection.outside_names import instructions, is_library
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 
-_MARKS = ("changed", "assumed", "inferred")
+_MARKS = ("changed", "assumed", "inferred", "written", "")
+_HOUSE_MARKS = _MARKS[:3]
 _MOST_VALUES = 6
 
 
-def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]]) -> list[list[str]]:
-    """Name, value, mark and reason. `given` has the values that the user set, by full name."""
+def house_rules(
+    subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]], whole: bool = False
+) -> list[list[str]]:
+    """Name, value, mark and reason. `given` has the values that the user set, by full name.
+
+    The `whole` list has every rule in force, and not only the house rules.
+    """
     found: dict[tuple[str, str], tuple[Any, list[Any], list[Any]]] = {}
-    variants = {}
+    variants: dict[str, Any] = {}
     for subject in subjects:
         variants |= {each.part: each.file for each in subject.variants}
-        rules, used = subject.rules, _words_in(subject) if isinstance(subject, MechanicSubject) else None
+        rules, is_mechanic, used = subject.rules, isinstance(subject, MechanicSubject), rules_read(subject)
         for full, setting in subject.settings.items():
             name = full.rpartition(".")[2]
             is_rule = name in rules and full in (name, f"rules.{name}")
             values = given.get(full) or (is_rule and given.get(name)) or [setting.default]
-            unused = is_rule and used is not None and name not in used and f"{name.rpartition('_')[0]}_" not in used
-            if setting.mark and not unused:
+            unused = is_rule and is_mechanic and setting not in used
+            if (setting.mark or (whole and full.startswith("rules."))) and not unused:
                 # A bundled mechanic's own settings describe a situation, so another value changes no rule.
-                situation = subject.ruleset and used is not None
+                situation = subject.ruleset and is_mechanic
                 usual = rules[name].default if is_rule else REQUIRED if situation else setting.default
                 _, usuals, seen = found.setdefault((name, setting.doc), (setting, [], []))
                 usuals.append(usual)
@@ -40,12 +46,18 @@ def house_rules(subjects: Iterable[Subject], given: Mapping[str, Sequence[Any]])
     for (name, reason), (setting, usuals, values) in found.items():
         values = [each for each in dict.fromkeys(values) if each is not None and each is not REQUIRED]
         said = ", ".join(map(wording.value, values[:_MOST_VALUES])) + ", …" * (len(values) > _MOST_VALUES)
-        if REQUIRED not in usuals and not set(values) <= set(usuals):
+        if setting.mark and REQUIRED not in usuals and not set(values) <= set(usuals):
             usual = ", ".join(map(wording.value, dict.fromkeys(usuals)))
             rows.append([wording.label(name), said, "changed", f"{reason} As {setting.mark}: {usual}."])
-        elif setting.mark in _MARKS:
+        elif setting.mark in _HOUSE_MARKS or (whole and said):
             rows.append([wording.label(name), said, setting.mark, reason])
     return sorted(rows, key=lambda row: _MARKS.index(row[2]))
+
+
+def rules_read(subject: Subject) -> list[Setting]:
+    """Those of its ruleset's rules that a mechanic can read."""
+    words = _words_in(subject) if isinstance(subject, MechanicSubject) and subject.rules else set()
+    return [subject.settings[name] for name in subject.rules if {name, f"{name.rpartition('_')[0]}_"} & words]
 
 
 def _words_in(subject: MechanicSubject) -> set[str]:

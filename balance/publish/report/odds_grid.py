@@ -15,8 +15,8 @@ from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds, best_play
 from balance.engine.play import Play
 from balance.errors import fold
-from balance.publish.reading import levels, places, read
-from balance.publish.reading.chances import Chances
+from balance.publish.reading import grouped, levels, places, read
+from balance.publish.reading.chances import JOINT, Chances, joint
 from balance.subjects import Subject
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.players import OF_PLAYERS
@@ -44,6 +44,16 @@ class OddsGrid(Chances):
         self.point_in = self.spread(np.arange(len(points)))
         # Going by the columns alone, since a saved sweep may have no subject at hand.
         self.seated = [Seated.in_rule(fold(wording.words(name)).replace(" ", "_")) for name in self.axes]
+
+    def each_outcome_once(self) -> Chances:
+        """For looking up: several fields make one outcome, however many there are, and repeated rows one point."""
+        reading, fields = self.reading, list(self.reading.outcomes)
+        frame = reading.frame.drop_duplicates([*reading.settings, *fields])
+        if len(fields) == 1:
+            return self if len(frame) == len(reading.frame) else Chances(replace(reading, frame=frame))
+        which, firsts = grouped(frame, fields)
+        names = np.array([joint(fields, each) for each in frame[fields].iloc[firsts].itertuples(index=False)], object)
+        return Chances(replace(reading, frame=frame.assign(**{JOINT: names[which]}), outcomes=[JOINT]))
 
     def spread(self, values: Any) -> np.ndarray:
         """One value for each point, put in its cell."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,8 +10,11 @@ from matplotlib.axes import Axes
 from balance import messages, wording
 from balance.engine.sampling.options import Sampling
 from balance.publish.replay import Replay, pick_replay
-from balance.publish.show import show
+from balance.publish.report.odds_grid import OddsGrid
 from balance.subjects import Grid
+
+if TYPE_CHECKING:
+    from balance.publish.report.calculator import Calculator
 
 Drawing = Callable[[Axes], object]
 _MOST_FINDINGS = 5
@@ -42,6 +46,13 @@ class PageTable:
     labels: int = 1  # the columns of words, before those of numbers
     folded: bool = False
     note: str = ""
+    across: str = ""  # the setting whose values head the columns of numbers
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs more than half of a page's width."""
+        columns = zip((max(each.split() or [""], key=len) for each in self.header), *self.rows)
+        return sum(3 + max(len(cell.partition(" (")[0]) for cell in column) for column in columns) > 66
 
 
 @dataclass
@@ -53,11 +64,10 @@ class Section:
     tables: list[PageTable] = field(default_factory=list)
     story: Replay | None = None
     data: pd.DataFrame | None = None
+    odds: OddsGrid | None = None  # what a reference card shows of it
 
     def illustrate(self, point: Grid, games: int, sampling: Sampling) -> None:
-        """Adds the table before play, if there is one, and tells the most typical of this many games."""
-        if point.subject.seats.on_table:
-            self.charts.append(lambda ax: show(point.subject, point.given(), ax=ax))
+        """Tells the most typical of this many games."""
         with messages.collected([]):
             self.story = pick_replay(point, sampling.seed, None, "typical", games, sampling.threads)
 
@@ -71,6 +81,10 @@ class Document:
     name: str = ""  # of its subject, as typed
     command: str = ""
     house_rules: Sequence[list[str]] = ()  # name, value, mark and reason
+    all_rules: bool = False  # whether the author's own are among them
+    notes: Sequence[str] = ()  # on how the input was read
+    calculators: Sequence["Calculator"] = ()
+    is_card: bool = False
     credit: str = ""
     scripted: bool = False  # whether it has whole games
     answers_first: bool = True  # the first finding of the first section is what was asked, so it leads

@@ -1,18 +1,22 @@
 """What the user asked for, and the command that asks it again."""
 
+import itertools
+import math
 import os
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from balance import messages
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.options import Sampling
 from balance.sheets import SheetOptions
 from balance.subjects import Grid, Subject, open_grid
 
 USUAL_GAMES = 20_000
+_SET_UP_GAMES, _SET_UP_ROLLS = 12, 5000
 
 
 @dataclass
@@ -26,6 +30,9 @@ class Request:
     seed: Any
     threads: Any
     usual_games: int = USUAL_GAMES
+    card: bool = False
+    has_page: bool = True  # unless it is to be Markdown
+    notes: dict[str, None] = field(default_factory=dict)  # on how the input was read
 
     @cached_property
     def sampling(self) -> Sampling:
@@ -41,7 +48,15 @@ class Request:
         return len(grid) == 1 and self.sheet is None
 
     def grid(self, subject: Any) -> Grid:
-        return open_grid(subject, self.settings, {"rows_from": self.sheet})
+        with messages.recorded(self.notes):
+            return open_grid(subject, self.settings, {"rows_from": self.sheet})
+
+    def read_points(self, grid: Grid) -> None:
+        """Some notes come only as a point is set up. For a whole game that is slow, so only a spread of them are."""
+        step = math.ceil(len(grid) / (_SET_UP_GAMES if grid.subject.seats.on_table else _SET_UP_ROLLS))
+        with messages.recorded(self.notes):
+            for point in itertools.islice(grid, 0, None, step):
+                grid.play(point)
 
     def command(self, sampled: bool = True) -> str:
         """For the shell or, if the subject exists only in Python, for Python."""
@@ -51,7 +66,7 @@ class Request:
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
             given = [repr({name: _typed(values) for name, values in self.settings.items()})] if self.settings else []
-            options |= self.sheet.keywords() if self.sheet else {}
+            options |= (self.sheet.keywords() if self.sheet else {}) | ({"report_card": True} if self.card else {})
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
@@ -59,7 +74,7 @@ class Request:
         words += self.sheet.words() if self.sheet else []
         words += [word for file in self.plugin_files for word in ("--plugin", file)]
         words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
-        return shlex.join(["balance", "report", *words])
+        return shlex.join(["balance", "report", *words, *["--card"] * self.card])
 
 
 def grid_at(subject: Subject, fixed: Mapping[str, Any], varied: Mapping[str, Any] | None = None) -> Grid:

@@ -7,27 +7,29 @@ import re
 import zlib
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from balance import messages
 from balance.analysis.export import csv_text
 from balance.files import companion, destination, ending, write_text
 from balance.messages import printable
 from balance.publish.drawing import saving, style
 from balance.publish.pages import render
 from balance.publish.replay import Replay
+from balance.publish.report import card
 from balance.publish.report.parts import CHARTED, Document, Drawing, Statement
 from balance.version import __version__
 
 ENDINGS = (".html", ".htm", ".md")
-_CHART_INCHES = 5.7  # narrow enough to be read on a phone
+_WIDTHS = {"wide": 5.7, "narrow": style.NARROW}  # inches. The page shows the one that suits its space.
 # What each part may take of a page's 2 MB.
-_DATA_BYTES, _STORY_BYTES = 600_000, 500_000
-_MOST_LINES = 300
+_DATA_BYTES, _STORY_BYTES, _CALCULATOR_BYTES = 600_000, 500_000, 1_400_000
+_MOST_LINES, _MOST_NOTES = 300, 200
 _MOST_DOTS = 100  # more are drawn as one picture, which takes far less room
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
 
@@ -36,28 +38,32 @@ class Report:
     """`findings` are its opening sentences, and `tables` its data by section. A notebook shows the whole page."""
 
     def __init__(self, document: Document) -> None:
-        self._document, self._headlines = document, document.headlines()
+        self._document, self._headlines = document, [] if document.is_card else document.headlines()
+        self._names_sections = len({number for _, number in self._headlines}) > 1
         self.title, self.seed = document.title, document.seed
         self.findings = [str(finding) for finding, _ in self._headlines]
         self.tables = {each.title: each.data for each in document.sections if each.data is not None}
 
     def __str__(self) -> str:
         sections = self._document.sections
-        topics = [f"  [{sections[number].title}]" if sections[1:] else "" for _, number in self._headlines]
+        topics = [f"  [{sections[number].title}]" if self._names_sections else "" for _, number in self._headlines]
         return printable("\n".join([self.title, *(f"- {each}{topic}" for each, topic in zip(self.findings, topics))]))
 
     __repr__ = __str__
 
     def html(self) -> str:
         """A whole page, which needs no network."""
-        return render("page.html", title=f"{self.title}: balance report", body=self._fragment)
+        kind = "reference card" if self._document.is_card else "balance report"
+        return render("page.html", title=f"{self.title}: {kind}", body=self._fragment)
 
     def _repr_html_(self) -> str:
         return self._fragment
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """As a page (.html), or as Markdown (.md) with its images and data in the folder `NAME-files` beside it."""
-        path = destination(path or f"{self._stem}-report.html", "--out", ENDINGS)
+        path = destination(
+            path or f"{self._stem}-{'card' if self._document.is_card else 'report'}.html", "--out", ENDINGS
+        )
         write_text(path, self._markdown(path) if ending(path) == ".md" else self.html())
         return path
 
@@ -71,22 +77,38 @@ class Report:
     def _render(self, template: str, **values: Any) -> str:
         said = {_gist(finding) for finding, _ in self._headlines}
         values |= {"report": self._document, "sections": self._document.sections, "headlines": self._headlines}
+        values["names_sections"] = self._names_sections
         values["is_news"] = lambda finding: finding.kind != CHARTED and _gist(finding) not in said
+        notes = [printable(each) for each in self._document.notes]
+        values["notes"] = notes[:_MOST_NOTES] + [f"… and {len(notes) - _MOST_NOTES:,} more."] * (
+            len(notes) > _MOST_NOTES
+        )
         return render(template, narration=_narration, version=__version__, **values)
 
     @cached_property
     def _fragment(self) -> str:
+        if self._document.is_card:
+            sheet = card.sheet(tables := card.tables(self._document))
+            if sheet.pages > 1:
+                messages.warn(f"The card may take {sheet.pages} sheets. For one, fix a setting or give fewer values.")
+            return self._render("card.html", tables=tables, sheet=sheet)
         sections, command = self._document.sections, self._document.command.encode(errors="replace")
+        calculators = self._document.calculators
+        shown = [found for each in calculators if (found := each.for_page(_CALCULATOR_BYTES // len(calculators)))]
+        left = max(0.03, 1 - sum(len(each.data) for each in shown) / _CALCULATOR_BYTES)  # for the other large parts
         return self._render(
             "report.html",
             key=f"r{zlib.crc32(command):x}",  # several reports may share a notebook
             stem=self._stem,
-            picture=lambda draw, name: saving.svg(_drawn(draw, _CHART_INCHES), name),
-            download=partial(_download, room=_DATA_BYTES // len(sections)),
-            story_bytes=_STORY_BYTES / max(1, sum(each.story is not None for each in sections)),
+            calculators=shown,
+            pictures=_pictures,
+            download=partial(_download, room=int(left * _DATA_BYTES / sum(each.data is not None for each in sections))),
+            story_bytes=left * _STORY_BYTES / max(1, sum(each.story is not None for each in sections)),
         )
 
     def _markdown(self, path: Path) -> str:
+        if self._document.is_card:
+            return _tidied(self._render("card.md", text=_markdown_text, tables=card.tables(self._document)))
         folder = companion(path, path.stem, "-files")
 
         def picture(draw: Drawing, name: str) -> str:
@@ -97,8 +119,13 @@ class Report:
             write_text(folder / name, csv_text(data))
             return _link("Download the data (CSV)", folder / name)
 
-        text = self._render("report.md", text=_markdown_text, fenced=_fenced, picture=picture, download=download)
-        return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+        return _tidied(
+            self._render("report.md", text=_markdown_text, fenced=_fenced, picture=picture, download=download)
+        )
+
+
+def _tidied(markdown: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", markdown).strip() + "\n"
 
 
 def _gist(finding: Statement) -> tuple[str, ...]:
@@ -106,9 +133,18 @@ def _gist(finding: Statement) -> tuple[str, ...]:
     return tuple(sorted(re.findall(r"\w+", str(finding))))
 
 
-def _drawn(draw: Drawing, inches: float) -> Axes:
+def _pictures(draw: Drawing, name: str) -> tuple[tuple[str, str], dict[str, str]]:
+    """A chart's headline and detail, and its picture at each width."""
+    charts = {width: _drawn(draw, inches, captioned=True) for width, inches in _WIDTHS.items()}
+    caption = cast(style.ChartFigure, charts["wide"].figure).caption
+    return caption, {width: saving.svg(ax, f"{name}-{width[0]}") for width, ax in charts.items()}
+
+
+def _drawn(draw: Drawing, inches: float, captioned: bool = False) -> Axes:
     ax = style.new_axes()
-    ax.figure.set_figwidth(inches)  # type: ignore[union-attr]
+    figure = cast(style.ChartFigure, ax.figure)
+    figure.set_size_inches(inches, min(style.SIZE[1], 0.95 * inches))
+    figure.captioned = captioned
     draw(ax)
     for layer in ax.collections:
         if np.size(layer.get_offsets(), 0) > _MOST_DOTS:

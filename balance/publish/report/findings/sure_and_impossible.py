@@ -14,6 +14,7 @@ from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
 from balance.publish.reading import winners_named
+from balance.publish.report.findings.remedies import remedies
 from balance.publish.report.odds_grid import OddsGrid, is_large, nearby
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
 from balance.subjects.players import ALL
@@ -61,7 +62,8 @@ class _RegionSearch:
             chance = self.grid.of(UNDECIDED_NAME)
             claim = "a game can reach a stalemate and never end"
             size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{chance.told(chance.ends[1])}."
-            yield self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100, size)
+            advice = "Add a turn limit, or a roll that always has a chance of ending it."
+            yield self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100, advice, size)
 
     def certain(self) -> Iterator[Statement]:
         for outcome in self.grid.decided[:_MOST_OUTCOMES]:
@@ -69,10 +71,12 @@ class _RegionSearch:
                 if isinstance(outcome, bool) and not self.grid.field:
                     verb = "fail" if outcome else "succeed"
                     claim = f"the roll cannot {verb}" if self.proven else f"the roll was never seen to {verb}"
+                    advice = f"To leave a chance, let the {'worst' if outcome else 'best'} roll always {verb}."
                 else:
                     claim = f"the {self.grid.noun} {'is' if self.proven else 'was'} always {_said(outcome)}"
+                    advice = "Skip the roll there, or let a rare one turn out otherwise."
                 idle = "The dice make no difference." if self.proven else ""
-                yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4, idle)
+                yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4, advice, idle)
 
     def impossible(self) -> Iterator[Statement]:
         grid = self.grid
@@ -85,7 +89,9 @@ class _RegionSearch:
             if (news := never & ~self.settled).any():
                 claim = f"the {self.grid.noun} {'can never be' if self.proven else 'was never'} {_said(outcome)}"
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault
-                yield self._finding(never, news, {outcome}.isdisjoint, claim, weight)
+                advice = f"If it should be possible, let a rare roll always give {_said(outcome)}."
+                advice = "Nothing needs to change, unless you want draws." if outcome == "draw" else advice
+                yield self._finding(never, news, {outcome}.isdisjoint, claim, weight, advice)
 
     def gaps(self) -> Iterator[Statement]:
         """Numbers that one roll skips."""
@@ -95,16 +101,26 @@ class _RegionSearch:
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
             never = wording.shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
             claim = f"The {self.grid.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
-            yield Statement(claim, weight=NOTABLE)
+            yield Statement(claim, weight=NOTABLE, advice="Make sure that no rule or table needs those numbers.")
 
-    def _finding(self, true: Mask, news: Mask, test: Test, claim: str, weight: int, *more: str) -> Statement:
-        """The two blocks of points nearest to the usual settings at which the claim is true."""
+    def _finding(
+        self, true: Mask, news: Mask, test: Test, claim: str, weight: int, advice: str, *more: str
+    ) -> Statement:
+        """The two blocks of points nearest to the usual settings at which the claim is true.
+
+        The `advice` is for when no small change to one rule is found to end it.
+        """
         distance, said, reached = self._distances(), list[str](), list[str]()
         nearest, news = distance[news].min(), np.array(news)
         while news.any() and len(said) < 2:
             start = np.unravel_index(np.where(news, distance, np.inf).argmin(), news.shape)
             box = self._grown(true, tuple(map(int, start)))
             news[np.ix_(*box)] = False
+            advice = (
+                advice
+                if said or weight == ROUTINE
+                else self._remedy(int(self.grid.point_in[start]), box, test) or advice
+            )
             said.append(self._conditions(box, test, reached))
         evidence = list(more)
         if said[1:] and said[1]:
@@ -122,7 +138,26 @@ class _RegionSearch:
             evidence.append("Other players may fare otherwise.")
         text = f"With {said[0]}, {claim}." if said[0] else f"{wording.capital(claim)}."
         weight = max(weight - 5 * nearest, min(weight, USEFUL)) - 10 * (not self.proven)
-        return Statement(text, wording.sentences(*evidence), weight, claim)
+        return Statement(text, wording.sentences(*evidence), weight, claim, advice)
+
+    def _holds(self, test: Test, values: dict[str, Any]) -> bool:
+        """Also if the rule has no meaning with these values."""
+        try:
+            play = self.grid.subject.at(values)  # type: ignore[union-attr]
+            with messages.quiet():
+                seen = pd.Series([play.shape.labels(each)[0] for each in solve(play, self.solver)], dtype=object)
+            return test(set(winners_named(seen, seats_of(play)) if self.grid.reading.about.seats else seen))
+        except BadInput:
+            return True
+
+    def _remedy(self, point: int, box: Box, test: Test) -> str:
+        grid, subject = self.grid, self.grid.subject
+        if not (grid.exact and subject) or len(grid.reading.outcomes) > 1 or is_large(subject.at(grid.values(point))):
+            return ""
+        if not (changes := remedies(subject, grid.values(point), lambda values: not self._holds(test, values))):
+            return ""
+        where = f" That is enough with {grid.place(point)}." if any(len(places) > 1 for places in box) else ""
+        return f"If you did not mean that, change {changes}.{where}"
 
     def _distances(self) -> np.ndarray:
         """How many steps each cell is from the usual settings. Another number is nearer than another choice."""
@@ -174,21 +209,12 @@ class _RegionSearch:
                 wording.condition(each.name, [plain(value)]) for each, value in grid.unvaried() if value is not None
             ]
 
-        def holds(values: dict[str, Any]) -> bool:
-            try:
-                play = subject.at(values)
-                with messages.quiet():
-                    seen = pd.Series([play.shape.labels(each)[0] for each in solve(play, self.solver)], dtype=object)
-                return test(set(winners_named(seen, seats_of(play)) if grid.reading.about.seats else seen))
-            except BadInput:  # the rule has no meaning there
-                return True
-
         return [
             wording.condition(setting.name, [plain(present)])
             for setting, present in grid.unvaried()[:_MOST_OTHER_SETTINGS]
             if present is not None
             and not all(
-                holds(grid.values(corner) | {setting.name: other})
+                self._holds(test, grid.values(corner) | {setting.name: other})
                 for corner in corners
                 for other in nearby(setting, present)
             )

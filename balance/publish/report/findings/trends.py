@@ -12,6 +12,7 @@ from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import grids
+from balance.publish.reading import is_numeric
 from balance.publish.reading.measure import Measure
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, STRIKING, USEFUL, Statement
@@ -22,37 +23,49 @@ _SURELY = 3.29  # standard errors, which luck reaches once in a thousand tries
 _MANY_DRAWS = 0.25
 _OFTEN_TIMED_OUT = 0.1
 _MOST_CHOICES = 30
+KEEP = "Nothing needs to change."
 
 
-def favourite(score: Estimate, sides: Sequence[str]) -> Statement:
+def favourite(score: Estimate, sides: Sequence[str], is_mirror: bool = False) -> Statement:
     """`score` is the first side's. An edge counts only if the whole interval is on one side of 50%."""
     leader = score.favoured or 0
-    lead = score.opposite if leader else score
-    evidence = f"Over {wording.counted(score.games, 'game')}, " if score.games else "In the long run, "
-    evidence += f"{sides[leader]} scores {wording.share(lead)}."
+    lead, ahead, behind = score.opposite if leader else score, sides[leader], sides[1 - leader]
+    evidence = f"Over {wording.counted(score.games, 'game')}, {ahead}" if score.games else "It"
+    evidence += f" scores {wording.share(lead)}."
     if score.favoured is None:
         reach = max(0.5 - score.low, score.high - 0.5)
         if reach > 0.05:
-            return Statement("It is too close to call with so few games.", evidence, USEFUL, "even")
-        bound = f" Any edge is probably under {np.ceil(reach * 1000) / 10:.1f} points." if score.games else ""
-        return Statement("Neither side is favoured.", evidence + bound, USEFUL + 8, "even")
+            advice = "Play more games before changing anything."
+            return Statement("It is too close to call with so few games.", evidence, USEFUL, "even", advice)
+        bound = f"Any edge is probably under {np.ceil(reach * 1000) / 10:.1f} points."
+        evidence = f"{evidence} {bound}" if score.games else "Each scores 50%."
+        advice = "The sides are alike, so try uneven ones too." if is_mirror else KEEP
+        return Statement("Neither side is favoured.", evidence, USEFUL + 8, "even", advice)
     edge = lead.value - 0.5
     how = "slightly " if edge < _SLIGHT else "heavily " if edge > _HEAVY else ""
     if score.widened(_SURELY).favoured is None:
-        claim = f"The game seems to favour {sides[leader]}{' slightly' * bool(edge < _SLIGHT)}."
-        return Statement(claim, f"{evidence} Luck could just explain that.", USEFUL + 8)
-    evidence += " Luck is very unlikely to explain that." if score.games else ""
-    return Statement(f"The game {how}favours {sides[leader]}.", evidence, NOTABLE - 10 + min(100 * edge, 30))
+        claim = f"The game seems to favour {ahead}{' slightly' * bool(edge < _SLIGHT)}."
+        advice = "Play four times as many games before changing anything."
+        return Statement(claim, f"{evidence} That could still be luck.", USEFUL + 8, advice=advice)
+    if edge < _SLIGHT:
+        advice = "Players are unlikely to notice, so it can stay."
+    elif is_mirror:
+        advice = "The sides are alike, so change where they start or who acts first."
+    else:
+        advice = f"For an even game, strengthen {behind} or weaken {ahead}: “balance tune” finds by how much."
+    return Statement(f"The game {how}favours {ahead}.", evidence, NOTABLE - 10 + min(100 * edge, 30), advice=advice)
 
 
 def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
-    score = grid.score
+    score, subject = grid.score, grid.subject
+    means = "“balance tune” finds the settings" if subject and subject.settings else "change the dice or the numbers"
     if grid.sides and score:
-        yield favourite(score[0], grid.seats)
+        yield favourite(score[0], grid.seats, bool(subject and subject.is_mirror(grid.values(0))))
     elif grid.seat_scores:
         yield from seats(grid)
     elif grid.yes_or_no and len(grid.decided) == 2 and not grid.field:
-        yield Statement(f"It succeeds {grid.of(True).told(0)} of the time.")
+        claim = f"The roll succeeds {grid.of(True).told(0)} of the time."
+        yield Statement(claim, advice=f"If you want another chance, {means}.")
     elif len(grid.outcomes) > 1:
         shares = grid.table()[0]
         likeliest = [each for each, share in zip(grid.outcomes, shares) if share > shares.max() - 1e-15]
@@ -60,16 +73,19 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
         common = f"The likeliest {grid.noun} is {wording.listed(names, 'or')}, at {grid.of(likeliest[0]).told(0)}"
         common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
         if score and not score.share:
-            yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.")
+            advice = f"If you want another mean, {means}."
+            yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.", advice=advice)
         else:
-            yield Statement(f"{common}.")
+            yield Statement(f"{common}.", advice=f"If you want other chances, {means}.")
 
 
 def seats(grid: OddsGrid) -> Iterator[Statement]:
     """What each seat is worth, where there are more than two."""
     if grid.seat_scores and not grid.sides:
         claim, *evidence = grid.seat_scores.findings(grid.points)
-        yield Statement(claim, wording.sentences(*evidence), USEFUL if grid.axes else NOTABLE, "seats")
+        is_uneven = any(grid.seat_scores.favoured(point) for point in range(len(grid.points)))
+        advice = "Give the weaker seats a head start, or change seats between games." if is_uneven else KEEP
+        yield Statement(claim, wording.sentences(*evidence), USEFUL if grid.axes else NOTABLE, "seats", advice)
 
 
 def overall(grid: OddsGrid) -> Iterator[Statement]:
@@ -83,14 +99,29 @@ def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
     varied = wording.listed(map(wording.words, grid.axes))
     if not score.varies:
         verb = "does not clearly change" if score.sampled else "does not change"
-        return Statement(f"The {score.name} {verb} with the {varied}.", f"It is {score.told(most)}.", ROUTINE)
+        claim, advice = f"The {score.name} {verb} with the {varied}.", "To move it, change something else."
+        return Statement(claim, f"It is {score.told(most)}.", ROUTINE, advice=advice)
     lowest, highest = (grid.place(point) + score.interval(point) for point in score.ends)
     said = f"It is lowest with {lowest}, and highest with {highest}."
-    if len(grid.axes) > 1 and all(grid.rival(axis) is None for axis in range(len(grid.axes))):
-        strongest = grids.by_influence(grid.points, score.values)[0]
-        said += f" The setting that matters most is “{wording.words(strongest)}”."
     claim = f"The {score.name} runs from {score.said(score.values[least])} to {score.said(score.values[most])}."
-    return Statement(claim, said, weight, CHARTED)
+    return Statement(claim, said, weight, CHARTED, _lever(grid, score))
+
+
+def _lever(grid: OddsGrid, score: Measure) -> str:
+    """Which setting to turn, and what a step of it does."""
+    strongest = grids.by_influence(grid.points, score.values)[0]
+    if len(grid.axes) > 1 and not any(grid.rival(axis) is not None for axis in range(len(grid.axes))):
+        return f"To move it, change “{wording.words(strongest)}” first: that matters most."
+    if len(grid.axes) > 1 or len(grid.points) < 3 or not is_numeric(grid.points[strongest]):
+        if grid.sides:
+            return "Where the sides should be even, make the stronger one cost more."
+        return f"If that gap is too wide or too narrow, change what “{wording.words(strongest)}” does."
+    steps, turn = abs(np.diff(score.values)), f"To move it, change “{wording.words(strongest)}”"
+    if steps.min() > 0.8 * steps.max():
+        size = f"{100 * steps.mean():.2g} percentage points" if score.share else wording.number(steps.mean())
+        return f"{turn}: each step is worth about {size}."
+    before, after = map(wording.value, grid.points[strongest].iloc[[steps.argmax(), steps.argmax() + 1]])
+    return f"{turn}: the step from {before} to {after} does the most."
 
 
 def fairest(grid: OddsGrid) -> Iterator[Statement]:
@@ -100,12 +131,16 @@ def fairest(grid: OddsGrid) -> Iterator[Statement]:
         return
     point = int(abs(score.values - 0.5).argmin())
     leaders = Counter(score[n].widened(_SURELY).favoured for n in range(len(score.values)))
-    tally = [f"{side} at {leaders[seat]:,}" for seat, side in enumerate(sides) if leaders[seat]]
-    where = f"Of the {len(score.values):,} points, the game clearly favours {' and '.join(tally) or 'a side at none'}."
+    tally = [f"{side} is clearly ahead in {leaders[seat]:,}" for seat, side in enumerate(sides) if leaders[seat]]
+    ahead = " and ".join(tally[:1] + [each.replace(" is clearly ahead", "") for each in tally[1:]])
+    where = f"Of the {len(score.values):,} versions tried, {ahead or 'none clearly favours a side'}."
     unfair = score.low[point] > 0.5 + _SLIGHT or score.high[point] < 0.5 - _SLIGHT
     claim = "No game here is fair. The nearest is" if unfair else "The fairest game is"
-    evidence = f"There the {score.name} is {score.told(point)}. {where}"
-    yield Statement(f"{claim} with {grid.place(point)}.", evidence, NOTABLE)
+    evidence = f"In it {sides[0]} scores {score.told(point)}. {where}"
+    advice = "For an even game, use that version." if tally else "On balance alone, any of them will do."
+    if unfair:
+        advice = f"Try values that give {sides[int(score.values[point] > 0.5)]} more help than that."
+    yield Statement(f"{claim} with {grid.place(point)}.", evidence, NOTABLE, advice=advice)
 
 
 def draws(grid: OddsGrid) -> Iterator[Statement]:
@@ -113,7 +148,8 @@ def draws(grid: OddsGrid) -> Iterator[Statement]:
     point = drawn.ends[1]
     if grid.sides and _MANY_DRAWS <= drawn.values[point] < 1:  # a certain draw is reported as a certainty
         where = f" with {grid.place(point)}" if grid.axes else ""
-        yield Statement(f"Draws are common{where}.", f"They are {drawn.told(point)} of games.", ROUTINE + 10, "draws")
+        evidence, advice = f"{drawn.told(point)} of games are drawn.", "If you want a winner, add a tie-break."
+        yield Statement(f"Draws are common{where}.", evidence, ROUTINE + 10, "draws", advice)
 
 
 def stalemates(share: Estimate, place: str = "") -> Statement:
@@ -121,11 +157,14 @@ def stalemates(share: Estimate, place: str = "") -> Statement:
     evidence = f"{wording.share(share)} of games reach the turn limit{f' with {place}' if place else ''}."
     if share.value >= _OFTEN_TIMED_OUT:
         claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
-        return Statement(claim, evidence, NOTABLE + 20 * share.value, "stalemates")
+        advice = "Unless the limit is meant to end the game, raise it, or give the sides more reason to close in."
+        return Statement(claim, evidence, NOTABLE + 20 * share.value, "stalemates", advice)
+    keep = "Keep the turn limit."
     if share.value:
-        return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates")
-    played = wording.counted(share.games, "game") + " at each point" * bool(place)
-    return Statement("No stalemate came up.", f"In {played}, none reached the turn limit.", USEFUL - 5, "stalemates")
+        return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
+    played = wording.counted(share.games, "game") + " of each version" * bool(place)
+    evidence = f"In {played}, none reached the turn limit."
+    return Statement("No stalemate came up.", evidence, USEFUL - 5, "stalemates", keep)
 
 
 def choices(grid: OddsGrid) -> Iterator[Statement]:
@@ -163,7 +202,8 @@ def _peak(grid: OddsGrid, axis: int, means: np.ndarray, low: np.ndarray, high: n
     averaged = f"Averaged over every {wording.listed(others)}, it" if others else "It"
     said = [wording.share(Estimate(means[n], low[n], high[n], not grid.exact)) for n in (best, -1)]
     evidence = f"{averaged} scores {said[0]}, and {top} scores {said[1]}.{_setting(grid)}"
-    yield Statement(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING)
+    advice = f"If more should be better, give {top} something extra. If not, charge most for {winner}."
+    yield Statement(f"{wording.capital(winner)} has the best score, not {top}.", evidence, STRIKING, advice=advice)
 
 
 def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Iterator[Statement]:
@@ -180,10 +220,12 @@ def _beaten(grid: OddsGrid, axis: int, low: np.ndarray, high: np.ndarray) -> Ite
     evidence = f"Whatever the enemy picks, {better} does at least as well"
     if 1 < len(beaten) == len(values) - 1:
         claim = f"No {wording.words(name)} but {wording.value(values[champions[0]])} is worth picking."
-        yield Statement(claim, f"{evidence} as any other.", NOTABLE)
+        yield Statement(claim, f"{evidence} as any other.", NOTABLE, advice=f"Give {better} a cost or a weakness.")
     else:
         claim = f"{wording.capital(losers)} {'are' if len(beaten) > 1 else 'is'} never worth picking."
-        yield Statement(claim, f"{evidence}.{_setting(grid)}", STRIKING + 5)
+        it = "them" if len(beaten) > 1 else "it"
+        advice = f"Make {it} cheaper, give {it} something that the others lack, or drop {it}."
+        yield Statement(claim, f"{evidence}.{_setting(grid)}", STRIKING + 5, advice=advice)
 
 
 def mix(frame: pd.DataFrame) -> Statement | None:
@@ -198,7 +240,7 @@ def mix(frame: pd.DataFrame) -> Statement | None:
     rest = f" Good play leaves out {wording.listed(unused)}." if unused else ""
     claim = f"If both pick in secret, no one {wording.words(setting)} is best."
     evidence = f"{'The' if frame['unique'].all() else 'One'} mix that cannot be exploited is {wording.listed(shares)}."
-    return Statement(claim, evidence + rest, NOTABLE + 10)
+    return Statement(claim, evidence + rest, NOTABLE + 10, advice="Keep the pick secret: it is a real choice.")
 
 
 def _setting(grid: OddsGrid) -> str:

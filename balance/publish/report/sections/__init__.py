@@ -2,12 +2,13 @@
 
 from balance.publish.report.parts import Section
 from balance.publish.report.request import Request
-from balance.publish.report.sections import choices, odds, questions, skill, whole_game
+from balance.publish.report.sections import briefing, choices, odds, questions, skill, whole_game
 from balance.subjects import Grid
 
 _SECTIONS = (
     whole_game.sections,
     odds.sections,
+    briefing.sections,
     choices.sections,
     skill.sections,
     questions.sections,
@@ -15,4 +16,5 @@ _SECTIONS = (
 
 
 def sections_on(request: Request, grid: Grid) -> list[Section]:
-    return [section for make in _SECTIONS for section in make(request, grid)]
+    makers = (odds.sections, questions.sections) if request.card else _SECTIONS
+    return [section for make in makers for section in make(request, grid)]

@@ -21,6 +21,7 @@ from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
 
 _TITLE = "Is this a real choice?"
+_ONLY_THESE = "That is true of these players, so try stronger ones before changing a rule."
 _MOST_WORK = 2 * 10**7  # states times options, since each ban is another solution
 _MOST_ROWS, _SHORT_TABLE = 150, 12
 
@@ -80,7 +81,9 @@ def _add_options(made: Section, point: Grid, request: Request, exact: bool) -> N
     is_faulty = not frame.attrs["caveat"] and frame["remark"].isin([DEAD, AUTOMATIC, IDLE]).any()
     for place, each in enumerate(frame.attrs["findings"]):
         claim, stop, advice = each.partition(". ")
-        made.findings.append(Statement(claim + stop.strip(), advice, STRIKING if is_faulty and not place else USEFUL))
+        advice = advice or (_ONLY_THESE if frame.attrs["caveat"] else "Nothing needs to change.")
+        weight = STRIKING if is_faulty and not place else USEFUL
+        made.findings.append(Statement(claim + stop.strip(), "", weight, advice=advice))
     made.intro = wording.sentences(made.intro, "Each option is banned in turn, to see what its player loses.", who)
     if len(frame):
         made.charts, made.tables, made.data = [partial(plot, frame)], [_table(frame)], frame

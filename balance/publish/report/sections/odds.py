@@ -17,7 +17,7 @@ from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.publish.charts import grids, outcomes, plot, titled
 from balance.publish.reading.measure import Measure
-from balance.publish.report.findings import trends
+from balance.publish.report.findings import first_move, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, PageTable, Section, Statement
@@ -34,7 +34,7 @@ _TOLD_FROM = 200  # games that are searched for a typical one
 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
-    if not (grid.subject.seats.on_table and request.is_one_point(grid)):
+    if request.card or not (grid.subject.seats.on_table and request.is_one_point(grid)):
         yield with_example(request, found(request, grid))
 
 
@@ -53,7 +53,10 @@ def swept(request: Request, grid: Grid, title: str = "", home: Path | None = Non
 def with_example(request: Request, grid: OddsGrid) -> Section:
     """Its section, with one game told: in a grid of contests, from its fairest point."""
     made, subject, score = section("Across the grid" if grid.axes else "The odds", "", grid), grid.subject, grid.score
-    if subject:
+    if subject and not request.card:
+        for finding, starts in first_move.over_grid(grid, request.sampling) if subject.seats.on_table else ():
+            made.findings.insert(1, finding)
+            made.tables += [starts] if starts else []
         point = int(abs(score.values - 0.5).argmin()) if score and score.sides else len(grid.points) // 2
         values = {subject.short_name(subject.settings[name]): value for name, value in grid.values(point).items()}
         example, searched = grid_at(subject, values), min(_TOLD_FROM, int(grid.games.min()) or _TOLD_FROM)
@@ -65,7 +68,7 @@ def with_example(request: Request, grid: OddsGrid) -> Section:
 
 def section(title: str, intro: str, grid: OddsGrid) -> Section:
     chart = partial(titled, outcomes.shares, grid.reading)
-    made = Section(title, intro, charts=[chart], tables=[table(grid)], data=grid.data)
+    made = Section(title, intro, charts=[chart], tables=[table(grid)], data=grid.data, odds=grid)
     if not grid.axes:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
     elif grid.measures is None:

@@ -15,6 +15,8 @@ from balance.publish.report.request import Request, grid_at
 from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
 
+_ADVICE = "For more skill, let players choose after the dice are seen. For more luck, let one roll decide more."
+
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     subject = grid.subject
@@ -30,7 +32,7 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
         return
     frame, (claim, evidence, *more) = skill_frame(unseated, [ladder], evaluator.facts), findings(ladder)
     parts = (each.replace(subject.name, subject.title).replace("`", "") for each in (claim, *more, *ladder.remarks))
-    intro, said = wording.sentences(*map(wording.capital, parts)), Statement(claim, evidence, NOTABLE)
+    intro, said = wording.sentences(*map(wording.capital, parts)), Statement(claim, evidence, NOTABLE, advice=_ADVICE)
     yield Section("Skill and luck", intro, [said], [partial(plot, frame)], [_table(ladder)], data=frame)
 
 

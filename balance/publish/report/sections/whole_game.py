@@ -1,7 +1,7 @@
 """The section about a whole game at one point."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -19,17 +19,17 @@ from balance.engine.score import score_of
 from balance.publish.charts import game_rows, outcomes, plot, titled
 from balance.publish.reading import Reading
 from balance.publish.replay.game_search import decided_games
-from balance.publish.report.findings import trends
+from balance.publish.report.findings import first_move, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Section, Statement
+from balance.publish.report.parts import ROUTINE, USEFUL, PageTable, Section, Statement
 from balance.publish.report.request import Request
 from balance.publish.report.sections import odds
 from balance.subjects import Grid
 
 _WATCHED_GAMES = 2000
 _SEARCHED_GAMES = 500
-_FEWEST_STARTS = 30
+_FEWEST_WINS = 30
 _MOST_COUNTERS = 120
 
 
@@ -48,11 +48,16 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     chart = partial(titled, outcomes.shares, chances.reading)
     made = Section(title, intro, charts=[chart], tables=[odds.table(chances)], data=summary)
 
-    made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides)]
+    made.findings = [
+        trends.favourite(estimate(score_of(play), tally, 1), sides, grid.subject.is_mirror(grid.values(point)))
+    ]
     if tally.counts[None]:
         made.findings += sure_and_impossible(chances)[:1]
     if len(decided):
-        made.findings += [*_first_move(decided, sides, made), trends.stalemates(_share(decided["timed_out"]))]
+        for finding, starts in first_move.at_one_point(decided, sides):
+            made.findings.append(finding)
+            made.tables.append(starts)
+        made.findings.append(trends.stalemates(_share(decided["timed_out"])))
         made.findings += [*trends.draws(chances), _length(decided), *_comebacks(decided)]
         lengths = Reading(decided, replace(chances.reading.about, sides=sides))
         made.charts.append(partial(titled, game_rows.games, lengths))
@@ -67,46 +72,22 @@ def _share(happened: pd.Series) -> Estimate:
     return Estimate.share(happened.sum(), len(happened))
 
 
-def _first_move(rows: pd.DataFrame, sides: Sequence[str], made: Section) -> Iterator[Statement]:
-    """Each side's starts count alike, so that a stronger side which starts more often does not pass for an edge."""
-    scores, lines = [], []
-    for side in sides:
-        ends = rows["outcome"][rows["first"] == side]
-        if len(ends):
-            scores.append(Estimate.contest((ends == side).sum(), (ends == "draw").sum(), len(ends)))
-            shares = [wording.share(_share(ends == each)) for each in sides]
-            lines.append([side, f"{len(ends):,}", *shares])
-    if not lines:
-        return
-    made.tables.append(PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
-    if len(scores) < 2 or min(each.games for each in scores) < _FEWEST_STARTS:
-        cause = f"In every game {lines[0][0]} moved first" if len(scores) < 2 else "One side moved first too seldom"
-        yield Statement("The first-mover advantage cannot be measured.", f"{cause}.", ROUTINE)
-        return
-    found = Estimate.average(scores)
-    edge = abs(found.value - 0.5)
-    evidence = f"The side that moves first scores {wording.share(found)}."
-    if found.favoured is None:
-        yield Statement("There is no clear first-mover advantage.", evidence, USEFUL, "no first-mover advantage")
-        return
-    size = "a slight" if edge < 0.03 else "a large" if edge > 0.1 else "a"
-    claim = f"There is {size} first-mover {'disadvantage' if found.favoured else 'advantage'}."
-    yield Statement(claim, evidence, NOTABLE - 10 + min(200 * edge, 25), claim)
-
-
 def _length(rows: pd.DataFrame) -> Statement:
     short, middle, long = game_rows.usual_lengths(rows["turns"].to_numpy(int))
     inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
     claim = f"A typical game lasts {wording.counted(middle, 'turn')}."
-    return Statement(claim, f"{inside} last {lasts}.", USEFUL - 2, "length")
+    advice = "For shorter games, start the sides closer or make hits count for more; for longer ones, the reverse."
+    return Statement(claim, f"{inside} of games last {lasts}.", USEFUL - 2, "length", advice)
 
 
 def _comebacks(rows: pd.DataFrame) -> Iterator[Statement]:
     won = rows[rows["outcome"] != "draw"]
-    if len(won) >= _FEWEST_STARTS and (behind := _share(won["comeback"] > 0)).value:
+    if len(won) >= _FEWEST_WINS and (behind := _share(won["comeback"] > 0)).value:
         how = "rare" if behind.value < 0.1 else "common" if behind.value > 0.25 else "possible"
-        yield Statement(f"Comebacks are {how}.", f"{wording.share(behind)} of winners had been behind.", ROUTINE + 10)
+        evidence = f"{wording.share(behind)} of winners had been behind."
+        advice = "To keep both players hoping, put more at stake late in the game." if how == "rare" else trends.KEEP
+        yield Statement(f"Comebacks are {how}.", evidence, ROUTINE + 10, advice=advice)
 
 
 def _averages(play: Play, tally: Tally) -> PageTable:

@@ -1,0 +1,92 @@
+"""What a playtester needs to set a scenario up: its map, its units and their weapons. All of it comes from settings."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from balance import wording
+from balance.contract.settings import REQUIRED, plain, values_of
+from balance.publish.report.parts import PageTable, Section
+from balance.publish.report.request import Request, grid_at
+from balance.publish.show import show
+from balance.subjects import Grid
+
+_MOST_COLUMNS, _MOST_VALUES, _MOST_ROWS = 8, 6, 150
+_NOTHING = (None, False, "", "none")
+Block = dict[str, list[Any]]  # the values that each setting takes
+
+
+def sections(request: Request, grid: Grid, title: str = "The scenario") -> Iterator[Section]:
+    """Of a grid, the map is that of its middle point."""
+    subject = grid.subject
+    if request.card or not subject.seats.on_table:
+        return
+    middle = next(each for n, each in enumerate(grid) if n == len(grid) // 2)
+    values = {subject.short_name(subject.settings[name]): each for name, each in grid.values(middle).items()}
+    point = grid_at(subject, values)
+    made = Section(title, charts=[lambda ax: show(subject, point.given(), ax=ax)])
+    made.tables = tables(grid, grid.play(middle).scenario.weapons)  # type: ignore[union-attr]
+    yield made
+
+
+def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
+    """`weapons` has the ruleset's standard ones, which are not settings until a file changes them."""
+    given = {each.name: values for each, values in zip(grid.settings, grid.given().values()) if each}
+    groups: dict[tuple[str, ...], dict[str, Block]] = {}
+    for name, setting in grid.subject.settings.items():
+        if name.count(".") > 1:
+            *path, owner, stat = name.split(".")
+            values = given.get(name, [None if setting.default is REQUIRED else plain(setting.default)])
+            groups.setdefault(tuple(path), {}).setdefault(owner, {})[stat] = list(dict.fromkeys(values))
+
+    forces = {side: groups.pop(("sides", side), {}) for side in grid.subject.seats.names}
+    stats = (value for force in forces.values() for unit in force.values() for each in unit.values() for value in each)
+    carried = {name for value in stats if isinstance(value, str) for name in value.split("+")}
+    for name in (name for name in weapons if name in carried):
+        standard = {stat: [plain(value)] for stat, value in values_of(weapons[name]).items()}
+        groups.setdefault(("weapons",), {}).setdefault(name, standard)
+
+    first, second = forces.values()
+    alike = {wording.listed(forces) + " each": first} if first == second else forces
+    found = [_table(f"Units: {side}", "Unit", force, _total(force)) for side, force in alike.items() if force]
+    for group, blocks in sorted(groups.items(), key=lambda each: each[0] != ("weapons",)):
+        found.append(_table(wording.label(group[-1]), wording.label(group[-1]).removesuffix("s"), blocks))
+    return [each for each in found if len(each.header) > 1]
+
+
+def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -> PageTable:
+    """A stat that nothing has is left out. In a wide table, one that all share is said once, below it."""
+    stats = dict.fromkeys(stat for block in blocks.values() for stat in block)
+    columns = {stat: [block.get(stat, [None]) for block in blocks.values()] for stat in stats}
+    cells = {
+        stat: list(map(_cell, column))
+        for stat, column in columns.items()
+        if any(type(value) in (int, float) or value not in _NOTHING for values in column for value in values)
+    }
+    if len(cells) > _MOST_COLUMNS and len(blocks) > 1:
+        shared = {
+            stat: each[0] for stat, each in cells.items() if len(set(each)) == 1 and stat not in ("count", "points")
+        }
+        said = "; ".join(f"{wording.words(stat)}: {value}" for stat, value in shared.items())
+        note = wording.sentences(note, f"All have {said}." if shared else "")
+        cells = {stat: each for stat, each in cells.items() if stat not in shared}
+    header = [noun, *("Points each" if stat == "points" and noun == "Unit" else wording.label(stat) for stat in cells)]
+    rows = list(zip(blocks, *cells.values()))
+    note = wording.sentences(note, f"These are the first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS))
+    return PageTable(title, header, rows[:_MOST_ROWS], len(header), note=note)
+
+
+def _cell(values: list[Any]) -> str:
+    said = ["–" if each is None else wording.value(each) for each in values[:_MOST_VALUES]]
+    return " / ".join(said) + " / …" * (len(values) > _MOST_VALUES)
+
+
+def _total(force: Mapping[str, Block]) -> str:
+    """Nothing if the grid varies it."""
+    if any(len(unit[stat]) > 1 for unit in force.values() for stat in ("count", "points")):
+        return ""
+    units = [(unit["count"][0], unit["points"][0]) for unit in force.values() if unit["count"][0]]
+    figures = wording.counted(sum(count for count, _ in units), "figure")
+    if any(points is None for _, points in units):
+        return f"In all, {figures}."
+    return f"In all, {figures} and {math.fsum(count * points for count, points in units):,.10g} points."
