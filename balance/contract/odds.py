@@ -7,6 +7,8 @@ from typing import Any, Protocol
 class Distribution(dict[Any, float]):
     """The chance of each outcome, which is 0 for one that cannot happen."""
 
+    is_exact = True  # or else it comes from trying the roll
+
     def __missing__(self, outcome: Any) -> float:
         return 0.0
 

@@ -2,6 +2,7 @@
 
 import numbers
 import operator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NoReturn
@@ -47,6 +48,16 @@ class Roll(Program):
     __bool__ = __index__ = __int__ = __float__ = __neg__ = __pos__ = __abs__ = __round__ = _as_number
     __lt__ = __le__ = __gt__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _as_number
     __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __pow__ = __rpow__ = _as_number
+
+
+def bound_roll(text: str, values: Mapping[str, int | str]) -> tuple[Roll, list[str]]:
+    """An expression with a value for each of its names, and any warnings about how it is read."""
+    from balance.dice.notation import assemble
+
+    steps, (lowest, highest), warnings = assemble(text, values)
+    roll, given = Roll(0), "".join(f" {name}={value}" for name, value in values.items())
+    vars(roll).update(steps=steps, text=text + given, lowest=lowest, highest=highest)
+    return roll, warnings
 
 
 @lru_cache(maxsize=4096, typed=True)

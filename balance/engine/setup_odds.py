@@ -40,7 +40,9 @@ class Oddsmaker:
                     f"`{known.__name__}` has no exact odds: {error}. The players go by {_SAMPLED_GAMES:,} tries of it."
                 )
         seen = Counter(known(Dice(0, game), *arguments) for game in range(_SAMPLED_GAMES))
-        return Distribution({value: count / _SAMPLED_GAMES for value, count in seen.items()})
+        tried = Distribution({value: count / _SAMPLED_GAMES for value, count in seen.items()})
+        tried.is_exact = False
+        return tried
 
     def best_mix(self, payoffs: Sequence[Sequence[float]]) -> tuple[float, ...]:
         rows, columns = len(payoffs), len(payoffs[0])

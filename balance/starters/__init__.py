@@ -16,6 +16,7 @@ _USUAL_NAMES = {
     "rule": "my_rule.py",
     "choice": "my_choice.py",
     "scenario": "my-scenario.toml",
+    "wargame": "my-wargame.toml",
     "study": "my-study.toml",
     "ruleset": "my_game.py",
     "variant": "my_variant.py",
@@ -32,15 +33,19 @@ def _in_shell(what: str, out: str | None, out_by_flag: str | None, part: str | N
 @Shell(_in_shell)
 def new(
     what: Annotated[
-        str, Argument("`rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.")
+        str,
+        Argument(
+            "`wargame`, `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy."
+        ),
     ] = "scenario",
     out: Annotated[str | os.PathLike[str] | None, Argument("The file to write.", "FILE")] = None,
     part: Annotated[str | None, Argument("What a variant replaces, such as `duel.shot`. It may come first.")] = None,
     *,
     plugin: Any = None,
 ) -> list[Path]:
-    """Write a starter rule, rule with a choice, scenario, study, ruleset or variant. No file is ever overwritten.
+    """Write a starter wargame, rule, rule with a choice, scenario, study, ruleset or variant. It overwrites no file.
 
+    $ balance new wargame my-game.toml
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml
     $ balance new variant duel.shot mine.py
@@ -68,7 +73,7 @@ def new(
     if fold(path.suffix) != usual.suffix:
         raise BadInput(f"{path}: this starter is a {usual.suffix} file. Name it {path.with_suffix(usual.suffix).name}.")
 
-    if kind in copies:
+    if kind in copies and kind != "wargame":
         texts = {path: _text("scenario.toml") + copies[kind].read_text(encoding="utf-8")}
     elif kind == "variant":
         texts = {path: variant_text(part_named(part or ""))}

@@ -1,0 +1,55 @@
+"""Says what a designer has written that cannot have any effect, lest a slip go unseen."""
+
+from collections.abc import Iterator
+
+from balance.contract import BadInput, Scenario
+from balance.contract.settings import class_form
+from balance.contract.stats import check_unread, remark
+from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON
+from balance.rulesets.wargame.reading import Design, Reading
+from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Shock, TurnOrder, Victory, WeaponProfile
+from balance.table import Terrain
+
+
+def check_design(scenario: Scenario, design: Design, reading: Reading) -> None:
+    read = {each.stat for each in reading.meanings if each.is_stat}
+    units = [(f"sides.{side.name}.{unit.name}", unit.profile) for side in scenario.sides for unit in side.units]
+    for kind, owners in (
+        (Rules, [("rules", design.rules)]),
+        (Profile, units),
+        (WeaponProfile, [(f"weapons.{name}", each) for name, each in design.weapons]),
+        (ConditionProfile, [(f"conditions.{name}", each) for name, each in design.conditions]),
+    ):
+        built_in = [*class_form(kind).settings, *["count", "points", "size"] * (kind is Profile)]
+        for place, owner in owners:
+            for name in sorted({*OF_UNIT, *OF_WEAPON} & set(owner.stats)):
+                whose = "a unit" if name in OF_UNIT else "a weapon"
+                raise BadInput(f"{place}.{name}: '{name}' is built in, and only {whose} can give it. Move it there.")
+        check_unread({name: place for place, each in owners[::-1] for name in each.stats if name not in read}, built_in)
+    for text in (*reading.remarks, *_idle_rules(scenario, design, reading)):
+        remark(text)
+
+
+def _idle_rules(scenario: Scenario, design: Design, reading: Reading) -> Iterator[str]:
+    book, rules = reading.book, design.rules.procedure
+    has_cover = any(each.kind != Terrain.OBSTACLE for each in scenario.terrain)
+    if has_cover and book.shoot.given and all(each.name != "cover" or each.is_stat for each in reading.meanings):
+        yield "No roll reads `cover`, so the table's cover protects nobody."
+    survives_a_shock = any(
+        each.size > 1 or rules.morale_when == Shock.HIT or (each.wounds > 1 and rules.morale_when == Shock.WOUND)
+        for each in book.kinds
+    )
+    if book.morale.given and not (survives_a_shock or rules.panic_range):
+        yield "No squad is left to test its morale after a loss. For lone figures, give a `panic_range`."
+    if book.failed_morale and not book.morale.given:
+        yield "With no `morale` under [rules], `failed_morale` has no effect."
+    if book.initiative.given and rules.turn_order != TurnOrder.INITIATIVE:
+        yield 'The `initiative` roll is made only with turn_order = "initiative".'
+    if scenario.objectives and book.victory not in (Victory.OBJECTIVES, Victory.CARRY):
+        yield f"The objectives play no part, since `victory` is {book.victory.name.lower()}."
+    caused = {*design.rules.failed_morale, *(name for _, weapon in design.weapons for name in weapon.inflicts)}
+    for name in [name for name, _ in design.conditions if name not in caused]:
+        yield f"Nothing brings the condition '{name}'. Name it in a weapon's `inflicts`, or in `failed_morale`."
+    unpriced = [unit.name for side in scenario.sides for unit in side.units if unit.points is None]
+    if book.victory == Victory.POINTS and 0 < len(unpriced) < sum(len(side.units) for side in scenario.sides):
+        yield f"These units have no `points`, and count for the average of the others: {', '.join(unpriced)}."

@@ -1,0 +1,70 @@
+"""What each name in a roll stands for: a stat of the attacker or the target, or something about the situation."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from balance.contract import BadInput
+from balance.contract.stats import SHORT_NAMES, suggested
+
+OF_UNIT = ("count", "points", "move", "wounds")
+OF_WEAPON = ("range", "blast", "ammo")
+_OF_SQUAD = ("moved", "charged", "left", "lost")
+_OF_ATTACK = ("distance", "cover")
+
+
+@dataclass(frozen=True)
+class Party:
+    """A kind of figure, or one of its attacks, as a roll sees it."""
+
+    name: str  # for messages
+    stats: Mapping[str, int | float | str]
+    size: int  # of its squad
+    range: int = 0
+
+
+class Meaning(NamedTuple):
+    name: str
+    of_target: bool = False
+    is_stat: bool = True  # or else it is part of the situation
+
+    @property
+    def stat(self) -> str:
+        """The name as a unit or a weapon gives it."""
+        return self.name.removeprefix("attacker_").removeprefix("weapon_")
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """The stats that something in the scenario has, and its conditions. The designer's names come before ours."""
+
+    of_units: frozenset[str]
+    of_weapons: frozenset[str]
+    conditions: tuple[str, ...]
+
+    def meaning(self, name: str, is_attack: bool) -> Meaning | None:
+        own, theirs = self._names(is_attack)
+        return own.get(name) or (theirs.get(name.removeprefix("target_")) if name.startswith("target_") else None)
+
+    def unknown(self, name: str, is_attack: bool, rules: Collection[str]) -> BadInput:
+        own, theirs = self._names(is_attack)
+        names = [each for each, meant in own.items() if each == meant.stat]
+        names += [f"target.{each}" for each, meant in theirs.items() if each == meant.stat]
+        typed = name.replace("target_", "target.", 1) if name.startswith("target_") else name
+        plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
+        return BadInput(f"unknown stat '{typed}'.{suggested(typed, names)} The names are: {', '.join(names)}.{plugin}")
+
+    def _names(self, is_attack: bool) -> tuple[dict[str, Meaning], dict[str, Meaning]]:
+        units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack
+        own = _spellings([*weapons, *units], [*_OF_SQUAD, *self.conditions, *_OF_ATTACK * is_attack], False)
+        prefixed = [*(f"attacker_{each}" for each in units), *(f"weapon_{each}" for each in weapons)]
+        own = own | {each: Meaning(each) for each in prefixed if each not in own}
+        theirs = _spellings(units, ["moved", "charged", "left", "cover", *self.conditions], True)
+        return own, theirs if is_attack else {}
+
+
+def _spellings(stats: list[str], situation: list[str], of_target: bool) -> dict[str, Meaning]:
+    names = {each: Meaning(each, of_target) for each in stats}
+    ours = {spelt: Meaning(each, of_target, False) for each in situation for spelt in (each, f"now_{each}")}
+    ours |= {short: names[each] for short, each in SHORT_NAMES.items() if each in names}
+    return names | {name: meant for name, meant in ours.items() if name not in names}
