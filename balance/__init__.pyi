@@ -500,14 +500,15 @@ def rules(ruleset: Any, *, plugin: Any = None) -> pandas.DataFrame:
     """
 
 def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None, part: str | None = None, *, plugin: Any = None) -> builtins.list[pathlib.Path]:
-    """Write a starter rule, rule with a choice, scenario, study, ruleset or variant. No file is ever overwritten.
+    """Write a starter wargame, rule, rule with a choice, scenario, study, ruleset or variant. It overwrites no file.
 
+    $ balance new wargame my-game.toml
     $ balance new rule risk.py
     $ balance new starship/pickup my-raid.toml
     $ balance new variant duel.shot mine.py
 
     Args:
-        what: `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.
+        what: `wargame`, `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.
         out: The file to write.
         part: What a variant replaces, such as `duel.shot`. It may come first.
         plugin: Load a ruleset, variants or rules from this Python file or package.

@@ -23,5 +23,7 @@ class SetupOdds(Protocol):
     def __call__(self, rule: Callable[..., Any], *arguments: Any) -> Distribution:
         """Of a rule, or any function of dice, with these arguments after the dice. They must not be able to change."""
 
+    def __hash__(self) -> int: ...
+
     def best_mix(self, payoffs: Sequence[Sequence[float]]) -> tuple[float, ...]:
         """How often to take each row, against a player who picks a column in secret and wants the payoff low."""
