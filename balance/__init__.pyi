@@ -114,7 +114,7 @@ def sweep(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         keywords: More settings, by name.
     """
 
-def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, changes: Any = None, outcome: Any = None, exact: bool = False, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, changes: Any = None, outcome: Any = None, exact: bool = False, trained_play: bool = False, training_games: int | None = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> pandas.DataFrame:
     """What a change does to the score and to the game's length, on the same dice.
 
     $ balance compare duel/treasure --with black.fighters=5
@@ -129,6 +129,8 @@ def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         changes: Changed settings, a variant's file, or a second subject.
         outcome: Score the chance of this outcome, or the mean of this field.
         exact: Solve a mechanic instead of sampling it.
+        trained_play: Let both sides adapt to each version before it is judged. Slow.
+        training_games: With --trained, the games of training for each version. Default: 200,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -143,10 +145,11 @@ def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
         column: The setting that a sheet's column gives, or `label` for none.
         decimal: A sheet's decimal mark: a point or a comma.
+        trained: The same as `trained_play`, unless the subject has a setting of this name.
         keywords: More settings, by name.
     """
 
-def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, over: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, goal: float | str | None = None, tolerance: float | str | None = None, outcome: Any = None, top: int | None = None, candidates: int | None = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, over: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, goal: float | str | None = None, tolerance: float | str | None = None, outcome: Any = None, top: int | None = None, candidates: int | None = None, trained_play: bool = False, training_games: int | None = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> pandas.DataFrame:
     """Which values bring the score closest to a goal.
 
     Rows are ranked by their worst gap over the grid, and equals by the smallest change. It solves exactly where it can.
@@ -166,6 +169,8 @@ def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         outcome: Score the chance of this outcome, or the mean of this field.
         top: How many rows to give. Default: 10, or 5 if sampled.
         candidates: The most to try. Default: 300000, or 300 if sampled.
+        trained_play: Let both sides adapt to each version before it is judged. Slow.
+        training_games: With --trained, the games of training for each version. Default: 200,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -180,6 +185,7 @@ def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
         column: The setting that a sheet's column gives, or `label` for none.
         decimal: A sheet's decimal mark: a point or a comma.
+        trained: The same as `trained_play`, unless the subject has a setting of this name.
         keywords: More settings, by name.
     """
 
@@ -214,7 +220,7 @@ def equilibrium(subject: Any, settings: collections.abc.Mapping[str, Any] | coll
         keywords: More settings, by name.
     """
 
-def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, forces: Any = None, outcome: Any = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, forces: Any = None, outcome: Any = None, trained_play: bool = False, training_games: int | None = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> pandas.DataFrame:
     """How named forces fare against each other, in both seats.
 
     With no forces given, the scenario's `[forces.NAME]` tables play, or its two sides. The strongest comes first.
@@ -228,6 +234,8 @@ def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collect
         settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
         forces: A name with its settings, or a force in the scenario.
         outcome: Score the chance of this outcome, or the mean of this field.
+        trained_play: Let both sides adapt to each version before it is judged. Slow.
+        training_games: With --trained, the games of training for each version. Default: 200,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -242,10 +250,11 @@ def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collect
         skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
         column: The setting that a sheet's column gives, or `label` for none.
         decimal: A sheet's decimal mark: a point or a comma.
+        trained: The same as `trained_play`, unless the subject has a setting of this name.
         keywords: More settings, by name.
     """
 
-def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, base: Any = None, upgrade: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, outcome: Any = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, base: Any = None, upgrade: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, outcome: Any = None, trained_play: bool = False, training_games: int | None = None, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> pandas.DataFrame:
     """What each unit or upgrade is worth in points.
 
     It plays random forces, fits the prices, checks them on fresh forces and looks for the strongest force they allow.
@@ -260,6 +269,8 @@ def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         base: The unit that sets the scale. Default: the commonest, at its own points or 10.
         upgrade: An upgrade to price, or `none`. Default: up to two for the base unit.
         outcome: Fit the prices to win, loss or margin instead of the score.
+        trained_play: Let both sides adapt to each version before it is judged. Slow.
+        training_games: With --trained, the games of training for each version. Default: 200,000.
         games: The games to fit prices to; other stages add as many. Default: 60000.
         precision: Play until each price is within this many points.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -274,6 +285,7 @@ def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
         column: The setting that a sheet's column gives, or `label` for none.
         decimal: A sheet's decimal mark: a point or a comma.
+        trained: The same as `trained_play`, unless the subject has a setting of this name.
         keywords: More settings, by name.
     """
 

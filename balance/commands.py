@@ -21,6 +21,8 @@ _USUAL = {
     "precision": Argument("Play until each interval is within plus or minus this, such as 0.005.", "P"),
     "seed": Argument("The same seed gives the same games. Default: one is drawn and printed.", "S"),
     "threads": Argument("How many cores to use. Default: all.", "T"),
+    "trained_play": Argument("Let both sides adapt to each version before it is judged. Slow.", flag="--trained"),
+    "training_games": Argument("With --trained, the games of training for each version. Default: 200,000.", "N"),
     "ax": Argument("The matplotlib axes to draw on. Default: new ones."),
     "plugin": Argument("Load a ruleset, variants or rules from this Python file or package.", "FILE", repeats=True),
 }
@@ -62,6 +64,9 @@ def arguments_of(function: Callable[..., Any]) -> dict[Parameter, Argument]:
             if name not in own:
                 default, kind = (None, Any) if said.metavar else (False, bool)
                 found[Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)] = said
+    if "trained_play" in own:  # it goes among the keywords, where a subject's own setting comes first
+        said = Argument("The same as `trained_play`, unless the subject has a setting of this name.")
+        found[Parameter("trained", Parameter.KEYWORD_ONLY, default=None, annotation=Any)] = said
     return dict(sorted(found.items(), key=lambda item: item[0].kind))
 
 

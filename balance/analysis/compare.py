@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages, wording
-from balance.analysis import compare_verdict
+from balance.analysis import compare_verdict, trained
 from balance.analysis.comparisons import Comparison, comparison_frame, condensed_differences
 from balance.analysis.evaluation import Evaluator, default_games
 from balance.analysis.evaluation.scores import Scored
@@ -36,6 +36,8 @@ def compare(
     ] = None,
     outcome: Any = None,
     exact: Annotated[bool, Argument("Solve a mechanic instead of sampling it.")] = False,
+    trained_play: bool = False,
+    training_games: int | None = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -51,22 +53,35 @@ def compare(
     >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
     """
     (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
-    grid = open_grid(subject, settings, keywords)
+    grid = open_grid(subject, settings, keywords, option=trained.OPTION)
     plugins = [each for each in (*second, *third) if is_change_of_code(each, grid.subject)]
     others = [each for each in (*second, *third) if each not in plugins]
     variants = _changed(grid, others, changes, plugins)
-    found = []
-    with Evaluator.read(games, precision, seed, threads, bool(exact), default_games(grid, variants)) as evaluator:
-        evaluator.expecting(len(grid) * (len(variants) + 1), grid.subject)
+    coach = trained.coach_for([grid.subject, variants.subject], keywords, trained_play, training_games)
+
+    def judged(judge: Any) -> tuple[list[Comparison], Scored]:
+        found = []
         for point in grid:
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
             other = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
-            found += [Comparison(point, *each) for each in zip(variants, evaluator.differences(base, other))]
-        changed = kept | variants.values(found[0].change)
+            found += [Comparison(point, *each) for each in zip(variants, judge.differences(base, other))]
+        return found, base
+
+    with Evaluator.read(games, precision, seed, threads, bool(exact), default_games(grid, variants)) as evaluator:
+        versions = len(grid) * (len(variants) + 1)
+        if coach and not exact:
+            coach.plan(versions, grid.play(next(iter(grid))), evaluator)
+        evaluator.expecting(versions, grid.subject)
+        found, base = judged(evaluator)
+        point = found[0].point
+        changed = _carried(grid, point, variants.subject) | variants.values(found[0].change)
         if len(found) == 1 and base.score.is_contest and found[0].difference.change == (0, 0, 0, 0):
             drawn = [Scored(play, _draws(base.score)) for play in (base.play, variants.subject.at(changed))]
             (draws,) = evaluator.differences(drawn[0], drawn[1:])
             found = [found[0]._replace(difference=found[0].difference._replace(draws=draws))]
+    if coach:
+        with coach.at_work():
+            untrained, (found, _) = found, judged(coach)
 
     shown = [number for number, column in enumerate(variants.columns) if column in variants.varying]
     labels = {f"with.{variants.columns[n]}": [each.change[n] for each in found] for n in shown}
@@ -75,9 +90,14 @@ def compare(
     change = wording.sentences(*(variants.subject.name for _ in others), *map(name_of, plugins), *words)
     if len(found) == 1:
         is_mirror = grid.subject.is_mirror(grid.values(point)) and variants.subject.is_mirror(changed)
-        verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror)
+        verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror, bool(coach))
     else:
         verdict = compare_verdict.of_several(found, base.score, grid, variants)
+    if coach:
+        differs, said = compare_verdict.of_training(untrained, found, base.score, grid, variants)
+        frame["games_to_settle"] = float("nan")  # games alone do not narrow the luck of training
+        before = [each.difference.change.value for each in untrained]
+        verdict = trained.noted(frame, coach.facts(differs), "difference", before, said, verdict)
     frame.attrs["settings"] += labels
     frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
     frame.attrs |= about_variants([each.record for each in variants.subject.variants], "changed_variants")

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from balance import wording
+from balance.analysis import trained
 from balance.analysis.comparisons import Comparison, games_to_settle, is_length
 from balance.analysis.evaluation.paired import Difference
-from balance.engine.sampling.intervals import joint_errors
+from balance.engine.sampling.intervals import Estimate, joint_errors
 from balance.engine.score import Score
 from balance.subjects import Grid
 
 
-def of_one(found: Difference, score: Score, change: str, is_mirror: bool) -> str:
+def of_one(found: Difference, score: Score, change: str, is_mirror: bool, is_trained: bool = False) -> str:
     """In a mirror, both sides have the same settings, before the change and after it."""
     turns = None if is_length(score) else found.turns
     others = [_length(turns)] if turns and turns.change.sign else []
@@ -21,8 +22,8 @@ def of_one(found: Difference, score: Score, change: str, is_mirror: bool) -> str
         others.insert(0, _length(found) if is_length(score) else _moves(score.title, found, score.is_share))
     if not others:
         verdict = "Too close to call" if found.change.games else "No change"
-        return wording.sentences(f"{verdict}: with {change}, {_unmoved(found, score, is_mirror)}", steady)
-    unmoved = "" if found.change.sign else _unmoved(found, score, is_mirror)
+        return wording.sentences(f"{verdict}: with {change}, {_unmoved(found, score, is_mirror, is_trained)}", steady)
+    unmoved = "" if found.change.sign else _unmoved(found, score, is_mirror, is_trained)
     return wording.sentences(f"With {change}, {others[0]}", *map(wording.capital, [*others[1:], unmoved]), steady)
 
 
@@ -46,7 +47,7 @@ def _steady_length(turns: Difference) -> str:
     return f"Games last {turns.base:.1f} turns, and that is unlikely to change by more than {most}."
 
 
-def _unmoved(found: Difference, score: Score, is_mirror: bool) -> str:
+def _unmoved(found: Difference, score: Score, is_mirror: bool, is_trained: bool) -> str:
     title, moved, (before, after) = score.title, found.change, _ends(found, score.is_share)
     doubt = wording.gap(moved.margin, score.is_share, wording.decimals(moved, score.is_share))
     if not moved.games:
@@ -58,6 +59,8 @@ def _unmoved(found: Difference, score: Score, is_mirror: bool) -> str:
         said = f"{seen} in {wording.counted(moved.games, 'game')}. Any effect on the {title} is probably under {doubt}."
     if is_mirror and score.is_contest:
         return f"{said} The sides are alike, and both get the change: to see whom it helps, try uneven sides."
+    if is_trained:
+        return f"{said} That includes the luck of training, so raise both --training-games and --games to settle it."
     if moved.value:
         return f"{said} If that difference is real, about {games_to_settle(moved):,.0f} games would settle it."
     return f"{said} About {4 * moved.games:,} games would at least halve that." if moved.games else said
@@ -83,3 +86,24 @@ def of_several(found: Sequence[Comparison], score: Score, grid: Grid, variants: 
         turns, largest = max(moved, key=lambda each: abs(each[0].change.value))
         return f"The length moves most at {where(largest)}, where {_length(turns)} {said}"
     return said
+
+
+def of_training(
+    untrained: Sequence[Comparison], found: Sequence[Comparison], score: Score, grid: Grid, variants: Grid
+) -> tuple[bool, str]:
+    """Whether training changes any difference, and that in words. One that changes its sign comes first."""
+
+    def told(change: Estimate) -> str:
+        return ("−" if change.value < 0 else "+") + wording.shift(change, score.is_share)
+
+    def what(number: int) -> str:
+        where = wording.sentences(grid.place(found[number].point), variants.place(found[number].change))
+        return f"the difference at {where}" if where else "the difference"
+
+    before, after = ([each.difference.change for each in part] for part in (untrained, found))
+    turned = [n for n, (old, new) in enumerate(zip(before, after)) if old.sign * new.sign < 0]
+    places = list(dict.fromkeys([*turned, *trained.moved(before, after)]))
+    most = places[0] if places else trained.furthest(before, after)
+    if not places and (lost := [n for n, each in enumerate(after) if before[n].sign and not each.sign]):
+        return False, f"Training leaves the answer open: without it, {what(lost[0])} is {told(before[lost[0]])}."
+    return bool(places), trained.finding(what(most), told(before[most]), told(after[most]), len(places))

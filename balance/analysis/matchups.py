@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from statistics import fmean
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import pandas as pd
 
 from balance import wording
+from balance.analysis import trained
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored, seat_scores
 from balance.analysis.frames import grid_frame, without
@@ -21,6 +22,9 @@ from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, open_grid
 from balance.subjects.grid import MOST_POINTS
+
+if TYPE_CHECKING:
+    from balance.analysis.train.coach import Coach
 
 _DEFAULT_GAMES = 20_000
 _MOST_CIRCLES = 20
@@ -108,6 +112,8 @@ def matchups(
         ),
     ] = None,
     outcome: Any = None,
+    trained_play: bool = False,
+    training_games: int | None = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -122,7 +128,8 @@ def matchups(
 
     >>> balance.matchups("duel/treasure", forces={"horde": {"fighters": 6}, "wary": {"tactic": "cautious"}})
     """
-    grid, given = open_grid(subject, settings, keywords), read_forces(forces)
+    grid, given = open_grid(subject, settings, keywords, option=trained.OPTION), read_forces(forces)
+    coach = trained.coach_for([grid.subject], keywords, trained_play, training_games)
     found: list[Standings] = []
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         # A pairing is measured as the difference of its two seats, which is twice the score that is reported.
@@ -134,9 +141,26 @@ def matchups(
                 if (count := len(grid) * len(lineup.names) * (len(lineup.names) - 1)) > MOST_POINTS:
                     raise BadInput(f"{count:,} matchups are past the limit of {MOST_POINTS:,}. Give fewer values.")
                 score = seat_scores(grid.subject, lineup.play(*lineup.names[:2]), outcome)[0].score
+                if coach:
+                    coach.plan(count, lineup.play(*lineup.names[:2]), evaluator)
                 evaluator.expecting(count, grid.subject)
             found.append(Standings(point, lineup.names, dict(_played(lineup, outcome, evaluator))))
-    return _frame(grid, found, score, evaluator.facts)
+    if not coach:
+        return _frame(grid, found, score, evaluator.facts)
+    with coach.at_work():
+        lineups = [(point, lineup_of(grid.subject, grid.values(point), given)) for point in grid]
+        adapted = [Standings(point, each.names, dict(_played(each, outcome, coach))) for point, each in lineups]
+    frame = _frame(grid, adapted, score, evaluator.facts)
+    rows = [(old, new, pair) for old, new in zip(found, adapted) for pair in itertools.permutations(new.ranking, 2)]
+    once = [(old, new, pair) for old, new, pair in rows if outcome is not None or pair[0] < pair[1]]
+    names = [
+        wording.sentences(f"the {score.title} of {a} against {b}", grid.place(old.point)) for old, _, (a, b) in once
+    ]
+    before, after = zip(*((old.results[pair].score, new.results[pair].score) for old, new, pair in once))
+    differs, said = trained.of_estimates(names, before, after, score.is_share)
+    column = [old.results[pair].score.value for old, _, pair in rows]
+    frame.attrs["verdict"] = trained.noted(frame, coach.facts(differs), "score", column, said, frame.attrs["verdict"])
+    return frame
 
 
 def _frame(grid: Grid, found: Sequence[Standings], score: Score, facts: dict[str, Any]) -> pd.DataFrame:
@@ -169,7 +193,7 @@ def _rows(found: Standings) -> Iterator[tuple[Any, ...]]:
         yield *found.point, force, enemy, *result.score, *result[1:], overall, rank
 
 
-def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tuple[tuple[str, str], Pairing]]:
+def _played(lineup: Lineup, outcome: Any, evaluator: "Evaluator | Coach") -> Iterator[tuple[tuple[str, str], Pairing]]:
     for one, other in itertools.combinations(lineup.names, 2):
         seatings = [seat_scores(lineup.subject, lineup.play(*order), outcome) for order in ((one, other), (other, one))]
         ours = _both_seats(seatings[0][0], seatings[1][1], evaluator)
@@ -181,7 +205,7 @@ def _played(lineup: Lineup, outcome: Any, evaluator: Evaluator) -> Iterator[tupl
         yield (other, one), theirs
 
 
-def _both_seats(first: Scored, second: Scored, evaluator: Evaluator) -> Pairing:
+def _both_seats(first: Scored, second: Scored, evaluator: "Evaluator | Coach") -> Pairing:
     """Both seats get the same dice, so a game and its return match count as one observation."""
     (found,) = evaluator.differences(second._replace(sign=-second.sign), [first])
     value, low, high, games = found.change

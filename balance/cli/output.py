@@ -18,6 +18,7 @@ _LONGEST_FRACTION = 21
 # Columns in the unit of the interval, which are shown only to the digit that it leaves in doubt.
 _ESTIMATES = {"ci_low", "ci_high", "mean", "points", "listed", "base_score", "changed_score", "difference"}
 _ESTIMATES |= {"worst_gap", "worst_score", "score", "first_seat", "second_seat", "overall"}
+_ESTIMATES |= {f"untrained_{name}" for name in ("difference", "worst_gap", "score", "points")}
 _ESTIMATES |= {f"seat_{seat}" for seat in range(MOST_PLAYERS)}
 
 

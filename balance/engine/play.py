@@ -27,6 +27,7 @@ class Play:
     outside_state: OutsideState = dataclasses.field(default_factory=OutsideState)
     origin: str = ""  # the rows of sheets that gave its values
     players: Players = NO_CHOICES
+    source: Any = None  # of a whole game: its subject and the values given, from which its sides can be trained
 
     def placed(self, fault: object) -> str:
         """The message of a fault at this point."""

@@ -23,13 +23,15 @@ def open_grid(
     keywords: Mapping[str, Any],
     usual: Sequence[Axis] = (),
     varied: Iterable[str] = (),
+    option: str = "",
     **spelling: str,
 ) -> Grid:
     """The grid that a public function's `subject`, `settings` and leftover keywords ask for.
 
     Some keywords are options of every command: `plugin`, and those of `SheetOptions`. The rest is what the caller
     will add: `usual` values for settings that the grid lacks, and the names of `varied` ones, which no column gives.
-    `spelling` has the `column_flag` of a command whose own option is `--column`.
+    `spelling` has the `column_flag` of a command whose own option is `--column`. The keyword `option` is the
+    caller's, unless the subject has such a setting.
     """
     keywords = dict(keywords)
     with plugin_scope():
@@ -37,6 +39,8 @@ def open_grid(
         opened = open_subject(subject, names_given(settings, keywords, **spelling))
         if opened is not subject:
             check_plugins([opened])
+    if not opened.matches(option):
+        keywords.pop(option, None)
     options = SheetOptions.taken_from(keywords, opened.matches, **spelling)
     typed = read_axes(opened, settings) + read_axes(opened, keywords)
     stand_ins = tuple(_stand_in(each) for name in varied for each in opened.matches(name)[:1])

@@ -39,7 +39,7 @@ class ScenarioSubject(Subject):
 
     @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
-        return self.set_up(self.blueprint.scenario(values))
+        return dataclasses.replace(self.set_up(self.blueprint.scenario(values)), source=(self, values))
 
     def swapped(self, values: Mapping[str, Any]) -> Play:
         """The same game with the sides listed the other way round."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis import trained
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
@@ -19,6 +20,7 @@ from balance.interface import Argument
 from balance.subjects import Settings, open_grid
 from balance.subjects.scenario import ScenarioSubject
 
+_TRAINING_PAIRS = 40
 _COLUMNS = ("item", "points", "ci_low", "ci_high", "listed", "flag")
 
 
@@ -36,6 +38,8 @@ def price(
         ),
     ] = None,
     outcome: Annotated[Any, Argument("Fit the prices to win, loss or margin instead of the score.", "NAME")] = None,
+    trained_play: bool = False,
+    training_games: int | None = None,
     games: Annotated[
         int | None, Argument("The games to fit prices to; other stages add as many. Default: 60000.", "N")
     ] = None,
@@ -52,7 +56,7 @@ def price(
 
     >>> balance.price("daring_do/skirmish", base="troopers=10", upgrade={"troopers.armour": ["medium", "heavy"]})
     """
-    grid = open_grid(subject, settings, keywords)
+    grid = open_grid(subject, settings, keywords, option=trained.OPTION)
     if any(len(axis.lines) > 1 for axis in grid.axes):
         raise BadInput("--rows-from: `price` takes one row of a sheet at a time. Pick it with --where COLUMN=VALUE.")
     if len(grid) > 1:
@@ -69,10 +73,22 @@ def price(
             "Give win, loss or margin."
         )
     wares = Wares(subject, scenario, base, upgrade)
+    coach = trained.coach_for([subject], keywords, trained_play, training_games)
     with Evaluator.read(games, precision, seed, threads, exact=False, default_games=stages.USUAL_GAMES) as evaluator:
-        arena, width = Arena(wares, subject, scenario, evaluator.sampler), evaluator.sampling.precision
+        if coach:
+            coach.plan(1, play, evaluator)
+        arena, width = Arena(wares, subject, [scenario], evaluator.sampler), evaluator.sampling.precision
         schedule = stages.Schedule(stages.USUAL_GAMES // 4 if width else evaluator.sampling.games, len(wares.items))
         price_list = stages.fitted(arena, schedule, outcome, width or math.inf)
+        if coach:
+            untrained, market = price_list, Market(wares, price_list.figure_points, arena.chance)
+            fights = [scenario, *arena.playable(market.pairs(_TRAINING_PAIRS))]
+            with coach.at_work():
+                adapted = [coach.for_all(play, fights, number) for number in range(coach.trainings)]
+            played, arena = arena.games, Arena(wares, subject, adapted, evaluator.sampler)
+            # More games cannot narrow training's own luck, so it gets those that gave the precision untrained.
+            schedule = stages.Schedule(played, len(wares.items)) if width else schedule
+            price_list = stages.fitted(arena, schedule, outcome, math.inf)
         if width:
             schedule = stages.Schedule(min(arena.games, stages.USUAL_GAMES), len(wares.items))
         market = Market(wares, price_list.figure_points, arena.chance)
@@ -80,7 +96,7 @@ def price(
     if faults := arena.faults:
         messages.note(f"Pairs of forces left out, as they could not be set up: {len(faults):,}. {faults[0]}")
 
-    return grid_frame(
+    frame = grid_frame(
         grid,
         [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines],
         _COLUMNS,
@@ -102,6 +118,17 @@ def price(
         percent=[],
         verdict=verdict(price_list, check, strongest, market.budget),
     )
+    if coach:
+        before, after = (
+            [line.points._replace(games=arena.games) for line in each.lines] for each in (untrained, price_list)
+        )
+        names = [f"the price of {line.item}" for line in price_list.lines]
+        differs, said = trained.of_estimates(names, before, after, is_share=False)
+        column = [each.value for each in before]
+        frame.attrs["verdict"] = trained.noted(
+            frame, coach.facts(differs), "points", column, said, frame.attrs["verdict"]
+        )
+    return frame
 
 
 def _plain(estimate: Estimate, name: str) -> dict[str, float]:

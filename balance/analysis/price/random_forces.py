@@ -1,7 +1,8 @@
 """Random forces, and games between them. A force is an array with the number of figures of each item."""
 
+import contextlib
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.price.wares import Wares
 from balance.contract import MOST_FIGURES, Contest, Scenario, Side, Unit
-from balance.engine.play import Play
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
 from balance.subjects.scenario import ScenarioSubject
@@ -87,19 +87,29 @@ class PairScores(NamedTuple):
     games: int  # in each seat
     is_share: bool = True
     is_even: bool = True  # whether equal forces score a half, as they do not if only wins count
+    trainings: tuple[int, ...] = ()  # the number of the training whose tactics each pair had, if there were several
+
+    def without(self, training: int) -> "PairScores":
+        kept = np.array(self.trainings) != training
+        return self._replace(pairs=self.pairs[kept], scores=self.scores[kept], trainings=())
 
     def joined(self, other: "PairScores") -> "PairScores":
         return self._replace(
-            pairs=np.concatenate([self.pairs, other.pairs]), scores=np.concatenate([self.scores, other.scores])
+            pairs=np.concatenate([self.pairs, other.pairs]),
+            scores=np.concatenate([self.scores, other.scores]),
+            trainings=self.trainings + other.trainings,
         )
 
 
 class Arena:
-    """Plays pairs of forces in both seats of the scenario. No two pairs share any dice."""
+    """Plays pairs of forces in both seats of the scenario. No two pairs share any dice.
 
-    def __init__(self, wares: Wares, subject: ScenarioSubject, scenario: Scenario, sampler: Sampler) -> None:
+    The `scenarios` differ only in their tactics, and the pairs take them in turn.
+    """
+
+    def __init__(self, wares: Wares, subject: ScenarioSubject, scenarios: Sequence[Scenario], sampler: Sampler) -> None:
         self.wares, self.sampler, self.chance = wares, sampler, np.random.default_rng(sampler.seed)
-        self._subject, self._play, self._scenario = subject, subject.set_up(scenario), scenario
+        self._subject, self._play, self._scenarios = subject, subject.set_up(scenarios[0]), scenarios
         self.games = 0
         self.faults: list[str] = []
 
@@ -111,12 +121,13 @@ class Arena:
         if seats[0].score.worth == {Contest.LOSS.value: 1.0}:
             scores = 1 - scores
         played = ~np.isnan(scores[:, 0])
-        return PairScores(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None)
+        trainings = tuple((np.flatnonzero(played) % len(self._scenarios)).tolist()) if self._scenarios[1:] else ()
+        return PairScores(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None, trainings)
 
     def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
         for number, pair in enumerate(pairs):
             try:
-                plays = [self._set_up(pair), self._set_up(pair[::-1])]
+                plays = [self._subject.set_up(self.fielding(each, number)) for each in (pair, pair[::-1])]
             except BadInput as error:
                 self.faults.append(str(error))
                 self.sampler.advance(2 * games)
@@ -125,9 +136,16 @@ class Arena:
                 self.games += games
                 yield Job(play, games, self.games - games, (number, seat))
 
-    def _set_up(self, pair: np.ndarray) -> Play:
-        first, second = (self._side(side, force) for side, force in zip(self._scenario.sides, pair))
-        return self._subject.set_up(dataclasses.replace(self._scenario, sides=(first, second)))
+    def fielding(self, pair: np.ndarray, number: int = 0) -> Scenario:
+        scenario = self._scenarios[number % len(self._scenarios)]
+        first, second = (self._side(side, force) for side, force in zip(scenario.sides, pair))
+        return dataclasses.replace(scenario, sides=(first, second))
+
+    def playable(self, pairs: np.ndarray) -> Iterator[Scenario]:
+        for scenario in map(self.fielding, pairs):
+            with contextlib.suppress(BadInput):
+                self._subject.set_up(scenario)
+                yield scenario
 
     def _side(self, side: Side, force: np.ndarray) -> Side:
         """Figures form units of about the usual size, which take the side's places in a random order.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.analysis.price.random_forces import PairScores
-from balance.engine.sampling.intervals import Estimate, Z
+from balance.engine.sampling.intervals import Estimate, Z, student
 
 _PRIOR = 0.01  # keeps the fit finite where one item wins every game, and is lost in any real amount of play
 
@@ -64,4 +64,13 @@ def fit(results: PairScores, costs: np.ndarray) -> Fit:
     )
     inverse = np.linalg.inv(curvature)
     covariance = shifts.T @ shifts + inverse @ prior @ inverse  # the last, for an item that was never fielded
-    return Fit(weights[: len(costs)], covariance[: len(costs), : len(costs)])
+    found = Fit(weights[: len(costs)], covariance[: len(costs), : len(costs)])
+    return _with_training_luck(found, results, costs) if results.trainings else found
+
+
+def _with_training_luck(found: Fit, results: PairScores, costs: np.ndarray) -> Fit:
+    """Leaves out each training in turn, and widens the doubt wherever they disagree by more than it allows."""
+    worths = np.array([fit(results.without(each), costs).worth for each in sorted(set(results.trainings))])
+    between = np.cov(worths.T) * (student((len(worths) - 1) ** 2, len(worths)) / Z) ** 2
+    excess, directions = np.linalg.eigh(between - found.covariance)
+    return Fit(found.worth, found.covariance + (directions * excess.clip(0)) @ directions.T)

@@ -59,6 +59,8 @@ def train(
         raise BadInput(
             f"{game.name}: every weight is given, which leaves none to train. Move them to a [tactics.NAME]."
         )
+    if shared and len(learners) > 1:
+        raise BadInput("--shared: the sides are given different weights or players. Give both the same, or neither.")
     sides = [""] if len(learners) == 1 else list(game.seats.names)
     names = [_checked(name) + (side and f"_{side}") for side in sides]
     path = None if out is None else files.destination(out, "--out", (".toml",))
@@ -67,7 +69,7 @@ def train(
     sampling = Sampling.read(total, None, seed, threads)
 
     with messages.progress(total) as advance, Sampler(training_seed(sampling.seed), sampling.threads, advance) as dice:
-        ring = Ring(game, scenario, dice)
+        ring = Ring(game, [scenario], dice)
         self_play(ring, learners, round(total * (1 - _TRIAL)))
         trials = [verdict.trial(ring, each, total * _TRIAL / len(learners)) for each in learners]
 

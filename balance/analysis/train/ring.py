@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from balance.contract import Contest, Scenario
+from balance.dice.choices import Player
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
@@ -40,10 +41,26 @@ def is_mirror(scenario: Scenario) -> bool:
     return first[0] == second[0] and all(first[1].count(each) == second[1].count(each) for each in first[1] + second[1])
 
 
+def with_tactics(scenario: Scenario, tactics: Sequence[Any]) -> Scenario:
+    first, second = (dataclasses.replace(side, tactic=own) for side, own in zip(scenario.sides, tactics))
+    return dataclasses.replace(scenario, sides=(first, second))
+
+
+def plainly_played(scenario: Scenario) -> Scenario:
+    """`lookahead` builds on the tactic, and is far too slow to train it."""
+    first, second = (
+        side if side.player is Player.RANDOM else dataclasses.replace(side, player=Player.USUAL)
+        for side in scenario.sides
+    )
+    return dataclasses.replace(scenario, sides=(first, second))
+
+
 class Ring:
-    def __init__(self, subject: ScenarioSubject, scenario: Scenario, sampler: Sampler) -> None:
-        self._subject, self._scenario, self._sampler = subject, scenario, sampler
-        self._usual = sampler.runner(subject.set_up(scenario))
+    """With several `scenarios`, each round of bouts is played in one of them."""
+
+    def __init__(self, subject: ScenarioSubject, scenarios: Sequence[Scenario], sampler: Sampler) -> None:
+        self._subject, self._scenarios, self._sampler = subject, list(map(plainly_played, scenarios)), sampler
+        self._usual = sampler.runner(subject.set_up(self._scenarios[0]))
         self._timed_out = [each.name for each in self._usual.play.measures].index("timed_out")
         self._next_game = 0
         self.random = np.random.default_rng(sampler.seed)
@@ -60,9 +77,9 @@ class Ring:
         return np.mean([[self.scores(alike, each) for alike in seated] for seated in bouts], 0).T
 
     def plays_alike(self, tactic: Any, other: Any, enemy: Any, seat: int, games: int) -> bool:
-        """Whether the two give the very same games."""
+        """Whether the two give the very same games. One scenario cannot show that for several."""
         first, second = self._tallies([Bout(tactic, enemy, seat), Bout(other, enemy, seat)], games)
-        return first == second
+        return first == second and len(self._scenarios) == 1
 
     def showing(self, tactic: Any, enemy: Any, seats: Sequence[int], games: int) -> Showing:
         """Over these seats, which share the games."""
@@ -80,11 +97,10 @@ class Ring:
         return [played.get(number, Tally()) for number in range(len(bouts))]
 
     def _jobs(self, bouts: Sequence[Bout], games: int, first: int) -> Iterator[Job]:
+        scenario = self._scenarios[self.random.integers(len(self._scenarios))]
         for number, (tactic, enemy, seat) in enumerate(bouts):
-            tactics = (enemy, tactic) if seat else (tactic, enemy)
-            one, other = (dataclasses.replace(side, tactic=own) for side, own in zip(self._scenario.sides, tactics))
             try:
-                play = self._subject.set_up(dataclasses.replace(self._scenario, sides=(one, other)))
+                play = self._subject.set_up(with_tactics(scenario, (enemy, tactic) if seat else (tactic, enemy)))
             except BadInput:
                 continue
             yield Job(play, games, first, number, self._sampler.runner(play, self._usual))

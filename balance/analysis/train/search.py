@@ -75,7 +75,7 @@ def race(ring: Ring, tactics: Sequence[Any], enemy: Any, seats: Sequence[int], g
     totals = np.zeros(len(tactics))
     for heat in range(heats):
         seated = seats if heat or heats == 1 else [int(ring.random.choice(seats))]
-        scores = ring.table([tactics[each] for each in running], [enemy], seated, games / heats)[:, 0]
+        scores = ring.table([tactics[each] for each in running.tolist()], [enemy], seated, games / heats)[:, 0]
         totals[running] += scores / len(running)
         running = running[np.argsort(-totals[running], kind="stable")[: math.ceil(len(running) / 4)]]
-    return tactics[running[0]]
+    return tactics[int(running[0])]

@@ -8,6 +8,7 @@ from balance.analysis.train.ring import is_mirror
 from balance.analysis.train.weights import WeightSpace
 from balance.contract import Scenario
 from balance.contract.settings import values_of
+from balance.dice.choices import Player
 from balance.errors import BadInput
 from balance.subjects import Subject
 from balance.subjects.scenario import ScenarioSubject
@@ -41,9 +42,12 @@ def given_weights(subject: ScenarioSubject, values: Mapping[str, Any]) -> list[s
 def learners_in(
     subject: ScenarioSubject, scenario: Scenario, held: list[set[str]], shared: bool = False
 ) -> list[Learner]:
-    """One for both seats if the sides are alike or `shared`, and otherwise one for each."""
+    """One for both seats if the forces are alike or `shared`, and the `held` weights too. Otherwise one for each."""
     named, tactics = list(subject.blueprint.tactics.values()), [side.tactic for side in scenario.sides]
-    if shared or (is_mirror(scenario) and _part(tactics[0], held[0]) == _part(tactics[1], held[1])):
+    held = [
+        set(values_of(side.tactic)) if side.player is Player.RANDOM else own for side, own in zip(scenario.sides, held)
+    ]
+    if (shared or is_mirror(scenario)) and _part(tactics[0], held[0]) == _part(tactics[1], held[1]):
         return [Learner(WeightSpace(tactics[0], named, held[0]), (0, 1), named)]
     first, second = (Learner(WeightSpace(tactics[seat], named, held[seat]), (seat,), named) for seat in (0, 1))
     first.enemy, second.enemy = second, first

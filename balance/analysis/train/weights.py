@@ -20,10 +20,11 @@ class WeightSpace:
     def __init__(self, start: Any, named: Iterable[Any], held: Container[str] = ()) -> None:
         self.start, self._values = start, values_of(start)
         self._held = {name: value for name, value in self._values.items() if name in held}
+        kind: type = type(start)
         examples = [values_of(each) for each in named]
         steps = {
             weight: _step(weight, [each[name] for each in examples if each[name] is not None])
-            for name, weight in class_form(type(start)).settings.items()
+            for name, weight in class_form(kind).settings.items()
             if weight.kind in (int, float)
             and not weight.options
             and name not in held

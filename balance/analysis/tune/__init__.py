@@ -7,11 +7,12 @@ from typing import Annotated, Any
 import pandas as pd
 
 from balance import messages
+from balance.analysis import trained
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import grid_frame
 from balance.analysis.tune import racing, solving
 from balance.analysis.tune.space import Goal, Space, Tuned
-from balance.analysis.tune.verdict import verdict
+from balance.analysis.tune.verdict import of_training, verdict
 from balance.contract.settings import Setting, plain
 from balance.engine.play import Play
 from balance.engine.sampling.options import DEFAULT_GAMES
@@ -42,6 +43,8 @@ def tune(
     outcome: Any = None,
     top: Annotated[int | None, Argument("How many rows to give. Default: 10, or 5 if sampled.", "N")] = None,
     candidates: Annotated[int | None, Argument("The most to try. Default: 300000, or 300 if sampled.", "N")] = None,
+    trained_play: bool = False,
+    training_games: int | None = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -59,7 +62,8 @@ def tune(
     >>> balance.tune("starship.fight", stat=range(1, 7), enemy_stat=range(1, 7), over={"hull_*": "1..3"}, goal=0.5)
     """
     over = list(over) if isinstance(over, Iterator) else over
-    space = Space(open_grid(subject, settings, keywords, varied=dict(named(over))), over)
+    space = Space(open_grid(subject, settings, keywords, varied=dict(named(over)), option=trained.OPTION), over)
+    coach = trained.coach_for([space.subject], keywords, trained_play, training_games)
     rows = None if top is None else _TOP.read(top, "--top")
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
     aim, on_table = _read_goal(score_of(_any_play(space), outcome), goal, tolerance), space.subject.seats.on_table
@@ -71,7 +75,24 @@ def tune(
             messages.note(f"{evaluator.why_sampled} The candidates are sampled instead.")
         space.skipped.clear()
         seeds = {"seed": evaluator.seed, "fresh_seed": racing.fresh_seed(evaluator.seed)}
-        return _frame(space, aim, racing.search(space, aim, rows, most, evaluator), **seeds)
+        if not coach:
+            return _frame(space, aim, racing.search(space, aim, rows, most, evaluator), **seeds)
+        rows, heats = min(space.size, rows or racing.TRAINED_TOP), min(space.size, most or racing.TRAINED_CANDIDATES)
+        versions = min(space.size, rows + 1) + 1 + (heats / coach.trainings if space.size > rows else 0)
+        coach.plan(versions * len(space.grid), _any_play(space), evaluator)
+        untrained = racing.search(space, aim, rows, most, evaluator)
+    space.report_skipped(any_left=bool(untrained.best))
+    space.skipped.clear()
+    with coach.at_work():
+        found = racing.trained_search(space, aim, rows, heats, coach, [each for each, _ in untrained.best])
+    (differs, said), found = of_training(space, aim, untrained, found), found._replace(best=found.best[:rows])
+    frame = _frame(space, aim, found, seed=evaluator.seed)
+    gaps = {each: gap.worst.value for each, gap in untrained.best}
+    before = [gaps.get(each, float("nan")) for each, _ in found.best]
+    frame.attrs["verdict"] = trained.noted(
+        frame, coach.facts(differs), "worst_gap", before, said, frame.attrs["verdict"]
+    )
+    return frame
 
 
 def _any_play(space: Space) -> Play:

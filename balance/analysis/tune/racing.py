@@ -2,22 +2,28 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from balance import messages
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import estimate
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
+from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
 from balance.errors import BadInput
 
+if TYPE_CHECKING:
+    from balance.analysis.train.coach import Coach
+
 _TOP, _MOST_CANDIDATES = 5, 300
+TRAINED_TOP, TRAINED_CANDIDATES = 3, 16
 _HEAT_SHARES = (64, 32, 16, 8, 4, 2)  # by the end of each heat, a candidate has played one part in so many of a final
 _HEAT_COST = 4  # no heat but the first costs more than this many finalists' games
 _FEWEST_GAMES = 40
@@ -29,15 +35,41 @@ def fresh_seed(seed: int) -> int:
 
 
 def search(space: Space, goal: Goal, top: int | None, most: int | None, evaluator: Evaluator) -> Tuned:
-    race, top, most = _Race(space, goal, evaluator.sampler), top or _TOP, most or _MOST_CANDIDATES
-    sampling = evaluator.sampling
+    race = _Race(space, goal, evaluator.sampler)
+    finalists, tried = _heats(race, top or _TOP, most or _MOST_CANDIDATES, evaluator.sampling)
+    with Sampler(fresh_seed(evaluator.seed), evaluator.sampling.threads) as sampler:
+        race = _Race(space, goal, sampler)
+        return Tuned(*race.placings(*race.final(finalists, evaluator.sampling)), tried)
+
+
+def trained_search(space: Space, goal: Goal, top: int, most: int, coach: "Coach", leads: Sequence[Candidate]) -> Tuned:
+    """From the `leads` outwards. The heats have a training of their own, since they favour whoever it was kind to."""
+    with Sampler(coach.sampling.seed, coach.sampling.threads) as sampler:
+        race = _Race(space, goal, sampler, partial(coach.trained, number=coach.trainings))
+        finalists, tried = _heats(race, top, most, coach.sampling, leads)
+    finalists = list(dict.fromkeys([*finalists, leads[0]]))  # to show whether the untrained answer still holds
+    finals = []
+    for number in range(coach.trainings):
+        sampling = coach.judging(number)
+        with Sampler(sampling.seed, sampling.threads) as sampler:
+            finals.append(_Race(space, goal, sampler, partial(coach.trained, number=number)).final(finalists, sampling))
+    for alike in zip(*(dict.fromkeys([*entrants, present]) for entrants, present in finals)):
+        alike[0].scores = {point: coach.pooled([each.scores[point] for each in alike]) for point in alike[0].scores}
+    return Tuned(*race.placings(*finals[0]), tried)
+
+
+def _heats(
+    race: "_Race", top: int, most: int, sampling: Sampling, leads: Sequence[Candidate] = ()
+) -> tuple[list[Candidate], int]:
+    """The finalists, and how many were tried."""
+    space = race.space
     final_games = race.games_for(sampling.precision) if sampling.precision else sampling.games
     first_heat, *heats = (max(_FEWEST_GAMES, final_games // share) for share in _HEAT_SHARES)
     if space.size <= most:
         entrants = [race.entrant(each) for each in space]
         entrants = race.run(entrants, first_heat) if space.size > top else entrants
     else:
-        entrants = race.explore(most, first_heat, random.Random(sampling.seed))
+        entrants = race.explore(most, first_heat, random.Random(sampling.seed), leads)
     tried = len(entrants) + len(space.skipped)
     for games in heats:
         if len(entrants) > top:
@@ -45,8 +77,7 @@ def search(space: Space, goal: Goal, top: int | None, most: int | None, evaluato
         if len(entrants) > top:
             entrants = race.run(entrants, games)
     finalists = [each.candidate for each in (race.survivors(entrants, top, top) if len(entrants) > top else entrants)]
-    with Sampler(fresh_seed(sampling.seed), sampling.threads) as sampler:
-        return Tuned(*_Race(space, goal, sampler).final(finalists, sampling), tried)
+    return finalists, tried
 
 
 @dataclass(eq=False)
@@ -66,7 +97,10 @@ class _Entrant:
 class _Race:
     """Plays candidates at every point. All get the same games of one seed."""
 
-    def __init__(self, space: Space, goal: Goal, sampler: Sampler) -> None:
+    def __init__(
+        self, space: Space, goal: Goal, sampler: Sampler, adapted: Callable[[Play], Play] = lambda play: play
+    ) -> None:
+        self._adapted = adapted
         self.space, self.score, self.goal, self.sampler = space, goal.score, goal.value, sampler
         self.points = [space.grid.values(point) for point in space.grid]
 
@@ -99,7 +133,7 @@ class _Race:
                 except BadInput as error:
                     entrant.fault = error
                 else:
-                    yield Job(play, games - entrant.games, entrant.games, (entrant, number))
+                    yield Job(self._adapted(play), games - entrant.games, entrant.games, (entrant, number))
 
     def gap(self, entrant: _Entrant, errors: float = Z) -> Gap:
         """Its interval allows each point's score to be off by this many standard errors."""
@@ -128,12 +162,17 @@ class _Race:
         )
         return kept if modest in kept or len(kept) == 1 else [*kept[:-1], modest]
 
-    def explore(self, most: int, games: int, chance: random.Random) -> list[_Entrant]:
-        """Try `most` candidates: first near the present values and far from them, then around whichever lead."""
+    def explore(self, most: int, games: int, chance: random.Random, leads: Sequence[Candidate]) -> list[_Entrant]:
+        """Try `most` candidates: first near the present values and far from them, then around whichever lead.
+
+        Given `leads` come first in their place.
+        """
         space, seen, entrants = self.space, set[Candidate](), list[_Entrant]()
         wave = max(8, most // 10)
         waiting = [space.start, *space.neighbours(space.start)][: most // 3 + 1]
         waiting += [space.anywhere(chance) for _ in range(wave)]
+        if leads:
+            wave, waiting = 4, list(leads)
         with messages.progress(most, "candidates") as advance:
             while new := [each for each in dict.fromkeys(waiting) if each not in seen][: most - len(seen)]:
                 seen.update(new)
@@ -154,8 +193,8 @@ class _Race:
                 spread = max(each.margin * math.sqrt(each.games) / Z for each in entrant.scores.values())
         return math.ceil((Z * spread / precision) ** 2)
 
-    def final(self, finalists: list[Candidate], sampling: Sampling) -> tuple[list[tuple[Candidate, Gap]], Gap | None]:
-        """The finalists and the present values. Intervals hold for all at once, so also for whichever comes first."""
+    def final(self, finalists: list[Candidate], sampling: Sampling) -> tuple[list[_Entrant], _Entrant]:
+        """The finalists and the present values, with their games played."""
         entrants = [self.entrant(each) for each in finalists]
         usual = {dial.setting.name: dial.present for dial in self.space.dials}
         present = next((each for each in entrants if each.values == usual), None) or _Entrant((), {})
@@ -168,5 +207,10 @@ class _Race:
 
         for due, games in StoppingRule(sampling, is_settled).rounds(playing):
             self.run(due, games)
+        return entrants, present
+
+    def placings(self, entrants: list[_Entrant], present: _Entrant) -> tuple[list[tuple[Candidate, Gap]], Gap | None]:
+        """Intervals hold for all at once, so also for whichever comes first."""
+        errors = joint_errors(len({*entrants, present}) * len(self.points))
         best = [(each.candidate, self.gap(each, errors)) for each in self.ranked(r for r in entrants if not r.fault)]
         return best, None if present.fault else self.gap(present, errors)

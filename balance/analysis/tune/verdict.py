@@ -49,3 +49,15 @@ def _comparisons(space: Space, goal: Goal, found: Tuned) -> list[str]:
         return [*said, f"The present values do better, with a gap of {goal.distance(present)}: keep them."]
     doubt = ", so no change may be needed" if present.worst.low <= gap.worst.high else ""
     return [*said, f"The present values miss it by {goal.distance(present)}{doubt}."]
+
+
+def of_training(space: Space, goal: Goal, untrained: Tuned, found: Tuned) -> tuple[bool, str]:
+    """Whether the untrained answer fails under trained play, and that in words."""
+    (old, before), (_, best) = untrained.best[0], found.best[0]
+    after = dict(found.best)[old]
+    met = goal.is_met(before), goal.is_met(best)
+    differs = after.worst.low > best.worst.high or met in ((True, False), (False, True))
+    return differs, (
+        f"Training {'changes' if differs else 'does not clearly change'} the answer: without it the best is "
+        f"{space.spelt(old)}, whose gap is {goal.distance(before)} untrained and {goal.distance(after)} trained."
+    )

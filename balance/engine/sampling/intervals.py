@@ -66,6 +66,13 @@ class Estimate(NamedTuple):
         above = math.hypot(*(each.high - each.value for each in parts)) / len(parts)
         return cls(value, value - below, value + above, sum(each.games for each in parts))
 
+    @classmethod
+    def over_runs(cls, parts: Sequence["Estimate"]) -> "Estimate":
+        """The mean of runs that have luck of their own besides the dice. It is never surer than their games allow."""
+        dice = cls.average(parts)
+        margin = student(float(np.var([each.value for each in parts], ddof=1)), len(parts))
+        return dice._replace(low=min(dice.low, dice.value - margin), high=max(dice.high, dice.value + margin))
+
     @property
     def margin(self) -> float:
         """Half the interval's width, which is what `--precision` limits."""
