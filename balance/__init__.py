@@ -24,6 +24,7 @@ _COMMANDS = {
     "choices": "analysis.choices",
     "skill": "analysis.skill",
     "train": "analysis.train",
+    "check": "analysis.check",
     "replay": "publish.replay",
     "show": "publish.show",
     "report": "publish.report",

@@ -25,7 +25,7 @@ from balance.dice import Winner as Winner
 from balance.dice import rule as rule
 from balance.contract import variant as variant
 
-__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'train', 'tune', 'variant']
+__all__ = ['BadInput', 'Contest', 'Dice', 'Result', 'Roll', 'Winner', '__version__', 'assumptions', 'check', 'choices', 'compare', 'equilibrium', 'explore', 'load', 'matchups', 'new', 'odds', 'plot', 'price', 'replay', 'report', 'rule', 'rules', 'run', 'show', 'skill', 'sweep', 'train', 'tune', 'variant']
 _COMMANDS: dict[str, str]
 
 def odds(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, cutoff: Any = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
@@ -410,6 +410,38 @@ def train(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         keywords: More settings, by name.
     """
 
+def check(aims: str | os.PathLike[str], settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, subject: Any = None, games: int | None = None, precision: float | None = None, sampled: bool = False, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
+    """Whether each of your aims holds, fails or is too close to tell.
+
+    An aim is solved exactly if it can be, or else played until it is decided. The exit status is 3 if one fails.
+
+    $ balance check aims.toml
+    $ balance check aims.toml draft-2.toml --format markdown
+
+    >>> balance.check("aims.toml", {"hit_on": 8}, seed=1, out="balance.md")
+
+    Args:
+        aims: A file of aims. `balance new aims` writes one.
+        settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
+        subject: Check this in place of the file's subject.
+        games: The most games to play for a case. Default: 200000.
+        precision: Call a case too close once it is known this well.
+        sampled: Play games even where there are exact odds.
+        seed: The same seed gives the same games. Default: one is drawn and printed.
+        threads: How many cores to use. Default: all.
+        out: Also save it, as .md, .csv, .parquet or .xlsx.
+        plot: Also save a chart, as .png or .svg.
+        quiet: Show no progress and no notes.
+        plugin: Load a ruleset, variants or rules from this Python file or package.
+        rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
+        missing: What an empty cell, a dash or N/A stands for in a sheet's column.
+        where: Only the sheet's rows with that value, or with one of a list.
+        skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
+        column: The setting that a sheet's column gives, or `label` for none.
+        decimal: A sheet's decimal mark: a point or a comma.
+        keywords: More settings, by name.
+    """
+
 def replay(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, seed: int | None = None, game: int | None = None, find: str | None = None, games: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> balance.publish.replay.Replay:
     """One game of a run, told roll by roll or drawn turn by turn.
 
@@ -512,7 +544,7 @@ def rules(ruleset: Any, *, plugin: Any = None) -> pandas.DataFrame:
     """
 
 def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None, part: str | None = None, *, plugin: Any = None) -> builtins.list[pathlib.Path]:
-    """Write a starter wargame, rule, rule with a choice, scenario, study, ruleset or variant. It overwrites no file.
+    """Write a starter wargame, rule, scenario, study, file of aims, ruleset or variant. It overwrites no file.
 
     $ balance new wargame my-game.toml
     $ balance new rule risk.py
@@ -520,7 +552,7 @@ def new(what: str = 'scenario', out: str | os.PathLike[str] | None = None, part:
     $ balance new variant duel.shot mine.py
 
     Args:
-        what: `wargame`, `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy.
+        what: `wargame`, `rule`, `choice`, `scenario`, `study`, `aims`, `ruleset`, `variant`, or a bundled scenario.
         out: The file to write.
         part: What a variant replaces, such as `duel.shot`. It may come first.
         plugin: Load a ruleset, variants or rules from this Python file or package.

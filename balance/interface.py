@@ -23,6 +23,8 @@ class Shell:
 
     instead: Callable[..., Any] | None = None  # takes the function's arguments, and returns what to print
     condensed: Callable[[Any], Any] | None = None  # fits its table to a terminal; data formats keep every column
+    markdown: Callable[[Any], str] | None = None  # writes its result for `--format markdown`
+    status: Callable[[Any], int] | None = None  # the exit status that its result calls for
     prose: bool = False  # its table is mostly words, so it wraps
 
     def __call__(self, function: F) -> F:

@@ -14,6 +14,7 @@ from balance.engine.sampling.intervals import Estimate
 from balance.messages import printable
 
 SCRIPTED = "This describes the scripted players, and people may play otherwise."
+_MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
 _JOINT = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 
 
@@ -98,6 +99,12 @@ def caveat(seats: Seats) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def markdown(text: object) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    plain = " ".join(printable(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _MARKUP.sub(r"\\\g<0>", plain)
 
 
 def words(name: Any) -> str:

@@ -6,6 +6,7 @@ Keep the machine otherwise idle. A missed target is marked, and does not change 
 import platform
 import sys
 
+import checking
 import choices
 import exact
 import exploring
@@ -25,6 +26,7 @@ SECTIONS = {
     "sheets": sheets.measure,
     "choices": choices.measure,
     "training": training.measure,
+    "checking": checking.measure,
     "start": starting.warm,
     "compile": starting.cold,
     "sweeps": sweeps.measure,

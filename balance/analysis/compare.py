@@ -52,7 +52,7 @@ def compare(
 
     >>> balance.compare("duel/treasure", changes={"black.fighters": 5}, games=20_000, seed=1)
     """
-    (settings, second), (changes, third) = _subjects_apart(settings), _subjects_apart(changes)
+    (settings, second), (changes, third) = subjects_apart(settings), subjects_apart(changes)
     grid = open_grid(subject, settings, keywords, option=trained.OPTION)
     plugins = [each for each in (*second, *third) if is_change_of_code(each, grid.subject)]
     others = [each for each in (*second, *third) if each not in plugins]
@@ -104,7 +104,7 @@ def compare(
     return frame
 
 
-def _subjects_apart(given: Any) -> tuple[Any, list[Any]]:
+def subjects_apart(given: Any) -> tuple[Any, list[Any]]:
     """The settings, and whatever among them names a subject."""
     settings, subjects = list[Any](), list[Any]()
     for each in several(given):

@@ -16,12 +16,12 @@ from balance.commands import SHEET_OPTIONS, arguments_of, gives_table, with_shar
 from balance.files import is_stdout
 from balance.interface import Argument, Shell
 
-_FORMAT = click.Option(
-    ["--format"],
-    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
-    default="table",
-    help="A table for people, or data at full precision.",
-)
+
+def _format(shell: Shell) -> click.Option:
+    formats = click.Choice(["table", "csv", "json", *(["markdown"] if shell.markdown else [])], case_sensitive=False)
+    return click.Option(
+        ["--format"], type=formats, default="table", help="A table for people, or data at full precision."
+    )
 
 
 class _StandIns(dict[str, Any]):
@@ -32,11 +32,12 @@ class _StandIns(dict[str, Any]):
 def declared(name: str, source: str) -> Any:
     """A function's signature and docstring alone, for help. Its module is not run, so its types are stand-ins."""
     (function,) = (each for each in ast.parse(source).body if isinstance(each, ast.FunctionDef) and each.name == name)
+    has_markdown = any("markdown=" in ast.unparse(each) for each in function.decorator_list)
     function.decorator_list, function.body = [], function.body[:1]
     pandas = SimpleNamespace(DataFrame=type("DataFrame", (), {}))
     names = _StandIns(Annotated=Annotated, Argument=Argument, os=os, pd=pandas)
     exec(ast.unparse(function), {}, names)
-    return names[name]
+    return Shell(markdown=str if has_markdown else None)(names[name])
 
 
 def shell_command(function: Callable[..., Any]) -> click.Command:
@@ -44,19 +45,26 @@ def shell_command(function: Callable[..., Any]) -> click.Command:
     call = with_shared_options(shell.instead or function, function)
 
     def answer(format: str = "", **given: Any) -> None:
-        result = call(**given)
+        write(result := call(**given), format, given)
+        if shell.status and (status := shell.status(result)):
+            raise click.exceptions.Exit(status)
+
+    def write(result: Any, format: str, given: dict[str, Any]) -> None:
         saved = [] if given.get("dry_run") else [given[name] for name in ("out", "plot", "rows") if given.get(name)]
         if result is None or any(map(is_stdout, saved)):
             return
         if not format:
             click.echo(messages.printable(result))
             return
+        if format == "markdown" and shell.markdown:
+            click.echo(shell.markdown(result), nl=False)
+            return
         from balance.cli.output import show
 
         with messages.quiet(given.get("quiet", False)):
             show(shell.condensed(result) if shell.condensed and format == "table" else result, format, shell.prose)
 
-    parameters = [*_parameters(function), *([_FORMAT] if gives_table(function) else [])]
+    parameters = [*_parameters(function), *([_format(shell)] if gives_table(function) else [])]
     return click.Command(function.__name__, callback=answer, params=parameters, help=_help(function))
 
 

@@ -1,4 +1,4 @@
-"""The outlines of scenario and study files. What a ruleset defines, such as its rules, is checked as settings."""
+"""The outlines of scenarios, studies and files of aims. What a ruleset defines is checked as settings."""
 
 from typing import Annotated, Any, TypeVar
 
@@ -90,14 +90,10 @@ class ScenarioOutline(Outline):
     forces: dict[str, dict[str, Any]] = {}
 
 
-class StudyOutline(Outline):
-    """What has a flag of the same name is checked as that flag is."""
+class GridOutline(Outline):
+    """A subject and its grid. What has a flag of the same name is checked as that flag is."""
 
-    format: Any
-    title: Text = ""
-    description: Text = ""
     subject: Text = ""
-    out: Text = ""
     rows_from: Annotated[list[Text], BeforeValidator(lambda given: given if isinstance(given, list) else [given])] = []
     missing: Any = None
     where: Any = None
@@ -105,9 +101,36 @@ class StudyOutline(Outline):
     column: Any = None
     decimal: Any = None
     games: Any = None
+    grid: dict[str, Any] = {}
+
+
+class StudyOutline(GridOutline):
+    format: Any
+    title: Text = ""
+    description: Text = ""
+    out: Text = ""
     precision: Any = None
     seed: Any = None
+
+
+class AimOutline(GridOutline):
+    measure: Annotated[Text, BeforeValidator(lambda given: str(given) if type(given) is int else given)] = ""
+    at_least: Any = None
+    at_most: Any = None
+    over: Any = None
+    under: Any = None
+    forces: Any = None
+
+
+class AimsOutline(Outline):
+    format: Any
+    title: Text = ""
+    description: Text = ""
+    subject: Text = ""
+    games: Any = None
+    seed: Any = None
     grid: dict[str, Any] = {}
+    aims: dict[str, Any]
 
 
 def check_format(document: dict[str, Any], place: str, newest: int) -> None:

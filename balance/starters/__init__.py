@@ -19,6 +19,7 @@ _USUAL_NAMES = {
     "wargame": "my-wargame.toml",
     "study": "my-study.toml",
     "ruleset": "my_game.py",
+    "aims": "my-aims.toml",
     "variant": "my_variant.py",
 }
 
@@ -35,7 +36,7 @@ def new(
     what: Annotated[
         str,
         Argument(
-            "`wargame`, `rule`, `choice`, `scenario`, `study`, `ruleset`, `variant`, or a bundled scenario to copy."
+            "`wargame`, `rule`, `choice`, `scenario`, `study`, `aims`, `ruleset`, `variant`, or a bundled scenario."
         ),
     ] = "scenario",
     out: Annotated[str | os.PathLike[str] | None, Argument("The file to write.", "FILE")] = None,
@@ -43,7 +44,7 @@ def new(
     *,
     plugin: Any = None,
 ) -> list[Path]:
-    """Write a starter wargame, rule, rule with a choice, scenario, study, ruleset or variant. It overwrites no file.
+    """Write a starter wargame, rule, scenario, study, file of aims, ruleset or variant. It overwrites no file.
 
     $ balance new wargame my-game.toml
     $ balance new rule risk.py

@@ -27,12 +27,14 @@ def is_change_of_code(given: Any, baseline: Subject) -> bool:
     )
 
 
-def with_plugins(subject: Any, given: Sequence[Any], option: str, kept: Sequence[Plugin]) -> Subject:
+def with_plugins(
+    subject: Any, given: Sequence[Any], option: str, kept: Sequence[Plugin], may_idle: bool = False
+) -> Subject:
     """Opened with the `kept` plugins and the `given` ones, which take the place of any for the same part or game."""
     with plugin_scope(kept), rulesets_restored():
         plugins = load_plugins(given, option)
         opened = subject.reopened() if isinstance(subject, Subject) else open_subject(subject)
-    for plugin in plugins:
+    for plugin in () if may_idle else plugins:
         ruleset = opened.ruleset
         gives_game = ruleset and any(each.name == ruleset.name for each in plugin.rulesets)
         gives_rules = ruleset and plugin.rules and ruleset.named_rules is not None

@@ -6,7 +6,7 @@ from typing import Any
 from balance import messages
 from balance.contract.settings import REQUIRED, Setting
 from balance.errors import BadInput, quoted
-from balance.registry import load_plugins, plugin_scope, plugins_in_force
+from balance.registry import Plugin, load_plugins, plugin_scope, plugins_in_force
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.rows import read_rows
 from balance.subjects.base import Subject
@@ -47,13 +47,13 @@ def open_grid(
     return Grid(opened, sheet_axes(opened, options, typed + stand_ins, usual) + typed)
 
 
-def check_plugins(subjects: Sequence[Subject]) -> None:
+def check_plugins(subjects: Sequence[Subject], plugins: Sequence[Plugin] | None = None) -> None:
     """Refuse a plugin that has nothing for these subjects, since the answer would pass for its own."""
     names, rulesets = (
         ", ".join(dict.fromkeys(each.name for each in subjects)),
         [s.ruleset for s in subjects if s.ruleset],
     )
-    for plugin in plugins_in_force():
+    for plugin in plugins_in_force() if plugins is None else plugins:
         if plugin.rulesets or (plugin.rules and any(each.named_rules is not None for each in rulesets)):
             continue
         if not plugin.variants:

@@ -72,7 +72,7 @@ def test_intervals_of_contests_and_means_cover(chances):
 def test_the_paired_interval_covers_however_rarely_games_differ(rate):
     games, covered = 1000, 0.0
     for differing in range(400):
-        pairs = paired._Pairs(is_share=True)
+        pairs = paired.Pairs(is_share=True)
         pairs.add(np.zeros(games), (np.arange(games) < differing).astype(float))
         change = pairs.result().change
         covered += binom.pmf(differing, games, rate) * (change.low <= rate <= change.high)

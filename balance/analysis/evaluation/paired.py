@@ -30,7 +30,7 @@ class Difference(NamedTuple):
 
 
 @dataclass
-class _Pairs:
+class Pairs:
     """Running sums over games that were played twice."""
 
     is_share: bool = False
@@ -64,9 +64,9 @@ class _Pairs:
 @dataclass(eq=False)
 class _Change:
     point: Scored
-    scores: _Pairs
-    turns: _Pairs = field(default_factory=_Pairs)
-    draws: _Pairs = field(default_factory=lambda: _Pairs(is_share=True))
+    scores: Pairs
+    turns: Pairs = field(default_factory=Pairs)
+    draws: Pairs = field(default_factory=lambda: Pairs(is_share=True))
     given_up: bool = False  # its games, or the baseline's, never end
 
     @property
@@ -85,7 +85,7 @@ def paired_differences(
     # A margin that is not a number never shrinks, so that stops too.
     stopping = StoppingRule(sampling, lambda each: not each.scores.result().change.margin > sampling.precision)
     waiting = iter(points)
-    while changes := [_Change(each, _Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
+    while changes := [_Change(each, Pairs(each.score.is_share)) for each in itertools.islice(waiting, _GROUP)]:
         for due, total in stopping.rounds(changes):
             _play_block(base, due, due[0].games, min(_BLOCK, total - due[0].games), sampler)
         yield from (each.result() for each in changes)

@@ -42,11 +42,11 @@ class Study:
         if self.out and ending(self.out) in TABLES:
             raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
         self.grid: dict[str, Any] = {}
-        for name, values in _settings(given.grid, ""):
+        for name, values in settings_in(given.grid):
             if name in self.grid:
                 raise BadInput(f"{place}: grid: {quoted(name)} is given twice. Keep one.")
             self.grid[name] = values
-        self.subject = _subject(given.subject, place, home)
+        self.subject: Any = _subject(given.subject, place, home)
 
     def open_grid(self, settings: Settings = None, keywords: Mapping[str, Any] | None = None) -> Grid:
         """The study's grid. A setting that is given again takes the place of the study's."""
@@ -54,7 +54,8 @@ class Study:
         load_plugins(keywords.pop("plugin", None))
         try:
             subject = open_subject(self.subject, self.grid)
-            check_plugins([subject])
+            if subject is not self.subject:
+                check_plugins([subject])
             own = Grid(subject, read_axes(subject, self.grid)).axes
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
@@ -87,10 +88,14 @@ def _bundled(typed: str) -> Path | None:
     return studies.get(fold(typed).removesuffix(".study"))
 
 
+def names_python(typed: str) -> bool:
+    return bool(_PYTHON_FILE.search(typed))
+
+
 def _subject(typed: str, place: str, home: Path) -> str:
     if not typed:
         raise BadInput(f'{place}: it has no subject. Add a line such as subject = "ambush.toml", above [grid].')
-    if _PYTHON_FILE.search(typed):
+    if names_python(typed):
         raise BadInput(
             f"{place}: subject: a study never runs code, so it cannot name {quoted(typed)}. "
             "Give that rule to `balance sweep` yourself."
@@ -103,10 +108,10 @@ def _beside(home: Path, typed: str) -> Path:
     return home / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 (it does not raise for an unknown user)
 
 
-def _settings(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def settings_in(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """TOML reads `black.fighters = 5` as a table within a table."""
     for key, value in table.items():
         if isinstance(value, dict):
-            yield from _settings(value, f"{prefix}{key}.")
+            yield from settings_in(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value

@@ -108,7 +108,7 @@ def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
     if isinstance(thing, ModuleType) or (isinstance(thing, FunctionType | type) and is_library(thing)):
         return f"library {thing.__name__}", [_Inside(thing)] if isinstance(thing, ModuleType) and is_own(thing) else []
     if isinstance(thing, FunctionType):
-        return _code_text(thing.__code__), [*_named_by(thing), *_named_parts(vars(thing))]
+        return code_text(thing.__code__), [*_named_by(thing), *_named_parts(vars(thing))]
     if isinstance(thing, type):
         return f"class {thing.__name__}", [*_declared_parts(thing), *_written_parts(thing)]
     if isinstance(thing, np.ndarray):
@@ -259,12 +259,12 @@ def _reads_the_world(value: Any) -> bool:
 
 
 @cache
-def _code_text(code: CodeType) -> str:
+def code_text(code: CodeType) -> str:
     text: list[object] = [code.co_argcount, code.co_varnames]
     for instruction in disassembled(code):
         argument = instruction.argval
         if isinstance(argument, CodeType):
-            argument = _code_text(argument)
+            argument = code_text(argument)
         elif isinstance(argument, frozenset):
             argument = sorted(argument, key=repr)
         text.append((instruction.opname, argument))

@@ -1,7 +1,7 @@
 """Estimates and their 95% intervals. Each kind of interval is worked out here, and nowhere else."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 Z = 1.959963984540054  # the normal quantile at 97.5%
+_STAKES, _HALVINGS = 0.9 / 2 ** np.arange(12), 24
 _TIE = 1e-9  # exact odds leave out this much of an exploding die, so a smaller edge is none
 
 
@@ -57,6 +58,20 @@ class Estimate(NamedTuple):
         Like Wilson's, the interval allows for Z² unseen games that lie `reach` from the mean, so it is never zero.
         """
         return cls.around(mean, Z * math.sqrt(spread + (Z * reach) ** 2) / games, games)
+
+    @classmethod
+    def at_any_time(cls, seen: Mapping[float, int], risk: float, is_share: bool) -> "Estimate":
+        """From the count of each value. However often it is looked at, it ever misses with a chance under `risk`.
+
+        That is proved for a share. Other numbers are taken to lie within their own range of those seen so far.
+        """
+        values, counts = np.array(list(seen), float), np.array(list(seen.values()))
+        reach = max(1.0, np.ptp(values))
+        least, span = (0.0, 1.0) if is_share else (values.min() - reach, np.ptp(values) + 2 * reach)
+        shares = (values - least) / span
+        low, high = _lowest_mean(shares, counts, risk / 2), 1 - _lowest_mean(1 - shares, counts, risk / 2)
+        mean = float(np.average(values, weights=counts))
+        return cls(mean, float(least + span * low), float(least + span * high), int(counts.sum()))
 
     @classmethod
     def average(cls, parts: Sequence["Estimate"]) -> "Estimate":
@@ -121,6 +136,20 @@ def wilson(hits: Any, games: Any, spread: Any = None) -> tuple[Any, Any]:
     spread = hits * (games - hits) / games if spread is None else spread
     centre, half = (hits + Z * Z / 2) / (games + Z * Z), Z * np.sqrt(spread + Z * Z / 4) / (games + Z * Z)
     return np.where(hits == 0, 0.0, centre - half)[()], np.where(hits == games, 1.0, centre + half)[()]
+
+
+def _lowest_mean(shares: np.ndarray, counts: np.ndarray, risk: float) -> float:
+    """The least mean that survives bets on a higher one.
+
+    Each bettor stakes a fixed part of their purse on every game, at odds that are fair if the mean is as claimed. By
+    Ville's inequality, their joint purse then ever grows 1 / `risk` times with a chance under `risk`.
+    """
+    low, high = 0.0, float(np.average(shares, weights=counts))
+    for _ in range(_HALVINGS if high else 0):
+        claim = (low + high) / 2
+        purses = np.log1p(np.outer(_STAKES, shares / claim - 1)) @ counts
+        low, high = (claim, high) if np.logaddexp.reduce(purses) > math.log(len(_STAKES) / risk) else (low, claim)
+    return low
 
 
 def student(variance: float, count: int) -> float:
