@@ -13,7 +13,7 @@ import pytest
 import balance
 from balance.dice import Dice
 from balance.engine import cache
-from balance.engine.compiler import kernel
+from balance.engine.compiler import functions, kernel
 from balance.engine.inspection.fingerprint import fingerprint
 
 RULE = """
@@ -78,6 +78,30 @@ def test_the_files_used_longest_ago_make_room(tmp_path):
         os.utime(tmp_path / name, (1000 - age,) * 2)
     cache.keep(tmp_path / "newest.kernel", lambda file: file.write(bytes(10)), 25)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new.kernel", "newest.kernel", "older.solution"]
+
+
+def test_the_toolkits_functions_are_translated_once_until_what_they_read_changes(folder, monkeypatch):
+    translated, translate = [], functions.Function._translate
+    monkeypatch.setattr(functions, "_translations", {})
+    monkeypatch.setattr(
+        functions.Function, "_translate", lambda *given: (translated.append(given[1].__name__), translate(*given))
+    )
+    toolkit = {"__name__": "balance.somewhere"}
+    exec("EXTRA = 1\ndef inner(): return EXTRA\ndef outer(): return inner()", toolkit)
+    outer = toolkit["outer"]
+
+    def plus(number):
+        def looped(dice) -> int:
+            dice.checkpoint()
+            return outer() + number
+
+        translated.clear()
+        return outcomes(looped), translated[1:]
+
+    assert plus(10) == ([11], ["looped", "outer", "inner"])
+    assert plus(20) == ([21], ["looped"])
+    toolkit["EXTRA"] = 2
+    assert plus(20) == ([22], ["looped", "outer", "inner"])
 
 
 def test_running_a_cell_again_takes_effect_in_the_rules_that_call_it():

@@ -2,7 +2,6 @@
 
 numba's own dispatchers optimise each function, and then optimise it again inside each of its callers. Here every
 function is only translated, and LLVM optimises the whole once, which is several times quicker and inlines better.
-Nothing is remembered between builds, so a rule that was defined again is never answered by its old code.
 """
 
 import inspect
@@ -29,7 +28,8 @@ from balance.dice import Rule
 from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.haste import in_a_hurry
 from balance.engine.compiler.layout import Unsupported, WordKind
-from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, WholeProgram
+from balance.engine.compiler.linking import Translation, WholeProgram
+from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline
 from balance.engine.compiler.source import twin_of
 from balance.engine.compiler.structs import Called, Struct, type_of
 from balance.engine.compiler.weighing import Weigh
@@ -37,6 +37,7 @@ from balance.engine.inspection.outside_names import is_library, is_own
 from balance.engine.players.seating import Site, site_at
 
 _current = threading.local()
+_translations: dict[Any, Translation] = {}
 STAND_INS: dict[Any, Any] = {}  # what is compiled in place of some functions of the toolkit
 FOR_TUPLES: dict[Any, Any] = {}  # the same, where the first argument is a tuple
 
@@ -53,12 +54,11 @@ class Build:
         self.shortcuts, self.slot_words = shortcuts or {}, slot_words
         self.allocates, self.inline_rules = allocates, inline_rules
         self.context = cpu_target.target_context
-        self.library = WholeProgram(self.context.codegen(), "rule")
-        self.library.build = self
+        self.under_way: list[Translation] = []  # each waits for the next, which it calls
         self.stand_ins = dict(STAND_INS)
         # For `unwinding`: the type of dice that can stop a game, and whether they are to be given its state.
         self.script_dice: Struct | None = None
-        self.remembers, self.calls, self.sites = False, 0, tuple[Site, ...]()
+        self.remembers, self.sites = False, tuple[Site, ...]()
         self.failure: Unsupported | None = None
         self.is_placed = False  # whether the failure has a line of the designer's
         self.functions: dict[tuple[Any, Any], Function] = {}
@@ -70,6 +70,7 @@ class Build:
         return self.functions[source, receiver]
 
     def site_at(self, file: str, line: int) -> int:
+        self.under_way[-1].is_general = False
         return site_at(self.sites, file, line)
 
     def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
@@ -77,15 +78,15 @@ class Build:
         with global_compiler_lock, in_a_hurry():
             _current.build = self
             try:
-                self.library.entry = self.function(entry).compiled(tuple(parameters)).fndesc.mangled_name
+                program = WholeProgram(self.function(entry).compiled(tuple(parameters)))
             except Exception as error:
                 raise self.failure or Unsupported(str(error)) from error
             finally:
                 _current.build = None
-            code = self.library.emit_native_object()
-        outside = {each.name for each in self.library._final_module.functions if each.is_declaration}
+            code = program.emit_native_object()
+        outside = {each.name for each in program._final_module.functions if each.is_declaration}
         is_bare = all(name.startswith("llvm.") or name == "sqrt" for name in outside)
-        return code, not is_bare, not self.library.has_dynamic_globals
+        return code, not is_bare, not program.has_dynamic_globals
 
 
 def current_build() -> Build:
@@ -143,7 +144,7 @@ class Function(Called):
         if parameters not in self.versions:
             self.versions[parameters] = None
             try:
-                self.versions[parameters] = self._translate(parameters)
+                self.versions[parameters] = self._translated(parameters)
             except Exception as error:
                 del self.versions[parameters]
                 failure = self.build.failure or self._explained(error)
@@ -154,12 +155,27 @@ class Function(Called):
                 raise
         if self.versions[parameters] is None:
             raise errors.TypingError(f"{self} calls itself, and compiled code cannot: use a loop")
+        for caller in self.build.under_way[-1:]:
+            caller.parts |= self.versions[parameters].parts
+            caller.is_general &= not self.shortcut
         return self.versions[parameters]
 
-    def _translate(self, parameters: tuple[Any, ...]) -> Any:
-        source, flags = self.source, compiler.Flags()
+    def _translated(self, parameters: tuple[Any, ...]) -> Translation:
+        build, source = self.build, self.source
         if source in FOR_TUPLES and isinstance(parameters[0], types.UniTuple):
             source = FOR_TUPLES[source]
+        key = source, parameters, build.allocates, build.inline_rules, bool(build.shortcuts)
+        if key not in _translations or not _translations[key].can_serve_again():
+            build.under_way.append(Translation(build, source))
+            try:
+                self._translate(source, parameters, build.under_way[-1])
+                _translations[key] = build.under_way[-1]
+            finally:
+                build.under_way.pop()
+        return _translations[key]
+
+    def _translate(self, source: Any, parameters: tuple[Any, ...], into: Translation) -> None:
+        flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.boundscheck = True
         # Dice stay in registers only if no call is left that takes them.
         takes_dice = any(each.name == "Dice" for each in parameters)
@@ -171,14 +187,14 @@ class Function(Called):
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
         pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
         version = compiler.compile_extra(
-            context.typing_context, context, twin_of(source), parameters, None, flags, {}, self.build.library, pipeline
+            context.typing_context, context, twin_of(source), parameters, None, flags, {}, into, pipeline
         )
+        into.fndesc, into.signature = version.fndesc, version.signature
         if hasattr(source, "replaces"):
             _check_result(source, version.signature.return_type)
         # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
         if not flags.forceinline and any(type(each) is Function for each in parameters):
-            self.build.library.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
-        return version
+            into.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
 
     def _explained(self, error: Exception) -> Unsupported:
         if isinstance(error, Unsupported) and error.place:

@@ -1,10 +1,8 @@
-"""numba's passes and LLVM's, trimmed so that a whole game compiles sooner."""
+"""numba's passes, trimmed so that a whole game compiles sooner."""
 
 from typing import Any
 
-import llvmlite.binding as llvm
 from numba.core import compiler, ir, typed_passes, untyped_passes
-from numba.core.codegen import AOTCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from balance.engine.compiler.guards import GuardedLower
@@ -12,9 +10,6 @@ from balance.engine.compiler.laps import count_laps
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.compiler.unset import check_unset
 from balance.engine.compiler.unwinding import UnwindingLower
-
-ENTRY = "entry"
-_LARGEST_INLINED = 500  # instructions before optimising; inlining more costs seconds and gains no speed
 
 # Comprehensions, closures and arrays need these. Code that does fails without them, and is built again with all.
 _SELDOM_NEEDED = (
@@ -86,33 +81,3 @@ class GuardedPipeline(Pipeline):
     """For a designer's code. The toolkit's own is tested against Python, and spared the guards."""
 
     lowering = _GuardedLowering
-
-
-class WholeProgram(AOTCodeLibrary):
-    """Collects functions as they are translated, and optimises them together. Only `entry` can be called."""
-
-    entry = ""
-    build: Any = None
-
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            size = sum(len(block.instructions) for block in function.blocks)
-            if size > _LARGEST_INLINED and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.name == self.entry:
-                function.name = ENTRY
-            elif not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
-        manager, passes = self._codegen._module_pass_manager(loop_vectorize=False)
-        manager.run(self._final_module, passes)
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True

@@ -4,6 +4,7 @@ Each call on the way out frees what it holds. While a graph is explored it also 
 stands and each variable that it would still have read. That is the state, wherever in the rule the dice were called.
 """
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -19,6 +20,7 @@ from balance.engine.compiler.structs import WORD, Items, Struct, apart, as_word,
 
 _PURE = ("build_tuple", "binop", "unary", "getitem", "static_getitem", "getattr", "cast")
 _CONSTANTS = (ir.Const, ir.Global, ir.FreeVar)
+_calls = itertools.count(1)  # through all builds, since they share translations
 
 
 class UnwindingLower(lowering.Lower):
@@ -68,9 +70,8 @@ class UnwindingLower(lowering.Lower):
     def _unwind(self, call: Any, dice: Any) -> None:
         build = self.library.build
         if build.remembers:
-            build.calls += 1
             state = StateWords(self.context, self.builder, build, dice, self.is_own)
-            state.word(WORD(build.calls))
+            state.word(WORD(next(_calls)))
             for name in sorted(self._needed[id(call)]):
                 state.add(self.typeof(name), self.loadvar(name), name.partition(".")[0] * (name[0] != "$"))
         for name, kind in self.fndesc.typemap.items():
