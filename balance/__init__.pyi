@@ -493,7 +493,7 @@ def show(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         keywords: More settings, by name.
     """
 
-def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, card: bool | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
+def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, card: bool | None = None, trained_play: bool = False, training_games: int | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
     """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
 
     It holds findings, charts and tables, and needs no network. A notebook shows it in place.
@@ -514,6 +514,8 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         threads: How many cores to use. Default: all.
         out: Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.
         card: Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card.
+        trained_play: Let both sides adapt to each version before it is judged. Slow.
+        training_games: With --trained, the games of training for each version. Default: 200,000.
         quiet: Show no progress and no notes.
         plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
@@ -522,6 +524,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         skip_bad_rows: Leave out a sheet's rows that cannot be read or played, and list them.
         column: The setting that a sheet's column gives, or `label` for none.
         decimal: A sheet's decimal mark: a point or a comma.
+        trained: The same as `trained_play`, unless the subject has a setting of this name.
         keywords: More settings, by name.
     """
 

@@ -21,14 +21,19 @@ _GAMES = Setting("training_games", int, low=4000, high=10**9)
 _ASKED = Setting(OPTION, bool)
 
 
+def is_asked(option: object, trained_play: object, games: object) -> bool:
+    asked = any(_ASKED.read(each, "--trained") for each in (option, trained_play) if each is not None)
+    if games is not None and not asked:
+        raise BadInput("--training-games goes with --trained. Add that, or leave it out.")
+    return asked
+
+
 def coach_for(
     subjects: Sequence[Subject], keywords: Mapping[str, Any], trained_play: object, games: object
 ) -> "Coach | None":
     """None unless trained play is asked for."""
-    given = None if subjects[0].matches(OPTION) else keywords.get(OPTION)
-    if not any(_ASKED.read(each, "--trained") for each in (given, trained_play) if each is not None):
-        if games is not None:
-            raise BadInput("--training-games goes with --trained. Add that, or leave it out.")
+    is_ours = OPTION in keywords and not subjects[0].matches(OPTION)
+    if not is_asked(keywords[OPTION] if is_ours else None, trained_play, games):
         return None
     from balance.analysis.train.coach import Coach  # which other questions need not wait for
 

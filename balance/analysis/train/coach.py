@@ -7,7 +7,7 @@ over, each training is judged on its own dice, and an interval allows for how fa
 import contextlib
 import dataclasses
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -19,12 +19,14 @@ from balance.analysis.train.league import self_play
 from balance.analysis.train.ring import Ring, plainly_played, training_seed, with_tactics
 from balance.analysis.train.sides import given_weights, learners_in, trainable
 from balance.contract import Scenario
+from balance.contract.settings import spelled
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling, usable_cores
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.subjects import Subject
+from balance.subjects.scenario import ScenarioSubject
 
 TRAININGS = 4  # of each version
 MOST_VERSIONS = 200
@@ -86,9 +88,15 @@ class Coach:
     def trained(self, play: Play, number: int) -> Play:
         subject, values = play.source
         assert play.scenario
-        if (key := (subject, repr(sorted(values.items())), number)) not in self._adapted:
+        if (
+            key := (subject, repr(sorted((name, spelled(each)) for name, each in values.items())), number)
+        ) not in self._adapted:
             self._adapted[key] = self.for_all(play, [play.scenario], number)
         return subject.set_up(self._adapted[key])
+
+    def pupil(self, subject: Subject) -> Subject:
+        """The same subject, whose every point is played as its first training left it."""
+        return _Pupil(subject, self)
 
     def judging(self, number: int) -> Sampling:
         """One training's share of the games."""
@@ -116,6 +124,15 @@ class Coach:
             with Evaluator(self.judging(number), exact=False) as evaluator:
                 found.append(list(evaluator.differences(first, others)))
         return [_joined(parts, self.pooled) for parts in zip(*found)]
+
+
+class _Pupil(ScenarioSubject):
+    def __init__(self, subject: Subject, coach: Coach) -> None:
+        vars(self).update(vars(subject))
+        self._untrained, self._coach = subject, coach
+
+    def at(self, values: Mapping[str, Any]) -> Play:
+        return self._coach.trained(self._untrained.at(values), 0)
 
 
 def _joined(parts: Sequence[Any], pooled: Callable[[Sequence[Estimate]], Estimate] = Estimate.over_runs) -> Difference:

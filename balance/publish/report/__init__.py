@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from balance import messages
+from balance.analysis import trained
 from balance.analysis.sweeps.study import read_study
-from balance.contract.settings import Setting
+from balance.contract.settings import Setting, class_form
 from balance.errors import BadInput
 from balance.files import destination, ending, is_stdout
 from balance.interface import Argument, Shell
@@ -47,6 +48,8 @@ def report(
         bool | None,
         Argument("Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card."),
     ] = None,
+    trained_play: bool = False,
+    training_games: int | None = None,
     **keywords: Any,
 ) -> Report:
     """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
@@ -64,8 +67,11 @@ def report(
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
     is_card = _wants_card(subject, card, keywords)
+    is_ours = trained.OPTION in keywords and not _has_setting(subject, trained.OPTION)
+    is_trained = trained.is_asked(keywords.pop(trained.OPTION) if is_ours else None, trained_play, training_games)
     request = Request(subject, _by_name(settings, keywords), sheet, plugin, games, precision, seed, threads)
     request.card, request.has_page = is_card, has_page
+    request.trained, request.training_games = is_trained, training_games
     if ruleset := assembly.named_ruleset(subject):
         document = assembly.of_ruleset(request, ruleset)
     elif study := read_study(subject):
@@ -83,21 +89,22 @@ def report(
 def _wants_card(subject: Any, card: Any, keywords: dict[str, Any]) -> bool:
     """If the subject has a setting named `card`, that goes among the `keywords`."""
     wanted = keywords.pop("report_card", False)
-    if card is not None and _has_card(subject):
+    if card is not None and _has_setting(subject, "card"):
         keywords["card"] = card
     elif card is not None:
         wanted = wanted or card
     return Setting("card", bool).read(wanted, "--card")
 
 
-def _has_card(subject: Any) -> bool:
+def _has_setting(subject: Any, name: str) -> bool:
     if ruleset := assembly.named_ruleset(subject):
-        return any(MechanicSubject(each, ruleset).matches("card") for each in ruleset.mechanics)
+        is_rule = name in class_form(ruleset.rules).settings
+        return is_rule or any(MechanicSubject(each, ruleset).matches(name) for each in ruleset.mechanics)
     if assembly.is_folder(subject):
         return False
     study = read_study(subject)
     with messages.quiet():
-        return bool(open_subject(study.subject if study else subject, ["card"]).matches("card"))
+        return bool(open_subject(study.subject if study else subject, [name]).matches(name))
 
 
 def _by_name(settings: Settings, keywords: dict[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
-from balance.publish.report.sections import briefing, odds, questions, sections_on, whole_game
+from balance.publish.report.sections import briefing, odds, questions, sections_on, training, whole_game
 from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
@@ -58,7 +58,8 @@ def of_subject(request: Request) -> Document:
     elif request.has_page:
         calculator.check_cases(grid)
     request.read_points(grid)
-    document = _document(request, grid, subject.title, subject.description, sections_on(request, grid))
+    (played,), sections = training.adapted(request, grid)
+    document = _document(request, grid, subject.title, subject.description, sections + sections_on(request, played))
     document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
     known = next((each.odds.data for each in document.sections if each.odds), None)
     document.calculators = calculator.calculator_on(request, grid, known)
@@ -73,12 +74,13 @@ def of_study(request: Request, study: Study) -> Document:
     request.read_points(grid)
     amounts = request.games, request.precision, request.seed
     as_written = not (request.settings or request.sheet) and amounts == (None, None, None)
-    home = study.out if as_written else None
+    home = study.out if as_written and not request.trained else None
     request.games, request.precision, request.seed = inherited(*amounts, study, home)
-    sections = [odds.with_example(request, odds.swept(request, grid, study.title, home))]
-    sections += briefing.sections(request, grid)
+    (played,), sections = training.adapted(request, grid)
+    swept = odds.with_example(request, odds.swept(request, played, study.title, home))
+    sections += [swept, *briefing.sections(request, grid)]
     document = _document(request, grid, study.title or grid.subject.title, study.description, sections)
-    document.calculators = calculator.calculator_on(request, grid, sections[0].data, adds=False)
+    document.calculators = calculator.calculator_on(request, grid, swept.data, adds=False)
     return document
 
 
@@ -91,6 +93,8 @@ def of_folder(request: Request) -> Document:
         raise BadInput(
             f"{home}: a saved sweep is reported as it was played. Leave out settings, --games and --precision."
         )
+    if request.trained:
+        raise BadInput(f"--trained: {home} is reported as it was played. Give its scenario or its study instead.")
     if request.seed is not None and str(request.seed).strip() != str(manifest.seed):
         raise BadInput(f"{home}: it was played with seed {manifest.seed}. Leave out --seed.")
     if shares.empty:
@@ -133,7 +137,10 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
             f"{grid.varying[0]}: a ruleset's report takes one value for each setting. "
             "For several, give one of its mechanics or scenarios."
         )
-    changes, sections, calculators = grid.values(next(iter(grid))), [], []
+    changes, calculators = grid.values(next(iter(grid))), []
+    rules = {f"rules.{name}": value for name, value in changes.items()}
+    points = [grid_at(each, {name: it for name, it in rules.items() if name in each.settings}) for each in scenarios]
+    played, sections = training.adapted(request, *points)
     for subject in mechanics:
         fixed = {name: value for name, value in changes.items() if name in subject.settings}
         calculators += calculator.calculator_on(request, grid_at(subject, fixed), None)
@@ -141,11 +148,10 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
         sections += asked or [
             odds.section(subject.title, subject.description, odds.found(request, grid_at(subject, fixed)))
         ]
-    for scenario in scenarios:
-        own = {f"rules.{name}": value for name, value in changes.items() if f"rules.{name}" in scenario.settings}
+    for scenario, point, games in zip(scenarios, points, played):
         title = f"Whole games: {scenario.title}"
-        request.read_points(point := grid_at(scenario, own))
-        sections.append(whole_game.section(title, scenario.description, point, request.sampling))
+        request.read_points(point)
+        sections.append(whole_game.section(title, scenario.description, games, request.sampling))
         sections += briefing.sections(request, point, f"The scenario: {scenario.title}")
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "" if request.card else "The odds of {}, and whole games of {}.".format(*counts)

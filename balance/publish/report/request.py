@@ -31,6 +31,8 @@ class Request:
     threads: Any
     usual_games: int = USUAL_GAMES
     card: bool = False
+    trained: bool = False
+    training_games: Any = None
     has_page: bool = True  # unless it is to be Markdown
     notes: dict[str, None] = field(default_factory=dict)  # on how the input was read
 
@@ -63,18 +65,20 @@ class Request:
         sampling = self.sampling
         amount = {"precision": sampling.precision} if sampling.precision else {"games": sampling.games}
         options: dict[str, Any] = {**(amount if sampled else {}), "seed": sampling.seed}
+        options |= {} if self.training_games is None else {"training_games": self.training_games}
         if not isinstance(self.subject, str | os.PathLike):
             name = getattr(self.subject, "__name__", None) or repr(self.subject.name)
             given = [repr({name: _typed(values) for name, values in self.settings.items()})] if self.settings else []
             options |= (self.sheet.keywords() if self.sheet else {}) | ({"report_card": True} if self.card else {})
+            options |= {"trained_play": True} if self.trained else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
         words += [f"{name}={_typed(values)}" for name, values in self.settings.items()]
         words += self.sheet.words() if self.sheet else []
         words += [word for file in self.plugin_files for word in ("--plugin", file)]
-        words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
-        return shlex.join(["balance", "report", *words, *["--card"] * self.card])
+        words += [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", str(value))]
+        return shlex.join(["balance", "report", *words, *["--card"] * self.card, *["--trained"] * self.trained])
 
 
 def grid_at(subject: Subject, fixed: Mapping[str, Any], varied: Mapping[str, Any] | None = None) -> Grid:

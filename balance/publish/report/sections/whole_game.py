@@ -35,7 +35,9 @@ _MOST_COUNTERS = 120
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     if request.is_one_point(grid) and grid.subject.seats.on_table:
-        yield section("How the games went", "", grid, request.sampling)
+        made = section("How the games went", "", grid, request.sampling)
+        del made.findings[: request.trained]  # who is favoured is then said from all the trainings
+        yield made
 
 
 def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
