@@ -10,7 +10,7 @@ import balance
 from balance.dice.narrator import Narrator
 from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.player import choose_score
-from balance.rulesets.duel.tactics import SITUATIONS, TACTICS, mix
+from balance.rulesets.duel.tactics import SITUATIONS, TACTICS
 from balance.subjects import open_subject
 from balance.table import State, gap, in_cover, in_sight, is_clear
 
@@ -52,7 +52,7 @@ def test_more_fighters_win_more():
     assert all(more > fewer + noise(4000) for fewer, more in itertools.pairwise(scores))
 
 
-@pytest.mark.parametrize("tactic", list(TACTICS)[:-1])
+@pytest.mark.parametrize("tactic", [name for name in TACTICS if name != "random"])
 def test_every_tactic_beats_random(tactic):
     assert score(2000, {"black.tactic": tactic, "purple.tactic": "random"}) > 0.65 + noise(2000)
 
@@ -64,24 +64,36 @@ def test_the_tactics_play_as_their_names_say():
     assert max(played, key=lambda name: played[name].won_by_elimination.mean()) == "aggressive"
 
 
+@pytest.mark.parametrize("changes", [{}, {"hit_on": 9}, {"shot_dice": 3, "die": 8}])
 @pytest.mark.parametrize("situation", SITUATIONS)
-def test_the_default_mixes_are_equilibria_of_the_showdown(situation):
+def test_the_default_mixes_are_equilibria_of_the_showdown(situation, changes):
     cover, enemy_cover = divmod(SITUATIONS.index(situation), 2)
     odds = balance.odds(
-        "duel.showdown", score=range(1, 7), enemy_score=range(1, 7), cover=bool(cover), enemy_cover=bool(enemy_cover)
+        "duel.showdown",
+        changes,
+        score=range(1, 7),
+        enemy_score=range(1, 7),
+        cover=bool(cover),
+        enemy_cover=bool(enemy_cover),
     )
     worth = dict.fromkeys(itertools.product(range(6), repeat=2), Fraction(0))
     for row in odds.itertuples():
         worth[row.score - 1, row.enemy_score - 1] += (
             Fraction(row.fraction) * {"win": 1, "loss": -1, "draw": 0}[row.outcome]
         )
-    ours, theirs = (
-        [Fraction(weight) / Fraction(sum(weights)) for weight in weights]
-        for weights in (mix(TACTICS["balanced"], each) for each in (situation, SITUATIONS[2 * enemy_cover + cover]))
-    )
+    mixes = new_game(changes).players[0].mixes[0][0]
+    ours, theirs = mixes[2 * cover + enemy_cover], mixes[2 * enemy_cover + cover]
     we_are_sure_of = min(sum(ours[row] * worth[row, column] for row in range(6)) for column in range(6))
     they_hold_us_to = max(sum(theirs[column] * worth[row, column] for column in range(6)) for row in range(6))
-    assert we_are_sure_of == they_hold_us_to
+    assert we_are_sure_of == pytest.approx(they_hold_us_to, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"hit_on": 9}, {"shot_dice": 1}, {"die": 10}, {"down_at": 2}, {"down_at": 5, "out_at": 5}]
+)
+def test_no_one_score_beats_the_default_player_under_other_rules(changes):
+    for always in range(1, 7):
+        assert score(2000, changes | {"purple.always_score": always}) > 0.48 - noise(2000)
 
 
 @pytest.mark.parametrize(
@@ -93,8 +105,8 @@ def test_the_default_mixes_are_equilibria_of_the_showdown(situation):
     ],
 )
 def test_scores_are_drawn_from_the_mix(settings, shares):
-    team, dice = new_game(settings).teams[0], Narrator(1)
-    drawn = [choose_score(dice, team, False, False) for _ in range(5000)]
+    player, dice = new_game(settings).players[0], Narrator(1)
+    drawn = [choose_score(dice, player, 0, 0, False, False) for _ in range(5000)]
     for pick, share in enumerate(shares, 1):
         assert drawn.count(pick) / 5000 == pytest.approx(share, abs=4 * math.sqrt(share * (1 - share) / 5000))
 

@@ -7,6 +7,7 @@ import pytest
 
 from balance.contract import Contest, Scenario, Side
 from balance.dice.narrator import ScriptedDice
+from balance.engine.setup_odds import oddsmaker_for
 from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.rules import Rules, shot
 from balance.rulesets.duel.tactics import SITUATIONS, Tactic
@@ -14,6 +15,7 @@ from balance.table import Piece, State, Terrain, Zone, spot_near
 
 BLACK_FIRST, PURPLE_FIRST = [1, 6], [6, 1]
 MISS, ONE_HIT, TWO_HITS = [1, 1], [6, 1], [6, 6]  # for scores up to 5
+ODDS = oddsmaker_for(RULESET)
 STILL = Tactic(grab=-1000, escape=-1000, whim=0.001)
 
 
@@ -25,23 +27,22 @@ def picks(*scores, **weights):
 
 
 def game_of(black, purple, tactics=None, terrain=(), moving=False, **rules):
-    """A game with the fighters at these places. Unless `moving`, the players believe every other spot is taken."""
+    """A game with the fighters at these places. Unless `moving`, the players know of no move but to stay."""
     tactics = tactics or (picks(3), picks(3))
     sides = tuple(
         Side(name, RULESET.side(len(places)), tactic, Zone(corner, corner), ())
         for name, places, tactic, corner in zip(("black", "purple"), (black, purple), tactics, (2, 28), strict=True)
     )
-    game = RULESET.setup(Scenario("", Rules(**{"turn_limit": 1} | rules), 30.0, 30.0, tuple(terrain), sides))
-    game.crowd = [count + (not moving) for count in game.crowd]
+    game = RULESET.setup(Scenario("", Rules(**{"turn_limit": 1} | rules), 30.0, 30.0, tuple(terrain), sides, ODDS))
+    if not moving:
+        game.spot_map = replace(game.spot_map, moves=tuple(each[:1] for each in game.spot_map.moves))
     for fighter, (x, y) in zip(game.figures, black + purple, strict=False):
         put(game, fighter, x, y)
     return game
 
 
 def put(game, fighter, x, y):
-    game.crowd[fighter.spot] -= 1
     fighter.x, fighter.y, fighter.spot = x, y, spot_near(game.spot_map, x, y)
-    game.crowd[fighter.spot] += 1
 
 
 def played(game, *script):

@@ -12,6 +12,7 @@ RULESET = Ruleset(
     name="duel",
     title="Duel",
     credit="Kai of CatZeyeS",
+    version=2,
     rules=Rules,
     mechanics=MECHANICS,
     table=(30.0, 30.0),

@@ -6,7 +6,7 @@ from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
 from balance.rulesets.duel.shooting import fight_duel
 from balance.rulesets.duel.state import Battle, Fighter
-from balance.table import Ground, State, gap, spot_near, stands_on, walk_among
+from balance.table import HAIR, Ground, State, distance, gap, is_free, on_foot, spot_near, stands_on, walk_among
 
 _TOUCHING = 1e-6
 
@@ -73,14 +73,9 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Move or stay, see to the treasure, and duel with whoever is then in sight."""
     team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
     fighter.ready = False
-    game.crowd[fighter.spot] -= 1
     spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:
-        gone = walk_among(dice, game.spot_map.ground, game.figures, fighter, x, y, min(length, game.rules.move))
-        fighter.spot = (
-            spot if stands_on(game.spot_map, fighter, spot) else spot_near(game.spot_map, fighter.x, fighter.y)
-        )
-    game.crowd[fighter.spot] += 1
+        gone = _walk(dice, game, fighter, spot, x, y, min(length, game.rules.move))
     if game.carrier is fighter:
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
     dice.note(
@@ -98,6 +93,19 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
         dice.note("{} carries the treasure off the table", fighter)
     else:
         fight_duel(dice, game, fighter)
+
+
+def _walk(dice: Dice, game: Battle, fighter: Fighter, spot: int, x: float, y: float, allowance: float) -> float:
+    """Towards a point at or near a spot. Between spots, the map already knows if the way is straight."""
+    spot_map, gone, goal = game.spot_map, distance(fighter.x, fighter.y, x, y), game.spot_map.spots[spot]
+    is_mapped = stands_on(spot_map, fighter, fighter.spot) & (goal.x == x) & (goal.y == y)
+    is_straight = is_mapped & (gone <= allowance) & (on_foot(spot_map, fighter.spot, spot) <= gone + HAIR)
+    if is_straight and is_free(game.figures, fighter, x, y):
+        fighter.x, fighter.y = x, y
+    else:
+        gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, allowance)
+    fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
+    return gone
 
 
 def at_way_out(ground: Ground, any_edge: bool, edge_x: float, edge_y: float, x: float, y: float) -> bool:

@@ -6,6 +6,8 @@ from balance.contract import Contest, Mechanic, assumed, setting
 from balance.dice import Dice, rule
 from balance.rulesets.duel.rules import AS_WRITTEN, SCORES, Rules, Score, is_felled, is_out, recovery, shot
 
+FINISH = 0.5
+Finish = Annotated[float, assumed("The chance that a downed fighter is then finished off.", 0, 1, (0.0, 1.0))]
 EnemyScore = Annotated[int, setting("The enemy's duel score.", 1, SCORES)]
 Cover = Annotated[bool, setting("We are in cover.")]
 EnemyCover = Annotated[bool, setting("The enemy is in cover.")]
@@ -46,7 +48,7 @@ def showdown(
     enemy_score: EnemyScore = 3,
     cover: Cover = False,
     enemy_cover: EnemyCover = False,
-    finish: Annotated[float, assumed("The chance that a downed fighter is then finished off.", 0, 1, (0.0, 1.0))] = 0.5,
+    finish: Finish = FINISH,
     rules: Rules = AS_WRITTEN,
 ) -> Contest:
     """Who is left after a duel of one against one: a win if only the enemy ends out."""

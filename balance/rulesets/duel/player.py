@@ -1,9 +1,12 @@
-"""How a player decides: who acts, where it goes, what score it picks and whom it shoots."""
+"""What a player weighs: who acts, where it goes, what score it picks and whom it shoots."""
 
+from collections.abc import Sequence
+from enum import IntEnum
+
+from balance.contract import choose, choose_from_mix, offer, weigh
 from balance.dice import Dice
-from balance.rulesets.duel.rules import SCORES
-from balance.rulesets.duel.state import Battle, Fighter, SideState
-from balance.rulesets.duel.tactics import Tactic
+from balance.rulesets.duel.state import Battle, Commander, Fighter
+from balance.rulesets.duel.tactics import Weights
 from balance.table import (
     CLEAR_SHOT,
     EXPOSED,
@@ -18,7 +21,6 @@ from balance.table import (
     views,
 )
 
-_WORTHLESS = -1e30
 _NEARER = 1e-5  # more than rounding, which must not choose between two enemies
 # Beside its view of the standing enemies, a move has three more prospects, which are packed in the same way.
 _OUTNUMBERED, _FINISH_OFF, _STOP_CARRIER = 1, 2, 4
@@ -26,54 +28,98 @@ _ONE_MOVE = 2**VIEW_BITS - 1
 _SEEN_IN_EACH_MOVE = sum(SEEN << VIEW_BITS * move for move in range(MOVES))
 
 
+class Actor(IntEnum):
+    CARRIER = 0
+    ANOTHER = 1
+
+
+class Move(IntEnum):
+    STAY = 0
+    START_A_DUEL = 1
+    KEEP_OUT_OF_SIGHT = 2
+    GRAB = 3
+    ESCAPE = 4
+
+
+class Target(IntEnum):
+    STANDING = 0
+    DOWNED = 1
+
+
 def next_to_act(dice: Dice, game: Battle, side: int) -> Fighter | None:
-    """Whoever is nearest to the treasure, give or take a whim."""
-    team, chosen, least = game.teams[side], None, -_WORTHLESS
-    for fighter in team.fighters:
+    player, fighters = game.players[side], game.teams[side].fighters
+    for index in range(len(fighters)):
+        fighter = fighters[index]
         if fighter.ready:
-            delay = team.tactic.advance * on_foot(game.spot_map, fighter.spot, game.treasure_spot)
-            delay += team.tactic.whim * dice.whim()
-            if delay < least:
-                chosen, least = fighter, delay
-    return chosen
+            carries = game.carrier is fighter
+            worth = weigh(
+                player.weights,
+                advance=-on_foot(game.spot_map, fighter.spot, game.treasure_spot),
+                whim=dice.whim(),
+                opportunism=player.weights.opportunism != 0.0 and _can_finish_off(game, fighter),
+                carrier_first=carries,
+            )
+            offer(dice, player.fighters, worth, Actor.CARRIER if carries else Actor.ANOTHER, index)
+    option = choose(dice, player.fighters)
+    return None if option is None else fighters[option.target]
+
+
+def _can_finish_off(game: Battle, fighter: Fighter) -> bool:
+    for enemy in game.teams[1 - fighter.side].fighters:
+        if enemy.state == State.DOWN and views(game.spot_map, fighter.spot, enemy.spot) != 0:
+            return True
+    return False
 
 
 def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float, float, float]:
     """The spot to make for, the exact point, and how far to go."""
-    spot_map, team, move = game.spot_map, game.teams[fighter.side], game.rules.move
-    tactic, here = team.tactic, fighter.spot
-    urge = 1.0 + tactic.impatience * (game.record.turns - 1)
-    goal, pull, quarry, hunt = game.treasure_spot, tactic.advance * urge, here, 0.0
-    if game.carrier is fighter:
-        goal, pull = team.way_out[here], tactic.homeward * urge
-    elif tactic.hunt != 0.0:
-        quarry, hunt = _nearest_enemy(game, fighter), tactic.hunt * urge
-    if on_foot(spot_map, here, goal) >= NO_ROUTE:
-        pull = 0.0
+    spot_map, player, here, carries = game.spot_map, game.players[fighter.side], fighter.spot, game.carrier is fighter
+    weights, menu, prospects, move = player.weights, player.moves, player.prospects[carries], game.rules.move
+    goal = player.way_out[here] if carries else game.treasure_spot
+    urge = 1.0 + weights.impatience * (game.record.turns - 1)
+    drawn = urge * (on_foot(spot_map, here, goal) < NO_ROUTE)
+    pull, hunt = weigh(weights, advance=drawn * (not carries), homeward=drawn * carries), 0.0 if carries else urge
+    quarry = here if hunt * weights.hunt == 0.0 else _nearest_enemy(game, fighter)
 
     view, extras = _outlook(game, fighter, here)
-    chosen, most = here, _WORTHLESS
-    for spot in spot_map.moves[here]:
-        worth = _prospects(team, view, extras) - pull * on_foot(spot_map, spot, goal) + tactic.whim * dice.whim()
-        if hunt != 0.0:
-            worth -= hunt * on_foot(spot_map, spot, quarry)
-        worth += _WORTHLESS * game.crowd[spot] * (spot != here)
-        chosen, most = spot if worth > most else chosen, max(worth, most)
+    moves, worths, in_sight, first, most = spot_map.moves[here], player.worths, view, 0, menu.bar
+    for at in range(len(moves)):
+        worth = _look_up(prospects, view, extras) - pull * on_foot(spot_map, moves[at], goal)
+        if quarry != here:
+            worth += weigh(weights, hunt=-hunt * on_foot(spot_map, moves[at], quarry))
+        worths[at] = worth = worth + weigh(weights, whim=dice.whim())
+        first, most = at if worth > most else first, max(worth, most)
         view, extras = view >> VIEW_BITS, extras >> VIEW_BITS
+    # With the likeliest offered first, the rest seldom pass the bar, and the processor can foresee that.
+    _offer_move(dice, game, fighter, first, in_sight)
+    for at in range(len(moves)):
+        if (worths[at] > menu.bar) & (at != first):
+            _offer_move(dice, game, fighter, at, in_sight)
 
-    # One more choice, if the goal is within reach: to take the treasure, or to leave with it.
-    if game.carrier is fighter:
-        x, y, short, prize = spot_map.spots[goal].x, spot_map.spots[goal].y, 0.0, tactic.escape
-    else:
-        x, y, short, prize = game.treasure.x, game.treasure.y, fighter.radius + game.treasure.radius, tactic.grab
-    if (game.carrier is None or game.carrier is fighter) and distance(fighter.x, fighter.y, x, y) - short <= move:
+    # One more option, if the goal is within reach: to take the treasure, or to leave with it.
+    x, y, short = game.treasure.x, game.treasure.y, fighter.radius + game.treasure.radius
+    if carries:
+        x, y, short = spot_map.spots[goal].x, spot_map.spots[goal].y, 0.0
+    if (game.carrier is None or carries) and distance(fighter.x, fighter.y, x, y) - short <= move:
         view, extras = _outlook(game, fighter, goal)
-        prize += _prospects(team, view, extras) - hunt * on_foot(spot_map, goal, quarry)
-        if prize + tactic.whim * dice.whim() > most:
-            length = route_length(spot_map.ground, fighter.x, fighter.y, x, y) - short
-            if length <= move:
-                return goal, x, y, length
-    return chosen, spot_map.spots[chosen].x, spot_map.spots[chosen].y, 0.0 if chosen == here else move
+        away = hunt * on_foot(spot_map, goal, quarry)
+        worth = weigh(weights, grab=not carries, escape=carries, hunt=-away, whim=dice.whim())
+        worth += _look_up(prospects, view, extras)
+        length = route_length(spot_map.ground, fighter.x, fighter.y, x, y) - short if worth > menu.bar else NO_ROUTE
+        if length <= move:
+            offer(dice, menu, worth, Move.ESCAPE if carries else Move.GRAB, goal, x, y, length)
+    option = choose(dice, menu)
+    return (here, x, y, 0.0) if option is None else (option.target, option.x, option.y, option.amount)
+
+
+def _offer_move(dice: Dice, game: Battle, mover: Fighter, at: int, view: int) -> None:
+    player, spot, taken = game.players[mover.side], game.spot_map.moves[mover.spot][at], False
+    for fighter in game.fighters:
+        taken |= (fighter.spot == spot) & (fighter.state != State.OUT) & (at > 0)
+    if not taken:
+        kind = Move.START_A_DUEL if view >> VIEW_BITS * at & SEEN else Move.KEEP_OUT_OF_SIGHT
+        point, length = game.spot_map.spots[spot], game.rules.move * (at > 0)
+        offer(dice, player.moves, player.worths[at], kind if at else Move.STAY, spot, point.x, point.y, length)
 
 
 def _nearest_enemy(game: Battle, fighter: Fighter) -> int:
@@ -97,40 +143,52 @@ def _outlook(game: Battle, fighter: Fighter, spot: int) -> tuple[int, int]:
     return view, extras
 
 
-def _prospects(team: SideState, view: int, extras: int) -> float:
-    return team.prospects[(extras & _ONE_MOVE) << VIEW_BITS | view & _ONE_MOVE]
+def _look_up(prospects: Sequence[float], view: int, extras: int) -> float:
+    return prospects[(extras & _ONE_MOVE) << VIEW_BITS | view & _ONE_MOVE]
 
 
-def weigh_prospects(tactic: Tactic) -> tuple[float, ...]:
-    """What each combination of prospects is worth."""
+def weigh_prospects(weights: Weights, edges: Sequence[float], carrying: bool) -> tuple[float, ...]:
+    """For setting up: what each combination of prospects is worth."""
     return tuple(
-        tactic.duel * bool(view & SEEN)
-        - tactic.exposure * bool(view & EXPOSED)
-        + tactic.clear_shot * bool(view & CLEAR_SHOT)
-        - tactic.outnumbered * bool(extras & _OUTNUMBERED)
-        + tactic.finish_off * bool(extras & _FINISH_OFF)
-        + tactic.stop_carrier * bool(extras & _STOP_CARRIER)
+        weigh(
+            weights,
+            duel=bool(view & SEEN),
+            carrier_duel=carrying and bool(view & SEEN),
+            edge=bool(view & SEEN) * edges[_situation(not view & EXPOSED, not view & CLEAR_SHOT)],
+            exposure=-bool(view & EXPOSED),
+            clear_shot=bool(view & CLEAR_SHOT),
+            outnumbered=-bool(extras & _OUTNUMBERED),
+            finish_off=bool(extras & _FINISH_OFF),
+            stop_carrier=bool(extras & _STOP_CARRIER),
+        )
         for extras in range(2**VIEW_BITS)
         for view in range(2**VIEW_BITS)
     )
 
 
-def choose_score(dice: Dice, team: SideState, has_cover: bool, foe_has_cover: bool) -> int:
-    """A draw from the team's mix. It is given nothing that would tell it the other side's choice."""
-    mix, luck, score = SCORES * (2 * int(has_cover) + int(foe_has_cover)), dice.whim(), 1
-    for lower in range(SCORES - 1):
-        score += int(luck >= team.mixes[mix + lower])
-    return score
+def _situation(has_cover: bool, foe_has_cover: bool) -> int:
+    return 2 * int(has_cover) + int(foe_has_cover)
+
+
+def choose_score(dice: Dice, player: Commander, hits: int, foe_hits: int, has_cover: bool, foe_has_cover: bool) -> int:
+    """It is given nothing that would tell it the other side's choice."""
+    most = len(player.mixes) - 1  # a fighter that got up may still have its hits
+    mixes = player.mixes[min(hits, most)][min(foe_hits, most)]
+    return 1 + choose_from_mix(dice, player.scores, mixes[_situation(has_cover, foe_has_cover)])
 
 
 def choose_target(dice: Dice, game: Battle, fighter: Fighter) -> Fighter:
-    tactic, chosen, most = game.teams[fighter.side].tactic, game.foes[0], _WORTHLESS
+    player = game.players[fighter.side]
     for index in range(game.foe_count):
         foe = game.foes[index]
-        worth = tactic.whim * dice.whim() + tactic.clear_shot * int(not foe.has_cover)
-        worth += tactic.finish_off * int(foe.state == State.DOWN) + tactic.stop_carrier * int(game.carrier is foe)
-        if game.rules.target_after_reveal and foe.score > fighter.score:
-            worth += tactic.forestall
-        if worth > most:
-            chosen, most = foe, worth
-    return chosen
+        worth = weigh(
+            player.weights,
+            whim=dice.whim(),
+            clear_shot=not foe.has_cover,
+            finish_off=foe.state == State.DOWN,
+            stop_carrier=game.carrier is foe,
+            forestall=game.rules.target_after_reveal and foe.score > fighter.score,
+        )
+        offer(dice, player.targets, worth, Target.DOWNED if foe.state == State.DOWN else Target.STANDING, index)
+    option = choose(dice, player.targets)
+    return game.foes[0 if option is None else option.target]

@@ -2,17 +2,18 @@
 
 from array import array
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import lru_cache
-from itertools import accumulate
 
 import numpy as np
 
 from balance.contract import BadInput, Deployment, Scenario, Side
 from balance.rulesets.duel.game import at_way_out
-from balance.rulesets.duel.player import weigh_prospects
-from balance.rulesets.duel.state import Battle, Fighter, SideState
-from balance.rulesets.duel.tactics import SITUATIONS, mix
-from balance.table import Figure, SpotMap, deploy, is_clear, make_spot_map, spot_near
+from balance.rulesets.duel.heuristics import mixes_of, solve_duels
+from balance.rulesets.duel.player import Actor, Move, Target, weigh_prospects
+from balance.rulesets.duel.state import Battle, Commander, Fighter, SideState
+from balance.rulesets.duel.tactics import Weights
+from balance.table import MOVES, Figure, SpotMap, deploy, is_clear, make_spot_map, spot_near
 
 
 def setup(scenario: Scenario) -> Battle:
@@ -35,25 +36,23 @@ def setup(scenario: Scenario) -> Battle:
             for number, (x, y) in enumerate(places, 1)
         ]
         fighters += own
-        teams.append(_team(deployment, side, own, spot_map))
-    crowd = [0] * len(spot_map.spots)
-    for fighter in fighters:
-        crowd[fighter.spot] += 1
+        teams.append(_team(deployment, side, own))
     return Battle(
         record=deployment.record,
         figures=[*fighters, treasure],
         rules=rules,
         spot_map=spot_map,
         teams=teams,
+        fighters=fighters,
+        players=[_player(deployment, side, team, spot_map) for side, team in zip(scenario.sides, teams)],
         treasure=treasure,
         treasure_spot=spot_near(spot_map, treasure.x, treasure.y),
-        crowd=crowd,
         foes=list(fighters),
         **counters,
     )
 
 
-def _team(deployment: Deployment, side: Side, fighters: list[Fighter], spot_map: SpotMap) -> SideState:
+def _team(deployment: Deployment, side: Side, fighters: list[Fighter]) -> SideState:
     scenario = deployment.scenario
     # A team's own edges are those of the nearest corner. From the middle of an edge, that is the corner to its left.
     east, north = side.zone.x - scenario.width / 2, side.zone.y - scenario.depth / 2
@@ -63,13 +62,26 @@ def _team(deployment: Deployment, side: Side, fighters: list[Fighter], spot_map:
         name=side.name,
         fighters=fighters,
         left=len(fighters),
-        tactic=side.tactic,
-        prospects=weigh_prospects(side.tactic),
-        mixes=array("d", (chance for situation in SITUATIONS for chance in _chances(side, situation))),
         edge_x=float(edge_x),
         edge_y=float(edge_y),
-        way_out=_ways_out(spot_map, scenario.rules.leave_by_any_edge, edge_x, edge_y),
         **deployment.counters(SideState, side.name),
+    )
+
+
+def _player(deployment: Deployment, side: Side, team: SideState, spot_map: SpotMap) -> Commander:
+    rules, known = deployment.scenario.rules, solve_duels(deployment.scenario.odds, deployment.scenario.rules)
+    weights = Weights(**{each.name: getattr(side.tactic, each.name) for each in fields(Weights)})
+    return Commander(
+        weights=weights,
+        prospects=tuple(weigh_prospects(weights, known.edges, carrying) for carrying in (False, True)),
+        mixes=tuple(tuple(mixes_of(side, each, rules.highest_score) for each in row) for row in known.mixes),
+        unopposed=known.unopposed,
+        way_out=_ways_out(spot_map, rules.leave_by_any_edge, team.edge_x, team.edge_y),
+        worths=[0.0] * MOVES,
+        fighters=deployment.menu(side, "fighter", Actor),
+        moves=deployment.menu(side, "move", Move),
+        scores=deployment.menu(side, "duel score", range(1, rules.highest_score + 1), secret=True),
+        targets=deployment.menu(side, "target", Target),
     )
 
 
@@ -85,13 +97,3 @@ def _ways_out(spot_map: SpotMap, any_edge: bool, edge_x: float, edge_y: float) -
         return array("q", range(len(spots)))
     lengths = np.reshape(spot_map.on_foot, (len(spots), len(spots)))[exits].round(5)
     return array("q", (exits[nearest] for nearest in lengths.argmin(axis=0)))
-
-
-def _chances(side: Side, situation: str) -> list[float]:
-    running = list(accumulate(mix(side.tactic, situation)))
-    if not running[-1]:
-        raise BadInput(
-            f"sides.{side.name}: the weights {situation}_1 to {situation}_{len(running)} are all 0, which leaves no "
-            "duel score to pick. Make one of them positive."
-        )
-    return [weight / running[-1] for weight in running]

@@ -44,22 +44,23 @@ def _find_foes(game: Battle, fighter: Fighter) -> None:
 def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Give everyone who takes part a score, and the other enemies in sight 0."""
     rules = game.rules
-    opposed, has_cover, foes_have_cover = False, True, True
+    opposed, has_cover, foes_have_cover, most_hits = False, True, True, 0
     for index in range(game.foe_count):
         foe = game.foes[index]
         foe.score = 0
         if foe.state == State.STANDING and (rules.duels_after_firing or not foe.fired):
-            foe.score = min(
-                choose_score(dice, game.teams[foe.side], foe.has_cover, foe.foe_has_cover), rules.highest_score
+            foe.score = choose_score(
+                dice, game.players[foe.side], foe.hits, fighter.hits, foe.has_cover, foe.foe_has_cover
             )
             foe.ready = foe.ready and rules.acts_after_duelling
-            opposed = True
+            opposed, most_hits = True, max(most_hits, foe.hits)
             has_cover = has_cover and foe.foe_has_cover
             foes_have_cover = foes_have_cover and foe.has_cover
             dice.note("{} is drawn into a duel, and picks {}", foe, foe.score)
-    fighter.score = rules.highest_score  # with nobody to shoot back, there is no hurry
+    player = game.players[fighter.side]
+    fighter.score = player.unopposed
     if opposed:
-        fighter.score = min(choose_score(dice, game.teams[fighter.side], has_cover, foes_have_cover), fighter.score)
+        fighter.score = choose_score(dice, player, fighter.hits, most_hits, has_cover, foes_have_cover)
     dice.note("{} picks {}" if opposed else "{} is unopposed, and picks {}", fighter, fighter.score)
 
 
@@ -94,7 +95,6 @@ def _take_hits(dice: Dice, game: Battle, fighter: Fighter, hits: int) -> None:
     fighter.ready = False
     if out:
         fighter.state = State.OUT
-        game.crowd[fighter.spot] -= 1
         team.left -= 1
         team.out.value += 1
         dice.note("{} is out", fighter)

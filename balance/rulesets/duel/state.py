@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.contract import NOBODY, Counter, Game
+from balance.contract import NOBODY, Counter, Game, Menu
 from balance.rulesets.duel.rules import Rules
-from balance.rulesets.duel.tactics import Tactic
+from balance.rulesets.duel.tactics import Weights
 from balance.table import Figure, SpotMap
 
 
 @dataclass(eq=False, kw_only=True)
 class Fighter(Figure):
-    spot: int  # where the players' spot map has it
+    spot: int  # where the spot map has it
     hits: int = 0
     ready: bool = False  # it has yet to act this turn
     fired: bool = False  # this turn
@@ -26,12 +26,8 @@ class SideState:
     name: str
     fighters: list[Fighter]
     left: int  # fighters still in the game
-    tactic: Tactic
-    prospects: Sequence[float]  # see `player.weigh_prospects`
-    mixes: Sequence[float]  # for each situation in turn, the chance of picking each score or a lower one
     edge_x: float  # its own two edges
     edge_y: float
-    way_out: Sequence[int]  # for each spot, the nearest at an edge that the treasure may leave by
     shots: Counter
     hits: Counter
     downed: Counter
@@ -41,16 +37,33 @@ class SideState:
 
 
 @dataclass(eq=False, kw_only=True)
+class Commander:
+    """What a side's player has to hand."""
+
+    weights: Weights
+    prospects: Sequence[Sequence[float]]  # without the treasure and with it; see `player.weigh_prospects`
+    mixes: Sequence[Sequence[Sequence[Sequence[float]]]]  # of scores, by our hits, the enemy's and the situation
+    unopposed: int  # the score for a shot that nobody answers
+    way_out: Sequence[int]  # for each spot, the nearest at an edge that the treasure may leave by
+    worths: list[float]  # of the moves that are being weighed
+    fighters: Menu
+    moves: Menu
+    scores: Menu
+    targets: Menu
+
+
+@dataclass(eq=False, kw_only=True)
 class Battle(Game):
     rules: Rules
     spot_map: SpotMap
     teams: list[SideState]
+    fighters: list[Fighter]
+    players: list[Commander]
     treasure: Figure
     treasure_spot: int
     carrier: Fighter | None = None
     carried_off: bool = False
     first: int = NOBODY  # the side with the initiative this turn
-    crowd: list[int]  # how many fighters are at each spot of the spot map
     foes: list[Fighter]  # the enemies in the present duel are the first `foe_count`
     foe_count: int = 0
     won_by_treasure: Counter

@@ -3,75 +3,89 @@
 from dataclasses import dataclass, fields
 from typing import Annotated
 
-from balance.contract import setting
+from balance.contract import weight
 from balance.rulesets.duel.rules import SCORES
 
-InOpen = Annotated[float, setting("The weight of this duel score when both fighters are in the open.", 0, 1000)]
-Exposed = Annotated[float, setting("The weight of this duel score when only the enemy is in cover.", 0, 1000)]
-Sheltered = Annotated[float, setting("The weight of this duel score when only this fighter is in cover.", 0, 1000)]
-Covered = Annotated[float, setting("The weight of this duel score when both fighters are in cover.", 0, 1000)]
 SITUATIONS = ("open", "exposed", "sheltered", "covered")  # in the order of 2 × our cover + the enemy's
 
 
+def _worth(doc: str, step: float = 3.0) -> object:
+    return weight(doc, -1000, 1000, step=step)
+
+
+def _pull(doc: str) -> object:
+    return weight(doc, -100, 100, step=0.5)
+
+
+def _share(when: str) -> object:
+    return weight(f"The weight of this duel score when {when}. By default, its part of the best mix.", 0, 1000, step=0)
+
+
 @dataclass(frozen=True)
-class Tactic:
+class Weights:
     """A fighter makes the move that is worth most, and shoots at the enemy that is worth most."""
 
-    advance: Annotated[float, setting("The worth of each cm nearer to the treasure, or to its carrier.", -100, 100)] = (
-        1.0
-    )
-    hunt: Annotated[float, setting("The worth of each cm nearer to the nearest enemy.", -100, 100)] = 0.0
-    homeward: Annotated[float, setting("To the carrier, the worth of each cm nearer to the way out.", -100, 100)] = 2.5
-    grab: Annotated[float, setting("The worth of picking up the treasure.", -1000, 1000)] = 9.0
-    escape: Annotated[float, setting("The worth of carrying it off the table.", -1000, 1000)] = 100.0
-    duel: Annotated[float, setting("The worth of ending in sight of a standing enemy.", -1000, 1000)] = 3.0
-    outnumbered: Annotated[float, setting("The cost of ending in sight of two or more.", -1000, 1000)] = 10.0
-    exposure: Annotated[float, setting("The cost of having no cover from one of them.", -1000, 1000)] = 8.0
-    clear_shot: Annotated[float, setting("The worth of an enemy who has no cover.", -1000, 1000)] = 3.0
-    finish_off: Annotated[float, setting("The worth of a downed enemy.", -1000, 1000)] = 4.0
-    stop_carrier: Annotated[float, setting("The worth of an enemy who carries the treasure.", -1000, 1000)] = 8.0
-    forestall: Annotated[float, setting("The worth of a target whose score makes it fire later.", -1000, 1000)] = 10.0
-    impatience: Annotated[float, setting("The share by which distances matter more with each turn.", 0, 10)] = 0.15
-    whim: Annotated[float, setting("The most that chance adds to the worth of any choice.", 0.001, 1000)] = 2.0
-
-    always_score: Annotated[int, setting("The duel score to pick every time, or 0 to use the mixes.", 0, SCORES)] = 0
-    # These mixes are the equilibria of duel.showdown.
-    open_1: InOpen = 0.0
-    open_2: InOpen = 15.0
-    open_3: InOpen = 0.0
-    open_4: InOpen = 3.0
-    open_5: InOpen = 0.0
-    open_6: InOpen = 1.0
-    exposed_1: Exposed = 0.0
-    exposed_2: Exposed = 0.0
-    exposed_3: Exposed = 52.0
-    exposed_4: Exposed = 0.0
-    exposed_5: Exposed = 0.0
-    exposed_6: Exposed = 1.0
-    sheltered_1: Sheltered = 0.0
-    sheltered_2: Sheltered = 9.0
-    sheltered_3: Sheltered = 44.0
-    sheltered_4: Sheltered = 0.0
-    sheltered_5: Sheltered = 0.0
-    sheltered_6: Sheltered = 0.0
-    covered_1: Covered = 0.0
-    covered_2: Covered = 0.0
-    covered_3: Covered = 112.0
-    covered_4: Covered = 81.0
-    covered_5: Covered = 0.0
-    covered_6: Covered = 23.0
+    advance: Annotated[float, _pull("The worth of each cm nearer to the treasure, or to its carrier.")] = 1.0
+    hunt: Annotated[float, _pull("The worth of each cm nearer to the nearest enemy.")] = 0.0
+    homeward: Annotated[float, _pull("To the carrier, the worth of each cm nearer to the way out.")] = 2.5
+    grab: Annotated[float, _worth("The worth of picking up the treasure.", 6)] = 9.0
+    escape: Annotated[float, _worth("The worth of carrying it off the table.", 20)] = 100.0
+    duel: Annotated[float, _worth("The worth of ending in sight of a standing enemy.")] = 3.0
+    outnumbered: Annotated[float, _worth("The cost of ending in sight of two or more.", 5)] = 10.0
+    exposure: Annotated[float, _worth("The cost of having no cover from one of them.")] = 8.0
+    clear_shot: Annotated[float, _worth("The worth of an enemy who has no cover.")] = 3.0
+    finish_off: Annotated[float, _worth("The worth of a downed enemy.", 5)] = 4.0
+    stop_carrier: Annotated[float, _worth("The worth of an enemy who carries the treasure.", 5)] = 8.0
+    forestall: Annotated[float, _worth("The worth of a target whose score makes it fire later.", 5)] = 10.0
+    impatience: Annotated[float, weight("How much more distances matter with each turn.", 0, 10, step=0.1)] = 0.15
+    whim: Annotated[float, weight("The most that chance adds to any option's worth.", 0.001, 1000, step=1)] = 2.0
+    edge: Annotated[float, _worth("The worth of a duel, for each fighter that it should gain on average.", 10)] = 0.0
+    carrier_duel: Annotated[float, _worth("To the carrier, the further worth of ending in a duel.", 5)] = 0.0
+    opportunism: Annotated[float, _worth("How much sooner a fighter acts if it can reach a downed enemy.", 5)] = 0.0
+    carrier_first: Annotated[float, _worth("How much sooner the carrier acts.", 5)] = 0.0
 
 
-def mix(tactic: Tactic, situation: str) -> list[float]:
-    """The weights of the scores, from 1."""
-    scores = range(1, SCORES + 1)
-    if tactic.always_score:
-        return [float(score == tactic.always_score) for score in scores]
-    return [getattr(tactic, f"{situation}_{score}") for score in scores]
+InOpen = Annotated[float | None, _share("both fighters are in the open")]
+Exposed = Annotated[float | None, _share("only the enemy is in cover")]
+Sheltered = Annotated[float | None, _share("only this fighter is in cover")]
+Covered = Annotated[float | None, _share("both fighters are in cover")]
+
+
+@dataclass(frozen=True)
+class Tactic(Weights):
+    """With the mixes that duel scores are drawn from."""
+
+    always_score: Annotated[
+        int, weight("The duel score to pick every time, or 0 for the mixes.", 0, SCORES, step=0)
+    ] = 0
+    open_1: InOpen = None
+    open_2: InOpen = None
+    open_3: InOpen = None
+    open_4: InOpen = None
+    open_5: InOpen = None
+    open_6: InOpen = None
+    exposed_1: Exposed = None
+    exposed_2: Exposed = None
+    exposed_3: Exposed = None
+    exposed_4: Exposed = None
+    exposed_5: Exposed = None
+    exposed_6: Exposed = None
+    sheltered_1: Sheltered = None
+    sheltered_2: Sheltered = None
+    sheltered_3: Sheltered = None
+    sheltered_4: Sheltered = None
+    sheltered_5: Sheltered = None
+    sheltered_6: Sheltered = None
+    covered_1: Covered = None
+    covered_2: Covered = None
+    covered_3: Covered = None
+    covered_4: Covered = None
+    covered_5: Covered = None
+    covered_6: Covered = None
 
 
 _EVEN_MIXES = {f"{situation}_{score}": 1.0 for situation in SITUATIONS for score in range(1, SCORES + 1)}
-_INDIFFERENT = {field.name: 0.0 for field in fields(Tactic) if field.name not in ("whim", "always_score")}
+_INDIFFERENT = {field.name: 0.0 for field in fields(Weights) if field.name != "whim"}
 
 TACTICS = {
     "balanced": Tactic(),
