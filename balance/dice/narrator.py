@@ -114,6 +114,7 @@ class PromptedDice(Dice):
     def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
         if not self._decisions:
             self._run_out()
+        super()._decide(player, count, usual, secret)  # draws what the players drew, which keeps later whims in step
         return self._decisions.popleft()
 
 

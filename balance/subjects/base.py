@@ -13,6 +13,7 @@ from balance.engine.inspection.outside_names import is_own
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted, suggestion
 from balance.registry import Plugin, load_plugins, plugin_of, plugin_scope, variants_of
+from balance.subjects.players import EACH
 from balance.variants import Variant, played_by
 
 
@@ -23,6 +24,7 @@ class Subject(ABC):
     ruleset: Ruleset | None = None
     settings: Mapping[str, Setting]  # by full name
     plugins: tuple[Plugin, ...] = ()  # in force when it was opened
+    seat_players: tuple[str, ...] = EACH  # the settings that say who plays in each seat
     _version = 0  # that a bundled one declares
 
     @cached_property

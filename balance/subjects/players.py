@@ -1,19 +1,22 @@
 """The settings that say who plays a rule with choices, and how many seats it has."""
 
 import contextlib
+import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
 from balance.contract.settings import Setting, annotation
 from balance.dice import Dice, Rule, Winner
-from balance.dice.choices import MOST_PLAYERS, Player
+from balance.dice.choices import MOST_PLAYERS, ON_TABLE, Player
 from balance.dice.stream import OutOfDraws
 from balance.engine.outcomes import OutcomeShape
+from balance.engine.players.menus import TABLE_EFFORT
 from balance.engine.players.seating import DEFAULT_EFFORT, NO_CHOICES, Players, asks_dice_to, sites_of
 from balance.errors import BadInput
+from balance.scenario.blueprint import ALL_PLAYERS
 
 # Each is also known by its ending, unless the rule has a setting of that name.
-ALL, EFFORT, AIM = "choice.players", "choice.effort", "choice.aim"
+ALL, EFFORT, AIM = ALL_PLAYERS, "choice.effort", "choice.aim"
 EACH = tuple(f"choice.player_{seat}" for seat in range(MOST_PLAYERS))
 _SETTINGS = (
     Setting(ALL, Player, Player.USUAL, "Who makes the choices."),
@@ -21,6 +24,10 @@ _SETTINGS = (
     Setting(EFFORT, int, DEFAULT_EFFORT, "The most games that lookahead tries for each option.", low=1, high=10**7),
     Setting(AIM, str, None, "The outcome that player 0 plays for, if it is not the usual score."),
 )
+AT_A_TABLE = {
+    ALL: dataclasses.replace(_SETTINGS[0], options=ON_TABLE),
+    EFFORT: dataclasses.replace(_SETTINGS[-2], default=TABLE_EFFORT),
+}
 OF_PLAYERS = frozenset(each.name for each in _SETTINGS)
 _TRIAL_GAMES, _TRIAL_DRAWS, _MOST_REMEMBERED = 40, 2000, 1000
 _THOROUGH = 100  # times as many trials, before a player is said not to exist

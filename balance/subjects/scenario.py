@@ -7,16 +7,19 @@ from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
 from balance.contract.seats import Seats
+from balance.contract.settings import Setting
 from balance.engine.faults import code_failed
 from balance.engine.inspection.outside_names import runs_own_code
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
+from balance.engine.players.menus import TABLE_EFFORT, players_at_table
 from balance.errors import BadInput
 from balance.registry import plugins_in_force
 from balance.scenario.blueprint import Blueprint
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
+from balance.subjects.players import AT_A_TABLE, EFFORT
 
 
 class ScenarioSubject(Subject):
@@ -26,7 +29,8 @@ class ScenarioSubject(Subject):
 
     def __init__(self, document: dict[str, Any], name: str) -> None:
         self.name, self.blueprint = name, Blueprint(document, name)
-        self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings
+        self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings | AT_A_TABLE
+        self.seat_players = tuple(f"sides.{side}.{self.blueprint.player}" for side in self.blueprint.outline.sides)
         self._version, self.plugins = self.ruleset.version, plugins_in_force()
         self.title = self.blueprint.outline.title or name
         self.description = self.blueprint.outline.description
@@ -37,14 +41,19 @@ class ScenarioSubject(Subject):
     def seats(self) -> Seats:
         return Seats.of_scenario(list(self.blueprint.outline.sides), self.settings)
 
+    def matches(self, typed: str) -> list[Setting]:
+        """A designer's own setting keeps a short name that one of the players' would share."""
+        found = super().matches(typed)
+        return [each for each in found if each.name not in (*AT_A_TABLE, *self.seat_players)] or found
+
     @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
-        return dataclasses.replace(self.set_up(self.blueprint.scenario(values)), source=(self, values))
+        return self.set_up(self.blueprint.scenario(values), values)
 
     def swapped(self, values: Mapping[str, Any]) -> Play:
         """The same game with the sides listed the other way round."""
         scenario = self.blueprint.scenario(values)
-        return self.set_up(dataclasses.replace(scenario, sides=scenario.sides[::-1]))
+        return self.set_up(dataclasses.replace(scenario, sides=scenario.sides[::-1]), values)
 
     def code(self) -> tuple[Any, ...]:
         ruleset = self.ruleset
@@ -57,7 +66,8 @@ class ScenarioSubject(Subject):
     def _recipe(self) -> Callable[[], Subject]:
         return partial(ScenarioSubject, self.blueprint.document, self.name)
 
-    def set_up(self, scenario: Scenario) -> Play:
+    def set_up(self, scenario: Scenario, values: Mapping[str, Any] | None = None) -> Play:
+        """`values` are those of the point that the scenario came from."""
         try:
             game = self.ruleset.setup(scenario)
         except BadInput as error:
@@ -77,4 +87,6 @@ class ScenarioSubject(Subject):
             OutcomeShape((Field("outcome", Contest, labels),)),
             scenario,
             self._outside_state,
+            players=players_at_table(scenario, game, (values or {}).get(EFFORT, TABLE_EFFORT)),
+            source=(self, values or {}),
         )

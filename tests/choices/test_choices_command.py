@@ -207,7 +207,7 @@ def test_too_many_states_are_sampled_unless_a_player_is_best(monkeypatch):
     [
         ("2d6", {}, "has no choices"),
         ("duel.shot", {}, "has no choices"),
-        ("duel/treasure", {}, "is a whole game"),
+        ("duel/treasure", {"states": True}, "too many to list"),
         (keep_or_roll, {"players": "lookahead", "states": True}, "no fixed strategy"),
         (keep_or_roll, {"rolls": 1, "states": True}, "no choice comes up"),
     ],

@@ -167,7 +167,7 @@ def test_what_cannot_be_solved_is_sampled_without_best(monkeypatch, capsys):
     [
         ("2d6", {}, "has no choices"),
         ("starship.fight", {}, "has no choices"),
-        ("duel/treasure", {}, "is a whole game"),
+        ("duel/treasure", {"black.player": "random"}, "puts each player in each seat"),
         (boost, {"player_0": "best"}, "player_0: `skill` puts each player in each seat"),
         (boost, {"players": "best"}, "compares two or more"),
         (grab, {"players": "usual,best"}, "No two players are left"),

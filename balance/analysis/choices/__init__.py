@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from balance import messages, wording
-from balance.analysis.choices import verdict
+from balance.analysis.choices import menu_verdict, verdict
 from balance.analysis.choices.options import OptionUse, own_score, plays_as
-from balance.analysis.choices.sampled import sampled_options
+from balance.analysis.choices.sampled import options_at_table, sampled_options
 from balance.analysis.choices.solved import solved_options
 from balance.analysis.choices.strategy import AFTER, BEFORE, tables_by_site
-from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation import Evaluator, default_games, looks_ahead
 from balance.analysis.frames import about_grid, framed, grid_frame, spread, without
 from balance.dice.choices import Player
 from balance.engine.play import Play
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.subjects import Grid, Settings, open_grid
-from balance.subjects.players import ALL
 
 _GAMES, _LOOKAHEAD_GAMES = 20_000, 500
 _COLUMNS = ("choice", "option", "offered", "taken", "loss_if_banned", "ci_low", "ci_high", "games", "player", "remark")
@@ -54,6 +53,7 @@ def choices(
 ) -> pd.DataFrame:
     """Which options matter: how often each is offered and taken, and what its player loses if it is banned.
 
+    $ balance choices crunchzap/skirmish
     $ balance choices game.py:pig goal=30 players=best
     $ balance choices game.py:pig goal=30 players=best --states --plot strategy.png
 
@@ -66,19 +66,15 @@ def choices(
 
 def usual_games(grid: Grid, otherwise: int) -> int:
     """How many to play at each point unless told. `lookahead` is thousands of times as slow as other players."""
-    plays = map(grid.play, grid) if ALL in grid.subject.settings else ()
-    return _LOOKAHEAD_GAMES if any(plays_as(play, Player.LOOKAHEAD) for play in plays) else otherwise
+    return min(_LOOKAHEAD_GAMES, default_games(grid)) if looks_ahead(grid) else otherwise
 
 
 def _players(grid: Grid) -> tuple[set[frozenset[Player]], int]:
     """The kinds of player that meet at each point, and the most seats."""
     lineups, seats = set[frozenset[Player]](), 0
     for play in map(grid.play, grid):
-        if play.scenario:
-            raise BadInput(
-                f"{play.name} is a whole game, whose scripted players make its choices, so `choices` cannot judge them "
-                "yet. Give a rule that calls `dice.choose`, or try another tactic with `balance compare`."
-            )
+        if play.scenario and not play.players.sites:
+            raise BadInput(f"{play.name} has no choices to count. Have its `setup` make them with `Deployment.menu`.")
         if not play.players.sites:
             raise BadInput(f"{play.name} has no choices. Give a rule that calls `dice.choose(player, options)`.")
         lineups.add(frozenset(play.players.kinds[: play.players.seats]))
@@ -92,15 +88,20 @@ def option_table(grid: Grid, evaluator: Evaluator) -> pd.DataFrame:
     for point in grid:
         play = grid.play(point)
         options = sorted(_options_at(play, evaluator, advance), key=lambda each: each.ban)
-        remarks = verdict.remarks(play, options)
+        judge = menu_verdict if play.scenario else verdict
+        remarks = judge.remarks(play, options)
         for each, remark in zip(options, remarks):
             site, offered, taken = str(play.players.sites[each.ban.site]), each.offered, each.taken
-            results = site, each.label, offered.value, taken.value, *each.loss, each.ban.player, remark
+            player = grid.subject.seats.names[each.ban.player] if play.scenario else each.ban.player
+            results = site, each.label, offered.value, taken.value, *each.loss, player, remark
             rows.append((*point, *results, offered.low, offered.high, taken.low, taken.high, taken.games))
-        findings[grid.place(point)] = verdict.findings(play, options, remarks)
+        findings[grid.place(point)] = judge.findings(play, options, remarks)
         scores.add(own_score(play, 0).score)
-    said = [*verdict.over_grid(findings), *(verdict.dearest(play, options) if len(grid) == 1 else ())]
+    dearest = verdict.dearest(play, options) if len(grid) == 1 and not play.scenario else ()
+    said = [*verdict.over_grid(findings), *dearest]
     caveat = verdict.caveat(lineups, seats <= 2 and not evaluator.facts)
+    if grid.subject.seats.on_table and lineups == {frozenset([Player.USUAL])}:
+        caveat = menu_verdict.CAVEAT
     percent = ["loss_if_banned", "ci_low", "ci_high"] if all(score.is_share for score in scores) else []
     frame = grid_frame(grid, rows, [*_COLUMNS, *_COUNTS], "choices", percent=percent, **evaluator.facts)
     frame.attrs |= {"findings": said, "caveat": caveat, "verdict": wording.sentences(*said, caveat)}
@@ -108,6 +109,8 @@ def option_table(grid: Grid, evaluator: Evaluator) -> pd.DataFrame:
 
 
 def _options_at(play: Play, evaluator: Evaluator, advance: Callable[[float], None]) -> list[OptionUse]:
+    if play.scenario:
+        return options_at_table(play, evaluator, advance)
     if not plays_as(play, Player.LOOKAHEAD):
         if plays_as(play, Player.BEST):  # which cannot play unless it is solved
             return solved_options(play, advance)
@@ -120,6 +123,8 @@ def _options_at(play: Play, evaluator: Evaluator, advance: Callable[[float], Non
 
 def strategy_table(grid: Grid) -> pd.DataFrame:
     (lineups, seats), points, tables = _players(grid), [], []
+    if grid.subject.seats.on_table:
+        raise BadInput("--states: a whole game has too many to list. Leave it out, or watch one with `balance replay`.")
     if any(Player.LOOKAHEAD in each for each in lineups):
         raise BadInput("--states: `lookahead` tries games at random, so it has no fixed strategy. Use `best`.")
     with messages.progress(len(grid), "points") as advance:

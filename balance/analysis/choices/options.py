@@ -9,6 +9,7 @@ from balance.analysis.evaluation.scores import Scored
 from balance.dice.choices import Player
 from balance.engine.play import Play
 from balance.engine.players.aims import Payoff
+from balance.engine.players.menus import with_ban
 from balance.engine.players.seating import Ban
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.score import score_of, score_of_seat
@@ -39,6 +40,8 @@ def plays_as(play: Play, kind: Player) -> bool:
 
 
 def banning(play: Play, ban: Ban) -> Play:
+    if play.scenario:
+        return with_ban(play, ban)
     return dataclasses.replace(play, players=dataclasses.replace(play.players, ban=ban))
 
 

@@ -7,10 +7,13 @@ from collections.abc import Callable
 from balance.analysis.choices.options import OptionUse, banning, check_bans, own_score
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import paired_differences
+from balance.analysis.evaluation.scores import Scored
 from balance.engine.play import Play
+from balance.engine.players.menus import with_counts
 from balance.engine.players.seating import Ban
 from balance.engine.sampling.choice_counts import counted
 from balance.engine.sampling.intervals import Estimate
+from balance.engine.score import Score
 
 # Options are counted in Python, so that stops early: after this many choices, or at the most games.
 _ENOUGH_CHOICES, _MOST_COUNTED = 100_000, 20_000
@@ -22,17 +25,41 @@ def sampled_options(play: Play, evaluator: Evaluator, advance: Callable[[float],
     """Those that came up. `advance` is told of progress, which comes to 1 in all."""
     own_score(play, 0)  # which refuses a rule that has none, before any game is played
     options = _counted(play, evaluator.seed, evaluator.sampling.games, lambda part: advance(_COUNTING * part))
-    check_bans(play, to_ban := [each for each in options if each.has_rivals])
     free = play if play.players.think else banning(play, _NO_BAN)  # so that one compiled rule plays both
+    _find_losses(free, [each for each in options if each.has_rivals], evaluator, advance)
+    return options
+
+
+def options_at_table(play: Play, evaluator: Evaluator, advance: Callable[[float], None]) -> list[OptionUse]:
+    """Of a whole game, whose menus count for themselves. In a mirror the first side stands for both."""
+    counting, names = with_counts(play)
+    tally = evaluator.sampler.tally(counting, min(evaluator.sampling.games, _MOST_COUNTED))
+    lines = 1 + len(counting.measures)
+    means = [Scored(counting, Score("", line)).estimate(tally) for line in range(lines - 2 * len(names), lines)]
+    uses = [each.within(0, float("inf")) for each in means]
+    options = [OptionUse(*each) for each in zip(names, names.values(), uses[::2], uses[1::2])]
+    subject, values = play.source
+    if subject.is_mirror(values):
+        options = [each for each in options if each.ban.player == 0]
+    for option in options:
+        rivals = (each for each in options if each.ban[:2] == option.ban[:2] and each is not option)
+        option.loss = Estimate.cautious(0, 0, tally.games, 1)  # of one that is never taken
+        option.has_rivals = option.offered.value > 0 and any(each.offered.value for each in rivals)
+    advance(_COUNTING)
+    _find_losses(play, [each for each in options if each.has_rivals and each.taken.value], evaluator, advance)
+    return options
+
+
+def _find_losses(play: Play, to_ban: list[OptionUse], evaluator: Evaluator, advance: Callable[[float], None]) -> None:
+    check_bans(play, to_ban)
     for player in sorted({each.ban.player for each in to_ban}):
-        base, own = own_score(free, player), [each for each in to_ban if each.ban.player == player]
+        base, own = own_score(play, player), [each for each in to_ban if each.ban.player == player]
         bans = (base._replace(play=banning(play, each.ban)) for each in own)
         for option, found in zip(own, paired_differences(base, bans, evaluator.sampling, evaluator.sampler)):
             gain = found.change
             option.loss = Estimate(0 - gain.value, -gain.high, -gain.low, gain.games)
             advance((1 - _COUNTING) / len(to_ban))
     advance((1 - _COUNTING) * (not to_ban))
-    return options
 
 
 def _counted(play: Play, seed: int, most: int, advance: Callable[[float], None]) -> list[OptionUse]:

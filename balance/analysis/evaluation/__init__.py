@@ -23,25 +23,25 @@ from balance.engine.sampling.sampler import Sampler
 from balance.engine.sampling.tally import Batch, Tally
 from balance.subjects import Grid, Subject
 
-_LOOKAHEAD_GAMES = 2000
+_LOOKAHEAD_GAMES, _LOOKAHEAD_TABLE_GAMES = 2000, 200
 T = TypeVar("T")
 Watch = Callable[[Batch], None] | None  # is shown the rows of all games, in order
 
 
 def default_games(*grids: Grid) -> int:
     """Fewer if `lookahead` plays, since each of its games holds thousands of others."""
-    columns = [
-        (axis, n)
-        for grid in grids
-        for axis in grid.axes
-        for n, each in enumerate(axis.settings)
-        if each and each.kind is Player
-    ]
-    return (
-        _LOOKAHEAD_GAMES
-        if any(row[n] is Player.LOOKAHEAD for axis, n in columns for row in axis.rows)
-        else DEFAULT_GAMES
-    )
+    if not any(map(looks_ahead, grids)):
+        return DEFAULT_GAMES
+    return _LOOKAHEAD_TABLE_GAMES if grids[0].subject.seats.on_table else _LOOKAHEAD_GAMES
+
+
+def looks_ahead(grid: Grid) -> bool:
+    """Whether `lookahead` plays at some point."""
+    kinds = {name: [each.default] for name, each in grid.subject.settings.items() if each.kind is Player}
+    for axis in grid.axes:
+        columns = enumerate(axis.settings)
+        kinds |= {each.name: [row[n] for row in axis.rows] for n, each in columns if each and each.name in kinds}
+    return any(Player.LOOKAHEAD in each for each in kinds.values())
 
 
 class Evaluator(contextlib.ExitStack):

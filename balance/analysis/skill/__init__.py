@@ -13,7 +13,7 @@ from balance.dice.choices import Player
 from balance.errors import BadInput
 from balance.interface import Shell
 from balance.subjects import Grid, Settings, open_grid
-from balance.subjects.players import ALL, EACH
+from balance.subjects.players import ALL
 
 _COLUMNS = ("player", "opponent", "score", "ci_low", "ci_high", "games")
 
@@ -37,11 +37,12 @@ def skill(
     threads: int | None = None,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """How far better play pays, in a rule with choices.
+    """How far better play pays, in a whole game or a rule with choices.
 
     The players random, usual, lookahead and best each meet the others, in every seat. `players=` picks some of them.
     What can be solved is exact. By default, a pairing with lookahead gets fewer games the longer a game is.
 
+    $ balance skill duel/treasure
     $ balance skill my_choice.py:dive
     $ balance skill my_choice.py:dive sharks=1,2 players=random,usual,best
 
@@ -55,19 +56,15 @@ def skill(
 
 def _rungs_apart(grid: Grid) -> tuple[Grid, list[Player]]:
     """`players=` names the rungs of the ladder, so it is no axis of the grid."""
-    subject, axes, rungs = grid.subject, [], list(Player)
-    if subject.seats.on_table:
-        raise BadInput(
-            f"{subject.name} is a whole game, and `skill` cannot yet supply its players. Give a rule that calls "
-            "`dice.choose`, or set its tactics against each other with `balance matchups`."
-        )
+    subject, axes = grid.subject, []
     if ALL not in subject.settings:
         raise BadInput(f"{subject.name} has no choices, so it is all luck. Give a rule that calls `dice.choose`.")
+    rungs = list(subject.settings[ALL].choices)
     for axis in grid.axes:
         typed = {setting.name: column for column, setting in zip(axis.columns, axis.settings) if setting}
         if list(typed) == [ALL] and not axis.lines:
             rungs = sorted(Player(row[0]) for row in axis.rows)
-        elif seated := [typed[name] for name in (ALL, *EACH) if name in typed]:
+        elif seated := [typed[name] for name in (ALL, *subject.seat_players) if name in typed]:
             raise BadInput(
                 f"{seated[0]}: `skill` puts each player in each seat itself. Leave it out, or type which players are "
                 "to meet, as in players=usual,best."

@@ -35,6 +35,8 @@ class Ladder:
         self.results: dict[Pair, Standing] = {}
         self._grid, self._play = grid, grid.play(point)
         players, name = self._play.players, self._play.name
+        if self._play.scenario and not players.sites:
+            raise BadInput(f"{name} leaves no choice to a player. Have its `setup` make them with `Deployment.menu`.")
         if players.seats > 2 and not (players.returns_winner and players.aim is None):
             raise BadInput(
                 f"{name} has {players.seats} players, so `skill` scores who wins. "
@@ -70,8 +72,11 @@ class Ladder:
         players, others, found = self._play.players, pair[0] if pair[1] is None else pair[1], []
         for seat in range(self.seats):
             kinds = tuple(pair[0] if n == seat else others for n in range(len(players.kinds)))
-            seated = dataclasses.replace(players, kinds=kinds)
-            found.append(scored_for(seat, dataclasses.replace(self._play, players=seated)))
+            seated = dataclasses.replace(self._play, players=dataclasses.replace(players, kinds=kinds))
+            if self._play.scenario:  # whose menus are made for their player
+                subject = self._grid.subject
+                seated = subject.at(self._grid.values(self.point) | dict(zip(subject.seat_players, kinds)))
+            found.append(scored_for(seat, seated))
         return found
 
     def record(self, pair: Pair, found: Standing) -> None:
@@ -82,7 +87,7 @@ class Ladder:
     def solve(self, check: Callable[[], None] = lambda: None) -> None:
         """Whatever can be solved. `best` plays only where it can be."""
         self.admit(Player.BEST)
-        for pair in self.waiting():
+        for pair in [] if self._play.scenario else self.waiting():
             if Player.LOOKAHEAD not in pair and pair[0] in self.rungs:
                 try:
                     self.record(pair, pairings.solved(self.seatings(pair), check))

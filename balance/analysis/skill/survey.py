@@ -10,6 +10,7 @@ from balance.engine.inspection.fingerprint import own_functions
 from balance.engine.play import Play
 
 _GAMES, _DRAWS = 40, 2000
+_AT_A_TABLE = 500  # the work of one trial game for each choice, by the pair of figures
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Survey:
     @classmethod
     def of(cls, play: Play) -> "Survey":
         """It counts and does not time, so the same rule always gets the same number of games."""
+        if play.scenario:
+            return cls(True, False, _AT_A_TABLE * len(play.arguments[0].figures) ** 2 * play.players.effort)
         dice, work = _SurveyDice(), 0
         for game in range(_GAMES):
             Dice.__init__(dice, 0, game, _DRAWS)

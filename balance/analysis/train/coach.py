@@ -92,7 +92,7 @@ class Coach:
             key := (subject, repr(sorted((name, spelled(each)) for name, each in values.items())), number)
         ) not in self._adapted:
             self._adapted[key] = self.for_all(play, [play.scenario], number)
-        return subject.set_up(self._adapted[key])
+        return subject.set_up(self._adapted[key], values)
 
     def pupil(self, subject: Subject) -> Subject:
         """The same subject, whose every point is played as its first training left it."""

@@ -58,6 +58,7 @@ class Build:
         self.stand_ins = dict(STAND_INS)
         # For `unwinding`: the type of dice that can stop a game, and whether they are to be given its state.
         self.script_dice: Struct | None = None
+        self.has_state = False  # a whole game's, which a function may be given by several ways at once
         self.remembers, self.sites = False, tuple[Site, ...]()
         self.failure: Unsupported | None = None
         self.is_placed = False  # whether the failure has a line of the designer's
@@ -183,7 +184,8 @@ class Function(Called):
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
         flags.forceinline |= getattr(source, "inline", False)
         if self.build.script_dice in parameters:  # no list overlaps them, so their counters can stay in registers
-            flags.noalias = not any(self.build.context.data_model_manager[p].contains_nrt_meminfo() for p in parameters)
+            has_lists = any(self.build.context.data_model_manager[each].contains_nrt_meminfo() for each in parameters)
+            flags.noalias = not (has_lists or self.build.has_state)
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
         pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
         version = compiler.compile_extra(

@@ -37,7 +37,7 @@ def build_routine(
         build.stand_ins[prefetch] = _prefetch
         if play:
             build.script_dice, build.sites = Struct(kinds[0].of), play.players.sites
-            build.remembers = hasattr(kinds[0].of, "_remember")
+            build.remembers, build.has_state = hasattr(kinds[0].of, "_remember"), bool(play.scenario)
             build.stand_ins |= _stand_ins(play, build)
         return build.link(entry, [_WORDS] * 2)
 
@@ -51,11 +51,20 @@ def _stand_ins(play: Play, build: Build) -> dict[Any, Any]:
     rule, store = play.rule, storer(len(play.shape.fields))
     unpack = unpacker([kind_of(type(each)) for each in play.arguments])
 
-    def play_once(dice: Any) -> None:
+    def play_as_given(dice: Any) -> None:
         store(dice.outcome, 0, 1, rule(dice, *unpack(_as_words(dice.arguments))))
 
+    def play_afresh(dice: Any) -> None:
+        for word in range(dice.state_words):
+            dice.state[word] = dice.fresh[word]
+        store(dice.outcome, 0, 1, rule(dice, *unpack(dice.state)))
+        for column in range(len(dice.watched)):
+            dice.outcome[1 + column] = dice.state[dice.watched[column]]
+
+    play_once: Any = play_afresh if play.scenario else play_as_given
+
     def attempt(dice: Any) -> int:
-        if play_once(dice):  # type: ignore[func-returns-value]
+        if play_once(dice):
             return FINISHED
         if dice.stopped:
             return STOPPED

@@ -157,7 +157,7 @@ class ScriptDice(Dice):
 
     def _attempt(self) -> int:
         try:
-            self.outcome[:] = self._play.in_python(self, self._play.arguments)
+            self.outcome[:] = self._play.in_python(self, self._play.fresh_arguments())
         except Stopped:
             return STOPPED
         except OutOfDraws:

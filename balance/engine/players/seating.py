@@ -13,14 +13,14 @@ DEFAULT_EFFORT = 1000
 
 
 class Site(NamedTuple):
-    """A line that calls `dice.choose`."""
+    """A line that calls `dice.choose`, in the function of this name; or a whole game's menu."""
 
-    function: str
-    file: str
-    line: int
+    name: str
+    file: str = ""
+    line: int = 0
 
     def __str__(self) -> str:
-        return f"{self.function}, line {self.line}"
+        return f"{self.name}, line {self.line}" if self.file else self.name
 
 
 class Ban(NamedTuple):
@@ -72,14 +72,13 @@ def _calls(code: CodeType, method: str) -> list[tuple[str, int]]:
 
 def site_at(sites: tuple[Site, ...], file: str, line: int) -> int:
     """The number of the site of a call that is made on this line, which may be a later line of the same call."""
-    return min(
-        range(len(sites)), key=lambda n: (sites[n].file != file, sites[n].line > line, abs(sites[n].line - line))
-    )
+    distances = [(each.file != file, each.line > line, abs(each.line - line)) for each in sites]
+    return distances.index(min(distances)) if sites else 0
 
 
 def chooser_of(frame: FrameType | None) -> FrameType:
     """The frame that called `dice.choose`, from one inside that call."""
-    while frame and frame.f_globals.get("__name__", "").startswith("balance."):
+    while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("balance."):
         frame = frame.f_back
     assert frame
     return frame

@@ -21,15 +21,29 @@ MOST_THOUGHTS = 1000  # in one game, after which `lookahead` takes the usual opt
 SCRIPT_ROOM = 1_000_000
 ROLLED = -1  # in place of the player who chose
 _MOST_ENDLESS = 16  # trial games, after which a player stops looking
-_NOISE = 0.7  # standard errors by which the one rival of the usual option must beat it
 _CLEAR = 2.5  # standard errors that settle a matter before all the effort is spent
 _LOOKAHEAD, _BEST = Player.LOOKAHEAD.value, Player.BEST.value
+
+
+@dataclass(frozen=True)
+class Scepticism:
+    """What `lookahead` asks of an option before it leaves the usual one, in standard errors of the gain."""
+
+    first_look: int  # after this many trial games, or a sixteenth of the effort if that is more
+    promise: float  # to be tried further
+    proof: float  # to be taken, if it is the only rival
+
+
+IN_A_RULE = Scepticism(32, -_CLEAR, 0.7)
+# A whole game has a hundred choices, of which few matter, and its tactic has been tuned.
+AT_A_TABLE = Scepticism(16, 0.5, 1.5)
 
 
 @dataclass(eq=False, kw_only=True)
 class ThinkingDice(ScriptDice):
     kinds: tuple[int, ...]  # each seat's `Player`
     effort: int
+    scepticism: Scepticism
     aim: Payoff
     ban: tuple[int, ...]  # a `Ban`, or nothing
     policy: Policy
@@ -39,7 +53,14 @@ class ThinkingDice(ScriptDice):
     node: int = 0  # where the game stands in the policy's graph; -1 if it is not followed
     barred: int = -1  # the place of a banned option in the latest choice
     round_began: int = 0  # where in the script the choices begin that are made at the same time as the latest
+    whims_began: int = 0  # the latest run of whims in the script
+    whims_ended: int = -1
     trying: bool = False
+    # For compiled code, a whole game's words, those that reset them, and the places of its measures:
+    state: Ints
+    fresh: Ints
+    state_words: int = 0
+    watched: tuple[int, ...] = ()
     # The choice that `lookahead` is thinking about.
     thoughts: int = 0
     thinker: int = 0
@@ -65,10 +86,18 @@ class ThinkingDice(ScriptDice):
         return option_at(options, self._decide(player, len(options), place, secret))
 
     @inline
+    def whim(self) -> float:
+        if self.at != self.whims_ended:
+            self.whims_began = self.at
+        self.whims_ended = self.at + 1
+        return (self._again() if self.at < self.length else self._rolled(int(self.stream.whim() * ONE))) / ONE
+
+    @inline
     def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
         if not self._joins(player, secret):
-            self.round_began = self.at
-            self.planned = 0 if self.at > self.length else self.planned
+            # The whims behind a secret choice are as secret as it is.
+            self.round_began = self.whims_began if secret and self.at == self.whims_ended else self.at
+            self.planned = 0 if self.round_began > self.length else self.planned
         if self.at < self.length:
             return self._again()
         taken = self._by_habit(player, count, usual)
@@ -149,7 +178,7 @@ class ThinkingDice(ScriptDice):
     def _from_the_start(self, key: int, trial: int) -> int:
         self.spare._restart(key, trial, self.budget)
         self.at = self.chosen = self.followed = 0
-        self.stopped = False
+        self.stopped, self.whims_ended = False, -1
         return self._attempt()
 
     def _think(self, key: int) -> int:
@@ -162,7 +191,7 @@ class ThinkingDice(ScriptDice):
             self.gains[option] = self.squares[option] = 0.0
             self.is_open[option] = option != self.habit and option != barred
         self.length, self.stream, self.trying = began, self.spare, True
-        trials, endless, next_look = 0, 0, max(32, self.effort // 16)
+        trials, endless, next_look = 0, 0, max(self.scepticism.first_look, self.effort // 16)
         while trials < self.effort and endless < _MOST_ENDLESS:
             usual = 0.0
             for turn in range(-1, self.options):
@@ -192,15 +221,16 @@ class ThinkingDice(ScriptDice):
                 floor = max(floor, self.gains[option] - _CLEAR * self._noise(option, trials))
         still_open = 0
         for option in range(self.options):
-            ceiling = self.gains[option] + _CLEAR * self._noise(option, trials)
-            if ceiling < floor or ceiling <= 0:
+            gain, noise = self.gains[option], self._noise(option, trials)
+            if gain + _CLEAR * noise < floor or gain <= self.scepticism.promise * noise:
                 self.is_open[option] = 0
             still_open += self.is_open[option]
         return still_open <= (floor > 0)
 
     def _best_option(self, trials: int) -> int:
         """A few noisy games play worse than a rule of thumb, so that is left only for a gain beyond noise."""
-        errors = math.sqrt(_NOISE * _NOISE + 2 * math.log(self.options - 1)) if self.has_usual else 0.0
+        proof = self.scepticism.proof
+        errors = math.sqrt(proof * proof + 2 * math.log(self.options - 1)) if self.has_usual else 0.0
         best, most = self.habit, 0.0
         for option in range(self.options):
             gain = self.gains[option]

@@ -51,7 +51,9 @@ def _narrator(play: Play, seed: int, game: int) -> Narrator:
     if play.players.think:
         from balance.engine.sampling.thinking_runner import ThinkingRunner
 
-        return _Prompted(ThinkingRunner(play, compiled=False).decisions(seed, game), seed, game, play.budget)
+        prompted = _Prompted(ThinkingRunner(play, compiled=False).decisions(seed, game), seed, game, play.budget)
+        prompted.random_players = play.players.random
+        return prompted
     whole = Lookups().whole(play)
     tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Lookups().within(play)
     dice = LookupNarrator(tables, seed, game, play.budget)

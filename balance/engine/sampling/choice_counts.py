@@ -39,6 +39,7 @@ def counted(play: Play, seed: int, games: Iterable[int]) -> Iterator[Counts]:
 class _CountingDice(PromptedDice):
     def __init__(self, play: Play, decisions: deque[int], seed: int, game: int) -> None:
         super().__init__(decisions, seed, game, play.budget)
+        self.random_players = play.players.random
         self._sites, self.counts = play.players.sites, Counts(Counter(), Counter(), {})
 
     def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:

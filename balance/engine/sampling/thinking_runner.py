@@ -18,7 +18,7 @@ from balance.engine.graph.arrays import NO_POLICY
 from balance.engine.play import Play
 from balance.engine.players.aims import Payoff
 from balance.engine.players.script import ENDLESS
-from balance.engine.players.thinking import ROLLED, SCRIPT_ROOM, Games, ThinkingDice, play_games
+from balance.engine.players.thinking import AT_A_TABLE, IN_A_RULE, ROLLED, SCRIPT_ROOM, Games, ThinkingDice, play_games
 from balance.engine.sampling.runners import Runner
 from balance.errors import BadInput
 
@@ -37,7 +37,6 @@ class ThinkingRunner(Runner):
             if compiled or Player.LOOKAHEAD in kinds:
                 self._routine = kernel.routine(play_games, ThinkingDice, Games, play=play)
                 self._image = Image(play.arguments)
-                self._arguments = self._image.copy()
         except Unsupported as error:
             if Player.LOOKAHEAD in kinds:
                 raise BadInput(
@@ -50,7 +49,7 @@ class ThinkingRunner(Runner):
         """The place of the option taken at each choice of one game, as far as it gets."""
         if self._routine:
             dice, control = self._compiled_dice(), np.zeros(CONTROL_WORDS, np.int64)
-            games = Games(_signed(seed), game, 0, 1, self.width, np.zeros(self.width, np.int64), control)
+            games = Games(_signed(seed), game, 0, 1, self.lines, np.zeros(self.lines, np.int64), control)
             if self._routine(dice, games) is not None:
                 length = control[SCRIPT_LENGTH]
                 return deque(dice.script[:length][dice.choosers[:length] != ROLLED].tolist())
@@ -67,7 +66,7 @@ class ThinkingRunner(Runner):
             return super()._fill(columns, seed, first, start, control)
         dice, height = self._compiled_dice(), columns.shape[1]
         while (
-            row := self._routine(dice, Games(_signed(seed), first, start, height, self.width, columns, control))
+            row := self._routine(dice, Games(_signed(seed), first, start, height, self.lines, columns, control))
         ) is None:
             row = int(control[AT_GAME])  # Python raises the same error, with its line, or plays what 64 bits could not
             if (words := self._in_python(seed, first + row)) is None:
@@ -85,11 +84,14 @@ class ThinkingRunner(Runner):
 
     def _compiled_dice(self) -> ThinkingDice:
         sizes = {"script": SCRIPT_ROOM, "choosers": SCRIPT_ROOM, "plan": SCRIPT_ROOM, "is_open": MOST_OPTIONS}
-        sizes |= {"outcome": self.width + 8, "visited": MOST_PLAYERS + 8}
+        sizes |= {"outcome": self.lines + 8, "visited": MOST_PLAYERS + 8}
         room: dict[str, Any] = {name: np.empty(size, np.int64) for name, size in sizes.items()}
         room |= {name: np.empty(MOST_OPTIONS) for name in ("gains", "squares")}
         room["outcome"][:] = 0
-        return self._dice(CompiledDice, arguments=self._arguments.ctypes.data, **room)
+        state, fresh = self._image.copy()
+        watched = tuple(self._image.place(*place) for place in self.play.recorded(self.play.arguments))
+        room |= {"state": state, "fresh": fresh, "state_words": len(state), "watched": watched}
+        return self._dice(CompiledDice, arguments=state.ctypes.data, **room)
 
     def _python_dice(self) -> ThinkingDice:
         def stream(random_players: int) -> Dice:
@@ -98,7 +100,7 @@ class ThinkingRunner(Runner):
             return made
 
         room: dict[str, Any] = {name: {} for name in ("script", "choosers", "plan", "is_open", "gains", "squares")}
-        dice = self._dice(stream, outcome=[0] * self.width, **room)
+        dice = self._dice(stream, outcome=[0] * self.lines, state=None, fresh=None, **room)
         dice.playing(self.play)
         return dice
 
@@ -107,7 +109,8 @@ class ThinkingRunner(Runner):
         real, spare = stream(players.random), stream(players.random)
         return ThinkingDice(
             kinds=tuple(map(int, players.kinds)), effort=players.effort, ban=tuple(players.ban or ()), aim=self._aim,
-            policy=self._policy, budget=self.play.budget, width=self.width, real=real, stream=real, spare=spare, **room,
+            policy=self._policy, budget=self.play.budget, width=self.width, real=real, stream=real, spare=spare,
+            scepticism=AT_A_TABLE if self.play.scenario else IN_A_RULE, **room,
         )  # fmt: skip
 
 

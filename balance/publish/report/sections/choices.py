@@ -28,7 +28,7 @@ _MOST_ROWS, _SHORT_TABLE = 150, 12
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     """Of a grid, at its middle point. It judges best play where that can be had, unless the players were given."""
-    if ALL not in grid.subject.settings:
+    if ALL not in grid.subject.settings or grid.subject.seats.on_table:
         return
     points = list(grid)
     subject, values = grid.subject, grid.values(middle := points[len(points) // 2])

@@ -20,7 +20,7 @@ _ADVICE = "For more skill, let players choose after the dice are seen. For more 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     subject = grid.subject
-    if ALL not in subject.settings or not request.is_one_point(grid):
+    if ALL not in subject.settings or subject.seats.on_table or not request.is_one_point(grid):
         return
     given = {name: value for name, value in grid.values(next(iter(grid))).items() if name not in (ALL, *EACH)}
     unseated = grid_at(subject, {subject.short_name(subject.settings[name]): value for name, value in given.items()})
