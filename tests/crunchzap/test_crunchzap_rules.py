@@ -10,6 +10,7 @@ import pytest
 
 from balance.contract import BadInput, Contest, Scenario, Side, Unit
 from balance.dice.narrator import ScriptedDice
+from balance.engine.setup_odds import oddsmaker_for
 from balance.rulesets.crunchzap import RULESET
 from balance.rulesets.crunchzap.rules import Profile, Rules, SideOptions, Start, Training
 from balance.rulesets.crunchzap.squads import muster
@@ -19,10 +20,9 @@ from balance.table import Piece, State, Terrain, Zone, gap
 
 # It aims and shoots if it can, and does nothing else until a test gives it a taste for that.
 IDLE = replace(
-    Tactic(**{weight.name: -99.0 for weight in fields(Tactic)}),
-    **dict.fromkeys(("caution", "impatience", "advance", "focus", "whim", "relay", "retreat"), 0.0),
+    Tactic(**{weight.name: 0.0 for weight in fields(Tactic)}),
+    **dict.fromkeys(("grenade", "cool", "heal", "shields", "rally", "bail_out", "drop", "swap"), -99.0),
     fire=1.0,
-    stand_off=0.0,
     ride=99.0,
 )
 HIT, MISS, FINE = [10, 9], [1, 2], [7, 8]
@@ -43,8 +43,12 @@ class Table:
             Side(name, SideOptions(ship), replace(IDLE, **weights or {}), Zone(24, 24), tuple(units))
             for name, units, weights in (("red", red, tactic), ("blue", blue, blue_tactic))
         )
+        weapons = RULESET.weapons | rules.pop("weapons", {})
         rules = Rules(**{"turn_limit": 1, "move": 0.0, "vehicle_move": 0.0} | rules)
-        self.game = RULESET.setup(Scenario("Test", rules, 48.0, 48.0, tuple(terrain), sides))
+        odds = oddsmaker_for(RULESET)
+        self.game = RULESET.setup(
+            Scenario("Test", rules, 48.0, 48.0, tuple(terrain), sides, odds=odds, weapons=weapons)
+        )
         self.squads = self.game.squads
         self.red, self.blue = self.squads[0], self.squads[-1]
         for each in self.squads:

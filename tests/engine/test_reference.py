@@ -33,7 +33,7 @@ def points(path):
 def test_each_bundled_mechanic_has_a_table():
     listed = balance.list().query("kind == 'mechanic' and not name.str.startswith('brawl')")
     assert sorted(listed["name"]) == [path.stem for path in TABLES]
-    assert len(TABLES) == 15
+    assert len(TABLES) == 16
 
 
 @every_mechanic

@@ -1,14 +1,15 @@
 """Moving, and the nine things that a squad may do instead."""
 
+from balance.contract import Option
 from balance.dice import Dice
 from balance.rulesets.crunchzap.rules import Rules
-from balance.rulesets.crunchzap.squads import dismount, living_member, muster, vehicle_to_board
-from balance.rulesets.crunchzap.state import Action, Battle, Place, Plan, Squad
+from balance.rulesets.crunchzap.squads import count_heads, dismount, living_member, muster
+from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.table import walk
 
 
-def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> None:
-    action = plan.action
+def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
+    action = plan.kind
     squad.army.actions[action].value += 1
     gone = 0.0
     if action == Action.LEAVE or action == Action.TELEPORT_UP:
@@ -34,31 +35,33 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> None:
     elif action == Action.RALLY:
         squad.pinned = False
     elif action == Action.BOARD:
-        vehicle = vehicle_to_board(game, squad)
-        if vehicle is not None:
-            vehicle.occupied = True
-            squad.vehicle = vehicle
-            squad.x, squad.y = vehicle.x, vehicle.y
-    muster(game.rules, squad)
+        vehicle = game.vehicles[plan.target]
+        vehicle.occupied = True
+        squad.vehicle = vehicle
+        squad.x, squad.y = vehicle.x, vehicle.y
+    if action == Action.COOL or action == Action.RESET_SHIELDS:
+        count_heads(game.rules, squad)
+    elif action != Action.HOLD and action != Action.AIM and action != Action.RALLY:
+        muster(game.rules, squad)
     _tell(dice, squad, action, gone)
 
 
-def ends_activation(rules: Rules, action: Action) -> bool:
+def ends_activation(rules: Rules, action: int) -> bool:
     if action == Action.TELEPORT_DOWN:
         return not rules.shoot_after_landing
     return action == Action.TELEPORT_UP or action == Action.RALLY
 
 
-def _move(dice: Dice, game: Battle, squad: Squad, plan: Plan) -> float:
+def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> float:
     """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
     guide = living_member(squad, 1) if squad.vehicle is None else squad.vehicle
     guide.x, guide.y = squad.x, squad.y
-    gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.stride)
+    gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.amount)
     squad.x, squad.y = guide.x, guide.y
     return gone
 
 
-def _tell(dice: Dice, squad: Squad, action: Action, gone: float) -> None:
+def _tell(dice: Dice, squad: Squad, action: int, gone: float) -> None:
     if action == Action.HOLD:
         dice.note("{} stay where they are", squad)
     elif action == Action.MOVE:

@@ -1,16 +1,17 @@
 """The order of a turn: initiative rolls, swaps and ties."""
 
 from balance.dice import Dice
-from balance.rulesets.crunchzap.player import wants_swap
 from balance.rulesets.crunchzap.rules import roll_initiative
+from balance.rulesets.crunchzap.scratch import Match
 from balance.rulesets.crunchzap.squads import can_swap
 from balance.rulesets.crunchzap.state import Battle, Place, Squad
+from balance.rulesets.crunchzap.targeting import wants_swap
 
 # Modifiers can be set so large that two squads always tie. After this many rerolls they draw lots.
 MOST_REROLLS = 20
 
 
-def roll_for_turn(dice: Dice, game: Battle) -> None:
+def roll_for_turn(dice: Dice, game: Match) -> None:
     for squad in game.squads:
         squad.swapped = False
         if squad.place != Place.GONE:
@@ -18,7 +19,7 @@ def roll_for_turn(dice: Dice, game: Battle) -> None:
             dice.note("{} have initiative {}", squad, squad.initiative)
     for early in game.squads:
         for late in game.squads:
-            if early.initiative > late.initiative and can_swap(game.rules, early, late):  # noqa: SIM102
+            if can_swap(game.rules, early, late) and early.initiative > late.initiative:  # noqa: SIM102
                 if wants_swap(dice, game, early, late):
                     early.initiative, late.initiative = late.initiative, early.initiative
                     early.swapped = late.swapped = True
@@ -30,8 +31,7 @@ def highest_initiative(game: Battle) -> int:
     """The next result in the count, or 0 when every squad has acted."""
     highest = 0
     for squad in game.squads:
-        if squad.place != Place.GONE:
-            highest = max(highest, squad.initiative)
+        highest = max(highest, squad.initiative * (squad.place != Place.GONE))
     return highest
 
 
@@ -39,10 +39,10 @@ def line_up(dice: Dice, game: Battle, count: int) -> int:
     """Give each squad with this result its own place in the queue, from 0, and return how many there are."""
     waiting = 0
     for squad in game.squads:
-        squad.queue = 0 if squad.initiative == count and squad.place != Place.GONE else -1
-        if squad.queue == 0:
-            squad.initiative = 0
-            waiting += 1
+        called = (squad.initiative == count) & (squad.place != Place.GONE)  # sums, as branches here are slow
+        squad.queue = called - 1
+        squad.initiative -= count * called
+        waiting += called
     for place in range(waiting - 1):
         rerolls = 0
         while _tied_for(game, place) > 1:

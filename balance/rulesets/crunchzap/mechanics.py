@@ -1,19 +1,27 @@
-"""Crunchzap off the table: initiative and morale."""
+"""Crunchzap off the table: initiative, the shot and morale."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from balance.contract import Decision, Mechanic, setting
 from balance.dice import Dice, rule
+from balance.rulesets.crunchzap.armoury import GUN, weapon_of
 from balance.rulesets.crunchzap.rules import (
+    Harm,
     Morale,
     Rules,
     Training,
+    armour_holds,
+    gains_from_cover,
     morale_modifier,
     pinned_after,
+    roll_damage,
     roll_initiative,
     roll_morale,
+    roll_to_hit,
+    shot_modifier,
 )
+from balance.rulesets.crunchzap.weapons import Accuracy, DiceCount, Die, Pierce, Weapon, WeaponProfile
 
 OurTraining = Annotated[Training, setting("The squad's training.")]
 Pinned = Annotated[bool, setting("The squad is pinned.")]
@@ -24,6 +32,13 @@ class Nerve(IntEnum):
     ROUTED = 0
     PINNED = 1
     STEADY = 2
+
+
+class Shot(IntEnum):
+    MISS = 0
+    STOPPED = 1  # by a shield or by armour
+    WOUND = 2  # of a member, or a failed armour roll
+    KILL = 3
 
 
 @rule
@@ -57,6 +72,52 @@ def acts_first(
         dice.note("We have initiative {} and the enemy {}", ours, theirs)
         if ours != theirs:
             return Decision.WIN if ours > theirs else Decision.LOSS
+
+
+@rule
+def shot(
+    dice: Dice,
+    rules: Rules,
+    weapon: Weapon,
+    training: Training,
+    aimed: bool,
+    cover: bool,
+    pinned: bool,
+    shields: bool,
+    wounded: bool,
+    in_vehicle: bool,
+) -> Shot:
+    """One shot, and the shield or armour roll against it."""
+    modifier = shot_modifier(rules, weapon, training, aimed, cover and gains_from_cover(rules, in_vehicle), pinned)
+    hit, _ = roll_to_hit(dice, rules, weapon, modifier)
+    dice.note("The shot at {:+} hits" if hit else "The shot at {:+} misses", modifier)
+    if not hit:
+        return Shot.MISS
+    if in_vehicle:
+        result = Shot.STOPPED if armour_holds(dice, rules, weapon) else Shot.WOUND
+    else:
+        harm = roll_damage(dice, rules, weapon, shields, wounded)
+        result = Shot.KILL if harm == Harm.KILLED else Shot.WOUND if harm == Harm.WOUNDED else Shot.STOPPED
+    dice.note("The result: {}", result)
+    return result
+
+
+def _shot_arguments(
+    training: OurTraining = Training.REGULAR,
+    aimed: Annotated[bool, setting("The squad has aimed.")] = False,
+    cover: Annotated[bool, setting("The target has cover.")] = False,
+    pinned: Pinned = False,
+    shields: Annotated[bool, setting("The member who would be hit has a working shield.")] = True,
+    wounded: Annotated[bool, setting("That member is already wounded.")] = False,
+    in_vehicle: Annotated[bool, setting("The target is in a vehicle, where a wound is a failed armour roll.")] = False,
+    dice: DiceCount = 2,
+    die: Die = None,
+    accuracy: Accuracy = 0,
+    pierce: Pierce = 0,
+    rules: Rules = USUAL,
+) -> tuple[Any, ...]:
+    weapon = weapon_of(rules, GUN, WeaponProfile(dice=dice, die=die, accuracy=accuracy, pierce=pierce))
+    return rules, weapon, training, aimed, cover, pinned, shields, wounded, in_vehicle
 
 
 @rule
@@ -107,6 +168,15 @@ MECHANICS = (
         questions={"What does training add to initiative?": "training"},
     ),
     Mechanic("crunchzap.acts_first", acts_first, questions={"Which squad acts first?": "training enemy_training"}),
+    Mechanic(
+        "crunchzap.shot",
+        shot,
+        _shot_arguments,
+        questions={
+            "What does one shot do?": "training aimed",
+            "Which protects more, cover or a shield?": "cover shields",
+        },
+    ),
     Mechanic(
         "crunchzap.morale",
         morale,

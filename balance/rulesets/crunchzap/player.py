@@ -1,223 +1,133 @@
-"""The players' choices. Each lawful option is scored with the tactic's weights, and the best is taken."""
+"""What a squad does before it shoots. Every lawful action that would change anything is offered."""
 
+from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
-from balance.rulesets.crunchzap.heuristics import accuracy, grenade_worth, hit_worth, nearest_enemy, outlook, size_up
+from balance.rulesets.crunchzap.heuristics import exposure, frailty, marches, outlook, survey
+from balance.rulesets.crunchzap.places import (
+    expect_no_more,
+    luck,
+    offer_fetch,
+    offer_landings,
+    offer_march,
+    offer_steps,
+    room_to_land,
+)
+from balance.rulesets.crunchzap.scratch import Appraisal, Match, Player
 from balance.rulesets.crunchzap.squads import (
-    can_shoot,
+    can_board,
     can_teleport_up,
-    clear_of_enemies,
-    has_cover,
-    is_enemy,
+    casualties,
+    is_spare,
+    leader_down,
     speed,
     squads_at,
-    vehicle_to_board,
 )
-from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
-from balance.table import COMPASS, HAIR, distance, gap, gap_from, is_clear, is_free, path_is_clear, toward, within
+from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
+from balance.table import Shelter
 
-UNTHINKABLE = -1e300
 VITAL = 1000.0
-SIDESTEPS = 3  # directions tried for a move, besides cover and the way to the enemy
-LANDINGS = 4  # places tried round each enemy squad, and anywhere on the table, to teleport to
 
 
-def choose_action(dice: Dice, game: Battle, squad: Squad) -> None:
-    """Fill in `game.plan`."""
-    tactic, plan = squad.army.tactic, game.plan
-    for each in game.squads:
-        size_up(game, each)
-    plan.action, plan.score = Action.HOLD, UNTHINKABLE
-    quarry = nearest_enemy(game, squad)
-    here = shot = aimed = risk = 0.0
+def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
+    """Its `kind` is an `Action`. It goes `amount` towards (x, y), or boards the vehicle whose number is `target`."""
+    player, own = game.players[squad.side], game.appraisals[squad.number]
+    survey(game, player, own)
     if squad.place == Place.STARSHIP:
-        _consider_landings(dice, game, squad)
-        if plan.action == Action.TELEPORT_DOWN:
-            plan.score = tactic.drop + tactic.whim * dice.whim()
-            if squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 0:
-                plan.score += VITAL * max(tactic.drop, 0.0)
-    else:
-        shot, aimed, risk = outlook(game, squad, squad.x, squad.y)
-        here = _standing(game, squad, quarry, squad.x, squad.y, risk)
-    each_gun = tactic.fire * shot
-    firing = here + each_gun * squad.shooters
-
-    if aimed > 0.0 and squad.shooters > 0:
-        _consider(dice, game, squad, Action.AIM, here + tactic.fire * aimed * squad.shooters)
-    else:
-        _consider(dice, game, squad, Action.HOLD, here)
-    if squad.overheated > 0:
-        _consider(dice, game, squad, Action.COOL, firing + (tactic.cool + each_gun) * squad.overheated)
-    if squad.wounded > 0:
-        patients = squad.wounded + (squad.members[0].wounded and not squad.members[0].killed)  # a leader counts twice
-        _consider(dice, game, squad, Action.HEAL, firing + tactic.heal * patients + each_gun * squad.wounded)
-    if squad.has_shields and squad.shielded < squad.living:
-        _consider(dice, game, squad, Action.RESET_SHIELDS, firing + tactic.shields * (squad.living - squad.shielded))
-    if squad.pinned:
-        _consider(dice, game, squad, Action.RALLY, here + tactic.rally)
-    if squad.place != Place.TABLE:
-        return
-
+        return _choose_aboard(dice, game, player, own)
+    tactic, stride = player.tactic, speed(game.rules, squad)
+    shot, aimed, risk, threat = outlook(game, player, own, squad.x, squad.y, own.shelter, True)
+    here = weigh(tactic, advance=-marches(game, player, own, squad.x, squad.y), shelter=own.shelter != Shelter.OPEN)
+    here += exposure(player, risk, threat, own.frailty)
+    _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):
-        _consider(dice, game, squad, Action.TELEPORT_UP, here + _lift_worth(game, squad, quarry, shot, risk))
-    vehicle = vehicle_to_board(game, squad)
-    if vehicle is not None:
-        _consider(dice, game, squad, Action.BOARD, firing + (0.0 if _doomed(game, vehicle.failures) else tactic.ride))
-    vehicle = squad.vehicle
-    if vehicle is not None:
-        relief = tactic.bail_out if _doomed(game, vehicle.failures) else -tactic.ride
-        _consider_steps(dice, game, squad, quarry, Action.LEAVE, game.rules.leave_move, relief)
-    stride = speed(game.rules, squad)
+        worth = here + _lift_worth(game, player, own, shot, risk) + luck(dice, player)
+        _offer(dice, player, worth, Action.TELEPORT_UP)
+    if stride > 0.0 or squad.vehicle is not None:
+        expect_no_more(game, player, own, max(stride, 0.0 if squad.vehicle is None else game.rules.leave_move))
     if stride > 0.0:
-        _consider_steps(dice, game, squad, quarry, Action.MOVE, stride, 0.0)
-        _consider_march(dice, game, squad, quarry, stride, shot <= 0.0)
+        offer_steps(dice, game, player, own, Action.MOVE.value, stride, weigh(tactic, inertia=-1.0))
+        offer_march(dice, game, player, own, stride, shot <= 0.0)
+    if len(game.vehicles) > 0:
+        _offer_vehicles(dice, game, player, own, here + weigh(tactic, fire=shot * squad.shooters), stride)
+    return choose(dice, player.actions)
 
 
-def choose_target(dice: Dice, game: Battle, squad: Squad) -> Squad | None:
-    tactic = squad.army.tactic
-    best: Squad | None = None
-    most = UNTHINKABLE
-    for enemy in game.squads:
-        if can_shoot(game, squad, enemy):
-            chance = accuracy(squad, False, has_cover(game, enemy, enemy.x, enemy.y, squad.x, squad.y))
-            score = tactic.fire * squad.shooters * chance * hit_worth(game, squad, enemy, gap(squad, enemy))
-            score += (tactic.whim + HAIR) * dice.whim()
-            if score > most:
-                best = enemy
-                most = score
-    return best
+def _offer(dice: Dice, player: Player, worth: float, action: Action) -> None:
+    offer(dice, player.actions, worth, action, 0, 0.0, 0.0, 0.0)
 
 
-def wants_grenade(dice: Dice, game: Battle, squad: Squad, target: Squad) -> bool:
-    if not squad.has_grenades or not within(squad, target, game.rules.weapon_range):
-        return squad.has_grenades
-    tactic = squad.army.tactic
-    return grenade_worth(squad, target) - tactic.fire * target.softness + tactic.whim * (dice.whim() - 0.5) > 0.0
+def _choose_aboard(dice: Dice, game: Match, player: Player, own: Appraisal) -> Option | None:
+    squad = own.squad
+    _offer_staying(dice, game, player, own, 0.0, 0.0, 0.0, 0.0)
+    found, x, y = room_to_land(dice, game, own)
+    if found:
+        must = squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 0
+        _offer(dice, player, weigh(player.tactic, drop=1.0 + VITAL * must) + luck(dice, player), Action.TELEPORT_DOWN)
+    option = choose(dice, player.actions)
+    if option is not None and option.kind == Action.TELEPORT_DOWN:
+        offer_landings(dice, game, player, own, x, y)
+        landing = choose(dice, player.landings)
+        option.x, option.y = (x, y) if landing is None else (landing.x, landing.y)
+    return option
 
 
-def wants_swap(dice: Dice, game: Battle, early: Squad, late: Squad) -> bool:
-    tactic = early.army.tactic
-    gain = _urgency(game, late) - _urgency(game, early) - 0.1
-    return tactic.swap * gain + tactic.whim * (dice.whim() - 0.5) > 0.0
+def _offer_staying(
+    dice: Dice, game: Match, player: Player, own: Appraisal, here: float, shot: float, aimed: float, risk: float
+) -> None:
+    """`here` is the worth of the place, and the last three are its `outlook`."""
+    squad, tactic, whim = own.squad, player.tactic, luck(dice, player)
+    shooters, leader, heeded = squad.shooters, squad.members[0], player.patience * risk
+    if aimed > 0.0 and shooters > 0:  # on the same whim as holding, which it never loses to by chance
+        _offer(dice, player, here + weigh(tactic, fire=aimed * shooters) + whim, Action.AIM)
+    _offer(dice, player, here + weigh(tactic, fire=shot * shooters) + whim, Action.HOLD)
+    if squad.overheated > 0:
+        worth = weigh(tactic, fire=shot * (shooters + squad.overheated), cool=squad.overheated)
+        _offer(dice, player, here + worth + luck(dice, player), Action.COOL)
+    if squad.wounded > 0:
+        patients = squad.wounded + (leader.wounded and not leader.killed)  # a leader counts twice
+        steadier = own.frailty - frailty(own, casualties(squad) - squad.wounded, leader.killed, squad.pinned)
+        guns = shooters + (0 if game.rules.wounded_shoot else squad.wounded)
+        worth = weigh(tactic, fire=shot * guns, heal=patients, timidity=heeded * steadier)
+        _offer(dice, player, here + worth + luck(dice, player), Action.HEAL)
+    if squad.has_shields and squad.shielded < squad.living:
+        fried = squad.living - squad.shielded
+        worth = weigh(tactic, fire=shot * shooters, shields=fried, bracing=risk * fried / squad.living)
+        _offer(dice, player, here + worth + luck(dice, player), Action.RESET_SHIELDS)
+    if squad.pinned:
+        steadier = own.frailty - frailty(own, casualties(squad), leader_down(squad), False)
+        worth = weigh(tactic, rally=1.0, timidity=heeded * steadier)
+        _offer(dice, player, here + worth + luck(dice, player), Action.RALLY)
 
 
-def _urgency(game: Battle, squad: Squad) -> float:
-    """A squad in a firefight needs to act early, and the more so the nearer it is to breaking."""
-    size_up(game, squad)
-    for enemy in game.squads:
-        if can_shoot(game, squad, enemy):
-            return 1.0 + squad.frailty
-    return 0.0
-
-
-def _doomed(game: Battle, failures: int) -> bool:
-    return failures > 0 and failures + 1 >= game.rules.wrecked_after
-
-
-def _marches(game: Battle, squad: Squad, quarry: Squad, x: float, y: float) -> float:
-    """How many moves on foot (x, y) is from where the squad wants to fight."""
-    if quarry is squad:
-        return 0.0
-    stand_off = min(squad.army.tactic.stand_off, game.rules.weapon_range)
-    return max(gap_from(x, y, squad, quarry) - stand_off, 0.0) / max(game.rules.move, 1.0)
-
-
-def _standing(game: Battle, squad: Squad, quarry: Squad, x: float, y: float, risk: float) -> float:
-    """The worth of standing at (x, y), apart from shooting."""
-    tactic = squad.army.tactic
-    caution = tactic.caution * max(1.0 - tactic.impatience * game.record.turns / game.rules.turn_limit, 0.0)
-    return -caution * risk - tactic.advance * _marches(game, squad, quarry, x, y)
-
-
-def _lift_worth(game: Battle, squad: Squad, quarry: Squad, shot: float, risk: float) -> float:
+def _lift_worth(game: Match, player: Player, own: Appraisal, shot: float, risk: float) -> float:
     """The starship saves a long march, or a squad that is about to break."""
-    tactic = squad.army.tactic
+    squad, tactic = own.squad, player.tactic
     if squads_at(game, squad.side, Place.TABLE) == 1:
         grace = game.rules.absent_turns - squad.army.absent - 1  # turns that it could end aboard
         if grace < 1:
             return -VITAL * max(tactic.drop, 0.0)
         if grace < 2 and tactic.drop > 0.0:
             risk = 0.0  # it would have to come down again before it could recover
-    saved = _marches(game, squad, quarry, squad.x, squad.y) - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
-    return tactic.relay * saved + tactic.retreat * squad.frailty * risk - 0.1 * tactic.fire
+    saved = marches(game, player, own, squad.x, squad.y) - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
+    danger = own.frailty * risk
+    return weigh(tactic, relay=saved, retreat=danger, timidity=player.patience * danger, raiding=1.0, fire=-0.1)
 
 
-def _consider(dice: Dice, game: Battle, squad: Squad, action: Action, score: float) -> bool:
-    """Make the action the plan if it is the best so far. A trace of chance settles ties without favour."""
-    score += (squad.army.tactic.whim + HAIR) * dice.whim()
-    if score <= game.plan.score:
-        return False
-    game.plan.action, game.plan.score = action, score
-    return True
+def _offer_vehicles(dice: Dice, game: Match, player: Player, own: Appraisal, firing: float, stride: float) -> None:
+    """`firing` is the worth of staying here and shooting."""
+    squad, tactic = own.squad, player.tactic
+    for number in range(len(game.vehicles)):
+        vehicle = game.vehicles[number]
+        sound = not _doomed(game, vehicle)
+        if vehicle is squad.vehicle:
+            relief = weigh(tactic, bail_out=not sound, ride=-1.0 * sound)
+            offer_steps(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief)
+        elif can_board(game.rules, squad, vehicle):
+            worth = firing + weigh(tactic, ride=sound) + luck(dice, player)
+            offer(dice, player.actions, worth, Action.BOARD, number, 0.0, 0.0, 0.0)
+        elif tactic.fetching > 0.0 and stride > 0.0 and sound and is_spare(game.rules, squad, vehicle):
+            offer_fetch(dice, game, player, own, vehicle, stride)
 
 
-def _consider_place(
-    dice: Dice, game: Battle, squad: Squad, quarry: Squad, action: Action, x: float, y: float, bonus: float
-) -> bool:
-    if not is_free(game.bases, squad if squad.vehicle is None else squad.vehicle, x, y):
-        return False
-    shot, _, risk = outlook(game, squad, x, y)
-    score = bonus + squad.army.tactic.fire * shot * squad.shooters + _standing(game, squad, quarry, x, y, risk)
-    if not _consider(dice, game, squad, action, score):
-        return False
-    game.plan.x, game.plan.y = x, y
-    return True
-
-
-def _consider_steps(
-    dice: Dice, game: Battle, squad: Squad, quarry: Squad, action: Action, stride: float, bonus: float
-) -> None:
-    """Straight moves: into any cover within reach, and the full distance in a few directions."""
-    ground, heading = game.ground, dice.pick(len(COMPASS))
-    for option in range(len(ground.cover_spots) + SIDESTEPS):
-        if option < SIDESTEPS:
-            east, north = COMPASS[(heading + option * len(COMPASS) // SIDESTEPS) % len(COMPASS)]
-            x, y = squad.x + east * stride, squad.y + north * stride
-        else:
-            x, y = ground.cover_spots[option - SIDESTEPS].x, ground.cover_spots[option - SIDESTEPS].y
-            if not HAIR < distance(squad.x, squad.y, x, y) <= stride + HAIR:
-                continue
-        if path_is_clear(ground, squad.x, squad.y, x, y, ground.radius):  # noqa: SIM102
-            if _consider_place(dice, game, squad, quarry, action, x, y, bonus):
-                game.plan.stride = stride
-
-
-def _consider_march(dice: Dice, game: Battle, squad: Squad, quarry: Squad, stride: float, hunting: bool) -> None:
-    """Go round the terrain towards the nearest enemy. With nobody to shoot, a detour counts as progress."""
-    if quarry is squad:
-        return
-    away = gap(squad, quarry)
-    if not hunting:
-        stride = min(stride, away - min(squad.army.tactic.stand_off, game.rules.weapon_range))
-    for _ in range(2):
-        if stride <= HAIR:
-            return
-        x, y = toward(game.ground, squad.x, squad.y, quarry.x, quarry.y, stride)
-        if gap_from(x, y, squad, quarry) > 0.0:
-            nearer = _marches(game, squad, quarry, squad.x, squad.y) - _marches(game, squad, quarry, x, y)
-            detour = distance(squad.x, squad.y, x, y) / max(game.rules.move, 1.0) - nearer if hunting else 0.0
-            if _consider_place(dice, game, squad, quarry, Action.MOVE, x, y, squad.army.tactic.advance * detour):
-                game.plan.x, game.plan.y, game.plan.stride = quarry.x, quarry.y, stride
-            return
-        stride = min(0.5 * stride, away)
-
-
-def _consider_landings(dice: Dice, game: Battle, squad: Squad) -> None:
-    """In cover, as near to each enemy as the rules allow, or anywhere."""
-    ground = game.ground
-    for spot in ground.cover_spots:
-        _consider_landing(dice, game, squad, spot.x, spot.y)
-    for enemy in game.squads:
-        if is_enemy(squad, enemy):
-            away, heading = game.rules.teleport_clearance + squad.radius + enemy.radius, dice.pick(len(COMPASS))
-            for option in range(LANDINGS):
-                east, north = COMPASS[(heading + option * len(COMPASS) // LANDINGS) % len(COMPASS)]
-                _consider_landing(dice, game, squad, enemy.x + east * away, enemy.y + north * away)
-    tries = 0
-    while tries < LANDINGS or (tries < 50 and game.plan.action != Action.TELEPORT_DOWN):
-        _consider_landing(dice, game, squad, ground.width * dice.whim(), ground.depth * dice.whim())
-        tries += 1
-
-
-def _consider_landing(dice: Dice, game: Battle, squad: Squad, x: float, y: float) -> None:
-    if clear_of_enemies(game, squad, x, y) and is_clear(game.ground, x, y, squad.radius):
-        _consider_place(dice, game, squad, squad, Action.TELEPORT_DOWN, x, y, 0.0)
+def _doomed(game: Match, vehicle: Vehicle) -> bool:
+    return vehicle.failures > 0 and vehicle.failures + 1 >= game.rules.wrecked_after

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated
 
-from balance.contract import assumed, inferred, setting, written
+from balance.contract import Weapons, assumed, inferred, setting, written
 from balance.dice import Dice, rule
+from balance.rulesets.crunchzap.weapons import Weapon
 
 
 class Training(IntEnum):
@@ -24,6 +25,15 @@ class Morale(IntEnum):
     ENRAGED = 4
 
 
+class Harm(IntEnum):
+    """What a hit does to a member. Any harm fries its shield."""
+
+    NONE = 0
+    FRIED = 1  # and no more; only a variant gives this
+    WOUNDED = 2
+    KILLED = 3
+
+
 class Start(IntEnum):
     ON_FOOT = 0
     IN_VEHICLE = 1
@@ -37,6 +47,7 @@ class Profile:
     grenades: Annotated[bool, setting("The squad carries psych grenades.")] = True
     vehicle: Annotated[bool, setting("The squad brings a vehicle, parked beside it.")] = False
     starts: Annotated[Start, setting("On foot, in a vehicle of its own, or aboard the starship.")] = Start.ON_FOOT
+    weapons: Annotated[Weapons, setting("Its own guns and grenades. With no gun here, it has the standard one.")] = ()
 
 
 @dataclass(frozen=True)
@@ -158,6 +169,7 @@ def training_modifier(rules: Rules, training: Training) -> int:
 
 @rule
 def roll_initiative(dice: Dice, rules: Rules, training: Training, pinned: bool, leader_killed: bool) -> int:
+    """A squad's initiative for the turn. Higher acts earlier."""
     result = dice.roll(rules.initiative_sides) + training_modifier(rules, training)
     if pinned:
         result -= rules.initiative_pinned_penalty
@@ -167,7 +179,7 @@ def roll_initiative(dice: Dice, rules: Rules, training: Training, pinned: bool, 
 
 
 def morale_modifier(rules: Rules, training: Training, pinned: bool, casualties: int, leader_down: bool) -> int:
-    """`casualties` are the wounded and the killed, the leader among them."""
+    """What is added to a morale check. `casualties` are the wounded and the killed, the leader among them."""
     if leader_down and not rules.leader_is_member:
         casualties = max(casualties - 1, 0)
     modifier = training_modifier(rules, training) - casualties * rules.casualty_penalty
@@ -180,6 +192,7 @@ def morale_modifier(rules: Rules, training: Training, pinned: bool, casualties: 
 
 @rule
 def roll_morale(dice: Dice, rules: Rules, modifier: int, pinned: bool) -> Morale:
+    """One morale check."""
     total = dice.total(rules.morale_dice, rules.morale_sides) + modifier
     if total <= rules.routed_at:
         return Morale.ROUTED
@@ -196,8 +209,13 @@ def pinned_after(rules: Rules, result: Morale, pinned: bool) -> bool:
     return pinned or result == Morale.PINNED
 
 
-def shot_modifier(rules: Rules, training: Training, aimed: bool, cover: bool, pinned: bool) -> int:
-    modifier = training_modifier(rules, training)
+def gains_from_cover(rules: Rules, in_vehicle: bool) -> bool:
+    return rules.vehicle_cover or not in_vehicle
+
+
+def shot_modifier(rules: Rules, weapon: Weapon, training: Training, aimed: bool, cover: bool, pinned: bool) -> int:
+    """What is added to a roll to hit."""
+    modifier = training_modifier(rules, training) + weapon.accuracy
     if aimed:
         modifier += rules.aim_bonus
     if cover:
@@ -207,16 +225,27 @@ def shot_modifier(rules: Rules, training: Training, aimed: bool, cover: bool, pi
     return modifier
 
 
-def roll_to_hit(dice: Dice, rules: Rules, modifier: int) -> tuple[bool, bool]:
+def roll_to_hit(dice: Dice, rules: Rules, weapon: Weapon, modifier: int) -> tuple[bool, bool]:
     """Whether the shot hits, and whether it overheats the weapon."""
-    first = dice.roll(rules.die_sides)
-    second = dice.roll(rules.die_sides)
-    return first + second + modifier >= rules.hit_on, first == second and rules.doubles_overheat
+    first = dice.roll(weapon.die)
+    second = dice.roll(weapon.die) if weapon.dice > 1 else 0
+    others = dice.total(weapon.dice - 2, weapon.die) if weapon.dice > 2 else 0
+    overheats = rules.doubles_overheat and weapon.overheats and first == second
+    return first + second + others + modifier >= rules.hit_on, overheats
 
 
-def shield_holds(dice: Dice, rules: Rules) -> bool:
-    return dice.total(2, rules.die_sides) >= rules.shield_on
+def roll_damage(dice: Dice, rules: Rules, weapon: Weapon, shielded: bool, wounded: bool) -> Harm:
+    """What a hit does to the member that it falls on."""
+    if shielded and shield_holds(dice, rules, weapon):
+        return Harm.NONE
+    return Harm.KILLED if wounded else Harm.WOUNDED
 
 
-def armour_holds(dice: Dice, rules: Rules) -> bool:
-    return dice.total(2, rules.die_sides) >= rules.armour_on
+def shield_holds(dice: Dice, rules: Rules, weapon: Weapon) -> bool:
+    """Whether a shield stops a hit."""
+    return dice.total(2, rules.die_sides) - weapon.pierce >= rules.shield_on
+
+
+def armour_holds(dice: Dice, rules: Rules, weapon: Weapon) -> bool:
+    """Whether a vehicle's armour stops a hit."""
+    return dice.total(2, rules.die_sides) - weapon.pierce >= rules.armour_on

@@ -5,27 +5,31 @@ from enum import IntEnum
 from typing import Any
 
 from balance.contract import BadInput, Counter, Deployment, Scenario, Side, Unit
-from balance.rulesets.crunchzap.heuristics import accuracies, chance_of
+from balance.rulesets.crunchzap.armoury import names_carried, weapon_of
 from balance.rulesets.crunchzap.rules import Morale, Start
+from balance.rulesets.crunchzap.scratch import Match
+from balance.rulesets.crunchzap.seating import seat_players
 from balance.rulesets.crunchzap.squads import muster
 from balance.rulesets.crunchzap.state import (
     Action,
     Battle,
+    Carried,
     Member,
     Place,
-    Plan,
     SideState,
     Squad,
     Trigger,
     Vehicle,
     WeaponTally,
 )
-from balance.table import COMPASS, Zone, deploy, is_clear, is_free
+from balance.rulesets.crunchzap.weapons import Effect
+from balance.table import COMPASS, Cloud, Zone, deploy, is_clear, is_free
 
 
-def setup(scenario: Scenario) -> Battle:
+def setup(scenario: Scenario) -> Match:
     rules, deployment = scenario.rules, Deployment(scenario)
-    game = Battle(
+    weapons = {name: weapon_of(rules, name, profile) for name, profile in scenario.weapons.items()}
+    game = Match(
         record=deployment.record,
         figures=deployment.figures,
         rules=rules,
@@ -34,37 +38,49 @@ def setup(scenario: Scenario) -> Battle:
         squads=[],
         vehicles=[],
         bases=[],
-        plan=Plan(),
-        shield_fails=1 - chance_of(rules, rules.shield_on),
-        armour_fails=1 - chance_of(rules, rules.armour_on),
+        clouds=[],
+        players=[],
+        appraisals=[],
     )
     for index, side in enumerate(scenario.sides):
-        game.armies.append(_army(deployment, side))
+        army, tallies = _army(deployment, side)
+        game.armies.append(army)
         for unit in side.units:
-            _field(game, index, unit, deployment.counters(Squad, f"{side.name}.{unit.name}"))
+            names = names_carried(unit.profile, weapons)
+            carried = [Carried(name, weapons[name], tallies[name], weapons[name].ammo) for name in names]
+            _field(game, index, unit, carried, deployment.counters(Squad, f"{side.name}.{unit.name}"))
     deployment.figures += [*(member for squad in game.squads for member in squad.members), *game.vehicles]
+    for each in (each for squad in game.squads for each in squad.weapons if each.weapon.effect == Effect.SMOKE):
+        # Enough for an extra activation in every turn that a cloud lasts.
+        game.clouds += [Cloud() for _ in range(min(each.ammo, 2 * each.weapon.lasts))]
+    seat_players(deployment, game)
     return game
 
 
-def _army(deployment: Deployment, side: Side) -> SideState:
+def _army(deployment: Deployment, side: Side) -> tuple[SideState, dict[str, WeaponTally]]:
+    """And a tally for each of the scenario's weapons, carried or not, so that every point has the same columns."""
+
     def counters(group: str, kinds: type[IntEnum]) -> list[Counter]:
         return [deployment.record.counter(f"{side.name}.{group}.{kind.name.lower()}") for kind in kinds]
 
-    return SideState(
+    actions, triggers, results = counters("action", Action), counters("trigger", Trigger), counters("morale", Morale)
+    tallies = {
+        name: WeaponTally(**deployment.counters(WeaponTally, f"{side.name}.weapon.{name}"))
+        for name in deployment.scenario.weapons
+    }
+    army = SideState(
         name=side.name,
-        tactic=side.tactic,
         strength=sum(unit.count for unit in side.units),
         berths=deployment.scenario.rules.starship_capacity if side.options.starship else 0,
-        actions=counters("action", Action),
-        triggers=counters("trigger", Trigger),
-        results=counters("morale", Morale),
-        gun=WeaponTally(**deployment.counters(WeaponTally, f"{side.name}.weapon.gun")),
-        grenade=WeaponTally(**deployment.counters(WeaponTally, f"{side.name}.weapon.psych_grenade")),
+        actions=actions,
+        triggers=triggers,
+        results=results,
         **deployment.counters(SideState, side.name),
     )
+    return army, tallies
 
 
-def _field(game: Battle, side: int, unit: Unit, counters: dict[str, Any]) -> None:
+def _field(game: Battle, side: int, unit: Unit, weapons: list[Carried], counters: dict[str, Any]) -> None:
     """Add the unit's squad and its vehicle. A unit of no members has neither, but keeps its counters."""
     army, profile, radius = game.armies[side], unit.profile, game.rules.squad_radius
     name, place = f"{army.name} {unit.name}", f"sides.{army.name}.{unit.name}"
@@ -85,13 +101,13 @@ def _field(game: Battle, side: int, unit: Unit, counters: dict[str, Any]) -> Non
         x=float(x),
         y=float(y),
         radius=radius,
+        number=len(game.squads),
         army=army,
         training=profile.training,
         has_shields=profile.shields,
-        has_grenades=profile.grenades,
+        weapons=weapons,
         members=_members(name, side, unit.count, radius, profile.shields),
         place=Place.STARSHIP if aboard else Place.TABLE,
-        accuracy=accuracies(game.rules, profile.training),
         **counters,
     )
     game.squads.append(squad)

@@ -1,29 +1,37 @@
 """What a squad can do, and keeping its members in step with it."""
 
-from balance.rulesets.crunchzap.rules import Rules
-from balance.rulesets.crunchzap.state import Battle, Member, Place, Squad, Vehicle
-from balance.table import HAIR, State, gap_from, in_cover, in_sight, within
+from balance.rulesets.crunchzap.rules import Rules, gains_from_cover
+from balance.rulesets.crunchzap.state import Battle, Carried, Member, Place, Squad, Vehicle
+from balance.rulesets.crunchzap.weapons import Effect, Weapon
+from balance.table import HAIR, State, gap, gap_from, in_cover, in_sight, is_clear, is_free, smoke_between, within
 
 
 def shoots(rules: Rules, member: Member) -> bool:
-    return not member.killed and not member.overheated and (rules.wounded_shoot or not member.wounded)
+    return not (member.killed | member.overheated | (member.wounded & (not rules.wounded_shoot)))
 
 
 def muster(rules: Rules, squad: Squad) -> None:
     """Count heads, and put the members where the squad is. Call it after any change to either."""
     on_foot = squad.place == Place.TABLE and squad.vehicle is None
     squad.state = State.STANDING if on_foot else State.FLED if squad.place == Place.GONE else State.AWAY
-    living = wounded = overheated = shielded = shooters = 0
     for member in squad.members:
         if not member.killed:
-            living += 1
-            wounded += member.wounded
-            overheated += member.overheated
-            shielded += member.shielded
-            shooters += shoots(rules, member)
             member.x = squad.x + member.offset_x
             member.y = squad.y + member.offset_y
-            member.state = State.DOWN if on_foot and member.wounded else squad.state
+            member.state = State.DOWN if on_foot & member.wounded else squad.state
+    count_heads(rules, squad)
+
+
+def count_heads(rules: Rules, squad: Squad) -> None:
+    """Enough after a change that no picture shows."""
+    living = wounded = overheated = shielded = shooters = 0
+    for member in squad.members:
+        alive = not member.killed
+        living += alive
+        wounded += alive & member.wounded
+        overheated += alive & member.overheated
+        shielded += alive & member.shielded
+        shooters += shoots(rules, member)
     squad.living = living
     squad.wounded = wounded
     squad.overheated = overheated
@@ -36,16 +44,16 @@ def casualties(squad: Squad) -> int:
 
 
 def leader_down(squad: Squad) -> bool:
-    return squad.members[0].wounded or squad.members[0].killed
+    return squad.members[0].wounded | squad.members[0].killed
 
 
 def living_member(squad: Squad, number: int) -> Member:
     """The living member of this number, from 1."""
+    before = 0
     for member in squad.members:
         number -= not member.killed
-        if number == 0:
-            return member
-    return squad.members[0]
+        before += number > 0
+    return squad.members[before if number <= 0 else 0]
 
 
 def dismount(squad: Squad) -> None:
@@ -61,61 +69,71 @@ def speed(rules: Rules, squad: Squad) -> float:
     return rules.move if squad.vehicle is None else rules.vehicle_move
 
 
-def is_enemy(squad: Squad, other: Squad) -> bool:
-    """Whether `other` is an enemy on the table."""
-    return other.side != squad.side and other.place == Place.TABLE
+def sees(game: Battle, x: float, y: float, other: Squad) -> bool:
+    """Whether a squad at (x, y) would see the other one."""
+    return in_sight(game.ground, x, y, other.x, other.y) and not smoke_between(game.clouds, x, y, other.x, other.y)
 
 
-def can_shoot(game: Battle, squad: Squad, other: Squad) -> bool:
-    """Whether `other` is an enemy in sight, and in reach of a gun or a grenade."""
-    reach = max(game.rules.weapon_range, game.rules.grenade_range if squad.has_grenades else 0.0)
-    if not is_enemy(squad, other) or not within(squad, other, reach):
-        return False
-    return in_sight(game.ground, squad.x, squad.y, other.x, other.y)
+def can_use(carried: Carried, away: float) -> bool:
+    return (away <= carried.weapon.range + HAIR) & (carried.ammo > 0)
 
 
-def has_cover(game: Battle, squad: Squad, x: float, y: float, from_x: float, from_y: float) -> bool:
-    """Whether the squad, standing at (x, y), has cover from the other point."""
-    return (squad.vehicle is None or game.rules.vehicle_cover) and in_cover(game.ground, x, y, from_x, from_y)
+def can_reach(rules: Rules, squad: Squad, other: Squad) -> bool:
+    """Whether the squad has a weapon to roll against the other one, if it sees it."""
+    away, reaches = gap(squad, other), False
+    for carried in squad.weapons:
+        allowed = (carried.weapon.effect != Effect.SMOKE) & (
+            (not carried.weapon.thrown) | (rules.grenades_per_volley > 0)
+        )
+        reaches |= allowed & can_use(carried, away)
+    return reaches
+
+
+def in_blast(weapon: Weapon, target: Squad, other: Squad) -> bool:
+    """Whether a hit on the target also hits the other squad."""
+    beside = other is not target and other.side == target.side and other.place == Place.TABLE
+    return beside and weapon.blast > 0.0 and within(target, other, weapon.blast)
+
+
+def has_cover(game: Battle, squad: Squad, shooter: Squad) -> bool:
+    can_hide = gains_from_cover(game.rules, squad.vehicle is not None)
+    return can_hide and in_cover(game.ground, squad.x, squad.y, shooter.x, shooter.y)
 
 
 def can_swap(rules: Rules, squad: Squad, other: Squad) -> bool:
-    if other.side != squad.side or squad.place != Place.TABLE or other.place != Place.TABLE:
+    if other.side != squad.side or other is squad:
         return False
-    if squad.swapped or other.swapped or (squad.members[0].killed and other.members[0].killed):
-        return False
-    return within(squad, other, rules.swap_range)
+    present = (squad.place == Place.TABLE) & (other.place == Place.TABLE) & (not (squad.swapped | other.swapped))
+    return present & (not (squad.members[0].killed & other.members[0].killed)) & within(squad, other, rules.swap_range)
 
 
 def can_teleport_up(rules: Rules, squad: Squad) -> bool:
     return squad.army.berths > 0 and (rules.pinned_teleport or not squad.pinned)
 
 
-def clear_of_enemies(game: Battle, squad: Squad, x: float, y: float) -> bool:
-    """Whether (x, y) is far enough from every enemy model to teleport to."""
+def can_land(game: Battle, squad: Squad, x: float, y: float) -> bool:
+    """Whether (x, y) has room for the squad, far enough from every enemy model."""
+    near = False
     for other in game.bases:
-        enemy = other.side != squad.side and other.state == State.STANDING
-        if enemy and gap_from(x, y, squad, other) < game.rules.teleport_clearance - HAIR:
-            return False
-    return True
+        if other.side != squad.side:
+            near |= (other.state == State.STANDING) & (
+                gap_from(x, y, squad, other) < game.rules.teleport_clearance - HAIR
+            )
+    return not near and is_clear(game.ground, x, y, squad.radius) and is_free(game.bases, squad, x, y)
 
 
-def vehicle_to_board(game: Battle, squad: Squad) -> Vehicle | None:
-    """The soundest empty vehicle that the leader is near enough to."""
-    leader = squad.members[0]
-    best: Vehicle | None = None
-    fewest = game.rules.wrecked_after
-    if squad.state == State.STANDING and not leader.killed:
-        for vehicle in game.vehicles:
-            waiting = vehicle.side == squad.side and not vehicle.occupied and vehicle.failures < fewest
-            if waiting and within(leader, vehicle, game.rules.board_range):
-                best = vehicle
-                fewest = vehicle.failures
-    return best
+def is_spare(rules: Rules, squad: Squad, vehicle: Vehicle) -> bool:
+    """Whether the squad could board the vehicle if it were near enough."""
+    waiting = vehicle.side == squad.side and not vehicle.occupied and vehicle.failures < rules.wrecked_after
+    return waiting and squad.state == State.STANDING and not squad.members[0].killed
+
+
+def can_board(rules: Rules, squad: Squad, vehicle: Vehicle) -> bool:
+    return is_spare(rules, squad, vehicle) and within(squad.members[0], vehicle, rules.board_range)
 
 
 def squads_at(game: Battle, side: int, place: Place) -> int:
     count = 0
     for squad in game.squads:
-        count += squad.side == side and squad.place == place
+        count += (squad.side == side) & (squad.place == place)
     return count

@@ -5,8 +5,8 @@ from enum import IntEnum
 
 from balance.contract import Counter, Game
 from balance.rulesets.crunchzap.rules import Rules, Training
-from balance.rulesets.crunchzap.tactics import Tactic
-from balance.table import Figure, Ground
+from balance.rulesets.crunchzap.weapons import Weapon
+from balance.table import Cloud, Figure, Ground
 
 
 class Place(IntEnum):
@@ -45,10 +45,20 @@ class WeaponTally:
     routs: Counter
 
 
+@dataclass(eq=False)
+class Carried:
+    """One of a squad's weapons."""
+
+    name: str
+    weapon: Weapon
+    tally: WeaponTally  # its side's
+    ammo: int
+    hits: int = 0  # in the present volley
+
+
 @dataclass(eq=False, kw_only=True)
 class SideState:
     name: str
-    tactic: Tactic
     strength: int  # members at the start
     berths: int  # free places aboard its starship
     absent: int = 0  # turns running that ended with none of its squads on the table
@@ -56,8 +66,6 @@ class SideState:
     actions: list[Counter]  # by Action
     triggers: list[Counter]  # by Trigger
     results: list[Counter]  # by Morale
-    gun: WeaponTally
-    grenade: WeaponTally
     swaps: Counter
     overheats: Counter
     wrecks: Counter
@@ -85,10 +93,11 @@ class Vehicle(Figure):
 class Squad(Figure):
     """The base that its members share, which is `STANDING` only while they are on foot."""
 
+    number: int  # its place among all the squads
     army: SideState
     training: Training
     has_shields: bool
-    has_grenades: bool
+    weapons: list[Carried]  # the grenades first
     members: list[Member]  # the leader first
     place: Place
     vehicle: Vehicle | None = None  # the one it is in
@@ -107,24 +116,9 @@ class Squad(Figure):
     shielded: int = 0
     shooters: int = 0
 
-    accuracy: tuple[float, ...]  # what players reckon its chance to hit is; see `heuristics.accuracy`
-    softness: float = 0.0  # the chance that a hit on it gets through, as players last reckoned it
-    frailty: float = 0.0  # how near it is to breaking, likewise
-
     casualties: Counter
     wounds: Counter
     routs: Counter
-
-
-@dataclass(eq=False)
-class Plan:
-    """What the acting squad does before it shoots, and how much its player likes that."""
-
-    action: Action = Action.HOLD
-    score: float = 0.0
-    x: float = 0.0
-    y: float = 0.0
-    stride: float = 0.0  # how far it goes towards (x, y)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -135,6 +129,4 @@ class Battle(Game):
     squads: list[Squad]
     vehicles: list[Vehicle]
     bases: list[Figure]  # the squads and the vehicles
-    plan: Plan
-    shield_fails: float  # the chances, for players to reckon with
-    armour_fails: float
+    clouds: list[Cloud]  # none unless a squad carries smoke
