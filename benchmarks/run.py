@@ -6,6 +6,7 @@ Keep the machine otherwise idle. A missed target is marked, and does not change 
 import platform
 import sys
 
+import calculator
 import checking
 import choices
 import exact
@@ -31,6 +32,7 @@ SECTIONS = {
     "compile": starting.cold,
     "sweeps": sweeps.measure,
     "explore": exploring.measure,
+    "calculator": calculator.measure,
 }
 
 

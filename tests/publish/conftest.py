@@ -35,16 +35,16 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a file at phone width. The test fails on a console error, a request or a sideways scroll."""
+    """Opens a file offline, by default at phone width. It fails on a console error, a request or a sideways scroll."""
     pages, faults = [], []
 
-    def open_(path):
-        page = browser.new_page(viewport=PHONE)
+    def open_(path, link="", **options):
+        page = browser.new_page(**{"viewport": PHONE, "offline": True} | options)
         allowed = (path.as_uri(), "data:", "blob:")
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + link)
         pages.append(page)
         return page
 

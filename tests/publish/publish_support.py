@@ -1,11 +1,15 @@
 """What the tests of charts and pages share."""
 
+import html
 import itertools
 import json
+import re
+from pathlib import Path
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
+REPORTS = Path(__file__).parents[2] / "reports"
 ODD_NAMES = ['<b>Orks & "Co"</b>', "$5 $quad", "_scouts", "[red]", "龍"]
 
 
@@ -30,6 +34,11 @@ fighters = 3
         encoding="utf-8",
     )
     return path
+
+
+def words(page):
+    bare = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
+    return " ".join(html.unescape(bare).split())
 
 
 def title(ax):

@@ -52,7 +52,9 @@ NAMED = [
 def test_a_known_flaw_is_found_until_its_rule_is_changed(scope, mechanic, grid, claim, change):
     subject = mechanic.partition(".")[0] if scope == "ruleset" else mechanic
     settings = grid if scope == "grid" else {}
-    assert says(findings(subject, settings, games=50)[:3], claim)
+    report = balance.report(subject, settings, games=50, seed=1, threads=1)
+    assert says(report.findings[:3], claim) and len(report.findings) <= 5
+    assert all(finding.advice for section in report._document.sections for finding in section.findings)
     assert not says(findings(subject, settings | change, games=50), claim)
 
 
@@ -60,6 +62,12 @@ def test_a_changed_rule_moves_the_finding():
     # 2d10 reaches 20 at most, so a total of 18 is out of reach from the third casualty.
     found = findings("crunchzap.morale", casualties=range(6), enraged_at=18)
     assert found[0].startswith("With 3 or more casualties and regular training, the result can never be “enraged”.")
+
+
+def test_the_change_that_a_finding_advises_does_end_it():
+    said = findings("crunchzap.morale", casualties=[1, 2])[0]
+    assert said.endswith("change “enraged at” from 20 to 19. That is enough with 1 casualty.")
+    assert "enraged" in balance.odds("crunchzap.morale", casualties=1, enraged_at=19)["outcome"].tolist()
 
 
 def test_rolls_that_cannot_fail_or_succeed():
@@ -145,6 +153,8 @@ def test_the_first_mover_advantage_is_the_mean_over_both_sides():
     score = round(100 * scores.groupby(games["first"]).mean().mean(), 1)
     found = findings("starship/carnage", settings, games=600)
     assert says(found, rf"^There is a (large )?first-mover advantage\. The side that moves first scores {score:g}% \(")
+    found = findings("starship/carnage", settings | {"alternate_ships": [False, True]}, games=600)
+    assert says(found, rf"first-mover advantage\..* {score:g}% \([^)]*\) with “alternate ships” off")
 
 
 def test_a_grid_of_games_names_its_fairest_point():

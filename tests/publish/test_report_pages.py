@@ -11,14 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from publish.publish_support import ODD_NAMES, duel_file
+from publish.publish_support import REPORTS, words
 from support import shell
 
 import balance
 from balance import registry
 from balance.publish.report import writing
 
-REPORTS = Path(__file__).parents[2] / "reports"
 BUILD = runpy.run_path(str(REPORTS / "build.py"))
 QUICK = {"games": 300, "seed": 1, "threads": 1}
 
@@ -27,11 +26,6 @@ QUICK = {"games": 300, "seed": 1, "threads": 1}
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(registry, "_plugins", {})
-
-
-def words(page):
-    bare = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
-    return " ".join(html.unescape(bare).split())
 
 
 def downloads(page):
@@ -60,41 +54,6 @@ def test_a_mechanic_lists_only_the_house_rules_that_it_reads():
     text = words(balance.report("crunchzap.morale", casualties=[0, 1], seed=1).html())
     assert "Leader is member: yes inferred" in text
     assert "Weapon range" not in text
-
-
-@pytest.fixture(scope="module")
-def odd_report(tmp_path_factory):
-    first, second, terrain, *title = ODD_NAMES
-    path = duel_file(tmp_path_factory.mktemp("odd"), first, second, terrain, " ".join(title))
-    return balance.report(path, **QUICK)
-
-
-def test_names_stand_as_typed_in_a_browser_at_phone_width(odd_report, open_page):
-    page = open_page(odd_report.save("odd.html").absolute())
-    charts = " ".join(page.locator("figure").all_text_contents())
-    for name in ODD_NAMES:
-        assert name in page.inner_text("body") and name in charts
-    assert page.locator("b").count() == 0
-    assert (
-        page.evaluate("new Set([...document.querySelectorAll('[id]')].map(e => e.id)).size")
-        == page.locator("[id]").count()
-    )
-    with page.expect_download() as download:
-        page.click("text=Download the data")
-    assert pd.read_csv(download.value.path())["outcome"].tolist() == [*ODD_NAMES[:2], "draw"]
-    page.locator("input[type=range]").fill("1")
-    assert page.inner_text("output").startswith("Turn 1")
-
-
-def test_markdown_has_its_images_and_keeps_names_as_text(odd_report):
-    text = odd_report.save("blog/my post.md").read_text(encoding="utf-8")
-    links = [Path("blog", each.replace("%20", " ")) for each in re.findall(r"(?<!\\)\]\((\S+)\)", text)]
-    assert sorted(each.suffix for each in links) == [".csv"] + [".png"] * 4
-    assert all(each.stat().st_size for each in links)
-    prose = re.sub(r"```text.*?```", "", text, flags=re.DOTALL)
-    assert "<b>" not in prose and r"\$5 \$quad" in prose
-    rendered = words(pytest.importorskip("markdown_it").MarkdownIt().enable("table").render(prose))
-    assert all(name in rendered for name in (*ODD_NAMES[:2], "[red] 龍"))
 
 
 def test_a_study_and_its_saved_sweep_give_the_same_findings():
@@ -162,14 +121,6 @@ def test_the_committed_report_matches_the_rules(ruleset):
     assert [each["fraction"].tolist() for each in exact] == [
         each["fraction"].tolist() for each in stored if "fraction" in each
     ], stale
-
-
-def test_the_committed_pages_open_cleanly_from_their_index(open_page):
-    index = open_page(REPORTS / "index.html")
-    for link in index.locator("h2 a").all():
-        page = open_page(REPORTS / link.get_attribute("href"))
-        assert page.inner_text("h1") == link.inner_text()
-    assert index.locator("h2 a").count() == len(BUILD["RULESETS"])
 
 
 @pytest.mark.parametrize("subject", ["duel/treasure", "duel/team-size.study"])

@@ -151,8 +151,8 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     for scenario, point, games in zip(scenarios, points, played):
         title = f"Whole games: {scenario.title}"
         request.read_points(point)
-        sections.append(whole_game.section(title, scenario.description, games, request.sampling))
-        sections += briefing.sections(request, point, f"The scenario: {scenario.title}")
+        sections += briefing.sections(request, point, f"The scenario: {scenario.title}", scenario.description)
+        sections.append(whole_game.section(title, "", games, request.sampling))
     counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
     intro = "" if request.card else "The odds of {}, and whole games of {}.".format(*counts)
     document = _document(request, grid, ruleset.title, intro, sections, *scenarios)

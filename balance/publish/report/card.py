@@ -75,7 +75,7 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
     what, shown = "", list(columns.values())
     if chances.numeric and len(points) > 1:
         columns = _at_least(chances, shares)
-        what = f"Under {next(iter(columns))} is the chance that the {chances.noun} is that or more." if columns else ""
+        what = f"Each column is the chance that the {chances.noun} is at least that."
         shown = list(columns.values())
         columns |= {"Mean": chances.score} if chances.score else {}
     doubt = ""

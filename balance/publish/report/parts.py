@@ -87,12 +87,13 @@ class Document:
     is_card: bool = False
     credit: str = ""
     scripted: bool = False  # whether it has whole games
-    answers_first: bool = True  # the first finding of the first section is what was asked, so it leads
+    answers_first: bool = True  # the first finding of all is what was asked, so it leads
 
     def headlines(self) -> list[tuple[Statement, int]]:
         """The findings to open with, each with its section's number. A section's later ones count for less."""
+        first = next((number for number, each in enumerate(self.sections) if each.findings), 0)
         ranked = [
-            (finding.weight - 4 * place + 100 * (self.answers_first and number == place == 0), finding, number)
+            (finding.weight - 4 * place + 100 * (self.answers_first and (number, place) == (first, 0)), finding, number)
             for number, section in enumerate(self.sections)
             for place, finding in enumerate(section.findings)
         ]

@@ -6,9 +6,9 @@ from balance.publish.report.sections import briefing, choices, odds, questions, 
 from balance.subjects import Grid
 
 _SECTIONS = (
+    briefing.sections,
     whole_game.sections,
     odds.sections,
-    briefing.sections,
     choices.sections,
     skill.sections,
     questions.sections,

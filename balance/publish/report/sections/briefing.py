@@ -16,7 +16,7 @@ _NOTHING = (None, False, "", "none")
 Block = dict[str, list[Any]]  # the values that each setting takes
 
 
-def sections(request: Request, grid: Grid, title: str = "The scenario") -> Iterator[Section]:
+def sections(request: Request, grid: Grid, title: str = "The scenario", intro: str = "") -> Iterator[Section]:
     """Of a grid, the map is that of its middle point."""
     subject = grid.subject
     if request.card or not subject.seats.on_table:
@@ -24,7 +24,7 @@ def sections(request: Request, grid: Grid, title: str = "The scenario") -> Itera
     middle = next(each for n, each in enumerate(grid) if n == len(grid) // 2)
     values = {subject.short_name(subject.settings[name]): each for name, each in grid.values(middle).items()}
     point = grid_at(subject, values)
-    made = Section(title, charts=[lambda ax: show(subject, point.given(), ax=ax)])
+    made = Section(title, intro, charts=[lambda ax: show(subject, point.given(), ax=ax)])
     made.tables = tables(grid, grid.play(middle).scenario.weapons)  # type: ignore[union-attr]
     yield made
 
