@@ -322,6 +322,7 @@ def assumptions(subject: Any, settings: collections.abc.Mapping[str, Any] | coll
 def choices(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, states: bool = False, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
     """Which options matter: how often each is offered and taken, and what its player loses if it is banned.
 
+    $ balance choices crunchzap/skirmish
     $ balance choices game.py:pig goal=30 players=best
     $ balance choices game.py:pig goal=30 players=best --states --plot strategy.png
 
@@ -349,11 +350,12 @@ def choices(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
     """
 
 def skill(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: Any = None, plot: Any = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, **keywords: Any) -> pandas.DataFrame:
-    """How far better play pays, in a rule with choices.
+    """How far better play pays, in a whole game or a rule with choices.
 
     The players random, usual, lookahead and best each meet the others, in every seat. `players=` picks some of them.
     What can be solved is exact. By default, a pairing with lookahead gets fewer games the longer a game is.
 
+    $ balance skill duel/treasure
     $ balance skill my_choice.py:dive
     $ balance skill my_choice.py:dive sharks=1,2 players=random,usual,best
 
@@ -493,7 +495,7 @@ def show(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         keywords: More settings, by name.
     """
 
-def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, card: bool | None = None, trained_play: bool = False, training_games: int | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
+def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collections.abc.Iterable[str] | None = None, *, games: int | None = None, precision: float | None = None, seed: int | None = None, threads: int | None = None, out: str | os.PathLike[str] | None = None, card: bool | None = None, against: Any = None, trained_play: bool = False, training_games: int | None = None, quiet: bool = False, plugin: Any = None, rows_from: Any = None, missing: Any = None, where: Any = None, skip_bad_rows: bool = False, column: Any = None, decimal: Any = None, trained: Any = None, **keywords: Any) -> balance.publish.report.writing.Report:
     """A page to publish, on a subject, a grid, a study, a saved sweep or a ruleset.
 
     It holds findings, charts and tables, and needs no network. A notebook shows it in place.
@@ -502,6 +504,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
     $ balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
     $ balance report crunchzap enraged_at=18
     $ balance report daring_do --card
+    $ balance report draft-2.toml --against draft-1.toml
 
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
 
@@ -514,6 +517,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         threads: How many cores to use. Default: all.
         out: Save a page (.html) or Markdown (.md). The shell's default is NAME-report.html.
         card: Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card.
+        against: Open with what changed since this draft: a subject, a variant or NAME=VALUE. Beside a setting named against, Python takes report_against.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
         training_games: With --trained, the games of training for each version. Default: 200,000.
         quiet: Show no progress and no notes.

@@ -144,6 +144,14 @@ def test_the_shell_gives_a_status_and_markdown_in_which_text_stays_text():
     assert shell("check", file, "hit_on=8", "--out=table.csv").exit_code == 3 and Path("table.csv.json").exists()
 
 
+def test_the_chart_shades_what_is_wanted_and_puts_a_failure_first():
+    ax = balance.plot(balance.check(aims("1d4 >= 4", 'under = "50%"', 'at_least = "30%", at_most = "60%"')))
+    assert [each.get_text() for each in ax.texts] == ["Fails at 25%: aim 1", "Holds at 25%: aim 0"]
+    assert (ax.patches[0].get_x(), ax.patches[0].get_width(), ax.lines[0].get_xdata()[0]) == pytest.approx(
+        (0.3, 0.3, 0.25)
+    )
+
+
 def test_a_variant_and_a_sheet_reach_the_aims_that_can_use_them():
     balance.new("variant", "duel.shot", "mine.py")
     Path("mine.py").write_text(Path("mine.py").read_text().replace("return hits", "return 0"))

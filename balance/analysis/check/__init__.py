@@ -1,5 +1,6 @@
 """`check`: whether the designer's aims hold."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,7 +28,19 @@ from balance.subjects.grid import named
 from balance.subjects.opening import check_plugins
 from balance.version import __version__
 
-_COLUMNS = ("aim", "verdict", "value", "ci_low", "ci_high", "games", "wanted", "case", "unit")
+_COLUMNS = (
+    "aim",
+    "verdict",
+    "value",
+    "ci_low",
+    "ci_high",
+    "games",
+    "case",
+    "wanted",
+    "wanted_low",
+    "wanted_high",
+    "unit",
+)
 _SHEET_OPTIONS = {"rows_from", *(f"sheet_{name}" for name in READING)}
 
 
@@ -165,4 +178,5 @@ def _hearing(aim: StatedAim, grid: Grid, most_games: int, plays: dict[Any, Play]
 def _row(hearing: Hearing) -> tuple[Any, ...]:
     aim, worst = hearing.aim, hearing.worst
     wanted = aim.wanted + " either way" * (len(hearing.bounds) > len(aim.given))
-    return aim.name, hearing.verdict, *worst.estimate, wanted, worst.place, worst.case.unit
+    ends = (next((float(each.value) for each in hearing.bounds if each.way == way), math.nan) for way in (1, -1))
+    return aim.name, hearing.verdict, *worst.estimate, worst.place, wanted, *ends, worst.case.unit

@@ -42,7 +42,7 @@ def condensed(frame: pd.DataFrame) -> pd.DataFrame:
         "case": frame["case"],
     }
     shown = pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
-    shown.attrs = {"verdict": frame.attrs["verdict"]}
+    shown.attrs = {"verdict": frame.attrs.get("verdict", "")}
     return shown
 
 

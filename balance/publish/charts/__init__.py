@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.interface import Argument
-from balance.publish.charts import choices, game_rows, grids, ladder, maps, outcomes, rankings
+from balance.publish.charts import aims, choices, game_rows, grids, ladder, maps, outcomes, rankings
 from balance.publish.drawing import style
 from balance.publish.drawing.saving import save, svg
 from balance.publish.reading import CHANCES, STRATEGY, Reading, read, recognise
@@ -29,6 +29,7 @@ _CHARTS: dict[tuple[str, ...], Draw] = {
     ("player", "opponent", "score"): ladder.ladder,
     ("base_score", "changed_score", "difference"): rankings.comparisons,
     ("item", "points"): rankings.prices,
+    aims.COLUMNS: aims.aims,
     ("worst_gap",): rankings.candidates,
     CHANCES: outcomes.shares,
     ("game",): game_rows.games,

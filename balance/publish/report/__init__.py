@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from balance import messages
 from balance.analysis import trained
 from balance.analysis.sweeps.study import read_study
-from balance.contract.settings import Setting, class_form
+from balance.contract.settings import Setting, class_form, several
 from balance.errors import BadInput
 from balance.files import destination, ending, is_stdout
 from balance.interface import Argument, Shell
@@ -24,7 +24,8 @@ __all__ = ["Report", "report"]
 
 
 def _in_shell(out: str | os.PathLike[str] | None = None, **given: Any) -> None:
-    made = report(out=out, report_card=given.pop("card"), **given)  # a flag is never a setting
+    flags = {f"report_{name}": given.pop(name) for name in ("card", "against")}  # a flag is never a setting
+    made = report(out=out, **flags, **given)
     path = out or made.save()
     if not is_stdout(path):
         print(made, flush=True)
@@ -48,6 +49,15 @@ def report(
         bool | None,
         Argument("Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card."),
     ] = None,
+    against: Annotated[
+        Any,
+        Argument(
+            "Open with what changed since this draft: a subject, a variant or NAME=VALUE. "
+            "Beside a setting named against, Python takes report_against.",
+            "OLD",
+            repeats=True,
+        ),
+    ] = None,
     trained_play: bool = False,
     training_games: int | None = None,
     **keywords: Any,
@@ -60,17 +70,22 @@ def report(
     $ balance report starship.fight stat=1..6 enemy_stat=1..6 --out fight.md
     $ balance report crunchzap enraged_at=18
     $ balance report daring_do --card
+    $ balance report draft-2.toml --against draft-1.toml
 
     >>> balance.report("duel/treasure", {"black.fighters": 5}, seed=1, out="five-fighters.html")
     """
     has_page = out is None or ending(destination(out, "--out", ENDINGS)) != ".md"
     load_plugins(plugin := keywords.pop("plugin", None))
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
-    is_card = _wants_card(subject, card, keywords)
+    is_card = Setting("card", bool).read(_option(subject, "card", card, keywords) or False, "--card")
+    old = several(_option(subject, "against", against, keywords))
+    if old and (is_card or assembly.is_folder(subject)):
+        fix = "Leave out --card, which has only the odds" if is_card else "Give the saved sweep's scenario or study"
+        raise BadInput(f"--against: this report plays no games to compare. {fix}.")
     is_ours = trained.OPTION in keywords and not _has_setting(subject, trained.OPTION)
     is_trained = trained.is_asked(keywords.pop(trained.OPTION) if is_ours else None, trained_play, training_games)
     request = Request(subject, _by_name(settings, keywords), sheet, plugin, games, precision, seed, threads)
-    request.card, request.has_page = is_card, has_page
+    request.card, request.has_page, request.against = is_card, has_page, old
     request.trained, request.training_games = is_trained, training_games
     if ruleset := assembly.named_ruleset(subject):
         document = assembly.of_ruleset(request, ruleset)
@@ -86,14 +101,12 @@ def report(
     return made
 
 
-def _wants_card(subject: Any, card: Any, keywords: dict[str, Any]) -> bool:
-    """If the subject has a setting named `card`, that goes among the `keywords`."""
-    wanted = keywords.pop("report_card", False)
-    if card is not None and _has_setting(subject, "card"):
-        keywords["card"] = card
-    elif card is not None:
-        wanted = wanted or card
-    return Setting("card", bool).read(wanted, "--card")
+def _option(subject: Any, name: str, given: Any, keywords: dict[str, Any]) -> Any:
+    """If the subject has a setting of this name, that goes among the `keywords`, and the option is `report_NAME`."""
+    second = keywords.pop(f"report_{name}", None)
+    if given is not None and _has_setting(subject, name):
+        keywords[name], given = given, None
+    return second or given
 
 
 def _has_setting(subject: Any, name: str) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
-from balance.publish.report.sections import briefing, odds, questions, sections_on, training, whole_game
+from balance.publish.report.sections import briefing, draft, odds, questions, sections_on, training, whole_game
 from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
@@ -50,6 +50,13 @@ def is_folder(subject: Any) -> bool:
     return os.path.isdir(os.path.expanduser(subject))  # noqa: PTH111, PTH112 (they do not raise for odd text)
 
 
+def _opening(request: Request, *grids: Grid, rolls: Sequence[Grid] = ()) -> tuple[Any, list[Section]]:
+    """The grids as they are to be played, and the sections that answer --against and --trained."""
+    drafts = list(draft.sections(request, [*rolls, *grids]))
+    played, trained = training.adapted(request, *grids)
+    return played, drafts + trained
+
+
 def of_subject(request: Request) -> Document:
     grid = request.grid(request.subject)
     subject, request.usual_games = grid.subject, usual_games(grid, request.usual_games)
@@ -58,7 +65,7 @@ def of_subject(request: Request) -> Document:
     elif request.has_page:
         calculator.check_cases(grid)
     request.read_points(grid)
-    (played,), sections = training.adapted(request, grid)
+    (played,), sections = _opening(request, grid)
     document = _document(request, grid, subject.title, subject.description, sections + sections_on(request, played))
     document.answers_first = subject.seats.on_table or bool(request.settings) or not subject.ruleset
     known = next((each.odds.data for each in document.sections if each.odds), None)
@@ -76,7 +83,7 @@ def of_study(request: Request, study: Study) -> Document:
     as_written = not (request.settings or request.sheet) and amounts == (None, None, None)
     home = study.out if as_written and not request.trained else None
     request.games, request.precision, request.seed = inherited(*amounts, study, home)
-    (played,), sections = training.adapted(request, grid)
+    (played,), sections = _opening(request, grid)
     swept = odds.with_example(request, odds.swept(request, played, study.title, home))
     sections += [swept, *briefing.sections(request, grid)]
     document = _document(request, grid, study.title or grid.subject.title, study.description, sections)
@@ -140,9 +147,9 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     changes, calculators = grid.values(next(iter(grid))), []
     rules = {f"rules.{name}": value for name, value in changes.items()}
     points = [grid_at(each, {name: it for name, it in rules.items() if name in each.settings}) for each in scenarios]
-    played, sections = training.adapted(request, *points)
-    for subject in mechanics:
-        fixed = {name: value for name, value in changes.items() if name in subject.settings}
+    own = [{name: value for name, value in changes.items() if name in each.settings} for each in mechanics]
+    played, sections = _opening(request, *points, rolls=list(map(grid_at, mechanics, own)))
+    for subject, fixed in zip(mechanics, own):
         calculators += calculator.calculator_on(request, grid_at(subject, fixed), None)
         asked = list(questions.answered(request, subject, fixed, subject.description))
         sections += asked or [

@@ -4,12 +4,13 @@ import itertools
 import math
 import os
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from balance import messages
+from balance.analysis.drafts import typed_draft
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.options import Sampling
 from balance.sheets import SheetOptions
@@ -31,6 +32,7 @@ class Request:
     threads: Any
     usual_games: int = USUAL_GAMES
     card: bool = False
+    against: Sequence[Any] = ()
     trained: bool = False
     training_games: Any = None
     has_page: bool = True  # unless it is to be Markdown
@@ -71,11 +73,13 @@ class Request:
             given = [repr({name: _typed(values) for name, values in self.settings.items()})] if self.settings else []
             options |= (self.sheet.keywords() if self.sheet else {}) | ({"report_card": True} if self.card else {})
             options |= {"trained_play": True} if self.trained else {}
+            options |= {"report_against": [typed_draft(each) for each in self.against]} if self.against else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
         words += [f"{name}={_typed(values)}" for name, values in self.settings.items()]
         words += self.sheet.words() if self.sheet else []
+        words += [word for each in self.against for word in ("--against", typed_draft(each))]
         words += [word for file in self.plugin_files for word in ("--plugin", file)]
         words += [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", str(value))]
         return shlex.join(["balance", "report", *words, *["--card"] * self.card, *["--trained"] * self.trained])

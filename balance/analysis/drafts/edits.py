@@ -1,0 +1,141 @@
+"""The settings, stats, terrain and rules that differ between two drafts."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from balance import wording
+from balance.contract import Scenario
+from balance.contract.settings import REQUIRED, values_of
+from balance.engine.inspection.fingerprint import code_text, fingerprint, reachable
+from balance.engine.inspection.outside_names import is_own, outside_names
+from balance.errors import fold
+from balance.subjects import Subject
+from balance.subjects.expression import ExpressionSubject
+from balance.subjects.scenario import ScenarioSubject
+from balance.table import Piece, Zone
+
+_ABSENT, _MOST_SHOWN = "none", 60
+_KINDS = {"sides": "force", "weapons": "weapon", "conditions": "condition", "objectives": "table", "table": "table"}
+
+
+class Edit(NamedTuple):
+    kind: str  # such as rule, force, table or code
+    name: str
+    was: str
+    now: str
+
+
+def edits(old: Subject, before: Mapping[str, Any], new: Subject, after: Mapping[str, Any]) -> list[Edit]:
+    found = list(_settings(_values(old, before), _values(new, after), new))
+    if isinstance(old, ScenarioSubject) and isinstance(new, ScenarioSubject):
+        found += list(_tables(old.blueprint.scenario(before), new.blueprint.scenario(after), found))
+    return [*found, *_code(old, new)]
+
+
+def _values(subject: Subject, given: Mapping[str, Any]) -> dict[str, tuple[str, Any]]:
+    """By folded name."""
+    values = {name: given.get(name, each.default) for name, each in subject.settings.items()}
+    return {fold(name): (name, None if each is REQUIRED else each) for name, each in values.items()}
+
+
+def _settings(before: dict[str, Any], after: dict[str, Any], new: Subject) -> Iterator[Edit]:
+    """A side, unit or weapon that only one draft has gets one line."""
+    told = set[str]()
+    for key, (name, _) in (before | after).items():
+        path, (was, now) = name.split("."), (each.get(key, (name, None))[1] for each in (before, after))
+        kind = (
+            _KINDS.get(path[0], "rule" if path[-1] in new.rules else "setting") if path[1:] or new.rules else "setting"
+        )
+        if key in before and key in after:
+            if was != now:
+                yield Edit(kind, wording.label(name), wording.value(was), wording.value(now))
+            continue
+        other = after if key in before else before
+        blocks = (fold(".".join(path[:depth])) for depth in range(2, len(path)))
+        block = next((each for each in blocks if not any(name.startswith(f"{each}.") for name in other)), key)
+        if block not in told and (block != key or was != now):
+            told.add(block)
+            count = (before | after).get(f"{block}.count")
+            what = wording.counted(count[1], "figure") if count else "present"
+            what = wording.value(now if was is None else was) if block == key else what
+            title = wording.label(".".join(path[: block.count(".") + 1]))
+            yield Edit(kind, title, *((what, _ABSENT) if key in before else (_ABSENT, what)))
+
+
+def _tables(old: Scenario, new: Scenario, known: list[Edit]) -> Iterator[Edit]:
+    """What is no setting: places, orders, and the weights of a tactic that keeps its name."""
+    before, after, told = _layout(old), _layout(new), {each.name for each in known}
+    for key in [key for key in after if key in before and before[key] != after[key] and key[1] not in told]:
+        kind, name, owner = key
+        is_order = isinstance(after[key], list)
+        if owner not in told and not (is_order and sorted(before[key]) != sorted(after[key])):
+            yield Edit(kind, name, *(", ".join(each[key]) if is_order else each[key] for each in (before, after)))
+    pieces = [Counter((each.name, _piece(each)) for each in scenario.terrain) for scenario in (old, new)]
+    gone, added = (list((one - other).elements()) for one, other in (pieces, pieces[::-1]))
+    for name in dict.fromkeys(name for name, _ in (*gone, *added)):
+        texts = ([text for each, text in side if each == name] for side in (gone, added))
+        yield from (Edit("terrain", name, *pair) for pair in zip_longest(*texts, fillvalue=_ABSENT))
+
+
+def _layout(scenario: Scenario) -> dict[tuple[str, str, str], Any]:
+    """By kind, name, and the setting whose change would account for it."""
+    found: dict[tuple[str, str, str], Any] = {
+        ("force", "Order of the sides", ""): [each.name for each in scenario.sides]
+    }
+    for side in scenario.sides:
+        found["table", f"{side.name} deploys", ""] = _zone(side.zone)
+        found["force", f"Order of {side.name}'s units", ""] = [each.name for each in side.units]
+        for unit in side.units:
+            found["table", f"{side.name} {unit.name} deploy", ""] = (
+                "with the side" if unit.zone == side.zone else _zone(unit.zone)
+            )
+        for name, weight in values_of(side.tactic).items() if side.tactic else ():
+            label, tactic = (wording.label(f"sides.{side.name}.{each}") for each in (name, "tactic"))
+            found["tactic", label, tactic] = wording.value(weight)
+    return found | {("table", each.name, ""): f"at ({each.x:g}, {each.y:g})" for each in scenario.objectives}
+
+
+def _zone(zone: Zone) -> str:
+    return f"at ({zone.x:g}, {zone.y:g})" + f", {zone.width:g} by {zone.depth:g}" * bool(zone.width or zone.depth)
+
+
+def _piece(piece: Piece) -> str:
+    size = f"{piece.width:g} across" if piece.round else f"{piece.width:g} by {piece.depth:g}"
+    sections = f", {piece.sections} sections" * (piece.sections > 1)
+    return f"{wording.value(piece.kind)} at ({piece.x:g}, {piece.y:g}), {size}{sections}"
+
+
+def _code(old: Subject, new: Subject) -> Iterator[Edit]:
+    """Each is told by what it shows, and compared by what it does."""
+    before, after = _rules(old), _rules(new)
+    differing = [key for key in before | after if before.get(key, ("", ""))[1] != after.get(key, ("", ""))[1]]
+    for kind, name in differing:
+        usual = "as the game has it" if kind == "variant" else _ABSENT
+        was, now = (each.get((kind, name), (usual,))[0] for each in (before, after))
+        yield Edit(kind, name, *(("as it was", "edited") if was == now else (was, now)))
+    if not differing and fingerprint(*old.code()) != fingerprint(*new.code()):
+        yield Edit("code", "The rules' code", "as it was", "edited")
+
+
+def _rules(subject: Subject) -> dict[tuple[str, str], tuple[str, str]]:
+    if isinstance(subject, ExpressionSubject):
+        return {("rule", "The roll"): (subject.name, fingerprint(*subject.code()))}
+    found = {("variant", each.part): (each.file, fingerprint(each.replacement)) for each in subject.variants}
+    if subject.ruleset:
+        played = subject.ruleset.name if subject.seats.on_table else subject.name
+        found["rule", "The game" if subject.seats.on_table else "The mechanic"] = played, played
+    of_variants = {each.__code__ for each in _own_functions(*(each.replacement for each in subject.variants))}
+    for function in [each for each in _own_functions(*subject.code()) if each.__code__ not in of_variants]:
+        found["code", f"{function.__name__}()"] = "present", code_text(function.__code__)
+        for each in outside_names(function):
+            if type(value := each.look_up()) in (bool, int, float, str, tuple, list, dict):
+                is_short = len(shown := repr(value)) <= _MOST_SHOWN and "<" not in shown
+                found["code", each.name] = shown if is_short else "present", fingerprint(value)
+    return found
+
+
+def _own_functions(*code: Any) -> list[FunctionType]:
+    return [each for each in reachable(*code) if isinstance(each, FunctionType) and is_own(each)]

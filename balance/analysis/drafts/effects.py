@@ -1,0 +1,165 @@
+"""How each measure of a game differs between two drafts: exactly, or on the same dice."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from balance import wording
+from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation.gauges import Gauge, rows_of
+from balance.analysis.evaluation.paired import Pairs
+from balance.contract.settings import spelled
+from balance.engine.chances import solve
+from balance.engine.exact import Solver
+from balance.engine.outcomes import Outcome
+from balance.engine.play import Play
+from balance.engine.sampling.intervals import Estimate
+from balance.engine.sampling.tally import Batch
+from balance.engine.score import score_of
+from balance.errors import BadInput, fold
+
+# What a measure is about, from the most to the least telling.
+SCORE, OUTCOME, FIRST_MOVE, LENGTH, COUNT = range(5)
+_BLOCK, _MOST_VALUES = 2**16, 30
+
+
+class Effect(NamedTuple):
+    case: str  # the point, where there are several
+    measure: str  # in words
+    rank: int
+    is_share: bool
+    is_contest: bool
+    was: float
+    now: float
+    change: Estimate
+
+
+class _Measure(NamedTuple):
+    title: str
+    rank: int
+    is_share: bool
+    each: Callable[[Batch], np.ndarray]  # NaN for a game that has no such number
+    is_contest: bool = False
+
+
+def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[Effect]:
+    """Of every measure that both drafts have."""
+    exact = None if new.scenario else evaluator.exactly(partial(_solved, old, new))
+    found = _sampled(old, new, evaluator) if exact is None else exact
+    if not found:
+        raise BadInput(f"--against: {old.name} and {new.name} have no outcome in common. Give two drafts of one thing.")
+    return [
+        Effect(case, each.title, each.rank, each.is_share, each.is_contest, was, now, change)
+        for each, was, now, change in found
+    ]
+
+
+def _solved(old: Play, new: Play, solver: Solver) -> list[tuple[_Measure, float, float, Estimate]]:
+    odds, found = [solve(each, solver) for each in (old, new)], []
+    for pair in _in_common(old, new, [*odds[0], *odds[1]]):
+        if pair[0].is_share or not any(None in each for each in odds):
+            means = [Gauge(play, each.each).exact_mean(own) for play, each, own in zip((old, new), pair, odds)]
+            (was, one), (now, other) = means
+            change = Estimate.exactly(now - was if abs(now - was) > one + other else 0)
+            found.append((pair[1], float(was), float(now), change))
+    return found
+
+
+def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure, float, float, Estimate]]:
+    """Under a precision, the first measure says when to stop."""
+    sampling, played = evaluator.sampling, 0
+    sums: dict[tuple[_Measure, _Measure], Pairs] = {}
+    for total in sampling.stages():
+        while played < total:
+            count = min(_BLOCK, total - played)
+            rows = rows_of((old, new), played, count, evaluator.sampler)
+            if not played:
+                outcomes = [each for play in (old, new) for each in rows[play].tally(len(play.shape.fields)).counts]
+                sums = {pair: Pairs(pair[0].is_share) for pair in _in_common(old, new, outcomes)}
+            games = min(each.games for each in rows.values())
+            for (before, after), pairs in sums.items():
+                was, now = before.each(rows[old])[:games], after.each(rows[new])[:games]
+                if (kept := ~np.isnan(was + now)).any():
+                    pairs.add(was[kept], now[kept])
+            played = played + count if games == count else sampling.games  # or else its games never end
+        found = [(pair[1], *pairs.result()[:3]) for pair, pairs in sums.items() if pairs.games]
+        if played >= sampling.games or not found or found[0][3].margin <= (sampling.precision or 0):
+            break
+    return found
+
+
+def _in_common(old: Play, new: Play, outcomes: Iterable[Outcome]) -> list[tuple[_Measure, _Measure]]:
+    """A side is known by its name or, if that is new, by its seat."""
+    seen, renamed, is_swapped = set(outcomes), {}, False
+    if old.scenario and new.scenario:
+        was, now = ([each.name for each in play.scenario.sides] for play in (old, new) if play.scenario)
+        is_swapped = fold(was[0]) == fold(now[1]) or fold(was[1]) == fold(now[0])
+        renamed = dict(zip(was, now[::-1] if is_swapped else now))
+    before = {fold(each.title): each for each in _measures(old, seen, renamed, is_swapped)}
+    after = [each for each in _measures(new, seen, {}, False) if fold(each.title) in before]
+    pairs = [(before[fold(each.title)], each) for each in after]
+    return sorted((pair for pair in pairs if pair[0].is_share == pair[1].is_share), key=lambda pair: pair[1].rank)
+
+
+def _measures(play: Play, seen: set[Outcome], renamed: dict[str, str], is_swapped: bool) -> Iterator[_Measure]:
+    fields, usual = play.shape.fields, None
+    with contextlib.suppress(BadInput):  # it has no single score
+        usual = score_of(play)
+    if None in seen:
+        yield _Measure(
+            "share of games that never end",
+            OUTCOME,
+            True,
+            lambda batch: np.isin(range(batch.games), batch.undecided) * 1.0,
+        )
+    if usual and play.scenario:
+        yield from _of_whole_game(play, usual.each, renamed, is_swapped)
+        return
+    if usual and usual.is_share:
+        yield _Measure(usual.title, SCORE, True, usual.each, usual.is_contest)
+    for line, field in enumerate(fields):
+        name = f" {wording.words(field.name)}" * play.shape.is_tuple
+        if not (field.labels or play.players.returns_winner):
+            yield _Measure(f"mean{name}", SCORE, False, partial(_column, line))
+        values = sorted({each[line] for each in seen if each and len(each) == len(fields)})
+        labels = field.labels or {value: value for value in values if len(values) <= _MOST_VALUES}
+        for word, label in labels.items() if field.kind is not bool or play.shape.is_tuple else ():
+            said = f"a win for player {word}" if play.players.returns_winner and word >= 0 else spelled(label)
+            if field.kind is not bool or word:
+                title = f"chance of{name}" + f"{' being' * bool(name)} {said}" * (field.kind is not bool)
+                yield _Measure(title, OUTCOME, True, partial(_is, line, word))
+
+
+def _of_whole_game(
+    play: Play, score: Callable[[Batch], np.ndarray], renamed: dict[str, str], is_swapped: bool
+) -> Iterator[_Measure]:
+    assert play.scenario
+    lines, side = {each.name: line for line, each in enumerate(play.measures, 1)}, play.scenario.sides[is_swapped].name
+
+    def first_mover(batch: Batch) -> np.ndarray:
+        first = _column(lines["first"], batch)
+        return np.select([first == 0, first == 1], [score(batch), 1 - score(batch)], np.nan)
+
+    ours = (lambda batch: 1 - score(batch)) if is_swapped else score
+    yield _Measure(f"score of {renamed.get(side, side)}", SCORE, True, ours, True)
+    yield _Measure("share of draws", OUTCOME, True, lambda batch: (score(batch) == 0.5) * 1.0)
+    yield _Measure("share of games that time out", OUTCOME, True, partial(_is, lines["timed_out"], 1))
+    yield _Measure("score of the side that moves first", FIRST_MOVE, True, first_mover, True)
+    yield _Measure("number of turns", LENGTH, False, partial(_column, lines["turns"]))
+    for name in [name for name in lines if name not in ("first", "turns", "timed_out", "margin")]:
+        owner, dot, rest = name.partition(".")
+        title = wording.words(renamed.get(owner, owner) + dot + rest if dot else name)
+        yield _Measure(f"mean {title}", COUNT, False, partial(_column, lines[name]))
+
+
+def _column(line: int, batch: Batch) -> np.ndarray:
+    numbers = batch.columns[line].astype(float)
+    numbers[batch.undecided] = np.nan
+    return numbers
+
+
+def _is(line: int, word: int, batch: Batch) -> np.ndarray:
+    return (_column(line, batch) == word) * 1.0

@@ -1,0 +1,184 @@
+"""The section on what a new draft changed."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from balance import messages, wording
+from balance.analysis.drafts import Drafts, between_drafts
+from balance.analysis.drafts.edits import Edit
+from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, Effect
+from balance.publish.charts import rankings, titled
+from balance.publish.drawing import style
+from balance.publish.drawing.colours import BLUE, GREY, RED
+from balance.publish.reading import FrameFacts, Reading
+from balance.publish.report.parts import ANSWER, NOTABLE, STRIKING, USEFUL, PageTable, Section, Statement
+from balance.publish.report.request import Request
+from balance.subjects import Grid
+
+_MOST_ROWS, _MOST_BARS, _MOST_NAMED = 150, 10, 3
+_SLIGHT = 0.01  # of a share, or of the old amount
+_COLUMNS = ("case", "measure", "was", "now", "difference", "ci_low", "ci_high", "games")
+
+
+def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
+    if not request.against:
+        return
+    with messages.recorded(request.notes):
+        found = between_drafts(grids, request.against, request.sampling)
+    made = Section("What this draft changed", f"The old draft is {found.old}.")
+    if not found.edits:
+        said = f"Every setting, stat and rule is as in {found.old}."
+        made.findings = [
+            Statement("Nothing has changed.", said, ANSWER, advice="See that this is the draft you meant.")
+        ]
+        yield made
+        return
+    ranked = sorted(found.effects, key=lambda each: (not each.change.sign, each.rank, -_size(each)))
+    clear = [each for each in ranked if each.change.sign]
+    untrained = "Here both have the tactics that they were given, with no training." * request.trained
+    made.intro = wording.sentences(made.intro, _shared(found), _method(ranked), untrained)
+    made.findings, made.data = list(_findings(found, ranked)), _frame(ranked)
+    made.tables = [_edits(found.edits), *_effects("Each clear effect", clear, False)]
+    made.tables += _effects("No clear effect", ranked[len(clear) :], True)
+    if shares := [each for each in ranked if each.is_share and (each.was or each.now)][:_MOST_BARS]:
+        seed = request.sampling.seed if any(each.change.games for each in shares) else None
+        reading = Reading(_frame(shares), FrameFacts("against", f"Against {found.old}", seed))
+        made.charts = [partial(titled, partial(_chart, shares), reading)]
+    yield made
+
+
+def _size(effect: Effect) -> float:
+    return abs(effect.change.value) / (1 if effect.is_share else max(abs(effect.was), abs(effect.now), 1))
+
+
+def _shared(found: Drafts) -> str:
+    return f"Both drafts are given {wording.shortlist(found.shared)}." if found.shared else ""
+
+
+def _method(effects: Sequence[Effect]) -> str:
+    if not (sampled := sum(each.change.games > 0 for each in effects)):
+        return "Both were solved exactly."
+    return (
+        f"Both played the same dice. Of so many measures some would move by luck, so the {sampled:,} intervals are "
+        "widened until they hold all at once, 95 times in 100."
+    )
+
+
+def _findings(found: Drafts, ranked: Sequence[Effect]) -> Iterator[Statement]:
+    """Whatever moved comes first, with the edits behind it. Then the largest effect of each other kind."""
+    clear, lead = [each for each in ranked if each.change.sign], ranked[0]
+    edited = wording.shortlist((f"{each.name} ({each.was} → {each.now})" for each in found.edits), _MOST_NAMED + 1)
+    edited = f"Changed: {edited}."
+    if not clear:
+        widest = max((each for each in ranked if each.rank == lead.rank), key=lambda each: each.change.margin)
+        if widest.change.games:
+            most = _gap(widest, abs(widest.change.value) + widest.change.margin)
+            said = f"Any change in the {widest.measure} is probably under {most}. {edited}"
+            advice = "Choose between the drafts on other grounds, or play more games to find a smaller effect."
+            yield Statement("This draft makes no clear difference.", said, ANSWER, advice=advice)
+        else:
+            advice = "Keep whichever draft is simpler."
+            yield Statement("This draft changes none of these odds.", edited, ANSWER, advice=advice)
+        return
+    steady = next((each for each in ranked if each.rank == SCORE != lead.rank), None)
+    level = (
+        f"The {steady.measure} {'shows no clear change' if steady.change.games else 'is the same'}." if steady else ""
+    )
+    yield Statement(
+        _claim(lead), wording.sentences(_evidence(lead, ranked), level, edited), ANSWER, advice=_advice(lead)
+    )
+    for rank in range(lead.rank + 1, COUNT + 1):
+        if effect := next((each for each in clear if each.rank == rank), None):
+            # A roll's outcomes are its score over again, and a game's counts are mostly its length.
+            is_detail = rank == COUNT or (rank == OUTCOME and not effect.measure.startswith("share"))
+            weight = USEFUL if is_detail else NOTABLE if _size(effect) < 3 * _SLIGHT else STRIKING + 10
+            yield Statement(_claim(effect), _evidence(effect, ranked), weight, advice=_advice(effect))
+
+
+def _claim(effect: Effect) -> str:
+    rises, slightly = effect.change.sign > 0, "slightly " * (_size(effect) < _SLIGHT)
+    if effect.rank == LENGTH:
+        said = f"Games are {slightly}{'longer' if rises else 'shorter'} in this draft"
+    else:
+        said = f"This draft {slightly}{'raises' if rises else 'lowers'} the {effect.measure}"
+    return f"{said}."
+
+
+def _evidence(effect: Effect, ranked: Sequence[Effect]) -> str:
+    was, now = _ends(effect)
+    unit = " turns" * (effect.rank == LENGTH)
+    moved = f"from {was} to {now}{unit}, a {'rise' if effect.change.sign > 0 else 'fall'} of "
+    moved += wording.shift(effect.change, effect.is_share)
+    if not effect.case:
+        return f"{'They go' if unit else 'It goes'} {moved}."
+    signs = [each.change.sign for each in ranked if each.measure == effect.measure]
+    counts = [f"{verb} in {signs.count(sign):,}" for sign, verb in ((1, "rises"), (-1, "falls")) if sign in signs]
+    return f"It {wording.listed(counts)} of {wording.counted(len(signs), 'case')}, most at {effect.case}: {moved}."
+
+
+def _advice(effect: Effect) -> str:
+    if effect.is_contest:
+        goal = "the first move counts for" if effect.rank == FIRST_MOVE else "the gap between the sides is"
+        if abs(effect.now - 0.5) < abs(effect.was - 0.5):
+            return f"Keep it if you want an even game: {goal} less than it was."
+        return f"Undo it, or make up for it, if you want an even game: {goal} more than it was."
+    if effect.rank == LENGTH:
+        return "See that the turn limit and your playing time still suit it."
+    return "Keep it if you meant that. If not, try the edits one at a time."
+
+
+def _ends(effect: Effect) -> list[str]:
+    places = wording.decimals(effect.change, effect.is_share)
+    return [wording.amount(each, effect.is_share, places) for each in (effect.was, effect.now)]
+
+
+def _gap(effect: Effect, size: float) -> str:
+    return wording.gap(size, effect.is_share, wording.decimals(effect.change, effect.is_share))
+
+
+def _signed(effect: Effect, size: float) -> str:
+    return {1: "+", 0: "", -1: "−"}[int(np.sign(size))] + _gap(effect, size).removesuffix(" points")
+
+
+def _name(effect: Effect) -> str:
+    return wording.capital(effect.measure) + f", {effect.case}" * bool(effect.case)
+
+
+def _edits(edits: Sequence[Edit]) -> PageTable:
+    rows = [[each.name, each.kind, each.was, each.now] for each in edits[:_MOST_ROWS]]
+    return PageTable("What differs", ["What", "Kind", "Old draft", "This draft"], rows, 4, note=_cut(len(edits)))
+
+
+def _effects(title: str, effects: Sequence[Effect], folded: bool) -> Iterator[PageTable]:
+    def change(effect: Effect) -> str:
+        value, low, high = (_signed(effect, each) for each in effect.change[:3])
+        return value + " points" * effect.is_share + f" ({low} to {high})" * bool(effect.change.games)
+
+    if rows := [[_name(each), *_ends(each), change(each)] for each in effects[:_MOST_ROWS]]:
+        header = ["Measure", "Old draft", "This draft", "Change"]
+        yield PageTable(title, header, rows, folded=folded, note=_cut(len(effects)))
+
+
+def _cut(rows: int) -> str:
+    return f"These are the first {_MOST_ROWS} of {rows:,}." if rows > _MOST_ROWS else ""
+
+
+def _frame(effects: Sequence[Effect]) -> pd.DataFrame:
+    frame = pd.DataFrame([(*each[:2], each.was, each.now, *each.change) for each in effects], columns=_COLUMNS)
+    return frame if frame["games"].any() else frame.drop(columns=["ci_low", "ci_high", "games"])
+
+
+def _chart(effects: Sequence[Effect], ax: Axes, reading: Reading) -> str:
+    colours = [{1: BLUE, 0: GREY, -1: RED}[each.change.sign] for each in effects]
+    texts = [_signed(each, each.change.value) for each in effects]
+    points = 100 * np.array([each.change[:3] for each in effects]).T
+    rankings.bars(ax, reading, [_name(each) for each in effects], points, texts, colours)
+    if any(each.change.games and not each.change.sign for each in effects):
+        reading.remarks.append("Grey may be luck")
+    style.scale(ax.xaxis, "Change from the old draft, in percentage points")
+    largest = max(effects, key=lambda each: abs(each.change.value) * abs(each.change.sign))
+    return f"Of the chances, the {largest.measure} moves most" if largest.change.sign else "No chance clearly moves"

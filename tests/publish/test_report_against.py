@@ -1,0 +1,136 @@
+"""`report --against`, on drafts whose difference is known."""
+
+from pathlib import Path
+
+import pytest
+from support import shell
+
+import balance
+from balance.analysis.drafts import between_drafts
+from balance.analysis.drafts.edits import edits
+from balance.engine.sampling.intervals import Z, joint_errors
+from balance.engine.sampling.options import Sampling
+from balance.registry import load_plugins, plugin_scope
+from balance.scenario.bundle import bundled_scenarios
+from balance.subjects import open_grid, open_subject
+
+DUEL = """format = 1
+ruleset = "duel"
+[[terrain]]
+name = "Wall"
+kind = "obstacle"
+at = [8, 15]
+size = [2, 4]
+[sides.ash]
+at = [3, 3]
+[sides.elm]
+at = [27, 27]
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def written(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def drafts(subject, against, settings=None, plugin=None, games=2000, seed=1):
+    with plugin_scope():
+        load_plugins(plugin)
+        return between_drafts([open_grid(subject, settings, {})], against, Sampling(games, None, seed, 1))
+
+
+def by_measure(found):
+    return {each.measure: each for each in found.effects}
+
+
+def test_a_page_opens_with_the_exact_effect_and_the_edit_behind_it():
+    result = shell("report", "duel.shot", "hit_on=8", "--against", "duel.shot", "--seed=1", "--out=page.md")
+    first = next(line for line in result.stdout.splitlines() if "This draft" in line)
+    assert "lowers the mean" in first and result.stdout.index(first) < result.stdout.index("Hit on (7 → 8)") + 1
+    page = Path("page.md").read_text(encoding="utf-8")
+    assert "| Chance of 2 | 25.0% | 11.1% | −13.9 points |" in page and "--against duel.shot" in page
+
+
+def test_every_kind_of_edit_to_a_scenario_is_listed_once():
+    new = DUEL.replace("[8, 15]", "[9, 15]").replace("[27, 27]", "[26, 27]\nfighters = 5") + "[rules]\nhit_on = 8\n"
+    new += '[[terrain]]\nname = "Pond"\nkind = "cover"\nat = [20, 8]\nradius = 2\n'
+    found = edits(open_subject(written("old.toml", DUEL)), {}, open_subject(written("new.toml", new)), {})
+    assert [tuple(each) for each in found] == [
+        ("rule", "Hit on", "7", "8"),
+        ("force", "elm fighters", "4", "5"),
+        ("table", "elm deploys", "at (27, 27)", "at (26, 27)"),
+        ("terrain", "Wall", "obstacle at (8, 15), 2 by 4", "obstacle at (9, 15), 2 by 4"),
+        ("terrain", "Pond", "none", "cover at (20, 8), 4 across"),
+    ]
+
+
+def test_a_new_unit_is_one_edit():
+    text = bundled_scenarios()["daring_do/skirmish"].read_text(encoding="utf-8")
+    old = open_subject("daring_do/skirmish")
+    new = open_subject(written("new.toml", f"{text}\n[sides.{old.seats.names[0]}.ogres]\ncount = 2\n"))
+    assert [each[2:] for each in edits(old, {}, new, {})] == [("none", "2 figures")]
+    assert [each[2:] for each in edits(new, {}, old, {})] == [("2 figures", "none")]
+
+
+def test_a_variant_belongs_to_the_new_draft_unless_the_old_one_is_given_it_too():
+    balance.new("variant", "duel.shot", "mine.py")
+    written("mine.py", Path("mine.py").read_text().replace("return hits", "return min(hits, 1)"))
+    found = drafts("duel.shot", "duel.shot", plugin="mine.py")
+    assert [tuple(each) for each in found.edits] == [("variant", "duel.shot", "as the game has it", "mine.py")]
+    assert by_measure(found)["mean"][-3:-1] == (1.0, 0.75)
+    assert drafts("duel.shot", "mine.py", plugin="mine.py").edits == []
+    assert by_measure(drafts("duel.shot", "mine.py", "score=6"))["mean"][-3:-1] == (1.0, 2.0)
+
+
+def test_an_edited_function_and_constant_are_named_over_a_grid():
+    rule = "import balance\nNEED = {}\n\n@balance.rule\ndef hit(dice, against: int = 0) -> bool:\n    return {}\n"
+    written("old.py", rule.format(4, "dice.roll(6) - against >= NEED"))
+    written("new.py", rule.format(3, "dice.roll(6) - against > NEED - 1"))
+    found = drafts("new.py:hit", "old.py:hit", "against=0,4")
+    assert [each[1:] for each in found.edits] == [("hit()", "as it was", "edited"), ("NEED", "4", "3")]
+    assert [(each.case, each.change.value) for each in found.effects] == [("against=0", 1 / 6), ("against=4", 0)]
+    page = balance.report("new.py:hit", against=1, report_against="old.py:hit", seed=1)
+    assert "from 33.3% to 50.0%" in page.findings[0]
+
+
+def test_whole_games_are_paired_and_the_intervals_allow_for_every_measure():
+    written("old.toml", DUEL)
+    found = drafts(written("new.toml", DUEL + "fighters = 6\n"), "old.toml")
+    row = balance.compare("old.toml", "new.toml", games=2000, seed=1).iloc[0]
+    score, turns = by_measure(found)["score of ash"], by_measure(found)["number of turns"]
+    assert (score.was, score.now, turns.now) == pytest.approx(
+        tuple(row[["base_score", "changed_score", "changed_turns"]])
+    )
+    stretch = score.change.margin / (row["ci_high"] - row["difference"])
+    assert score.change.sign == -1 and stretch == pytest.approx(joint_errors(len(found.effects)) / Z)
+
+
+def test_sides_in_another_order_show_no_effect_that_is_only_luck():
+    head, ash, elm = DUEL.replace("[3, 3]", "[3, 3]\nfighters = 6").split("[sides.")
+    written("old.toml", "[sides.".join([head, ash, elm]))
+    found = drafts(written("new.toml", "[sides.".join([head, elm, ash])), "old.toml")
+    assert [each[1:] for each in found.edits] == [("Order of the sides", "ash, elm", "elm, ash")]
+    assert len(found.effects) > 15 and not any(each.change.sign for each in found.effects)
+    assert by_measure(found)["score of elm"].was < 0.4
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["duel.shot", "--against=old-report.html"], "give the old draft itself"),
+        (["duel.shot", "--against=duel/treasure"], "is a whole game"),
+        (["duel.shot", "--against=hit_on=6,8"], "the old draft had one value"),
+        (["duel.shot", "--against=hit=6"], "unknown setting"),
+        (["duel.shot", "--against=2d6", "--against=3d6"], "one old draft"),
+        (["duel.recovery", "--against=2d6"], "no outcome in common"),
+        (["duel.shot", "--against=hit_on=6", "--card"], "--card"),
+    ],
+)
+def test_what_is_no_old_draft_is_refused(words, said):
+    result = shell("report", *words, "--seed=1")
+    assert result.exit_code == 2 and said in result.stderr
