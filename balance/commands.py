@@ -88,7 +88,7 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
     The options for plugins and sheets go on to `open_grid`, among the keywords.
     """
     if "subject" not in inspect.signature(function).parameters:
-        return _with_own_plugins(body)
+        return lambda *arguments, **options: _with_own_plugins(body, *arguments, **options)
     own_out, has_table = "out" in inspect.signature(body).parameters, gives_table(function)
 
     def command(*arguments: Any, quiet: bool = False, plot: Any = None, out: Any = None, **options: Any) -> Any:
@@ -101,7 +101,7 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
         table = None if out is None else destination(out, "--out", TABLES)
         chart = None if plot is None else destination(plot, "--plot", PICTURES)
         with messages.quiet(quiet), messages.once_each():
-            result = body(*arguments, **options)
+            result = _with_own_plugins(body, *arguments, **options)
             if table and not options.get("dry_run"):
                 from balance.analysis.export import save_table
 
@@ -112,14 +112,11 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
                 save_chart(result, chart)
         return result
 
-    return _with_own_plugins(command)
+    return command
 
 
-def _with_own_plugins(body: Callable[..., Any]) -> Callable[..., Any]:
-    def scoped(*arguments: Any, **options: Any) -> Any:
-        from balance.registry import plugin_scope  # which `--help` need not wait for
+def _with_own_plugins(body: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+    from balance.registry import plugin_scope  # which `--help` need not wait for
 
-        with plugin_scope():
-            return body(*arguments, **options)
-
-    return scoped
+    with plugin_scope():
+        return body(*arguments, **options)

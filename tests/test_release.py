@@ -10,6 +10,9 @@ RECORDS = Path(__file__).parent / "release"
 RESULTS = json.loads((RECORDS / "results.json").read_text(encoding="utf-8"))
 # These `attrs` must be there, but may say something else.
 FREE = {"verdict", "version", "title"}
+# A seed gives other whole games, now that the players know the rules. These columns and `attrs` do not depend on that.
+LABELS = {"black.fighters", "measure", "item", "listed"}
+ABOUT = {"command", "subject", "settings", "outcomes", "seed", "values", "sides", "table", "changes", "score"}
 
 
 def test_nothing_public_is_taken_away_and_nothing_more_is_demanded():
@@ -27,7 +30,16 @@ def test_a_program_gets_the_same_results(part, tmp_path, monkeypatch):
         assert [column for column in tables[name]["columns"] if column in then["columns"]] == list(then["columns"])
         assert then["attrs"].keys() - tables[name]["attrs"].keys() == set(), name
         fixed = {key: value for key, value in then["attrs"].items() if key not in FREE}
-        _assert_holds(tables[name], then | {"attrs": fixed}, name)
+        columns = then["columns"]
+        if "/" in then["attrs"].get("subject", "") or (part, name) == ("run", "replay"):
+            assert _kinds(tables[name]["columns"], columns) == _kinds(columns, columns), name
+            columns = {key: values for key, values in columns.items() if key in LABELS}
+            fixed = {key: value for key, value in fixed.items() if key in ABOUT}
+        _assert_holds(tables[name], {"columns": columns, "attrs": fixed}, name)
+
+
+def _kinds(table, names):
+    return {name: {type(value) for value in table[name]} - {type(None)} for name in names}
 
 
 def _assert_holds(now, then, place):

@@ -1,6 +1,6 @@
 """What a ruleset may ask the exact solver while it sets up, so that its players know the rules in force."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 
@@ -8,6 +8,9 @@ class Distribution(dict[Any, float]):
     """The chance of each outcome, which is 0 for one that cannot happen."""
 
     is_exact = True  # or else it comes from trying the roll
+
+    def __init__(self, chances: Mapping[Any, float]) -> None:
+        super().__init__(chances)
 
     def __missing__(self, outcome: Any) -> float:
         return 0.0

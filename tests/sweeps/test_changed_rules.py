@@ -96,15 +96,24 @@ def test_a_rule_that_reads_a_file_as_it_plays_is_not_resumed(sweep):
 
 def test_a_folder_of_the_first_release_resumes_while_its_game_is_the_same(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(SAMPLES / "sweep-format-1", "saved")
+    shutil.copytree(SAMPLES / "sweep-format-1-mechanic", "saved")
     stored = json.loads(Path("saved/manifest.json").read_text())
-    balance.new("duel/treasure", "ambush.toml")
-    ask = {"subject": "ambush.toml", "settings": {"black.fighters": [3, 5]}, "games": 400, "seed": 1}
+    ask = {"subject": "starship.fight", "settings": {"stat": [2, 5], "hull": 2}, "games": 400, "seed": 1}
     assert_frame_equal(balance.sweep(**ask, out="saved"), balance.sweep(**ask))
     for home in ("saved", "saved/spares"):
         Path(home, "manifest.json").write_text(json.dumps(stored | {"rules_version": 0}))
     with pytest.raises(balance.BadInput, match=r"balance 0\.1\.0 played these rules otherwise"):
         balance.sweep(**ask, out="saved")
+
+
+def test_a_folder_of_whole_games_from_the_first_release_says_why_it_cannot_resume(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SAMPLES / "sweep-format-1", "saved")
+    balance.new("duel/treasure", "ambush.toml")
+    before = balance.load("saved")
+    with pytest.raises(balance.BadInput, match=r"played by balance 0\.1\.0, where a seed gave other"):
+        balance.sweep("ambush.toml", {"black.fighters": [3, 5]}, games=400, seed=1, out="saved")
+    assert_frame_equal(balance.load("saved"), before)
 
 
 @pytest.mark.parametrize(

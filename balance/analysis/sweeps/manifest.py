@@ -150,8 +150,11 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
         return [f"its subject is {quoted(stored.subject)}, not {quoted(asked.subject)}"]
     found = [f"its seed is {stored.seed}, not {asked.seed}"] if stored.seed != asked.seed else []
     if stored.stream_version != asked.stream_version:
-        found.append(f"it was played by balance {stored.version}, where a seed gave other dice")
-    changes = _changes(stored.defaults, asked.defaults) or _changes(_flat(stored.scenario), _flat(asked.scenario))
+        return [f"it was played by balance {stored.version}, where a seed gave other dice"]
+    # A setting that a later release adds leaves the games as they were, or the rules' version would have been raised.
+    is_older = stored.version != asked.version and stored.has_rules_of(asked)
+    known = {name: each for name, each in asked.defaults.items() if name in stored.defaults or not is_older}
+    changes = _changes(stored.defaults, known) or _changes(_flat(stored.scenario), _flat(asked.scenario))
     if changes:
         what = "the scenario has" if asked.scenario else "the rules have"
         other = "" if stored.subject == asked.subject else f" from {quoted(stored.subject)}"
