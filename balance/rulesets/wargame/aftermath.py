@@ -3,7 +3,7 @@
 from balance.dice import Dice
 from balance.rulesets.wargame.rolls import FIRST_CONDITION, morale_check, rolled
 from balance.rulesets.wargame.rules import Shock
-from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad, leader_of, squad_entry
+from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad, squad_entry
 from balance.rulesets.wargame.victory import drop
 from balance.table import State, within
 
@@ -11,7 +11,7 @@ from balance.table import State, within
 def wound(dice: Dice, game: Battle, squad: Squad, wounds: int, only: Soldier | None, carries_over: bool) -> None:
     """Unless `only` one figure can take them, wounds go to the worst wounded, or else to the last in the squad."""
     while wounds > 0 and squad.wounds > 0:
-        figure = leader_of(squad)
+        figure = squad.leader
         if only is not None:
             figure = only
         else:
@@ -70,8 +70,9 @@ def remove(dice: Dice, game: Battle, figure: Soldier, state: State) -> None:
     figure.state, figure.wounds = state, 0
     squad.left, squad.lost, army.left = squad.left - 1, squad.lost + 1, army.left - 1
     army.points_lost += squad.kind.points
-    while squad.left > 0 and leader_of(squad).state != State.STANDING and leader_of(squad).state != State.DOWN:
-        squad.leader += 1
+    for other in squad.figures:
+        if squad.leader.state != State.STANDING and squad.leader.state != State.DOWN:
+            squad.leader = other
     if squad.left == 0 and squad.foe != NONE:
         end_melee(game, squad)
 

@@ -31,6 +31,9 @@ class Matchup:
     best: float
 
 
+HARMLESS = Matchup((), 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
 @dataclass(frozen=True, eq=False)
 class Rating:
     versus: tuple[Matchup, ...]  # by the enemy's kind
@@ -71,7 +74,6 @@ def rate(book: Rulebook, sides: tuple[frozenset[int], ...]) -> Ratings:
     prizes = [each / (fmean(prizes) or 1.0) for each in prizes]
     menaces = [fmean(each or [0.0]) / typical for each in bests]
     lasting = [each for each in attacks if each.ammo == UNLIMITED]
-    harmless = Matchup((), 0.0, 0.0, 0.0, 0.0, 0.0)
 
     def versus(kind: Kind, is_empty: bool) -> tuple[Matchup, ...]:
         differs = is_empty and any(each.ammo != UNLIMITED for each in (*kind.guns, *kind.blades))
@@ -81,7 +83,7 @@ def rate(book: Rulebook, sides: tuple[frozenset[int], ...]) -> Ratings:
                 (prizes[enemy.number] + menaces[enemy.number]) / 2 / typical,
             )
             if (kind.number, enemy.number) in pairs
-            else harmless
+            else HARMLESS
             for enemy in kinds
         )
 

@@ -5,7 +5,7 @@ from balance.rulesets.wargame.moving_player import Move, choose_move
 from balance.rulesets.wargame.rolls import CHARGED, MOVED, rolled
 from balance.rulesets.wargame.rules import Victory
 from balance.rulesets.wargame.sighting import charge_length, nearest_to
-from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad, leader_of, move_of, squad_entry
+from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad, move_of, squad_entry
 from balance.rulesets.wargame.victory import carry
 from balance.table import HAIR, distance, shelter_at, walk_among
 
@@ -29,7 +29,7 @@ def move(dice: Dice, game: Battle, squad: Squad) -> None:
 
 def march(dice: Dice, game: Battle, squad: Squad, x: float, y: float, allowance: float) -> None:
     """The leader makes for the point, and the others for their places beside it."""
-    leader, furthest = leader_of(squad), 0.0
+    leader, furthest = squad.leader, 0.0
     for figure in squad.figures:
         if figure.wounds > 0:
             goal_x, goal_y = x + (figure.across - leader.across), y + (figure.along - leader.along)

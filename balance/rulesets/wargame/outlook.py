@@ -9,7 +9,7 @@ from balance.rulesets.wargame.state import (
     Player,
     Squad,
     has_ammo,
-    leader_of,
+    may_attack,
     measured,
 )
 from balance.rulesets.wargame.victory import way_home
@@ -20,16 +20,21 @@ WORTHLESS = 1e-4
 
 
 def matchup(game: Battle, squad: Squad, enemy: Squad) -> Matchup:
-    rating, ammo = game.ratings.kinds[squad.kind.number], leader_of(squad).ammo
-    is_empty = len(ammo) > 0
-    for left in ammo:
-        is_empty = is_empty and left == 0
-    return rating.versus_when_empty[enemy.kind.number] if is_empty else rating.versus[enemy.kind.number]
+    return game.players[squad.side].intents[squad.number].versus[enemy.kind.number]
 
 
-def fire_at(game: Battle, pair: Matchup, apart: float, moved: bool, cover: bool) -> float:
+def count_ammo(game: Battle, squad: Squad) -> None:
+    """A squad is taken to be out of ammunition when its leader is."""
+    left = 0
+    for each in squad.leader.ammo:
+        left += each
+    if left == 0:
+        game.players[squad.side].intents[squad.number].versus = game.ratings.kinds[squad.kind.number].versus_when_empty
+
+
+def band_at(game: Battle, apart: float) -> int:
     bands = game.ratings.bands
-    return pair.fire[bands[min(measured(apart), len(bands) - 1)] + 2 * moved + cover]
+    return bands[min(measured(apart), len(bands) - 1)]
 
 
 def has_shot(game: Battle, squad: Squad) -> bool:
@@ -44,30 +49,37 @@ def has_shot(game: Battle, squad: Squad) -> bool:
 
 
 def watch(game: Battle, player: Player, squad: Squad) -> None:
-    """Pick out the squad's quarry, its worst threat and its last target."""
-    leader, enemies, near = leader_of(squad), game.armies[1 - squad.side].squads, squad.kind.move + 1.0
+    """Pick out the squad's quarry, and its last target or else its worst threat."""
+    count_ammo(game, squad)
+    leader, enemies, near = squad.leader, game.armies[1 - squad.side].squads, squad.kind.move + 1.0
+    intent, kinds, into_melee = player.intents[squad.number], game.ratings.kinds, game.book.rules.shoot_into_melee
     quarry, threat, most_tempting, most_feared = NONE, NONE, 0.0, 0.0
     for enemy in enemies:
-        if enemy.left > 0:
-            dx, dy = leader_of(enemy).x - leader.x, leader_of(enemy).y - leader.y
-            nearness, ours = 1.0 / (dx * dx + dy * dy + near * near), matchup(game, squad, enemy)
-            appeal = ours.best if enemy.foe == NONE or game.book.rules.shoot_into_melee else ours.charging
-            tempting = (appeal + WORTHLESS) * nearness * (1.0 if enemy.load == NONE else 10.0)
-            feared = (matchup(game, enemy, squad).best + WORTHLESS) * enemy.left * nearness
-            if tempting > most_tempting:
-                quarry, most_tempting = enemy.number, tempting
-            if feared > most_feared:
-                threat, most_feared = enemy.number, feared
-    mark = player.intents[squad.number].mark
-    if mark in (NONE, quarry, threat) or enemies[mark].left == 0:
-        mark = NONE
-    watched = player.watched
-    watched[0], watched[1], watched[2] = (quarry, mark, NONE) if threat == quarry else (quarry, threat, mark)
+        dx, dy, ours = enemy.leader.x - leader.x, enemy.leader.y - leader.y, intent.versus[enemy.kind.number]
+        nearness, is_free = (enemy.left > 0) / (dx * dx + dy * dy + near * near), enemy.foe == NONE
+        appeal = (ours.best if is_free | into_melee else ours.charging) + WORTHLESS
+        tempting = appeal * nearness * (1.0 + 9.0 * (enemy.load != NONE))
+        feared = kinds[enemy.kind.number].menace * enemy.left * nearness * is_free
+        quarry, most_tempting = enemy.number if tempting > most_tempting else quarry, max(tempting, most_tempting)
+        threat, most_feared = enemy.number if feared > most_feared else threat, max(feared, most_feared)
+    if intent.mark != NONE and intent.mark != quarry and enemies[intent.mark].left > 0:
+        threat = intent.mark
+    threat = NONE if threat == quarry else threat
+    for watched, number in zip(player.watched, (quarry, threat)):
+        watched.number = number
+        if number != NONE:
+            enemy = enemies[number]
+            watched.ours, watched.theirs = matchup(game, squad, enemy), matchup(game, enemy, squad)
+            watched.share = (enemy.foe == NONE) * enemy.left / squad.left * (1.0 if threat == NONE else 0.5)
+            watched.is_target = (enemy.foe == NONE or into_melee) and may_attack(game, squad)
+            watched.move = enemy.kind.move
+            watched.charge = enemy.kind.move + game.book.rules.reach + kinds[enemy.kind.number].lunge
+            watched.x, watched.y, watched.bases = enemy.leader.x, enemy.leader.y, leader.radius + enemy.leader.radius
 
 
 def choose_prize(game: Battle, player: Player, squad: Squad, move: float) -> None:
     """The objective that is worth most for the walk, and that friends have not enough figures for."""
-    intent, leader, most = player.intents[squad.number], leader_of(squad), 0.0
+    intent, leader, most = player.intents[squad.number], squad.leader, 0.0
     if len(game.prizes) == 0:
         return
     for number in range(len(game.prizes)):
@@ -90,19 +102,20 @@ def prize_goal(game: Battle, player: Player, squad: Squad) -> tuple[float, float
     if squad.load == NONE:
         prize = game.prizes[player.intents[squad.number].prize]
         return prize.x, prize.y
-    army, leader = game.armies[squad.side], leader_of(squad)
+    army, leader = game.armies[squad.side], squad.leader
     way = way_home(army, leader)
     return leader.x + way * army.home_x, leader.y + way * army.home_y
 
 
 def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: float) -> None:
     """A squad is drawn on by as much as its attack would gain, and the more so the longer nobody has been hurt."""
-    tactic, leader, enemy, ours = player.tactic, leader_of(squad), leader_of(quarry), matchup(game, squad, quarry)
+    tactic, leader, enemy, ours = player.tactic, squad.leader, quarry.leader, matchup(game, squad, quarry)
     lull = game.record.turns - game.last_harm - 1
     urgency = 1.0 + tactic.impatience * max(lull, 0) * max(lull, 0) / 4.0
-    apart, now = gap(leader, enemy), 0.0
-    if in_sight(squad.ground, leader.x, leader.y, enemy.x, enemy.y):
-        now = fire_at(game, ours, apart, False, False)
+    apart = gap(leader, enemy)
+    now = ours.fire[band_at(game, apart)]
+    if now > 0.0 and not in_sight(squad.ground, leader.x, leader.y, enemy.x, enemy.y):
+        now = 0.0
     player.caution = tactic.caution / urgency
     player.pull = tactic.advance * urgency * (ours.best - now + RESTLESS * ours.best) / move
     stride = min(move, max(apart - 2.0 * leader.radius, 0.0))

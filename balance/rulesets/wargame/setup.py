@@ -7,16 +7,15 @@ from typing import cast
 from balance.contract import NOBODY, BadInput, Deployment, Objective, Scenario, Side, Unit
 from balance.contract.settings import Setting
 from balance.rulesets.wargame.checks import check_design
-from balance.rulesets.wargame.heuristics import rate
+from balance.rulesets.wargame.heuristics import HARMLESS, Ratings, rate
 from balance.rulesets.wargame.moving_player import Move
 from balance.rulesets.wargame.player import Aim, Urge
 from balance.rulesets.wargame.reading import Design, Troops, read_design
 from balance.rulesets.wargame.rulebook import UNLIMITED, Kind, Rulebook
 from balance.rulesets.wargame.rules import Victory
-from balance.rulesets.wargame.state import NONE, Army, Battle, Intent, Player, Prize, Soldier, Squad
+from balance.rulesets.wargame.state import Army, Battle, Intent, Player, Prize, Soldier, Squad, Watched
 from balance.table import shelter_at
 
-_WATCHED = 3
 _MARKER = 0.4  # the radius with which an objective is drawn
 
 
@@ -39,6 +38,7 @@ def setup(scenario: Scenario) -> Battle:
     kinds = [[[kind_of[each[1:]] for each in unit] for unit in side] for side in troops]
     armies = [_army(deployment, book, side, own) for side, own in zip(scenario.sides, kinds)]
     prizes = [_prize(each) for each in scenario.objectives if book.victory in (Victory.OBJECTIVES, Victory.CARRY)]
+    ratings = rate(book, tuple(frozenset(squad.kind.number for squad in army.squads) for army in armies))
     return Battle(
         record=deployment.record,
         figures=[*deployment.figures, *prizes],
@@ -47,8 +47,8 @@ def setup(scenario: Scenario) -> Battle:
         prizes=prizes,
         prize_points=fmean([each.points for each in prizes] or [1]),
         first=_first(scenario),
-        players=[_player(deployment, *each) for each in zip(scenario.sides, armies, armies[::-1])],
-        ratings=rate(book, tuple(frozenset(squad.kind.number for squad in army.squads) for army in armies)),
+        players=[_player(deployment, ratings, *each) for each in zip(scenario.sides, armies, armies[::-1])],
+        ratings=ratings,
     )
 
 
@@ -124,6 +124,7 @@ def _squads(
             kind=kind,
             ground=ground,
             figures=own,
+            leader=own[0],
             left=kind.size,
             wounds=kind.size * kind.wounds,
             turns_left=[0] * len(book.conditions),
@@ -153,14 +154,14 @@ def _prize(objective: Objective) -> Prize:
     )
 
 
-def _player(deployment: Deployment, side: Side, army: Army, enemies: Army) -> Player:
+def _player(deployment: Deployment, ratings: Ratings, side: Side, army: Army, enemies: Army) -> Player:
     return Player(
         tactic=side.tactic,
         order=deployment.menu(side, "order", Urge, shortlist=1),
         moves=deployment.menu(side, "move", Move),
         targets=deployment.menu(side, "target", Aim, shortlist=2),
-        intents=[Intent() for _ in army.squads],
+        intents=[Intent(ratings.kinds[each.kind.number].versus) for each in army.squads],
         claims=[0] * len(deployment.scenario.objectives),
-        watched=[NONE] * _WATCHED,
+        watched=[Watched(HARMLESS, HARMLESS) for _ in range(2)],
         fears_blasts=any(gun.blast for squad in enemies.squads for gun in squad.kind.guns),
     )

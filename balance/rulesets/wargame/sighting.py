@@ -1,11 +1,11 @@
 """Measuring from one squad to another."""
 
-from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad, leader_of
+from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad
 from balance.table import HAIR, NO_ROUTE, gap, in_sight, route_length
 
 
 def nearest_to(figure: Soldier, squad: Squad) -> Soldier:
-    nearest, least = leader_of(squad), NO_ROUTE
+    nearest, least = squad.leader, NO_ROUTE
     for other in squad.figures:
         dx, dy = other.x - figure.x, other.y - figure.y
         if other.wounds > 0 and dx * dx + dy * dy < least:
@@ -27,7 +27,7 @@ def nearest_seen(figure: Soldier, squad: Squad, reach: float) -> int:
 
 def charge_length(game: Battle, squad: Squad, target: Squad) -> float:
     """How far the nearest figure must walk to be within reach."""
-    ours = leader_of(squad)
+    ours = squad.leader
     theirs = nearest_to(ours, target)
     for figure in squad.figures:
         if figure.wounds > 0 and squad.left > 1:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from balance.contract import NOBODY, Counter, Game, Menu
-from balance.rulesets.wargame.heuristics import Ratings
+from balance.rulesets.wargame.heuristics import Matchup, Ratings
 from balance.rulesets.wargame.rolls import Entry, RollTable, entry_at, own_cell, target_cell
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
 from balance.rulesets.wargame.tactics import Tactic
@@ -38,7 +38,7 @@ class Squad:
     kind: Kind
     ground: Ground
     figures: list[Soldier]
-    leader: int = 0  # the first figure that is left
+    leader: Soldier  # the first figure that is left
     left: int  # figures on the table
     wounds: int  # that its figures have left
     lost: int = 0  # figures, in this turn
@@ -90,9 +90,27 @@ class Prize(Figure):
 class Intent:
     """What a player has in mind for one squad."""
 
+    versus: tuple[Matchup, ...]  # by the enemy's kind, for the ammunition that it has left
     mark: int = NONE  # the enemy squad that it last shot at
     prize: int = NONE  # the objective that it makes for
     prospect: float = 0.0  # of its last attack
+
+
+@dataclass(eq=False)
+class Watched:
+    """An enemy squad that matters to the one that is planning its move."""
+
+    ours: Matchup
+    theirs: Matchup
+    number: int = NONE
+    share: float = 0.0  # of its attack that the squad must reckon with, for each figure
+    is_target: bool = False  # the squad may shoot at it
+    move: float = 0.0
+    charge: float = 0.0  # the furthest that it usually charges from
+    x: float = 0.0
+    y: float = 0.0
+    bases: float = 0.0  # from centre to centre when the two touch
+    apart: float = 0.0  # from the place that is being weighed
 
 
 @dataclass(eq=False, kw_only=True)
@@ -105,7 +123,7 @@ class Player:
     targets: Menu
     intents: list[Intent]
     claims: list[int]  # for each objective, the figures that make for it
-    watched: list[int]  # enemy squads: the quarry of the squad that is moving, and others or NONE
+    watched: list[Watched]  # the quarry, and another unless its number is NONE
     fears_blasts: bool
     # For the move that is being planned:
     need: float = 0.0  # of the squad at its objective
@@ -129,10 +147,6 @@ class Battle(Game):
     last_harm: int = 0  # the turn of the latest wound
     players: list[Player]
     ratings: Ratings
-
-
-def leader_of(squad: Squad) -> Soldier:
-    return squad.figures[squad.leader]
 
 
 def has_cover(figure: Soldier, from_x: float, from_y: float) -> bool:

@@ -5,7 +5,7 @@ import math
 from balance.contract import NOBODY
 from balance.dice import Dice
 from balance.rulesets.wargame.rules import Scoring, Victory
-from balance.rulesets.wargame.state import NONE, Army, Battle, Prize, Soldier, Squad, leader_of
+from balance.rulesets.wargame.state import NONE, Army, Battle, Prize, Soldier, Squad
 from balance.table import HAIR, State, lead_in_share
 
 
@@ -75,7 +75,7 @@ def way_home(army: Army, figure: Soldier) -> float:
 
 def carry(dice: Dice, game: Battle, squad: Squad) -> None:
     """After its move, a squad's leader picks up an objective, or takes one off the table."""
-    army, leader = game.armies[squad.side], leader_of(squad)
+    army, leader = game.armies[squad.side], squad.leader
     for number, prize in enumerate(game.prizes):
         is_loose = prize.carrier is None and prize.state != State.AWAY
         if is_loose and squad.load == NONE and is_near(prize, leader.x, leader.y, leader.radius):
@@ -92,7 +92,7 @@ def carry(dice: Dice, game: Battle, squad: Squad) -> None:
 
 def drop(dice: Dice, game: Battle, figure: Soldier) -> None:
     squad = figure.squad
-    if squad.load != NONE and figure is leader_of(squad):
+    if squad.load != NONE and figure is squad.leader:
         prize = game.prizes[squad.load]
         prize.carrier, squad.load = None, NONE
         dice.note("{} drops {}", figure, prize)
