@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.contract import MOST_FIGURES, Objective, Scenario, Side, Unit
+from balance.contract import MOST_FIGURES, Scenario, Side, Unit
 from balance.contract.ruleset import STRONG
 from balance.contract.settings import Setting, build, class_form, values_of
 from balance.contract.stats import NamesSetting, one_name, stat_setting
@@ -15,11 +15,11 @@ from balance.engine.setup_odds import oddsmaker_for
 from balance.errors import BadInput, choose, fold, quoted, spelling_in
 from balance.registry import find_ruleset
 from balance.scenario.forces import PLACEMENT, Block, Forces, unplaced
-from balance.scenario.schema import LONGEST, ObjectivePlace, Placement, TerrainEntry, outline_of, outlined
-from balance.table import Piece, Terrain, Zone
+from balance.scenario.placing import Tabletop
+from balance.scenario.schema import LONGEST, ObjectivePlace, Placement, outline_of, outlined
+from balance.table import Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
-_KIND = Setting("kind", Terrain)
 ALL_PLAYERS = "choice.players"
 _PLAYER = Setting("player", Player, None, "Who makes the side's choices. `usual` follows its tactic.", options=ON_TABLE)
 UNIT_SETTINGS = {
@@ -64,6 +64,9 @@ class Blueprint:
             "conditions": tuple(map(one_name, outline.conditions)),
         }
         self._rules = self._group("rules", outline.rules, self._known(ruleset.rules, [outline.rules]))
+        if class_form(ruleset.rules).takes_stats:  # the game is the designer's own, so what the file says is written
+            for path in self._given:
+                self.settings[path] = dataclasses.replace(self.settings[path], mark="written")
         self._conditions = self._named("conditions", outline.conditions, ruleset.condition, {})
         self._weapons = self._named("weapons", outline.weapons, ruleset.weapon, ruleset.weapons)
         self._objectives = self._read_objectives()
@@ -99,11 +102,13 @@ class Blueprint:
         values = self._given | dict(values)
         size = _chosen(self._table, values)
         width, depth = (float(size.get(name, usual)) for name, usual in zip(("width", "depth"), self.ruleset.table))
-        strips = [Zone(width / 2, y, width, depth / 6) for y in (depth / 12, depth - depth / 12)]
-        first, second = (self._side_for(side, values, strip, width, depth) for side, strip in zip(self._sides, strips))
-        terrain = [
-            piece for n, each in enumerate(self.outline.terrain, 1) for piece in self._pieces(n, each, width, depth)
-        ]
+        table = Tabletop(self.place, width, depth)
+        first, second = (self._side_for(side, values, strip, table) for side, strip in zip(self._sides, table.strips()))
+        terrain = [piece for n, each in enumerate(self.outline.terrain, 1) for piece in table.pieces(n, each)]
+        profiles = _built(self.ruleset.objective, [group for _, group in self._objectives], values)
+        objectives = (
+            table.objectives(n, at, profiles[group.name]) for n, (at, group) in enumerate(self._objectives, 1)
+        )
         rules = build(self.ruleset.rules, _chosen(self._rules, values))
         title, named = self.outline.title or self.place, self.ruleset.named_rules or {}
         return Scenario(
@@ -117,7 +122,7 @@ class Blueprint:
             named_rules=named,
             weapons={**self.ruleset.weapons, **_built(self.ruleset.weapon, self._weapons, values)},
             conditions=_built(self.ruleset.condition, self._conditions, values),
-            objectives=tuple(self._objectives_for(values, width, depth)),
+            objectives=tuple(each for twins in objectives for each in twins),
         )
 
     def _known(self, kind: type | None, blocks: Iterable[Mapping[str, Any]], *others: str) -> dict[str, Setting]:
@@ -158,15 +163,6 @@ class Blueprint:
             name = places[-1].name or str(number)
             blocks[f"{name}_{number}" if name in blocks else name] = {k: v for k, v in block.items() if k not in where}
         return list(zip(places, self._named("objectives", blocks, self.ruleset.objective, {})))
-
-    def _objectives_for(self, values: Mapping[str, Any], width: float, depth: float) -> Iterable[Objective]:
-        for number, (place, group) in enumerate(self._objectives, 1):
-            self._check_on_table(*place.at, f"objectives #{number}", width, depth)
-            (profile,) = _built(self.ruleset.objective, [group], values).values()
-            name, (x, y) = place.name or f"objective {number}", place.at
-            yield Objective(name, x, y, profile)
-            if place.mirror and (x, y) != (width - x, depth - y):
-                yield Objective(f"{name} (twin)", width - x, depth - y, profile)
 
     def _read(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
         values = {}
@@ -234,13 +230,13 @@ class Blueprint:
                 raise BadInput(f"{self.place}: {path}: the name {quoted(name)} {cause}. Choose another.")
             taken.add(fold(name))
 
-    def _side_for(self, group: _Group, values: Mapping[str, Any], strip: Zone, width: float, depth: float) -> Side:
+    def _side_for(self, group: _Group, values: Mapping[str, Any], strip: Zone, table: Tabletop) -> Side:
         path, chosen = f"sides.{group.name}", _chosen(group, values)
-        zone = self._zone(group.placement, strip, path, width, depth)
+        zone = table.zone(group.placement, strip, path)
         units = []
         for unit in group.units:
             profile = _chosen(unit, values)
-            own = self._zone(unit.placement, zone, f"{path}.{unit.name}", width, depth)
+            own = table.zone(unit.placement, zone, f"{path}.{unit.name}")
             declared = _settings_of(self.ruleset.unit)
             fields = {name: value for name, value in profile.items() if name in declared or name not in UNIT_SETTINGS}
             made = build(self.ruleset.unit, fields) if self.ruleset.unit else None
@@ -254,31 +250,6 @@ class Blueprint:
         options = build(self.ruleset.side, chosen) if self.ruleset.side else None
         player = chosen.get(self.player, values.get(ALL_PLAYERS, Player.USUAL))
         return Side(group.name, options, _reweighted(tactic, weights), zone, tuple(units), player)
-
-    def _zone(self, placement: Placement, usual: Zone, path: str, width: float, depth: float) -> Zone:
-        if not placement.at and not placement.size:
-            return usual
-        zone = Zone(*(placement.at or (usual.x, usual.y)), *(placement.size or (0.0, 0.0)))
-        self._check_on_table(zone.x, zone.y, f"{path}.at", width, depth)
-        return zone
-
-    def _pieces(self, number: int, entry: TerrainEntry, width: float, depth: float) -> list[Piece]:
-        path = f"terrain #{number}" + (f" ({entry.name})" if entry.name else "")
-        kind = _KIND.read(entry.kind, f"{self.place}: {path}: kind")
-        self._check_on_table(*entry.at, path, width, depth)
-        across, deep = entry.size or (2 * (entry.radius or 0.0),) * 2
-        piece = Piece(
-            entry.name or kind.name.capitalize(), kind, *entry.at, across, deep, not entry.size, entry.sections
-        )
-        twin = dataclasses.replace(piece, x=width - piece.x, y=depth - piece.y)
-        return [piece, twin] if entry.mirror and twin != piece else [piece]
-
-    def _check_on_table(self, x: float, y: float, path: str, width: float, depth: float) -> None:
-        if not (0 <= x <= width and 0 <= y <= depth):
-            raise BadInput(
-                f"{self.place}: {path}: [{x:g}, {y:g}] is off the table. "
-                f"Give a point from [0, 0] to [{width:g}, {depth:g}], or make the table larger."
-            )
 
 
 def _settings_of(group: type | None) -> Mapping[str, Setting]:

@@ -17,6 +17,7 @@ from balance.engine.players.menus import TABLE_EFFORT, players_at_table
 from balance.errors import BadInput
 from balance.registry import plugins_in_force
 from balance.scenario.blueprint import Blueprint
+from balance.scenario.lines import place_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
 from balance.subjects.players import AT_A_TABLE, EFFORT
@@ -71,7 +72,9 @@ class ScenarioSubject(Subject):
         try:
             game = self.ruleset.setup(scenario)
         except BadInput as error:
-            raise BadInput(f"{self.name}: {error}") from None
+            about = str(error).partition(": ")[0]
+            place = place_of(self.name, about) if about in self.settings and about not in (values or {}) else self.name
+            raise BadInput(f"{place}: {error}") from None
         except Exception as error:
             if not (runs_own_code(self.ruleset.setup) or self._named):
                 raise

@@ -80,11 +80,11 @@ def resolve(dice: Dice, game: Battle, figure: Soldier, weapon: Attack, aimed_at:
     if weapon.range > 0.0:
         distance, cover = measured(gap(figure, aimed_at)), has_cover(target, figure.x, figure.y)
         hits = shot(dice, attack_entry(book.shoot, weapon, squad, enemy, distance, cover).roll)
-        told = "{} shoots {} at {}, {} away in cover: {}" if cover else "{} shoots {} at {}, {} away: {}"
-        dice.note(told, figure, weapon, target, distance, hits)
+        told = "{} shoots at {}{}, {} away and in cover: {} {}" if cover else "{} shoots at {}{}, {} away: {} {}"
+        dice.note(told, figure, target, weapon.told, distance, hits, book.results[int(hits != 1)])
     else:
         hits = strike(dice, attack_entry(book.melee, weapon, squad, enemy, 0, False).roll)
-        dice.note("{} strikes at {} with {}: {}", figure, target, weapon, hits)
+        dice.note("{} strikes at {}{}: {} {}", figure, target, weapon.told, hits, book.results[int(hits != 1)])
     if hits <= 0:
         return
     enemy.inflicted |= weapon.inflicts
@@ -96,7 +96,7 @@ def resolve(dice: Dice, game: Battle, figure: Soldier, weapon: Attack, aimed_at:
         roll = attack_entry(book.damage, weapon, squad, enemy, distance, cover).roll
         while hits > 0 and (target.wounds if weapon.blast > 0.0 else enemy.wounds) > 0:
             hits, wounds = hits - 1, hit_damage(dice, roll)
-            dice.note("The hit's damage: {}", wounds)
+            dice.note("A hit does {} wound" if wounds == 1 else "A hit does {} wounds", wounds)
             wound(dice, game, enemy, wounds, only, carries_over)
     else:
         wound(dice, game, enemy, hits, only, carries_over)

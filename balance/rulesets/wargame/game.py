@@ -24,11 +24,9 @@ def play(dice: Dice, game: Battle) -> Contest:
     if first_beaten or second_beaten:
         return finish(game, NOBODY if first_beaten == second_beaten else int(first_beaten), False)
     timed_out = out_of_turns and book.victory != Victory.POINTS and book.victory != Victory.OBJECTIVES
-    dice.note(
-        "Time is up, and {} leads by {}" if timed_out else "The game ends, and {} leads by {}",
-        game.armies[int(game.record.margin < 0)],
-        abs(game.record.margin),
-    )
+    dice.note("Time is up" if timed_out else "The game ends")
+    if game.record.margin != 0:
+        dice.note("{} leads by {}", game.armies[int(game.record.margin < 0)], abs(game.record.margin))
     if timed_out and book.rules.draw_on_time:
         return finish(game, NOBODY, True)
     return finish_on_lead(game, timed_out)

@@ -55,6 +55,7 @@ def read_design(odds: SetupOdds, design: Design) -> Reading:
         victory=design.victory,
         turn_limit=rules.turn_limit or (_FIXED_TURNS if fixed else _USUAL_LIMIT),
         break_point=rules.break_point or (0.5 if design.victory == Victory.BREAK_POINT else 1.0),
+        results=("hit", "hits") if "rules.damage" in reader.rolls else ("wound", "wounds"),
         kinds=tuple(reader.kinds),
         shoot=table("rules.shoot", shot, [party if each.range else None for each, party in reader.attacks]),
         melee=table("rules.melee", strike, [None if each.range else party for each, party in reader.attacks]),
@@ -163,9 +164,9 @@ class _Reader:
             else:
                 self.remarks.append(f"With no `{'shoot' if reach else 'melee'}` under [rules], '{name}' is never used.")
         if profile.range and not any(ranges) and "rules.shoot" in self.rolls:
-            self._arm(unit, first, "its weapon", WeaponProfile(), profile.range, unit.name)
+            self._arm(unit, first, "", WeaponProfile(), profile.range, unit.name)
         if all(ranges) and "rules.melee" in self.rolls and self._fights_unarmed(unit):
-            self._arm(unit, first, "no weapon", WeaponProfile(), 0.0, unit.name)
+            self._arm(unit, first, "", WeaponProfile(), 0.0, unit.name)
         attacks = [each for each, _ in self.attacks[first:]]
         if not attacks:
             self.remarks.append(f"With no weapon that it can use, {unit.name} never attacks.")
@@ -198,6 +199,7 @@ class _Reader:
         stats = {**unit.stats, **own, **{f"weapon_{k}": v for k, v in {**self._rules.stats, **own}.items()}}
         attack = Attack(
             name,
+            f" with {name.replace('_', ' ')}" if name else "",
             len(self.attacks),
             reach,
             weapon.blast,

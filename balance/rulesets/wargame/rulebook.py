@@ -13,6 +13,7 @@ class Attack:
     """A weapon in the hands of one kind of figure."""
 
     name: str
+    told: str  # such as " with sword", or nothing for a figure's own attack
     number: int  # among all attacks
     range: float  # 0 in melee
     blast: float
@@ -53,6 +54,7 @@ class Rulebook:
     victory: Victory
     turn_limit: int
     break_point: float
+    results: tuple[str, ...]  # what an attack's roll counts: one of them, and several
     kinds: tuple[Kind, ...]
     shoot: RollTable
     melee: RollTable

@@ -21,8 +21,7 @@ _MARKER = 0.4  # the radius with which an objective is drawn
 
 def setup(scenario: Scenario) -> Battle:
     troops = _troops(scenario)
-    distinct = {each[1:]: each for side in troops[::-1] for unit in side for each in unit}
-    distinct = {each[1:]: distinct[each[1:]] for side in troops for unit in side for each in unit}
+    distinct = {each[1:]: each for side in troops for unit in side for each in unit}  # whatever their names
     design = Design(
         scenario.rules,
         _victory(scenario),
@@ -130,12 +129,13 @@ def _squads(
             turns_left=[0] * len(book.conditions),
         )
         limited = sorted((each.pouch, each.ammo) for each in (*kind.guns, *kind.blades) if each.ammo != UNLIMITED)
-        for start, figure in enumerate(own, start + 1):  # noqa: B020
-            figure.name = f"{name} {start}" if len(figures) > 1 else name
+        for count, figure in enumerate(own, start + 1):
+            figure.name = f"{name} {count}" if len(figures) > 1 else name
             figure.squad, figure.ammo = squad, [ammo for _, ammo in limited]
             figure.across, figure.along = figure.x - own[0].x, figure.y - own[0].y
             figure.shelter = shelter_at(ground, figure.x, figure.y)
         squads.append(squad)
+        start += kind.size
     return squads
 
 

@@ -67,7 +67,7 @@ def draw_from_bag(dice: Dice, game: Battle) -> None:
 
 
 def act_by_initiative(dice: Dice, game: Battle) -> None:
-    """Each squad rolls, and the highest acts first. Ties go to the side that wins a roll-off."""
+    """Each squad rolls, and the highest acts first. Each turn, ties go to one side or the other by chance."""
     favoured = named_to_start(game)
     if favoured == NOBODY:
         favoured = dice.pick(2)
