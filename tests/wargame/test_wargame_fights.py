@@ -41,7 +41,7 @@ PUBLISHED = [
 ]
 
 
-@pytest.mark.parametrize(("fight", "known"), zip(FIGHTS, PUBLISHED))
+@pytest.mark.parametrize(("fight", "known"), list(zip(FIGHTS, PUBLISHED)))
 def test_the_standing_fights(fight, known):
     red, hit, enemy_hit = fight[0], Fraction(fight[1], 6), Fraction(fight[2], 6)
     first, second, either = (chain(red, hit, enemy_hit, Fraction(n, 2)) for n in (2, 0, 1))
