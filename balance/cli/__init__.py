@@ -1,5 +1,7 @@
 """The `balance` command. A command imports what it needs only when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import importlib.util
 import inspect
 import os
@@ -83,6 +85,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # a pipe on Windows, or the C locale, would choke on a name like 龍
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
+    # The collector would go through the libraries' objects again and again as they load, and once more on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         commands(prog_name="balance")
     except SystemExit as leaving:
