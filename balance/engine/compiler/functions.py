@@ -101,6 +101,7 @@ class Function(Called):
         self.build, self.receiver = build, receiver
         self.source = source.function if isinstance(source, Rule) else source
         self.shortcut = build.shortcuts.get(self.source) if isinstance(source, Rule) else None
+        self._declared = inspect.signature(self.source)
         self.versions: dict[tuple[Any, ...], Any] = {}
         build.context.insert_func_defn([(self._call, self.versions.get, (types.VarArg(types.Any),))])
         super().__init__(f"{self.source.__name__}()")
@@ -113,8 +114,7 @@ class Function(Called):
         return self.versions.get
 
     def get_call_type(self, _context: Any, given: Sequence[Any], keywords: Any) -> Any:
-        declared = inspect.signature(self.source)
-        own = [self.receiver] if self.receiver else []
+        declared, own = self._declared, [self.receiver] if self.receiver else []
         try:
             bound = declared.bind(*own, *given, **dict(keywords)).arguments
         except TypeError as error:

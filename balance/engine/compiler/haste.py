@@ -11,6 +11,7 @@ from numba.core.cpu import CPUContext
 from numba.core.lowering import BaseLower
 
 _NUMBERS = types.Number | types.Boolean | types.EnumMember
+_HOLDERS = (ir.Inst, list, tuple, dict)
 _get_call_type, _get_size = types.Function.get_call_type, CPUContext.get_abi_sizeof
 _arithmetic: dict[Any, Any] = {}
 _sizes: dict[Any, int] = {}
@@ -40,10 +41,21 @@ def _variables(assignment: Any) -> list[Any]:
     return [*read, assignment.target]
 
 
+def _operands(expression: Any) -> list[Any]:
+    found = []
+    for part in expression._kws.values():
+        if type(part) is ir.Var:
+            found.append(part)
+        elif isinstance(part, _HOLDERS):
+            found += expression._rec_list_vars(part)
+    return found
+
+
 _QUICKER = (
     (types.Function, "get_call_type", _call_type),
     (CPUContext, "get_abi_sizeof", _size),
     (ir.Assign, "list_vars", _variables),
+    (ir.Expr, "list_vars", _operands),
     (BaseLower, "create_cfunc_wrapper", lambda _: None),  # a second copy of each of numba's own functions, for C
 )
 

@@ -62,6 +62,18 @@ def _refuse_lists(blocks: dict[int, Any]) -> None:
             raise Unsupported("it makes a list")
 
 
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _Legalization(typed_passes.IRLegalization):
+    """It marks where each variable dies, which makes much code, and matters only if one of them owns memory."""
+
+    _name = "balance_legalization"
+
+    def run_pass(self, state: Any) -> bool:
+        models, kinds = state.targetctx.data_model_manager, set(state.typemap.values())
+        owns_memory = state.flags.nrt and any(models[each].contains_nrt_meminfo() for each in kinds)
+        return super().run_pass(state) if owns_memory else False
+
+
 class Pipeline(compiler.CompilerBase):
     lowering: Any = _UnwindingLowering
 
@@ -70,9 +82,8 @@ class Pipeline(compiler.CompilerBase):
         passes.add_pass_after(_Checks, untyped_passes.InlineClosureLikes)
         if not self.state.flags.nrt:
             passes.passes = [each for each in passes.passes if each[0] not in _SELDOM_NEEDED]
-        passes.passes = [
-            (self.lowering if each is typed_passes.NativeLowering else each, name) for each, name in passes.passes
-        ]
+        ours = {typed_passes.IRLegalization: _Legalization, typed_passes.NativeLowering: self.lowering}
+        passes.passes = [(ours.get(each, each), name) for each, name in passes.passes]
         passes.finalize()
         return [passes]
 
