@@ -3,17 +3,21 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lab bench reports notebooks golden stub constraints
+.PHONY: demo test lint suite lab bench reports notebooks golden stub constraints
 
 demo: $(VENV)/base.installed
 	$(BIN)/balance run duel/treasure --games 100000 --seed 1
 	$(BIN)/balance report duel/treasure --games 100000 --seed 1 --out duel-report.html
 
-# Bytecode is written first, as an install would, since some machines are set never to write it on import.
-test: $(VENV)/dev.installed
+test: lint suite
+
+lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Bytecode is written first, as an install would, since some machines are set never to write it on import.
+suite: $(VENV)/dev.installed
 	$(BIN)/python -m compileall -q balance
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
