@@ -20,8 +20,12 @@ def kinds_of_output(notebook):
 
 
 @every_notebook
-def test_it_runs_and_gives_the_kinds_of_output_that_are_stored(path):
-    fresh = kinds_of_output(REFRESH["executed"](path))
+def test_it_runs_and_gives_the_kinds_of_output_that_are_stored(path, tmp_path):
+    """With at most 1,000 games where it asks for more, since no number is compared."""
+    text = path.read_text(encoding="utf-8")
+    brief = re.sub(r"\bgames=(\d[\d_]*)", lambda asked: f"games={min(int(asked[1]), 1000)}", text)
+    (tmp_path / path.name).write_text(brief, encoding="utf-8")
+    fresh = kinds_of_output(REFRESH["executed"](tmp_path / path.name))
     assert fresh == kinds_of_output(nbformat.read(path, as_version=4)), "Run `make notebooks`."
     assert all(fresh)
     assert any("image/png" in kinds for cell in fresh for kinds in cell)

@@ -2,6 +2,7 @@
 
 import itertools
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
@@ -55,6 +56,7 @@ def score_of_plans(seed, mixes):
     return 0.5 + np.linalg.matrix_power(step, 2**14)[0, PLACES:] @ (WORTH - 0.5)
 
 
+@cache
 def by_every_plan(seed, players):
     def plans(seat):
         own = [place for place in range(PLACES) if kind_of(seed, place, 3) == seat + 1]
@@ -75,6 +77,7 @@ def matrix_value(table):
     return -linprog([0, 0, 0, -1], np.c_[-table.T, np.ones(3)], np.zeros(3), [[1, 1, 1, 0]], [1]).fun
 
 
+@cache
 def by_iteration(seed, second):
     values = np.r_[np.zeros(PLACES), WORTH]
     while True:

@@ -6,8 +6,8 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from support import exact
 
+import balance
 from balance.dice import Dice
 from balance.engine.sampling.runners import CompiledRunner
 from balance.engine.sampling.sampler import Sampler
@@ -119,8 +119,9 @@ def generated(seed, count, classes):
 
 def check(seed, count, classes):
     rule, odds = generated(seed, count, classes)
-    assert [exact(rule, which=which) for which in range(count)] == odds
     subject = open_subject(rule)
+    table = balance.odds(subject, which=range(count))
+    assert [dict(zip(rows["outcome"], map(Fraction, rows["fraction"]))) for _, rows in table.groupby("which")] == odds
     with Sampler(seed, 1, tables=False) as sampler:
         assert isinstance(sampler.runner(subject.play({"which": 0})), CompiledRunner) != classes
         for which in range(count):
