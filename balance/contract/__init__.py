@@ -1,6 +1,6 @@
 """What a ruleset gives the engine, and what the engine gives a ruleset."""
 
-from balance.contract.choosing import Menu, Option, choose, choose_from_mix, leave_to_chance, offer, weigh
+from balance.contract.choosing import Menu, Option, choose, choose_from_mix, favourite, leave_to_chance, offer, weigh
 from balance.contract.counter import Counter
 from balance.contract.deployment import Deployment
 from balance.contract.game import (
@@ -50,6 +50,7 @@ __all__ = [
     "assumed",
     "choose",
     "choose_from_mix",
+    "favourite",
     "finish",
     "finish_on_lead",
     "inferred",

@@ -105,6 +105,11 @@ def _place_for(dice: Dice, menu: Menu, worth: float, kind: int) -> Option:
     return option
 
 
+def favourite(menu: Menu) -> Option:
+    """The best of the options so far, once one has been offered."""
+    return menu.spare if menu.is_plain else menu.shortlist[0]
+
+
 def choose(dice: Dice, menu: Menu) -> Option | None:
     """The option that the side's player takes, or None if none was offered. It is good until the next offer."""
     best, menu.bar = menu.bar, NO_BAR

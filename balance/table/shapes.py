@@ -81,6 +81,9 @@ def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: fl
     return (abs(x) <= wide + dx) & (abs(y) <= deep + dy) & (aside <= wide * dy + deep * dx)
 
 
+crosses.inline = True  # type: ignore[attr-defined]  # the compiler would leave it a call, in every test of sight
+
+
 def crosses_circle(x: float, y: float, radius: float, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether the line from a to b meets the circle round (x, y)."""
     x, y, dx, dy = (ax + bx) * 0.5 - x, (ay + by) * 0.5 - y, (bx - ax) * 0.5, (by - ay) * 0.5

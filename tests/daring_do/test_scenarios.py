@@ -8,7 +8,7 @@ import pytest
 
 import balance
 from balance.rulesets.daring_do import RULESET
-from balance.rulesets.daring_do.rules import Kind, Weapon, can_harm
+from balance.rulesets.daring_do.rules import Kind, can_harm
 from balance.subjects import open_subject
 
 GAMES = 1000
@@ -46,7 +46,7 @@ def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
     battle = set_up(COMBINED)
     assert {figure.profile.kind for figure in battle.figures} == set(Kind)
     for army, enemies in (battle.armies, battle.armies[::-1]):
-        weapons = {Weapon.GRENADE if figure.profile.grenades else figure.profile.weapon for figure in army.figures}
+        weapons = {arm.weapon for figure in army.figures for arm in figure.arms}
         for enemy in enemies.figures:
             assert any(can_harm(battle.rules, weapon, enemy.profile.kind) for weapon in weapons)
     assert 0.35 + NOISE / 2 < score(COMBINED, games=4 * GAMES) < 0.65 - NOISE / 2

@@ -1,65 +1,23 @@
-"""Each rule inside a whole game. A script starts with the roll-off, red's die first."""
+"""Each rule inside a whole game."""
 
 import math
 from itertools import combinations
 
 import pytest
+from daring_do_support import BLUE_FIRST, IDLE, RED_FIRST, RUSH, at, battle, count, fallen, hedge, play
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance.contract import Contest, Scenario, Side, Unit
-from balance.contract.settings import build, class_form
-from balance.dice.narrator import Narrator, ScriptedDice
+from balance.contract import Contest
+from balance.dice.narrator import Narrator
 from balance.rulesets.daring_do import RULESET
-from balance.rulesets.daring_do.rules import Kind, Profile, Rules
-from balance.rulesets.daring_do.tactics import TACTICS, Tactic
-from balance.table import Piece, State, Terrain, Zone, gap, is_clear
+from balance.rulesets.daring_do.rules import Kind, Rules
+from balance.rulesets.daring_do.tactics import TACTICS
+from balance.table import Piece, State, Terrain, gap, is_clear
 
-RED_FIRST, BLUE_FIRST = [6, 1], [1, 6]
-ROOTED = {f"{kind.name.lower()}_move": 0 for kind in Kind}
-RUSH = Tactic(aggression=0, caution=0, advance=100, charge=100, spacing=0)
-IDLE = Tactic(aggression=0, caution=0, advance=0, charge=-100, spacing=0)
 SKILL_DICE = {"basic": 6, "regular": 8, "veteran": 10, "elite": 12}
 ARMOUR_DICE = {"none": 4, "light": 6, "medium": 8, "heavy": 10, "very_heavy": 12}
 HOUSE = Piece("house", Terrain.BUILDING, 20, 30, 12, 4, sections=2)
-
-
-def at(x, y, **profile):
-    """A figure, unarmed unless it is given a weapon."""
-    known = class_form(Profile).settings
-    values = {name: known[name].read(value, name) for name, value in ({"weapon": "none"} | profile).items()}
-    return Zone(x, y), build(Profile, values)
-
-
-def battle(red, blue, terrain=(), tactics=None, **changes):
-    """One turn, in which nobody can move unless there are `tactics`."""
-    rules = Rules(**{"turn_limit": 1} | ({} if tactics else ROOTED) | changes)
-    sides = tuple(
-        Side(name, None, tactic, Zone(24, 24), tuple(Unit(f"u{n}", 1, who, zone) for n, (zone, who) in enumerate(army)))
-        for name, army, tactic in zip(("red", "blue"), (red, blue), tactics or (IDLE, IDLE))
-    )
-    return RULESET.setup(Scenario("", rules, 48, 48, tuple(terrain), sides))
-
-
-def play(game, faces):
-    dice = ScriptedDice(faces)
-    game.result = RULESET.play(dice, game)
-    assert not dice.unused
-    game.lines = [line.text for line in dice.lines]
-    game.dice = [die for line in dice.lines for die, _ in line.rolls][2:]
-    return game
-
-
-def fallen(game):
-    return [figure.name for figure in game.figures if figure.state == State.OUT]
-
-
-def count(game, name):
-    return {counter.name: counter.value for counter in game.record.counters}[name]
-
-
-def hedge(x, y):
-    return Piece("hedge", Terrain.COVER, x, y, 4, 1)
 
 
 @pytest.mark.parametrize(("training", "skill"), SKILL_DICE.items())

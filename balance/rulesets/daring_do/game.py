@@ -2,10 +2,12 @@
 
 from balance.contract import Contest, Decision, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.daring_do.player import plan_move
+from balance.rulesets.daring_do.commander import Move, take_stock
+from balance.rulesets.daring_do.figures import Combatant, in_melee, take_cover
+from balance.rulesets.daring_do.moves import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
-from balance.rulesets.daring_do.shooting import remove, shooting_phase
-from balance.rulesets.daring_do.state import Battle, Combatant, SideState, in_melee, take_cover
+from balance.rulesets.daring_do.shooting import shooting_phase
+from balance.rulesets.daring_do.state import Battle, SideState, remove
 from balance.table import HAIR, NOWHERE, State, building_at, lead_in_share, walk
 
 
@@ -21,11 +23,10 @@ def play(dice: Dice, game: Battle) -> Contest:
 
 
 def play_turn(dice: Dice, game: Battle) -> None:
+    """The roll-off, then movement, shooting and melee."""
     first = roll_for_first(dice, game, game.armies)
-    for figure in game.figures:
-        figure.luck = dice.whim()
-        priority = game.armies[1 - figure.side].tactic.priority
-        figure.worth = 1.0 + priority * figure.rating.menace + 0.02 * figure.luck
+    for player in game.players:
+        take_stock(dice, player)
     game.armies[0].moved = game.armies[1].moved = 0
     play_activations(dice, game, first, next_to_move, act, is_over, alternate=not game.rules.winner_moves_all)
     shooting_phase(dice, game, first)
@@ -35,6 +36,7 @@ def play_turn(dice: Dice, game: Battle) -> None:
 
 
 def is_over(game: Battle) -> bool:
+    """The game ends when a side has no figure left."""
     return game.armies[0].left == 0 or game.armies[1].left == 0
 
 
@@ -58,22 +60,22 @@ def act(dice: Dice, game: Battle, figure: Combatant) -> None:
 
 
 def is_engaged(figure: Combatant, enemies: SideState) -> bool:
-    for enemy in enemies.figures:
-        if in_melee(figure, enemy):
+    for place in range(enemies.left):
+        if in_melee(figure, enemies.standing[place]):
             return True
     return False
 
 
 def move(dice: Dice, game: Battle, figure: Combatant) -> None:
     army, enemies = game.armies[figure.side], game.armies[1 - figure.side]
-    if game.rules.locked_in_melee and is_engaged(figure, enemies):
+    if figure.pinned or (game.rules.locked_in_melee and is_engaged(figure, enemies)):
         return
-    plan_move(dice, game, figure, army, enemies)
-    if game.plan.x == figure.x and game.plan.y == figure.y:
+    goal = plan_move(dice, game, figure)
+    if goal is None or goal.kind == Move.STAY:
         return
     ground = figure.ground
     was_in = NOWHERE if figure.section == NOWHERE else building_at(ground, figure.x, figure.y)
-    inches = walk(dice, ground, figure, game.plan.x, game.plan.y, figure.move)
+    inches = walk(dice, ground, figure, goal.x, goal.y, figure.move)
     if inches <= HAIR:
         return
     take_cover(figure)
@@ -81,15 +83,17 @@ def move(dice: Dice, game: Battle, figure: Combatant) -> None:
     if figure.section != NOWHERE and building_at(ground, figure.x, figure.y) != was_in:
         army.buildings_entered.value += 1
         dice.note("{} enters {}", figure, ground.shapes[building_at(ground, figure.x, figure.y)])
-    if is_engaged(figure, enemies):
+    if goal.kind == Move.CHARGE and is_engaged(figure, enemies):
         army.charges.value += 1
         dice.note("{} charges into base contact", figure)
 
 
 def fight(dice: Dice, game: Battle, figure: Combatant) -> None:
     """The figure fights each enemy in base contact, one after another, for as long as it lives."""
-    rules = game.rules
-    for enemy in game.armies[1 - figure.side].figures:
+    rules, enemies = game.rules, game.armies[1 - figure.side]
+    if figure.state != State.STANDING or not is_engaged(figure, enemies):
+        return
+    for enemy in enemies.figures:
         if in_melee(figure, enemy) and figure.state == State.STANDING:
             dice.trace("melee", figure, enemy)
             dice.note("{} fights {}", figure, enemy)

@@ -1,88 +1,186 @@
-"""A player's rules of thumb, worked out once before play. Values are in figures: one sure kill is worth 1."""
+"""The odds and worths that a player goes by, got before play by solving the real rules. A sure kill is worth 1."""
 
-from dataclasses import dataclass
+import statistics
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
+from typing import Any
 
+from balance.contract import Decision, Distribution, SetupOdds
 from balance.rulesets.daring_do.rules import (
+    Armour,
+    Kind,
     Profile,
     Rules,
-    Weapon,
-    armour_die,
+    Shot,
+    Training,
     can_harm,
+    clash,
     dies_in_melee,
     fights_melee,
-    hit_on,
+    hits,
     melee_bonus,
-    save_on,
+    roll_at_building,
+    roll_needed,
+    shoot,
     skill_die,
+    take_hit,
+    take_hit_indoors,
 )
+from balance.rulesets.daring_do.tactics import Tactic
+from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
+from balance.table import Shelter
+
+WIDEST_BURST = 24  # inches, that a player weighs
+COVERS = 4  # a table by cover has this many entries: add 1 if the shooter has it, and 2 if the target has
+SHELTERS = len(Shelter)
+_POSSIBLE = ((0,), (0, 1), (1,))  # whether a figure may have cover, by its `Shelter`
+_DIGITS = 12  # so that rounding never tells equal odds apart
+
+
+@dataclass(frozen=True)
+class Kit:
+    """A profile, with its weapons in the order of `Combatant.arms`."""
+
+    profile: Profile
+    weapons: tuple[Weapon, ...]
+    has_gun: bool
+
+
+@dataclass(frozen=True)
+class ShotOdds:
+    """Of one shot at one figure. A burst has a table by cover for each radius, and the last serves for wider ones."""
+
+    kill: tuple[float, ...]
+    pin: tuple[float, ...]
+    shooters_cover_tells: tuple[bool, ...]  # if the target has none, and if it has
+    indoors: float  # the chance that a shot at its building kills it
 
 
 @dataclass(frozen=True)
 class Matchup:
-    """How one profile fares against another."""
+    """How one kit fares against another."""
 
-    firepower: tuple[float, ...]  # its kills if every shot hit: add 1 to the index in gun range, 2 in grenade range
-    melee: float  # roughly the chance that it kills the other in melee
-    threat: float  # the better of the two, at close quarters
-    appeal: float  # as a quarry. Armour plays no part, or a frail figure could lure the enemy out of cover
+    shots: tuple[ShotOdds, ...]  # by weapon
+    fire: tuple[float, ...]  # its kills in a turn: a table by cover for each band of range, nearest first
+    melee: float  # the chance that it kills the other in melee
 
 
 @dataclass(frozen=True)
 class Rating:
-    """What the players make of a profile."""
+    """What the players make of a kit."""
 
     number: int  # its place in every `versus`
     versus: tuple[Matchup, ...]
-    accuracy: tuple[float, ...]  # its chance to hit: add 1 to the index if it has cover, 2 if its target has
-    frailty: tuple[float, ...]  # by weapon, the chance that a hit kills it
+    # Flat, as they are read for every enemy in turn:
+    appeal: tuple[float, ...]  # of each kit, as a quarry. Armour plays no part, or a frail figure could be a lure
+    threat: tuple[float, ...]  # of each kit, at close quarters
+    at_best: tuple[tuple[float, ...], ...]  # by weapon and the shooter's `Shelter`; then by kit and the target's
     menace: float  # how much more it matters than a plain soldier
+    firepower: float  # its kills in a turn in the open, on average over the kits on the table
+    shortest_range: float
 
 
-def rate(rules: Rules, profiles: list[Profile]) -> dict[Profile, Rating]:
-    distinct = list(dict.fromkeys(profiles))
-    frailties = [tuple(_frailty(rules, profile, weapon) for weapon in Weapon) for profile in distinct]
+@lru_cache(maxsize=64)
+def rate(
+    odds: SetupOdds, rules: Rules, small_arms: Weapon, kits: tuple[Kit, ...], ranges: tuple[float, ...]
+) -> dict[Kit, Rating]:
+    """A band of range ends at each of the `ranges`, and one more lies beyond them."""
+    matchups = [tuple(_matchup(odds, rules, small_arms, kit, it.profile, ranges) for it in kits) for kit in kits]
     return {
-        profile: Rating(
+        kit: Rating(
             number,
-            tuple(_matchup(rules, profile, enemy, frailty) for enemy, frailty in zip(distinct, frailties)),
-            tuple(
-                chance(skill_die(rules, profile.training), hit_on(rules, shooter_cover, target_cover))
-                for target_cover in (False, True)
-                for shooter_cover in (False, True)
+            versus,
+            appeal=tuple(1.0 if any(each.fire) else 0.5 * each.melee for each in versus),
+            threat=tuple(max(*each[number].fire, 0.3 * each[number].melee) + 0.01 for each in matchups),
+            at_best=tuple(
+                tuple(_at_best(each.shots[place], ours, theirs) for each in versus for theirs in Shelter)
+                for place, ours in product(range(len(kit.weapons)), Shelter)
             ),
-            frailties[number],
-            _menace(rules, profile),
+            menace=_menace(rules, small_arms, kit),
+            firepower=statistics.fmean(each.fire[0] for each in versus),
+            shortest_range=min((each.range for each in kit.weapons if each.effect != Effect.SMOKE), default=0.0),
         )
-        for number, profile in enumerate(distinct)
+        for number, (kit, versus) in enumerate(zip(kits, matchups))
     }
 
 
-def chance(die: int, needed: int) -> float:
-    return max(die + 1 - needed, 0) / die
+def _at_best(odds: ShotOdds, ours: Shelter, theirs: Shelter) -> float:
+    """The most harm that a shot could do, whichever way the cover faces."""
+    covers = [shooter + 2 * target for shooter in _POSSIBLE[ours] for target in _POSSIBLE[theirs]]
+    return max(odds.kill[cover] + odds.pin[cover] for cover in covers)
 
 
-def _frailty(rules: Rules, profile: Profile, weapon: Weapon) -> float:
-    if weapon == Weapon.NONE or not can_harm(rules, weapon, profile.kind):
-        return 0.0
-    return 1.0 - chance(armour_die(rules, profile.armour), save_on(rules, weapon))
+@lru_cache(maxsize=8192)
+def _solved(odds: SetupOdds, roll: Any, *arguments: Any) -> Distribution:
+    return odds(roll, *arguments)
 
 
-def _matchup(rules: Rules, profile: Profile, enemy: Profile, frailty: tuple[float, ...]) -> Matchup:
-    firepower = []
-    for in_grenade_range in (False, True):
-        for in_gun_range in (False, True):
-            gun = frailty[profile.weapon] * (in_grenade_range if profile.weapon == Weapon.GRENADE else in_gun_range)
-            grenade = frailty[Weapon.GRENADE] * (profile.grenades and in_grenade_range)
-            firepower.append(max(gun, grenade) + gun * (profile.guns - 1))
+def _matchup(
+    odds: SetupOdds, rules: Rules, small_arms: Weapon, kit: Kit, enemy: Profile, ranges: tuple[float, ...]
+) -> Matchup:
+    own = kit.profile
+    shots = [_shot_odds(odds, rules, small_arms, own.training, each, enemy.armour, enemy.kind) for each in kit.weapons]
+    fire = []
+    for nearer, cover in product((-1.0, *ranges), range(COVERS)):
+        harm = [
+            weapon.shots * (shot.kill[cover] + Tactic.pinning * shot.pin[cover]) * (weapon.range > nearer)
+            for weapon, shot in zip(kit.weapons, shots)
+        ]
+        fire.append(max(harm, default=0.0) + (harm[0] * (own.guns - 1) if kit.has_gun else 0.0))
     melee = 0.0
-    if fights_melee(rules, profile.kind) and fights_melee(rules, enemy.kind) and dies_in_melee(rules, enemy.kind):
-        die, enemy_die = skill_die(rules, profile.training), skill_die(rules, enemy.training)
-        edge = (die - enemy_die) / 2 + melee_bonus(rules, profile.kind) - melee_bonus(rules, enemy.kind)
-        melee = min(max(0.5 + 2 * edge / (die + enemy_die), 0.02), 0.98)
-    return Matchup(tuple(firepower), melee, max(firepower[-1], 0.5 * melee), 1.0 if firepower[-1] else 0.5 * melee)
+    if fights_melee(rules, own.kind) and fights_melee(rules, enemy.kind) and dies_in_melee(rules, enemy.kind):
+        sides = [(skill_die(rules, each.training), melee_bonus(rules, each.kind)) for each in (own, enemy)]
+        melee = _solved(odds, clash, *sides[0], *sides[1])[Decision.WIN]
+    return Matchup(tuple(shots), tuple(fire), melee)
 
 
-def _menace(rules: Rules, profile: Profile) -> float:
-    special = profile.grenades or profile.weapon not in (Weapon.SMALL_ARMS, Weapon.NONE)
-    shielded = not can_harm(rules, Weapon.SMALL_ARMS, profile.kind)
-    return 0.5 * (profile.guns - 1) + 0.4 * special + 1.5 * shielded + 0.2 * max(melee_bonus(rules, profile.kind), 0)
+@lru_cache(maxsize=2048)
+def _shot_odds(
+    odds: SetupOdds, rules: Rules, small_arms: Weapon, training: Training, weapon: Weapon, armour: Armour, kind: Kind
+) -> ShotOdds:
+    kill: list[float] = []
+    pin: list[float] = []
+    for radius in range(WIDEST_BURST + 2 if weapon.burst and rules.repeater_penalty else 1):
+        for target_cover, shooter_cover in product((False, True), repeat=2):
+            needed = roll_needed(rules, weapon, shooter_cover, target_cover, radius)
+            hit, killed = (
+                _on_any_die(weapon, each) for each in _one_die(odds, rules, training, needed, weapon, armour, kind)
+            )
+            kill.append(killed)
+            pin.append(hit - killed if weapon.effect == Effect.PIN and can_harm(rules, weapon, kind) else 0.0)
+        if not any(kill[-COVERS:] + pin[-COVERS:]):
+            break
+    tells = tuple(any(it[cover::COVERS] != it[cover + 1 :: COVERS] for it in (kill, pin)) for cover in (0, 2))
+    indoors = 0.0
+    if weapon.shells_buildings and weapon.effect != Effect.SMOKE:
+        indoors = _solved(odds, hits, rules, training, roll_at_building(rules, weapon))[True]
+        indoors *= _solved(odds, take_hit_indoors, rules, small_arms, armour)[Shot.CASUALTY]
+    return ShotOdds(tuple(kill), tuple(pin), tells, _on_any_die(weapon, indoors))
+
+
+def _one_die(
+    odds: SetupOdds, rules: Rules, training: Training, needed: int, weapon: Weapon, armour: Armour, kind: Kind
+) -> tuple[float, float]:
+    """The chances of a hit and of a kill."""
+    if weapon.effect == Effect.SMOKE:
+        return 0.0, 0.0
+    if weapon.blast == NO_BLAST:
+        shot = _solved(odds, shoot, rules, training, needed, weapon, armour, kind)
+        return shot[Shot.SAVED] + shot[Shot.CASUALTY], shot[Shot.CASUALTY]
+    hit = _solved(odds, hits, rules, training, needed)[True]
+    return hit, hit * _solved(odds, take_hit, rules, weapon, armour, kind)[Shot.CASUALTY]
+
+
+def _on_any_die(weapon: Weapon, on_each: float) -> float:
+    return round(1.0 - (1.0 - on_each) ** weapon.dice, _DIGITS)
+
+
+def _menace(rules: Rules, small_arms: Weapon, kit: Kit) -> float:
+    def is_special(weapon: Weapon) -> bool:
+        plain = replace(small_arms, name=weapon.name, range=weapon.range, thrown=weapon.thrown, shots=weapon.shots)
+        return weapon != plain and (weapon.save >= small_arms.save or weapon.effect != Effect.NONE)
+
+    kind, shots = kit.profile.kind, kit.profile.guns * (kit.weapons[0].shots if kit.has_gun else 1)
+    special, shielded = any(map(is_special, kit.weapons)), not can_harm(rules, small_arms, kind)
+    return 0.5 * (shots - 1) + 0.4 * special + 1.5 * shielded + 0.2 * max(melee_bonus(rules, kind), 0)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated
 
-from balance.contract import Decision, assumed, inferred, setting, written
+from balance.contract import Decision, OneWeapon, Weapons, assumed, inferred, setting, written
 from balance.dice import Dice, rule
+from balance.rulesets.daring_do.weapons import Weapon
 
 
 class Training(IntEnum):
@@ -31,14 +32,6 @@ class Kind(IntEnum):
     BEAST = 4
 
 
-class Weapon(IntEnum):
-    SMALL_ARMS = 0
-    REPEATER = 1
-    GRENADE = 2
-    DESTROYER = 3
-    NONE = 4
-
-
 class Shot(IntEnum):
     MISS = 0
     SAVED = 1
@@ -52,9 +45,10 @@ class Profile:
     kind: Annotated[Kind, setting("What the figure is, which gives its move.")] = Kind.INFANTRY
     training: Annotated[Training, setting("Gives the skill die, for shooting and melee.")] = Training.REGULAR
     armour: Annotated[Armour, setting("Gives the armour die.")] = Armour.NONE
-    weapon: Annotated[Weapon, setting("The figure's gun.")] = Weapon.SMALL_ARMS
+    weapon: Annotated[OneWeapon, setting("The figure's gun.")] = "small_arms"
     guns: Annotated[int, setting("How many of that gun it fires each turn.", 1, 100)] = 1
     grenades: Annotated[bool, setting("It may throw a grenade in place of its first gun's shot.")] = False
+    weapons: Annotated[Weapons, setting("Others, any one of which it may use in place of its first gun.")] = ()
 
 
 @dataclass(frozen=True)
@@ -163,30 +157,23 @@ def enters_buildings(rules: Rules, kind: Kind) -> bool:
     return kind == Kind.INFANTRY or (kind == Kind.BEAST and rules.beasts_enter_buildings)
 
 
-def range_of(rules: Rules, weapon: Weapon) -> float:
-    return rules.grenade_range if weapon == Weapon.GRENADE else rules.gun_range
-
-
 def hit_on(rules: Rules, shooter_cover: bool, target_cover: bool) -> int:
     if target_cover:
         return rules.hit_in_cover
     return rules.hit_from_cover if shooter_cover else rules.hit_in_open
 
 
-def repeater_hit_on(rules: Rules, shooter_cover: bool, target_cover: bool, radius: int) -> int:
-    return hit_on(rules, shooter_cover, target_cover) + rules.repeater_penalty * radius
+def roll_needed(rules: Rules, weapon: Weapon, shooter_cover: bool, target_cover: bool, radius: int) -> int:
+    """Only a burst has a radius."""
+    return hit_on(rules, shooter_cover, target_cover) + rules.repeater_penalty * radius - weapon.accuracy
 
 
-def save_on(rules: Rules, weapon: Weapon) -> int:
-    if weapon == Weapon.GRENADE:
-        return rules.grenade_save
-    if weapon == Weapon.DESTROYER or (weapon == Weapon.REPEATER and rules.repeater_as_destroyer):
-        return rules.destroyer_save
-    return rules.small_arms_save
+def roll_at_building(rules: Rules, weapon: Weapon) -> int:
+    return rules.hit_building - weapon.accuracy
 
 
 def can_harm(rules: Rules, weapon: Weapon, kind: Kind) -> bool:
-    if weapon == Weapon.DESTROYER or weapon == Weapon.GRENADE:
+    if weapon.harms_vehicles:
         return True
     if kind == Kind.HEAVY_VEHICLE:
         return not rules.heavy_vehicles_immune
@@ -194,19 +181,20 @@ def can_harm(rules: Rules, weapon: Weapon, kind: Kind) -> bool:
 
 
 def hits(dice: Dice, rules: Rules, training: Training, needed: int) -> bool:
+    """The roll to hit."""
     return dice.roll(skill_die(rules, training)) >= needed
 
 
 def take_hit(dice: Dice, rules: Rules, weapon: Weapon, armour: Armour, kind: Kind) -> Shot:
     """The armour save. A hit that cannot harm needs none."""
-    if can_harm(rules, weapon, kind) and dice.roll(armour_die(rules, armour)) < save_on(rules, weapon):
+    if can_harm(rules, weapon, kind) and dice.roll(armour_die(rules, armour)) < weapon.save:
         return Shot.CASUALTY
     return Shot.SAVED
 
 
-def take_hit_indoors(dice: Dice, rules: Rules, armour: Armour) -> Shot:
+def take_hit_indoors(dice: Dice, rules: Rules, small_arms: Weapon, armour: Armour) -> Shot:
     """Whoever is inside a building that a destroyer hits saves as against small arms."""
-    return take_hit(dice, rules, Weapon.SMALL_ARMS, armour, Kind.INFANTRY)
+    return take_hit(dice, rules, small_arms, armour, Kind.INFANTRY)
 
 
 def shoot(

@@ -1,65 +1,140 @@
 """From a scenario to the table before the first turn."""
 
-from balance.contract import Counter, Deployment, Scenario, Side, Unit
-from balance.rulesets.daring_do.heuristics import Rating, rate
+import math
+from collections.abc import Mapping, Sequence
+
+from balance.contract import BadInput, Deployment, Scenario, Side, Unit
+from balance.contract.choosing import MOST_KINDS
+from balance.rulesets.daring_do.armoury import WRITTEN, weapon_of
+from balance.rulesets.daring_do.commander import BURSTS, Commander, Move, Notes, Plan, Screen, Watch
+from balance.rulesets.daring_do.figures import Arm, Combatant, take_cover
+from balance.rulesets.daring_do.heuristics import Kit, Rating, rate
+from balance.rulesets.daring_do.hideouts import Refuge, list_hideouts
 from balance.rulesets.daring_do.rules import (
+    Kind,
     Profile,
-    Weapon,
     enters_buildings,
     fights_melee,
     is_large,
     move_of,
     skill_die,
 )
-from balance.rulesets.daring_do.state import NONE, WEAPONS, Aim, Battle, Combatant, Plan, SideState, take_cover
+from balance.rulesets.daring_do.shots import USUAL_BURST
+from balance.rulesets.daring_do.state import Battle, SideState
+from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
+from balance.table import Cloud
+
+MOST_WEAPONS = MOST_KINDS - 1
 
 
 def setup(scenario: Scenario) -> Battle:
-    deployment = Deployment(scenario)
-    ratings = rate(scenario.rules, [unit.profile for side in scenario.sides for unit in side.units])
-    armies = [_army(deployment, side, ratings) for side in scenario.sides]
-    record, figures = deployment.record, deployment.figures
-    for figure in figures:
+    deployment, rules = Deployment(scenario), scenario.rules
+    weapons = {name: weapon_of(rules, name, each) for name, each in {**WRITTEN, **scenario.weapons}.items()}
+    profiles = dict.fromkeys(unit.profile for side in scenario.sides for unit in side.units)
+    kits = {
+        each: Kit(each, tuple(weapons[name] for name in _carried(each)), each.weapon != "none") for each in profiles
+    }
+    carried = [name for name in weapons if any(name in _carried(each) for each in profiles)]
+    if len(carried) > MOST_WEAPONS:
+        raise BadInput(f"weapons: the units carry {len(carried)} kinds, and the limit is {MOST_WEAPONS}. Use fewer.")
+    longest = math.hypot(scenario.width, scenario.depth)
+    ranges = tuple(sorted({weapons[name].range for name in carried if weapons[name].range < longest}))
+    rated = rate(scenario.odds, rules, weapons["small_arms"], tuple(kits.values()), ranges)
+
+    armies = [_army(deployment, side, weapons, carried) for side in scenario.sides]
+    for number, figure in enumerate(deployment.figures):
+        figure.number = number
         take_cover(figure)
-    return Battle(record=record, figures=figures, rules=scenario.rules, armies=armies, plan=Plan([NONE] * 2), aim=Aim())
+    ratings = [
+        each for side in scenario.sides for unit in side.units for each in [rated[kits[unit.profile]]] * unit.count
+    ]
+    players = [
+        _commander(deployment, side, ratings, carried, ranges, army, enemy)
+        for side, army, enemy in zip(scenario.sides, armies, armies[::-1])
+    ]
+    return Battle(
+        record=deployment.record,
+        figures=deployment.figures,
+        rules=rules,
+        small_arms=weapons["small_arms"],
+        armies=armies,
+        clouds=[Cloud() for figure in deployment.figures if figure.has_smoke],
+        players=players,
+    )
 
 
-def _army(deployment: Deployment, side: Side, ratings: dict[Profile, Rating]) -> SideState:
-    def counters(what: str) -> list[Counter]:
-        names = [*(weapon.name.lower() for weapon in WEAPONS), "building"]
-        return [deployment.record.counter(f"{side.name}.{name}_{what}") for name in names]
+def _carried(profile: Profile) -> list[str]:
+    names = (profile.weapon, *["grenade"] * profile.grenades, *profile.weapons)
+    return [name for name in dict.fromkeys(names) if name != "none"]
 
-    figures = [figure for unit in side.units for figure in _unit(deployment, side, unit, ratings[unit.profile])]
+
+def _army(deployment: Deployment, side: Side, weapons: Mapping[str, Weapon], carried: list[str]) -> SideState:
+    for unit in side.units:  # so that their columns come first
+        deployment.counters(Combatant, f"{side.name}.{unit.name}")
+    counter, names = deployment.record.counter, [*weapons, "building"]
+    shots, kills = ({name: counter(f"{side.name}.{name}_{what}") for name in names} for what in ("shots", "kills"))
+    arms = {name: Arm(weapons[name], number, shots[name], kills[name]) for number, name in enumerate(carried)}
+    figures = [figure for unit in side.units for figure in _unit(deployment, side, unit, arms)]
     return SideState(
         name=side.name,
-        tactic=side.tactic,
         figures=figures,
+        standing=list(figures),
         left=len(figures),
-        has_blasts=any(
-            figure.profile.grenades or figure.profile.weapon in (Weapon.REPEATER, Weapon.GRENADE) for figure in figures
-        ),
-        shots=counters("shots"),
-        kills=counters("kills"),
         **deployment.counters(SideState, side.name),
     )
 
 
-def _unit(deployment: Deployment, side: Side, unit: Unit, rating: Rating) -> list[Combatant]:
-    rules, kind = deployment.scenario.rules, unit.profile.kind
+def _unit(deployment: Deployment, side: Side, unit: Unit, arms: Mapping[str, Arm]) -> list[Combatant]:
+    rules, profile, kind = deployment.scenario.rules, unit.profile, unit.profile.kind
     radius = (rules.large_base_size if is_large(kind) else rules.base_size) / 2
     ground = deployment.ground(
         radius, enter_buildings=enters_buildings(rules, kind), cover_reach=radius + rules.cover_reach
     )
-    move, die, fights = move_of(rules, kind), skill_die(rules, unit.profile.training), fights_melee(rules, kind)
     return deployment.add(
         Combatant,
         side,
         unit,
         ground,
-        profile=unit.profile,
+        profile=profile,
         ground=ground,
-        move=move,
-        die=die,
-        fights=fights,
-        rating=rating,
+        move=move_of(rules, kind),
+        die=skill_die(rules, profile.training),
+        fights=fights_melee(rules, kind),
+        arms=[arms[name] for name in _carried(profile)],
+        has_gun=profile.weapon != "none",
+        has_smoke=any(arms[name].weapon.effect == Effect.SMOKE for name in _carried(profile)),
+    )
+
+
+def _commander(
+    deployment: Deployment,
+    side: Side,
+    ratings: Sequence[Rating],
+    carried: Sequence[str],
+    ranges: tuple[float, ...],
+    army: SideState,
+    enemy: SideState,
+) -> Commander:
+    """`lookahead` knows every roll so far, so it must leave the shots of a phase to the tactic."""
+    feared = [arm.weapon for figure in enemy.figures for arm in figure.arms if arm.weapon.effect != Effect.SMOKE]
+    notes = [
+        Notes(each, it, it.number, list_hideouts(each.ground, each.move))
+        for each, it in zip(deployment.figures, ratings)
+    ]
+    watched = [Watch(it.figure, it.rating.versus[0], it.rating.versus[0]) for it in notes[:1] * 2]
+    return Commander(
+        tactic=side.tactic,
+        notes=notes,
+        enemies=[notes[figure.number] for figure in enemy.figures],
+        enemies_left=enemy.left,
+        ranges=ranges,
+        widest_blast=max((USUAL_BURST if each.burst else each.blast for each in feared), default=NO_BLAST),
+        plan=Plan(watched),
+        quarries=deployment.menu(side, "quarry", Kind, shortlist=1),
+        hideouts=deployment.menu(side, "hideout", Refuge, shortlist=1),
+        moves=deployment.menu(side, "move", Move),
+        shots=deployment.menu(side, "shot", ["building", *carried], shortlist=1),
+        bursts=deployment.menu(side, "burst", BURSTS, shortlist=1),
+        screens=deployment.menu(side, "smoke", Screen) if any(each.has_smoke for each in army.figures) else None,
+        trial=[Cloud()],
     )

@@ -1,111 +1,158 @@
 """The shooting phase."""
 
-from balance.contract import Counter
+from balance.contract import Counter, Option
 from balance.dice import Dice
-from balance.rulesets.daring_do.player import declare, size_up_targets
-from balance.rulesets.daring_do.rules import Shot, Weapon, hits, shoot, take_hit, take_hit_indoors
-from balance.rulesets.daring_do.state import AT_BUILDING, NONE, Battle, Combatant, SideState, in_line_of_fire, needed
-from balance.table import State, building_at, within
+from balance.rulesets.daring_do.commander import AT_BUILDING
+from balance.rulesets.daring_do.figures import Arm, Combatant, has_cover, in_line_of_fire
+from balance.rulesets.daring_do.rules import (
+    Shot,
+    can_harm,
+    hits,
+    roll_at_building,
+    roll_needed,
+    shoot,
+    take_hit,
+    take_hit_indoors,
+)
+from balance.rulesets.daring_do.screens import plan_smoke, survey
+from balance.rulesets.daring_do.shots import declare, size_up_targets
+from balance.rulesets.daring_do.state import Battle, remove
+from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
+from balance.table import State, add_smoke, building_at, thin_smoke, within
 
 
 def shooting_phase(dice: Dice, game: Battle, first: int) -> None:
     """Casualties stay on the table until both sides have fired."""
     for turn in range(2):
+        lay_smoke(dice, game, first if turn == 0 else 1 - first)
+    for turn in range(2):
         side = first if turn == 0 else 1 - first
-        size_up_targets(game.rules, game.armies[1 - side])
-        for figure in game.armies[side].figures:
-            if figure.state == State.STANDING:
-                open_fire(dice, game, figure)
+        army = game.armies[side]
+        size_up_targets(game, side)
+        for place in range(army.left):
+            if not army.standing[place].pinned:
+                open_fire(dice, game, army.standing[place])
         if turn == 1 or not game.rules.fallen_fire:
             for figure in game.figures:
-                if figure.fallen and figure.state == State.STANDING:
+                if figure.fallen & (figure.state == State.STANDING):
                     remove(game, figure)
                     dice.note("{} is removed", figure)
+    thin_smoke(game.clouds)
+    for figure in game.figures:
+        figure.pinned = figure.shaken & (figure.state == State.STANDING)
+        figure.shaken = figure.threw_smoke = False
+        if figure.pinned:
+            dice.note("{} is pinned, and will neither move nor shoot next turn", figure)
 
 
-def remove(game: Battle, figure: Combatant) -> None:
-    figure.state = State.OUT
-    figure.casualties.value += 1
-    game.armies[figure.side].left -= 1
+def lay_smoke(dice: Dice, game: Battle, side: int) -> None:
+    """Smoke goes down before any shot, needs no roll, and clears at the end of the phase."""
+    army, player = game.armies[side], game.players[side]
+    menu = player.screens
+    if menu is None:
+        return
+    survey(game, player)
+    for place in range(army.left):
+        thrower = army.standing[place]
+        screen = plan_smoke(dice, game, thrower, menu) if thrower.has_smoke and not thrower.pinned else None
+        if screen is not None:
+            arm, centre = thrower.arms[int(screen.amount)], game.figures[screen.target]
+            arm.shots.value += 1
+            thrower.threw_smoke = True
+            dice.trace("blast", add_smoke(game.clouds, centre.x, centre.y, arm.weapon.blast, 1), arm.weapon.blast)
+            dice.note("{} lays a cloud round {} with its {}", thrower, centre, arm.weapon)
+            survey(game, player)
 
 
 def open_fire(dice: Dice, game: Battle, shooter: Combatant) -> None:
-    """One skill die for each gun."""
-    profile, aim = shooter.profile, game.aim
-    army, enemies = game.armies[shooter.side], game.armies[1 - shooter.side]
-    for gun in range(profile.guns):
-        may_throw = profile.grenades and gun == 0
-        if profile.weapon == Weapon.NONE and not may_throw:
-            return
-        declare(dice, game, shooter, may_throw)
-        if aim.target == NONE:
-            return
-        target = enemies.figures[aim.target]
-        dice.trace("shot", shooter, target)
-        if aim.at_building:
-            army.shots[AT_BUILDING].value += 1
-            shell_building(dice, game, shooter, target, army)
-            continue
-        army.shots[aim.weapon].value += 1
-        if aim.weapon == Weapon.GRENADE:
-            throw_grenade(dice, game, shooter, target, army)
-        elif aim.weapon == Weapon.REPEATER:
-            fire_burst(dice, game, shooter, target, army)
+    """Each gun takes its shots. Another weapon may take the first gun's place."""
+    for gun in range(int(shooter.threw_smoke), shooter.profile.guns):
+        first, last = 0, len(shooter.arms) if gun == 0 else int(shooter.has_gun)
+        taken, shots = 0, 1
+        while taken < shots:
+            shot = declare(dice, game, shooter, first, last)
+            if shot is None:
+                return
+            place = int(shot.amount)
+            take_shot(dice, game, shooter, shooter.arms[place], shot)
+            first, last, taken, shots = place, place + 1, taken + 1, shooter.arms[place].weapon.shots
+
+
+def take_shot(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, shot: Option) -> None:
+    army, target, at_building = game.armies[shooter.side], game.figures[shot.target], shot.kind == AT_BUILDING
+    dice.trace("shot", shooter, target)
+    shots = army.building_shots if at_building else arm.shots
+    shots.value += 1
+    if arm.weapon.burst and not at_building:
+        fire_burst(dice, game, shooter, arm, target, int(shot.y))
+        return
+    for _ in range(arm.weapon.dice):
+        if at_building:
+            shell_building(dice, game, shooter, arm.weapon, target)
+        elif arm.weapon.blast != NO_BLAST:
+            fire_blast(dice, game, shooter, arm, target)
         else:
-            fire_at(dice, game, shooter, target, army)
+            fire_at(dice, game, shooter, arm, target, 0)
 
 
-def fire_at(dice: Dice, game: Battle, shooter: Combatant, target: Combatant, army: SideState) -> None:
-    aim, struck = game.aim, target.profile
-    roll = needed(game.rules, shooter, target, aim.radius)
-    result = shoot(dice, game.rules, shooter.profile.training, roll, aim.weapon, struck.armour, struck.kind)
-    dice.note("{} fires its {} at {}, on {}+: {}", shooter, aim.weapon, target, roll, result)
-    suffer(result, shooter, target, army.kills[aim.weapon])
+def needed(game: Battle, shooter: Combatant, weapon: Weapon, target: Combatant, radius: int) -> int:
+    """The roll that hits, given who has cover from whom."""
+    shooter_cover, target_cover = has_cover(shooter, target.x, target.y), has_cover(target, shooter.x, shooter.y)
+    return roll_needed(game.rules, weapon, shooter_cover, target_cover, radius)
 
 
-def fire_burst(dice: Dice, game: Battle, shooter: Combatant, target: Combatant, army: SideState) -> None:
-    radius = game.aim.radius
-    army.repeater_inches.value += radius
+def fire_at(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: Combatant, radius: int) -> None:
+    roll, struck = needed(game, shooter, arm.weapon, target, radius), target.profile
+    result = shoot(dice, game.rules, shooter.profile.training, roll, arm.weapon, struck.armour, struck.kind)
+    dice.note("{} fires its {} at {}, on {}+: {}", shooter, arm.weapon, target, roll, result)
+    suffer(game, result, shooter, arm.weapon, target, arm.kills)
+
+
+def fire_burst(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: Combatant, radius: int) -> None:
+    game.armies[shooter.side].repeater_inches.value += radius
     dice.trace("blast", target, radius)
     dice.note('{} picks a radius of {}" round {}', shooter, radius, target)
     for figure in game.figures:
         if in_line_of_fire(game.rules, shooter, figure) and within(target, figure, radius):
-            fire_at(dice, game, shooter, figure, army)
+            for _ in range(arm.weapon.dice):
+                fire_at(dice, game, shooter, arm, figure, radius)
 
 
-def throw_grenade(dice: Dice, game: Battle, shooter: Combatant, target: Combatant, army: SideState) -> None:
-    rules = game.rules
-    roll = needed(rules, shooter, target, 0)
+def fire_blast(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: Combatant) -> None:
+    rules, weapon = game.rules, arm.weapon
+    roll, verb = needed(game, shooter, weapon, target, 0), "throws its" if weapon.thrown else "fires its"
     if not hits(dice, rules, shooter.profile.training, roll):
-        dice.note("{} throws a grenade at {}, on {}+: miss", shooter, target, roll)
+        dice.note("{} {} {} at {}, on {}+: miss", shooter, verb, weapon, target, roll)
         return
-    dice.trace("blast", target, rules.grenade_radius)
-    dice.note("{} throws a grenade at {}, on {}+: hit", shooter, target, roll)
+    dice.trace("blast", target, weapon.blast)
+    dice.note("{} {} {} at {}, on {}+: hit", shooter, verb, weapon, target, roll)
     for enemy in game.armies[target.side].figures:
-        if enemy.state == State.STANDING and within(target, enemy, rules.grenade_radius):
-            result = take_hit(dice, rules, Weapon.GRENADE, enemy.profile.armour, enemy.profile.kind)
+        if enemy.state == State.STANDING and within(target, enemy, weapon.blast):
+            result = take_hit(dice, rules, weapon, enemy.profile.armour, enemy.profile.kind)
             dice.note("{} is in the blast: {}", enemy, result)
-            suffer(result, shooter, enemy, army.kills[Weapon.GRENADE])
+            suffer(game, result, shooter, weapon, enemy, arm.kills)
 
 
-def shell_building(dice: Dice, game: Battle, shooter: Combatant, target: Combatant, army: SideState) -> None:
-    """A destroyer's shot at the section that the target is in."""
-    rules = game.rules
+def shell_building(dice: Dice, game: Battle, shooter: Combatant, weapon: Weapon, target: Combatant) -> None:
+    """A shot at the section that the target is in."""
+    rules, roll = game.rules, roll_at_building(game.rules, weapon)
     building = target.ground.shapes[building_at(target.ground, target.x, target.y)]
-    if not hits(dice, rules, shooter.profile.training, rules.hit_building):
-        dice.note("{} fires its destroyer at {}, on {}+: miss", shooter, building, rules.hit_building)
+    if not hits(dice, rules, shooter.profile.training, roll):
+        dice.note("{} fires its {} at {}, on {}+: miss", shooter, weapon, building, roll)
         return
     dice.trace("blast", target, min(building.half_width, building.half_depth))
-    dice.note("{} fires its destroyer at {}, on {}+: hit", shooter, building, rules.hit_building)
+    dice.note("{} fires its {} at {}, on {}+: hit", shooter, weapon, building, roll)
     for enemy in game.armies[target.side].figures:
         if enemy.state == State.STANDING and enemy.section == target.section:
-            result = take_hit_indoors(dice, rules, enemy.profile.armour)
+            result = take_hit_indoors(dice, rules, game.small_arms, enemy.profile.armour)
             dice.note("{} is in that section: {}", enemy, result)
-            suffer(result, shooter, enemy, army.kills[AT_BUILDING])
+            suffer(game, result, shooter, game.small_arms, enemy, game.armies[shooter.side].building_kills)
 
 
-def suffer(result: Shot, shooter: Combatant, target: Combatant, kills: Counter) -> None:
+def suffer(game: Battle, result: Shot, shooter: Combatant, weapon: Weapon, target: Combatant, kills: Counter) -> None:
     """The first failed save of a phase takes the credit."""
+    if weapon.effect == Effect.PIN and result != Shot.MISS and can_harm(game.rules, weapon, target.profile.kind):
+        target.shaken = True
     if result == Shot.CASUALTY and not target.fallen:
         target.fallen = True
         if target.side != shooter.side:

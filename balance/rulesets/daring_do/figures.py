@@ -1,0 +1,68 @@
+"""The figures, and how they stand to each other."""
+
+from dataclasses import dataclass
+
+from balance.contract import Counter
+from balance.rulesets.daring_do.rules import Profile, Rules
+from balance.rulesets.daring_do.weapons import Weapon
+from balance.table import HAIR, NOWHERE, Figure, Ground, Shelter, State, is_sheltered, section_at, shelter_at
+
+TOUCHING = 1e-6  # bases this close are in contact
+
+
+@dataclass(eq=False)
+class Arm:
+    """A weapon as one side carries it."""
+
+    weapon: Weapon
+    number: int  # among the weapons that are on the table
+    shots: Counter
+    kills: Counter
+
+
+@dataclass(eq=False, kw_only=True)
+class Combatant(Figure):
+    number: int = 0  # its place in `Battle.figures`
+    profile: Profile
+    ground: Ground
+    move: float
+    die: int  # its skill die
+    fights: bool  # in melee
+    arms: list[Arm]  # its gun, if it has one, and then what it may use in place of the first
+    has_gun: bool
+    has_smoke: bool
+    shelter: Shelter = Shelter.OPEN
+    section: int = NOWHERE  # of the building that it is in
+    fallen: bool = False  # a casualty of this shooting phase, not yet removed
+    shaken: bool = False  # it will be pinned when this shooting phase ends
+    pinned: bool = False
+    threw_smoke: bool = False  # in this phase, in place of its first gun
+    casualties: Counter
+    kills: Counter
+
+
+def has_cover(figure: Combatant, from_x: float, from_y: float) -> bool:
+    return is_sheltered(figure.ground, figure.shelter, figure.x, figure.y, from_x, from_y)
+
+
+def in_melee(figure: Combatant, enemy: Combatant) -> bool:
+    dx, dy, touch = enemy.x - figure.x, enemy.y - figure.y, figure.radius + enemy.radius + TOUCHING
+    return dx * dx + dy * dy <= touch * touch and enemy.state == State.STANDING and figure.fights and enemy.fights
+
+
+def in_range(shooter: Combatant, target: Combatant, inches: float) -> bool:
+    dx, dy, reach = target.x - shooter.x, target.y - shooter.y, inches + shooter.radius + target.radius + HAIR
+    return dx * dx + dy * dy <= reach * reach
+
+
+def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool:
+    """Whether a burst rolls against this figure if it is within the radius."""
+    if figure.state != State.STANDING or figure is shooter:
+        return False
+    return figure.side != shooter.side or rules.repeater_hits_friends
+
+
+def take_cover(figure: Combatant) -> None:
+    """Call it wherever the figure comes to stand."""
+    figure.shelter = shelter_at(figure.ground, figure.x, figure.y)
+    figure.section = section_at(figure.ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE
