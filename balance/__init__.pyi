@@ -267,7 +267,7 @@ def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         subject: A mechanic, a scenario, a dice expression or a rule of your own.
         settings: A dict of names and values, or NAME=VALUES words. Several values make a grid.
         base: The unit that sets the scale. Default: the commonest, at its own points or 10.
-        upgrade: An upgrade to price, or `none`. Default: up to two for the base unit.
+        upgrade: A change, a stat (for a point of it), a weapon, or `none`. Default: up to two for the base unit.
         outcome: Fit the prices to win, loss or margin instead of the score.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
         training_games: With --trained, the games of training for each version. Default: 200,000.

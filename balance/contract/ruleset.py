@@ -103,6 +103,8 @@ class Ruleset:
     tactics: Mapping[str, Any] = field(default_factory=dict)  # the first is the default
     setup: Callable[[Scenario], Game]  # ordinary Python, run once for each point; raises BadInput
     play: Rule[..., Contest]  # compiled, and given a fresh copy of what `setup` made for each game
+    # Whether one `unit` profile is strictly better than another. `price` then checks that it costs more.
+    outclasses: Callable[[Scenario, Any, Any], bool] | None = None
     # The functions and rules that a variant may replace, as in {"shot": shot}.
     parts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     # Rules that a scenario may name. Unless it is None, those of the command's plugins are added.

@@ -128,6 +128,11 @@ def named(settings: Settings) -> list[tuple[str, Any]]:
     return pairs
 
 
+def values_given(setting: Setting, given: Any, place: str) -> list[Any]:
+    """The checked values in a list, a range or text."""
+    return list(_checked(setting, _spread(setting, given, place), place))
+
+
 def _checked(setting: Setting, values: Sequence[Any], place: str) -> Iterable[Any]:
     """Each value once. A range of whole numbers is checked only at its ends, so that a long one is quick."""
     if isinstance(values, range) and setting.kind is int and not setting.choices:

@@ -12,7 +12,7 @@ from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.frames import grid_frame
 from balance.analysis.price import stages
 from balance.analysis.price.random_forces import Arena, Market
-from balance.analysis.price.verdict import verdict
+from balance.analysis.price.verdict import doubt, to_limit, verdict
 from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
@@ -34,7 +34,9 @@ def price(
     upgrade: Annotated[
         Settings,
         Argument(
-            "An upgrade to price, or `none`. Default: up to two for the base unit.", "UNIT.FIELD=VALUES", repeats=True
+            "A change, a stat (for a point of it), a weapon, or `none`. Default: up to two for the base unit.",
+            "UNIT.FIELD[=VALUES]",
+            repeats=True,
         ),
     ] = None,
     outcome: Annotated[Any, Argument("Fit the prices to win, loss or margin instead of the score.", "NAME")] = None,
@@ -73,6 +75,7 @@ def price(
             "Give win, loss or margin."
         )
     wares = Wares(subject, scenario, base, upgrade)
+    scenario = wares.scenario
     coach = trained.coach_for([subject], keywords, trained_play, training_games)
     with Evaluator.read(games, precision, seed, threads, exact=False, default_games=stages.USUAL_GAMES) as evaluator:
         if coach:
@@ -96,9 +99,10 @@ def price(
     if faults := arena.faults:
         messages.note(f"Pairs of forces left out, as they could not be set up: {len(faults):,}. {faults[0]}")
 
+    flaw = doubt(price_list, check, bool(coach))
     frame = grid_frame(
         grid,
-        [(*point, line.item, *line.points[:3], line.listed, line.flag) for line in price_list.lines],
+        [(*point, line.item, *line.points[:3], line.listed, "" if flaw else line.flag) for line in price_list.lines],
         _COLUMNS,
         "price",
         **evaluator.facts,
@@ -115,8 +119,10 @@ def price(
             "budget": market.budget,
             **_plain(strongest.score, "score"),
         },
+        sound=not flaw,
+        limit=[item.name for item in to_limit(price_list, strongest)],
         percent=[],
-        verdict=verdict(price_list, check, strongest, market.budget),
+        verdict=verdict(price_list, check, strongest, market.budget, flaw),
     )
     if coach:
         before, after = (
@@ -125,9 +131,8 @@ def price(
         names = [f"the price of {line.item}" for line in price_list.lines]
         differs, said = trained.of_estimates(names, before, after, is_share=False)
         column = [each.value for each in before]
-        frame.attrs["verdict"] = trained.noted(
-            frame, coach.facts(differs), "points", column, said, frame.attrs["verdict"]
-        )
+        trained.noted(frame, coach.facts(differs), "points", column, said, "")
+        frame.attrs["verdict"] += f" {said}"  # after any force to limit
     return frame
 
 

@@ -1,5 +1,6 @@
 """A fit as a price list, set beside the designer's own."""
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class PriceList:
                 "No unit adds measurably to the chance of winning, so there is nothing to scale prices by. "
                 "Give more --games, or use `balance run` to see whether the scenario's games are decided at all."
             )
+        self._fit = fit
         self.figure_points = fit.worth * self.base_points / fit.worth[self.base]
         scale, one = self._listed_scale(), np.eye(len(wares.items))
         self.lines = []
@@ -47,6 +49,20 @@ class PriceList:
     @property
     def widest(self) -> float:
         return max(line.points.margin for line in self.lines)
+
+    def bargains(self) -> list[tuple[str, Estimate]]:
+        """The advantages that cost less than nothing: a figure, an upgrade, or one unit over a strictly worse one."""
+        items, found = self.wares.items, []
+        units = [number for number, item in enumerate(items) if item.upgrades is None]
+        for number, (item, line) in enumerate(zip(items, self.lines)):
+            if line.points.value < 0 and (item.upgrades is None or self.wares.outclasses(number, item.upgrades)):
+                found.append((f"{item.name} is an advantage", line.points))
+        for number, other in itertools.permutations(units, 2):
+            if self.figure_points[number] < self.figure_points[other] and self.wares.outclasses(number, other):
+                figures = np.eye(len(items))[number] - np.eye(len(items))[other]
+                said = f"a change from {items[other].name} to {items[number].name} is an advantage"
+                found.append((said, self._fit.points(figures, self.base, self.base_points)))
+        return sorted(found, key=lambda each: each[1].high)
 
     def counts(self, force: np.ndarray) -> dict[str, int]:
         """A force by name, its most numerous item first."""

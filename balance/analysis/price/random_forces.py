@@ -19,6 +19,7 @@ _LARGEST = 3  # times the scenario's own forces
 _DEAREST_UNIT = 0.45  # of the budget; a dearer unit is bought in smaller lots, so that forces can be mixed
 _GIVE = 0.25  # how far a unit's size may be from the scenario's, as a share, to make up the points
 _EQUAL = 0.015  # points that differ by less than this share are equal
+_MEAN_POINTS = 30
 _RIVALS = 200  # forces of each sort to look through for one of equal points
 
 
@@ -110,8 +111,14 @@ class Arena:
     def __init__(self, wares: Wares, subject: ScenarioSubject, scenarios: Sequence[Scenario], sampler: Sampler) -> None:
         self.wares, self.sampler, self.chance = wares, sampler, np.random.default_rng(sampler.seed)
         self._subject, self._play, self._scenarios = subject, subject.set_up(scenarios[0]), scenarios
+        self._usual = sampler.runner(self._play)
         self.games = 0
+        self.points = [1.0] * len(wares.items)
         self.faults: list[str] = []
+
+    def score_by(self, market: Market) -> None:
+        """A game that is won on points destroyed goes by the prices at which the forces are bought."""
+        self.points = np.maximum(1, np.round(_MEAN_POINTS * market.costs / market.costs.mean())).tolist()
 
     def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> PairScores:
         """Higher scores are better for the first force, so a loss is scored as the chance of avoiding it."""
@@ -134,7 +141,7 @@ class Arena:
                 continue
             for seat, play in enumerate(plays):
                 self.games += games
-                yield Job(play, games, self.games - games, (number, seat))
+                yield Job(play, games, self.games - games, (number, seat), self.sampler.runner(play, self._usual))
 
     def fielding(self, pair: np.ndarray, number: int = 0) -> Scenario:
         scenario = self._scenarios[number % len(self._scenarios)]
@@ -152,12 +159,12 @@ class Arena:
 
         A fixed order would give one item the best ground every time, and that would show in its price.
         """
-        units: list[tuple[str, int, Any]] = []
-        for item, count in zip(self.wares.items, force.tolist()):
+        units: list[tuple[str, int, Any, float]] = []
+        for item, count, points in zip(self.wares.items, force.tolist(), self.points):
             parts = item.units(count)
-            units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile) for n in range(parts)]
+            units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile, points) for n in range(parts)]
         zones = [unit.zone for unit in side.units] or [side.zone]
         order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))
         shuffled = enumerate((units[each] for each in order), start)
-        placed = (Unit(name, count, profile, zones[n % len(zones)]) for n, (name, count, profile) in shuffled)
+        placed = (Unit(*unit[:3], zones[n % len(zones)], unit[3]) for n, unit in shuffled)
         return dataclasses.replace(side, units=tuple(placed))

@@ -78,6 +78,7 @@ def checked(arena: Arena, schedule: Schedule, market: Market) -> Check:
 def strongest(arena: Arena, schedule: Schedule, market: Market) -> Strongest | None:
     """Races forces of one item, of two and of many against a field, and then the leaders and their variants."""
     items, games, chance = len(market.costs), schedule.scaled(20, 2), arena.chance
+    arena.score_by(market)
     heats = [(count, schedule.scaled(opponents, 2)) for count, opponents in _HEATS]
     final_opponents, final_games = schedule.scaled(30, 10), schedule.scaled(60, 2)
     total = games * sum(max(count, items) * opponents for count, opponents in heats) + final_opponents * final_games
@@ -114,6 +115,7 @@ def strongest(arena: Arena, schedule: Schedule, market: Market) -> Strongest | N
 
 def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int, outcome: object = None) -> PairScores:
     """Pairs that cannot be set up are replaced."""
+    arena.score_by(market)
     results = arena.play(market.pairs(pairs, spread), games, outcome)
     for _ in range(20):
         if len(results.pairs) == pairs:

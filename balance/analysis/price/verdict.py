@@ -1,12 +1,70 @@
 """What pricing found, in plain words."""
 
+import math
+
+from balance.analysis.price.items import Item
 from balance.analysis.price.price_list import TOO_CHEAP, TOO_DEAR, PriceList
 from balance.analysis.price.stages import Check, Strongest
-from balance.wording import SCRIPTED, estimated, listed, sentences, shortlist
+from balance.engine.sampling.intervals import Z
+from balance.wording import SCRIPTED, counted, estimated, listed, number, sentences, shortlist
+
+RUNAWAY = 0.9  # a score that no price list will mend
+_BULK = 0.3  # of a force's points
 
 
-def verdict(prices: PriceList, check: Check, strongest: Strongest | None, budget: float) -> str:
-    return sentences(_scale(prices), _check(check), _strongest(prices, strongest, budget), SCRIPTED, _flags(prices))
+def doubt(prices: PriceList, check: Check, is_trained: bool) -> str:
+    """Why these prices cannot judge the designer's own, and what to do. Nothing if they can."""
+    if bargains := prices.bargains():
+        said, points = bargains[0]
+        cost = f"{number(points.value)} points ({number(points.low)} to {number(points.high)})"
+        more = f" So it is with {counted(len(bargains) - 1, 'other')}." * (len(bargains) > 1)
+        if points.high >= 0:
+            fix = "Its worth is too small to measure: give more --games, or leave it out."
+        else:
+            fix = "The players misuse it, or a rule punishes it: read a `replay`" + (
+                "." if is_trained else ", or add --trained."
+            )
+        return f"{said}, and yet costs {cost}.{more} {fix}"
+    ours, heads = check
+    if heads.value - ours.value <= math.hypot(ours.margin, heads.margin) / Z:
+        return (
+            "they do no better than counting heads. Either the figures are worth much the same, or forces counter each "
+            "other in a way that no price can say, or it needs more --games."
+        )
+    return ""
+
+
+def verdict(prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str) -> str:
+    """A force that the prices cannot hold comes first, and then any `doubt`, which takes the place of the flags."""
+    force, is_runaway = _strongest(prices, strongest, budget), bool(strongest and strongest.score.value >= RUNAWAY)
+    opening = (
+        sentences("Points alone cannot balance this game.", force, _limit(prices, strongest)) if is_runaway else ""
+    )
+    refusal = f"These prices give no verdict, since {doubt}" if doubt else ""
+    rest = _scale(prices), _check(check), "" if is_runaway else force, SCRIPTED
+    return sentences(opening, refusal, *rest, "" if doubt else _flags(prices))
+
+
+def to_limit(prices: PriceList, strongest: Strongest | None) -> list[Item]:
+    """What a force that wins nearly always is mostly made of."""
+    if not strongest or strongest.score.value < RUNAWAY:
+        return []
+    spent = strongest.force * prices.figure_points.clip(1e-9)
+    bulk = [each for each in (-spent).argsort(kind="stable") if spent[each] >= min(_BULK * spent.sum(), spent.max())]
+    return [prices.wares.items[each] for each in bulk]
+
+
+def _limit(prices: PriceList, strongest: Strongest | None) -> str:
+    items = to_limit(prices, strongest)
+    usual = [f"{number(each.fielded)} × {each.name}" for each in items if each.fielded]
+    return f"Limit how many of {listed(_called(prices, each) for each in items)} a force may take" + (
+        f": a side in this scenario has {listed(usual)}." if usual else "."
+    )
+
+
+def _called(prices: PriceList, item: Item) -> str:
+    unit = item.name if item.upgrades is None else prices.wares.items[item.upgrades].name
+    return item.name.replace(f"{unit}.", f"{unit} with ", 1)
 
 
 def _scale(price_list: PriceList) -> str:
@@ -19,10 +77,9 @@ def _scale(price_list: PriceList) -> str:
 
 def _check(check: Check) -> str:
     ours, heads = check
-    worse = " Here the prices do no better than counting heads." * (ours.value >= heads.value)
     return (
         f"Fresh forces matched by these points are on average {estimated(ours, True)} from an even score, "
-        f"and those matched by head count {estimated(heads, True)}.{worse}"
+        f"and those matched by head count {estimated(heads, True)}."
     )
 
 
@@ -32,9 +89,8 @@ def _strongest(price_list: PriceList, strongest: Strongest | None, budget: float
     items, parts = price_list.wares.items, []
     for name, count in price_list.counts(strongest.force).items():
         item = next(each for each in items if each.name == name)
-        unit = name if item.upgrades is None else items[item.upgrades].name
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
-        parts.append(f"{count} × {name.replace(f'{unit}.', f'{unit} with ', 1)}{split}")
+        parts.append(f"{count} × {_called(price_list, item)}{split}")
     force = listed(parts)
     doubt = ", and so is not clearly better than they are" * (strongest.score.favoured != 0)
     return (

@@ -2,6 +2,7 @@
 
 from balance.contract import Ruleset
 from balance.rulesets.wargame import aftermath, rolls, turns, victory
+from balance.rulesets.wargame.comparing import outclasses
 from balance.rulesets.wargame.game import play
 from balance.rulesets.wargame.rules import ConditionProfile, ObjectiveProfile, Profile, Rules, WeaponProfile
 from balance.rulesets.wargame.setup import setup
@@ -19,6 +20,7 @@ RULESET = Ruleset(
     tactics=TACTICS,
     setup=setup,
     play=play,
+    outclasses=outclasses,
     named_rules={},
     parts={
         "shot": rolls.shot,
