@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import json
 import pickle
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -107,6 +108,16 @@ def test_a_rule_of_ones_own_that_calls_the_part_plays_the_variant():
         "    return balance.rulesets.duel.rules.shot(dice) + balance.rulesets.duel.rules.shot(dice)\n"
     )
     assert chances("twice.py:twice", plugin=one_die()) == AS_WRITTEN
+
+
+def test_the_players_adapt():
+    """If a low duel score costs no hits, it is best, since it fires first."""
+    shot("return dice.successes(2, 6, 4)")
+    told = [
+        testing.playthrough("duel/treasure", game=game, plugin=each) for each in ("mine.py", None) for game in (0, 1)
+    ]
+    picks = [re.findall(r"drawn into a duel, and picks (\d)", "".join(each)) for each in (told[:2], told[2:])]
+    assert picks[0].count("1") > 0.8 * len(picks[0]) > 0 and picks[1].count("1") < 0.5 * len(picks[1])
 
 
 def test_compare_leaves_the_baseline_as_it_is():

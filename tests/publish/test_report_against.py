@@ -1,12 +1,13 @@
 """`report --against`, on drafts whose difference is known."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import shell
 
 import balance
-from balance.analysis.drafts import between_drafts
+from balance.analysis.drafts import joint_effects, paired
 from balance.analysis.drafts.edits import edits
 from balance.engine.sampling.intervals import Z, joint_errors
 from balance.engine.sampling.options import Sampling
@@ -41,7 +42,8 @@ def written(name, text):
 def drafts(subject, against, settings=None, plugin=None, games=2000, seed=1):
     with plugin_scope():
         load_plugins(plugin)
-        return between_drafts([open_grid(subject, settings, {})], against, Sampling(games, None, seed, 1))
+        found = paired([open_grid(subject, settings, {})], against)
+    return SimpleNamespace(edits=found.edits, effects=joint_effects(found, Sampling(games, None, seed, 1)))
 
 
 def by_measure(found):
@@ -67,6 +69,12 @@ def test_every_kind_of_edit_to_a_scenario_is_listed_once():
         ("terrain", "Wall", "obstacle at (8, 15), 2 by 4", "obstacle at (9, 15), 2 by 4"),
         ("terrain", "Pond", "none", "cover at (20, 8), 4 across"),
     ]
+
+
+def test_pieces_of_one_name_are_each_listed():
+    old = DUEL.replace("size = [2, 4]", "size = [2, 4]\nmirror = true")
+    found = drafts(written("new.toml", old.replace("[8, 15]", "[9, 15]")), written("old.toml", old), games=10)
+    assert [each.now for each in found.edits] == ["obstacle at (9, 15), 2 by 4", "obstacle at (21, 15), 2 by 4"]
 
 
 def test_a_new_unit_is_one_edit():

@@ -10,7 +10,8 @@ from balance.analysis.compare import subjects_apart
 from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import Effect, effects
 from balance.analysis.evaluation import Evaluator
-from balance.contract.settings import plain, several
+from balance.contract.settings import Setting, plain, several
+from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, fold
@@ -24,47 +25,59 @@ MOST_CASES = 2000
 
 
 class Drafts(NamedTuple):
-    """The old draft's name, what was edited, and every effect that was looked for."""
-
-    old: str
+    subject: Subject  # the last of the new draft's
+    old: str  # as it was given
     edits: list[Edit]
-    effects: list[Effect]
-    shared: dict[str, None]  # the typed settings that both drafts were given
+    shared: list[str]  # the typed settings that both drafts were given
+    cases: list[tuple[Play, Play, str]]  # the old and the new point wherever they differ, and their place in the grid
 
 
-def between_drafts(grids: Sequence[Grid], against: Any, sampling: Sampling) -> Drafts:
-    """`against` has the old subject, variants and settings, each optional. Several grids are a ruleset's subjects.
-
-    The intervals hold all at once, 95 times in 100, so an effect whose interval leaves out zero is beyond noise.
-    """
+def paired(grids: Sequence[Grid], against: Any) -> Drafts:
+    """`against` has the old subject, variants and settings, each optional. Several grids are a ruleset's subjects."""
     if (count := sum(map(len, grids))) > MOST_CASES:
         raise BadInput(f"--against: {count:,} cases are past the limit of {MOST_CASES:,}. Give fewer values.")
     settings, named = subjects_apart(against)
     olds = [_old_subject(grid.subject, named, len(grids) > 1) for grid in grids]
     _check_settings(settings, olds)
-    found, cases = Drafts(" ".join(map(typed_draft, several(against))), [], [], {}), []
+    told, shared, cases = dict[Edit, None](), dict[str, None](), []
     for grid, old in zip(grids, olds):
         own = _old_values(old, settings)
-        # With nothing else to tell two drafts apart, the settings that were typed are the change.
-        is_same = not own and old.name == grid.subject.name and not edits(old, {}, grid.subject, {})
-        carried = [(name, each) for name, each in zip(grid.columns, grid.settings) if each]
-        carried = [(name, each) for name, each in carried if name in grid.varying or not is_same]
-        twins = {
-            each.name: twin for name, each in carried if (twin := _twin(old, each.name, name)) and twin.name not in own
-        }
-        found.shared.update({name: None for name, each in carried if each.name in twins})
+        twins = _carried(grid, old, own)
+        shared |= dict.fromkeys(column for column, _ in twins.values())
         for point in grid:
             values = grid.values(point)
-            before = {twin.name: twin.read(plain(values[name]), name) for name, twin in twins.items() if name in values}
-            place = grid.place(point) or (grid.subject.name if grids[1:] else "")
+            before = {
+                each.name: each.read(plain(values[name]), name) for name, (_, each) in twins.items() if name in values
+            }
             if edited := edits(old, before | own, grid.subject, values):
-                found.edits.extend(each for each in edited if each[:2] not in {each[:2] for each in found.edits})
+                told |= dict.fromkeys(edited)
+                place = grid.place(point) or (grid.subject.name if grids[1:] else "")
                 cases.append((old.at(before | own), grid.subject.at(values), place))
+    return Drafts(grids[-1].subject, " ".join(map(typed_draft, several(against))), list(told), list(shared), cases)
+
+
+def joint_effects(drafts: Drafts, sampling: Sampling) -> list[Effect]:
+    """Their intervals hold all at once, 95 times in 100, so one that leaves out zero is beyond noise."""
     with Evaluator(sampling) as evaluator:
-        evaluator.expecting(2 * len(cases), grids[-1].subject)
-        seen = [each for case in cases for each in effects(*case, evaluator)]
+        evaluator.expecting(2 * sum(bool(each[0].scenario) for each in drafts.cases), drafts.subject)
+        seen = [each for case in drafts.cases for each in effects(*case, evaluator)]
     errors = joint_errors(max(1, sum(each.change.games > 0 for each in seen)))
-    return found._replace(effects=[each._replace(change=each.change.widened(errors)) for each in seen])
+    return [each._replace(change=each.change.widened(errors)) for each in seen]
+
+
+def _carried(grid: Grid, old: Subject, own: Mapping[str, Any]) -> dict[str, tuple[str, Setting]]:
+    """Each typed setting that the old draft gets too: its column, and its twin there.
+
+    With nothing else to tell two drafts apart, the single values that were typed are the change.
+    """
+    is_same = not own and old.name == grid.subject.name and not edits(old, {}, grid.subject, {})
+    found = {}
+    for column, each in zip(grid.columns, grid.settings):
+        if each and (column in grid.varying or not is_same):
+            twins = [alike[0] for name in (each.name, column) if len(alike := old.matches(name)) == 1]
+            if twins and twins[0].name not in own:
+                found[each.name] = column, twins[0]
+    return found
 
 
 def typed_draft(given: Any) -> str:
@@ -90,10 +103,6 @@ def _old_subject(new: Subject, named: Sequence[Any], is_one_of_many: bool) -> Su
         game, roll = (old, new) if old.seats.on_table else (new, old)
         raise BadInput(f"--against: {game.name} is a whole game and {roll.name} is not. Give two drafts of one thing.")
     return old
-
-
-def _twin(old: Subject, *names: str) -> Any:
-    return next((found[0] for name in names if len(found := old.matches(name)) == 1), None)
 
 
 def _check_settings(settings: Sequence[Any], olds: Sequence[Subject]) -> None:

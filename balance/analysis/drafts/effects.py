@@ -152,7 +152,7 @@ def _of_whole_game(
     for name in [name for name in lines if name not in ("first", "turns", "timed_out", "margin")]:
         owner, dot, rest = name.partition(".")
         title = wording.words(renamed.get(owner, owner) + dot + rest if dot else name)
-        yield _Measure(f"mean {title}", COUNT, False, partial(_column, lines[name]))
+        yield _Measure(f"{title} per game", COUNT, False, partial(_column, lines[name]))
 
 
 def _column(line: int, batch: Batch) -> np.ndarray:

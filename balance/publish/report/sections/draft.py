@@ -8,18 +8,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance import messages, wording
-from balance.analysis.drafts import Drafts, between_drafts
+from balance.analysis.drafts import Drafts, joint_effects, paired
 from balance.analysis.drafts.edits import Edit
 from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, Effect
 from balance.publish.charts import rankings, titled
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, RED
 from balance.publish.reading import FrameFacts, Reading
-from balance.publish.report.parts import ANSWER, NOTABLE, STRIKING, USEFUL, PageTable, Section, Statement
+from balance.publish.report.parts import ANSWER, NOTABLE, ROUTINE, STRIKING, PageTable, Section, Statement
 from balance.publish.report.request import Request
 from balance.subjects import Grid
 
-_MOST_ROWS, _MOST_BARS, _MOST_NAMED = 150, 10, 3
+_MOST_ROWS, _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 150, 10, 4, 24
 _SLIGHT = 0.01  # of a share, or of the old amount
 _COLUMNS = ("case", "measure", "was", "now", "difference", "ci_low", "ci_high", "games")
 
@@ -28,7 +28,7 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
     if not request.against:
         return
     with messages.recorded(request.notes):
-        found = between_drafts(grids, request.against, request.sampling)
+        found = paired(grids, request.against)
     made = Section("What this draft changed", f"The old draft is {found.old}.")
     if not found.edits:
         said = f"Every setting, stat and rule is as in {found.old}."
@@ -37,7 +37,9 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
         ]
         yield made
         return
-    ranked = sorted(found.effects, key=lambda each: (not each.change.sign, each.rank, -_size(each)))
+    ranked = sorted(
+        joint_effects(found, request.sampling), key=lambda each: (not each.change.sign, each.rank, -_size(each))
+    )
     clear = [each for each in ranked if each.change.sign]
     untrained = "Here both have the tactics that they were given, with no training." * request.trained
     made.intro = wording.sentences(made.intro, _shared(found), _method(ranked), untrained)
@@ -71,7 +73,7 @@ def _method(effects: Sequence[Effect]) -> str:
 def _findings(found: Drafts, ranked: Sequence[Effect]) -> Iterator[Statement]:
     """Whatever moved comes first, with the edits behind it. Then the largest effect of each other kind."""
     clear, lead = [each for each in ranked if each.change.sign], ranked[0]
-    edited = wording.shortlist((f"{each.name} ({each.was} → {each.now})" for each in found.edits), _MOST_NAMED + 1)
+    edited = wording.shortlist(dict.fromkeys(map(_told, found.edits)), _MOST_NAMED)
     edited = f"Changed: {edited}."
     if not clear:
         widest = max((each for each in ranked if each.rank == lead.rank), key=lambda each: each.change.margin)
@@ -95,8 +97,15 @@ def _findings(found: Drafts, ranked: Sequence[Effect]) -> Iterator[Statement]:
         if effect := next((each for each in clear if each.rank == rank), None):
             # A roll's outcomes are its score over again, and a game's counts are mostly its length.
             is_detail = rank == COUNT or (rank == OUTCOME and not effect.measure.startswith("share"))
-            weight = USEFUL if is_detail else NOTABLE if _size(effect) < 3 * _SLIGHT else STRIKING + 10
+            weight = ROUTINE if is_detail else NOTABLE if _size(effect) < 3 * _SLIGHT else STRIKING + 10
             yield Statement(_claim(effect), _evidence(effect, ranked), weight, advice=_advice(effect))
+
+
+def _told(edit: Edit) -> str:
+    if edit.kind == "variant":
+        return f"the part {edit.name}"
+    is_brief = edit.kind != "terrain" and edit.now != "edited" and len(edit.was + edit.now) <= _MOST_LETTERS
+    return edit.name + f" ({edit.was} → {edit.now})" * is_brief
 
 
 def _claim(effect: Effect) -> str:
@@ -122,10 +131,9 @@ def _evidence(effect: Effect, ranked: Sequence[Effect]) -> str:
 
 def _advice(effect: Effect) -> str:
     if effect.is_contest:
-        goal = "the first move counts for" if effect.rank == FIRST_MOVE else "the gap between the sides is"
-        if abs(effect.now - 0.5) < abs(effect.was - 0.5):
-            return f"Keep it if you want an even game: {goal} less than it was."
-        return f"Undo it, or make up for it, if you want an even game: {goal} more than it was."
+        way = "less" if abs(effect.now - 0.5) < abs(effect.was - 0.5) else "more"
+        said = f"Who moves first matters {way}" if effect.rank == FIRST_MOVE else f"The game is {way} one-sided"
+        return f"{said} than it was. For an even game, {'keep it' if way == 'less' else 'undo it or make up for it'}."
     if effect.rank == LENGTH:
         return "See that the turn limit and your playing time still suit it."
     return "Keep it if you meant that. If not, try the edits one at a time."
