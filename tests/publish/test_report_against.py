@@ -90,9 +90,9 @@ def test_a_variant_belongs_to_the_new_draft_unless_the_old_one_is_given_it_too()
     written("mine.py", Path("mine.py").read_text().replace("return hits", "return min(hits, 1)"))
     found = drafts("duel.shot", "duel.shot", plugin="mine.py")
     assert [tuple(each) for each in found.edits] == [("variant", "duel.shot", "as the game has it", "mine.py")]
-    assert by_measure(found)["mean"][-3:-1] == (1.0, 0.75)
+    assert by_measure(found)["mean result"][-3:-1] == (1.0, 0.75)
     assert drafts("duel.shot", "mine.py", plugin="mine.py").edits == []
-    assert by_measure(drafts("duel.shot", "mine.py", "score=6"))["mean"][-3:-1] == (1.0, 2.0)
+    assert by_measure(drafts("duel.shot", "mine.py", "score=6"))["mean result"][-3:-1] == (1.0, 2.0)
 
 
 def test_an_edited_function_and_constant_are_named_over_a_grid():
@@ -116,6 +116,13 @@ def test_whole_games_are_paired_and_the_intervals_allow_for_every_measure():
     )
     stretch = score.change.margin / (row["ci_high"] - row["difference"])
     assert score.change.sign == -1 and stretch == pytest.approx(joint_errors(len(found.effects)) / Z)
+
+
+def test_a_stronger_side_passes_for_no_edge_in_the_first_move():
+    found = by_measure(drafts(written("new.toml", DUEL + "fighters = 9\n"), written("old.toml", DUEL)))
+    rows = balance.run("new.toml", games=2000, seed=1).games
+    scores = (rows["outcome"] == rows["first"]) + (rows["outcome"] == "draw") / 2
+    assert found["score of the side that moves first"].now == pytest.approx(scores.groupby(rows["first"]).mean().mean())
 
 
 def test_sides_in_another_order_show_no_effect_that_is_only_luck():

@@ -10,7 +10,7 @@ from balance.analysis.compare import subjects_apart
 from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import Effect, effects
 from balance.analysis.evaluation import Evaluator
-from balance.contract.settings import Setting, plain, several
+from balance.contract.settings import Setting, plain, several, spelled
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
 from balance.engine.sampling.options import Sampling
@@ -53,7 +53,7 @@ def paired(grids: Sequence[Grid], against: Any) -> Drafts:
                 told |= dict.fromkeys(edited)
                 place = grid.place(point) or (grid.subject.name if grids[1:] else "")
                 cases.append((old.at(before | own), grid.subject.at(values), place))
-    return Drafts(grids[-1].subject, " ".join(map(typed_draft, several(against))), list(told), list(shared), cases)
+    return Drafts(grids[-1].subject, " ".join(draft_words(against)), list(told), list(shared), cases)
 
 
 def joint_effects(drafts: Drafts, sampling: Sampling) -> list[Effect]:
@@ -80,8 +80,13 @@ def _carried(grid: Grid, old: Subject, own: Mapping[str, Any]) -> dict[str, tupl
     return found
 
 
-def typed_draft(given: Any) -> str:
-    return " ".join(f"{n}={v}" for n, v in given.items()) if isinstance(given, Mapping) else name_of(given)
+def draft_words(against: Any) -> list[str]:
+    """As the shell would give it."""
+    return [
+        word
+        for each in several(against)
+        for word in ([f"{n}={spelled(v)}" for n, v in each.items()] if isinstance(each, Mapping) else [name_of(each)])
+    ]
 
 
 def _old_subject(new: Subject, named: Sequence[Any], is_one_of_many: bool) -> Subject:

@@ -29,6 +29,7 @@ _BLOCK, _MOST_VALUES = 2**16, 30
 class Effect(NamedTuple):
     case: str  # the point, where there are several
     measure: str  # in words
+    on_table: bool
     rank: int
     is_share: bool
     is_contest: bool
@@ -52,7 +53,7 @@ def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[Effec
     if not found:
         raise BadInput(f"--against: {old.name} and {new.name} have no outcome in common. Give two drafts of one thing.")
     return [
-        Effect(case, each.title, each.rank, each.is_share, each.is_contest, was, now, change)
+        Effect(case, each.title, bool(new.scenario), each.rank, each.is_share, each.is_contest, was, now, change)
         for each, was, now, change in found
     ]
 
@@ -123,7 +124,7 @@ def _measures(play: Play, seen: set[Outcome], renamed: dict[str, str], is_swappe
     for line, field in enumerate(fields):
         name = f" {wording.words(field.name)}" * play.shape.is_tuple
         if not (field.labels or play.players.returns_winner):
-            yield _Measure(f"mean{name}", SCORE, False, partial(_column, line))
+            yield _Measure(f"mean{name or ' result'}", SCORE, False, partial(_column, line))
         values = sorted({each[line] for each in seen if each and len(each) == len(fields)})
         labels = field.labels or {value: value for value in values if len(values) <= _MOST_VALUES}
         for word, label in labels.items() if field.kind is not bool or play.shape.is_tuple else ():
@@ -140,8 +141,13 @@ def _of_whole_game(
     lines, side = {each.name: line for line, each in enumerate(play.measures, 1)}, play.scenario.sides[is_swapped].name
 
     def first_mover(batch: Batch) -> np.ndarray:
-        first = _column(lines["first"], batch)
-        return np.select([first == 0, first == 1], [score(batch), 1 - score(batch)], np.nan)
+        """Weighted so that each side's starts count alike, or a stronger side would pass for an edge."""
+        first, scores = _column(lines["first"], batch), score(batch)
+        if not ((first == 0).any() and (first == 1).any()):
+            return np.full(batch.games, np.nan)
+        starts = np.select([first == 0, first == 1], [1.0, -1.0], np.nan)
+        starts -= np.nanmean(starts)
+        return 0.5 + starts * (scores - scores.mean()) / np.nanvar(starts)
 
     ours = (lambda batch: 1 - score(batch)) if is_swapped else score
     yield _Measure(f"score of {renamed.get(side, side)}", SCORE, True, ours, True)

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from balance import messages
-from balance.analysis.drafts import typed_draft
+from balance.analysis.drafts import draft_words
 from balance.contract.settings import plain, spelled
 from balance.engine.sampling.options import Sampling
 from balance.sheets import SheetOptions
@@ -73,13 +73,13 @@ class Request:
             given = [repr({name: _typed(values) for name, values in self.settings.items()})] if self.settings else []
             options |= (self.sheet.keywords() if self.sheet else {}) | ({"report_card": True} if self.card else {})
             options |= {"trained_play": True} if self.trained else {}
-            options |= {"report_against": [typed_draft(each) for each in self.against]} if self.against else {}
+            options |= {"report_against": draft_words(self.against)} if self.against else {}
             return f"balance.report({', '.join([name, *given, *(f'{n}={v!r}' for n, v in options.items())])})"
         subject = os.fspath(self.subject).strip()
         words = [f" {subject}" if subject.startswith("-") else subject]
         words += [f"{name}={_typed(values)}" for name, values in self.settings.items()]
         words += self.sheet.words() if self.sheet else []
-        words += [word for each in self.against for word in ("--against", typed_draft(each))]
+        words += [word for each in draft_words(self.against) for word in ("--against", each)]
         words += [word for file in self.plugin_files for word in ("--plugin", file)]
         words += [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", str(value))]
         return shlex.join(["balance", "report", *words, *["--card"] * self.card, *["--trained"] * self.trained])

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from balance import messages
+from balance import messages, wording
 from balance.analysis.export import csv_text
 from balance.files import companion, destination, ending, write_text
 from balance.messages import printable
@@ -31,7 +31,6 @@ _WIDTHS = {"wide": 5.7, "narrow": style.NARROW}  # inches. The page shows the on
 _DATA_BYTES, _STORY_BYTES, _CALCULATOR_BYTES = 600_000, 500_000, 1_400_000
 _MOST_LINES, _MOST_NOTES = 300, 200
 _MOST_DOTS = 100  # more are drawn as one picture, which takes far less room
-_MARKUP = re.compile(r"[\\`*_\[\]|$~#{}]")
 
 
 class Report:
@@ -108,7 +107,7 @@ class Report:
 
     def _markdown(self, path: Path) -> str:
         if self._document.is_card:
-            return _tidied(self._render("card.md", text=_markdown_text, tables=card.tables(self._document)))
+            return _tidied(self._render("card.md", text=wording.markdown, tables=card.tables(self._document)))
         folder = companion(path, path.stem, "-files")
 
         def picture(draw: Drawing, name: str) -> str:
@@ -120,7 +119,7 @@ class Report:
             return _link("Download the data (CSV)", folder / name)
 
         return _tidied(
-            self._render("report.md", text=_markdown_text, fenced=_fenced, picture=picture, download=download)
+            self._render("report.md", text=wording.markdown, fenced=_fenced, picture=picture, download=download)
         )
 
 
@@ -171,13 +170,8 @@ def _download(frame: pd.DataFrame, name: str, room: int) -> tuple[str, str, str]
     return f"{name}.{ending}", f"data:{kind};base64,{base64.b64encode(content).decode()}", note
 
 
-def _markdown_text(text: object) -> str:
-    plain = " ".join(printable(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return _MARKUP.sub(r"\\\g<0>", plain)
-
-
 def _link(text: str, file: Path) -> str:
-    return f"[{_markdown_text(text)}]({quote(os.fsencode(f'{file.parent.name}/{file.name}'))})"
+    return f"[{wording.markdown(text)}]({quote(os.fsencode(f'{file.parent.name}/{file.name}'))})"
 
 
 def _fenced(text: str) -> str:

@@ -38,7 +38,8 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
         yield made
         return
     ranked = sorted(
-        joint_effects(found, request.sampling), key=lambda each: (not each.change.sign, each.rank, -_size(each))
+        joint_effects(found, request.sampling),
+        key=lambda each: (not each.change.sign, not each.on_table, each.rank, -_size(each)),
     )
     clear = [each for each in ranked if each.change.sign]
     untrained = "Here both have the tactics that they were given, with no training." * request.trained
@@ -86,19 +87,19 @@ def _findings(found: Drafts, ranked: Sequence[Effect]) -> Iterator[Statement]:
             advice = "Keep whichever draft is simpler."
             yield Statement("This draft changes none of these odds.", edited, ANSWER, advice=advice)
         return
-    steady = next((each for each in ranked if each.rank == SCORE != lead.rank), None)
+    steady = next((each for each in ranked if each.rank == SCORE != lead.rank and not each.change.sign), None)
     level = (
         f"The {steady.measure} {'shows no clear change' if steady.change.games else 'is the same'}." if steady else ""
     )
     yield Statement(
-        _claim(lead), wording.sentences(_evidence(lead, ranked), level, edited), ANSWER, advice=_advice(lead)
+        _claim(lead, ranked), wording.sentences(_evidence(lead, ranked), level, edited), ANSWER, advice=_advice(lead)
     )
     for rank in range(lead.rank + 1, COUNT + 1):
-        if effect := next((each for each in clear if each.rank == rank), None):
+        if effect := next((each for each in clear if (each.rank, each.on_table) == (rank, lead.on_table)), None):
             # A roll's outcomes are its score over again, and a game's counts are mostly its length.
             is_detail = rank == COUNT or (rank == OUTCOME and not effect.measure.startswith("share"))
             weight = ROUTINE if is_detail else NOTABLE if _size(effect) < 3 * _SLIGHT else STRIKING + 10
-            yield Statement(_claim(effect), _evidence(effect, ranked), weight, advice=_advice(effect))
+            yield Statement(_claim(effect, ranked), _evidence(effect, ranked), weight, advice=_advice(effect))
 
 
 def _told(edit: Edit) -> str:
@@ -108,7 +109,14 @@ def _told(edit: Edit) -> str:
     return edit.name + f" ({edit.was} → {edit.now})" * is_brief
 
 
-def _claim(effect: Effect) -> str:
+def _signs(effect: Effect, ranked: Sequence[Effect]) -> list[int]:
+    """Of the same measure in every case."""
+    return [each.change.sign for each in ranked if each.measure == effect.measure]
+
+
+def _claim(effect: Effect, ranked: Sequence[Effect]) -> str:
+    if -effect.change.sign in _signs(effect, ranked):
+        return f"This draft moves the {effect.measure} both ways."
     rises, slightly = effect.change.sign > 0, "slightly " * (_size(effect) < _SLIGHT)
     if effect.rank == LENGTH:
         said = f"Games are {slightly}{'longer' if rises else 'shorter'} in this draft"
@@ -122,9 +130,11 @@ def _evidence(effect: Effect, ranked: Sequence[Effect]) -> str:
     unit = " turns" * (effect.rank == LENGTH)
     moved = f"from {was} to {now}{unit}, a {'rise' if effect.change.sign > 0 else 'fall'} of "
     moved += wording.shift(effect.change, effect.is_share)
-    if not effect.case:
-        return f"{'They go' if unit else 'It goes'} {moved}."
-    signs = [each.change.sign for each in ranked if each.measure == effect.measure]
+    signs = _signs(effect, ranked)
+    if len(signs) == 1:
+        return wording.capital(
+            f"for {effect.case}, " * bool(effect.case) + f"{'they go' if unit else 'it goes'} {moved}."
+        )
     counts = [f"{verb} in {signs.count(sign):,}" for sign, verb in ((1, "rises"), (-1, "falls")) if sign in signs]
     return f"It {wording.listed(counts)} of {wording.counted(len(signs), 'case')}, most at {effect.case}: {moved}."
 
