@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from balance.analysis.compare import subjects_apart
 from balance.analysis.drafts.edits import Edit, edits
-from balance.analysis.drafts.effects import Effect, effects
+from balance.analysis.drafts.effects import DraftEffect, effects
 from balance.analysis.evaluation import Evaluator
 from balance.contract.settings import Setting, plain, several, spelled
 from balance.engine.play import Play
@@ -56,7 +56,7 @@ def paired(grids: Sequence[Grid], against: Any) -> Drafts:
     return Drafts(grids[-1].subject, " ".join(draft_words(against)), list(told), list(shared), cases)
 
 
-def joint_effects(drafts: Drafts, sampling: Sampling) -> list[Effect]:
+def joint_effects(drafts: Drafts, sampling: Sampling) -> list[DraftEffect]:
     """Their intervals hold all at once, 95 times in 100, so one that leaves out zero is beyond noise."""
     with Evaluator(sampling) as evaluator:
         evaluator.expecting(2 * sum(bool(each[0].scenario) for each in drafts.cases), drafts.subject)

@@ -26,7 +26,7 @@ SCORE, OUTCOME, FIRST_MOVE, LENGTH, COUNT = range(5)
 _BLOCK, _MOST_VALUES = 2**16, 30
 
 
-class Effect(NamedTuple):
+class DraftEffect(NamedTuple):
     case: str  # the point, where there are several
     measure: str  # in words
     on_table: bool
@@ -46,14 +46,14 @@ class _Measure(NamedTuple):
     is_contest: bool = False
 
 
-def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[Effect]:
+def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[DraftEffect]:
     """Of every measure that both drafts have."""
     exact = None if new.scenario else evaluator.exactly(partial(_solved, old, new))
     found = _sampled(old, new, evaluator) if exact is None else exact
     if not found:
         raise BadInput(f"--against: {old.name} and {new.name} have no outcome in common. Give two drafts of one thing.")
     return [
-        Effect(case, each.title, bool(new.scenario), each.rank, each.is_share, each.is_contest, was, now, change)
+        DraftEffect(case, each.title, bool(new.scenario), each.rank, each.is_share, each.is_contest, was, now, change)
         for each, was, now, change in found
     ]
 

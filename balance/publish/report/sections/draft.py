@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from balance import messages, wording
 from balance.analysis.drafts import Drafts, joint_effects, paired
 from balance.analysis.drafts.edits import Edit
-from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, Effect
+from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, DraftEffect
 from balance.publish.charts import rankings, titled
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import BLUE, GREY, RED
@@ -54,7 +54,7 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
     yield made
 
 
-def _size(effect: Effect) -> float:
+def _size(effect: DraftEffect) -> float:
     return abs(effect.change.value) / (1 if effect.is_share else max(abs(effect.was), abs(effect.now), 1))
 
 
@@ -62,7 +62,7 @@ def _shared(found: Drafts) -> str:
     return f"Both drafts are given {wording.shortlist(found.shared)}." if found.shared else ""
 
 
-def _method(effects: Sequence[Effect]) -> str:
+def _method(effects: Sequence[DraftEffect]) -> str:
     if not (sampled := sum(each.change.games > 0 for each in effects)):
         return "Both were solved exactly."
     return (
@@ -71,7 +71,7 @@ def _method(effects: Sequence[Effect]) -> str:
     )
 
 
-def _findings(found: Drafts, ranked: Sequence[Effect]) -> Iterator[Statement]:
+def _findings(found: Drafts, ranked: Sequence[DraftEffect]) -> Iterator[Statement]:
     """Whatever moved comes first, with the edits behind it. Then the largest effect of each other kind."""
     clear, lead = [each for each in ranked if each.change.sign], ranked[0]
     edited = wording.shortlist(dict.fromkeys(map(_told, found.edits)), _MOST_NAMED)
@@ -109,12 +109,12 @@ def _told(edit: Edit) -> str:
     return edit.name + f" ({edit.was} → {edit.now})" * is_brief
 
 
-def _signs(effect: Effect, ranked: Sequence[Effect]) -> list[int]:
+def _signs(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> list[int]:
     """Of the same measure in every case."""
     return [each.change.sign for each in ranked if each.measure == effect.measure]
 
 
-def _claim(effect: Effect, ranked: Sequence[Effect]) -> str:
+def _claim(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
     if -effect.change.sign in _signs(effect, ranked):
         return f"This draft moves the {effect.measure} both ways."
     rises, slightly = effect.change.sign > 0, "slightly " * (_size(effect) < _SLIGHT)
@@ -125,7 +125,7 @@ def _claim(effect: Effect, ranked: Sequence[Effect]) -> str:
     return f"{said}."
 
 
-def _evidence(effect: Effect, ranked: Sequence[Effect]) -> str:
+def _evidence(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
     was, now = _ends(effect)
     unit = " turns" * (effect.rank == LENGTH)
     moved = f"from {was} to {now}{unit}, a {'rise' if effect.change.sign > 0 else 'fall'} of "
@@ -139,7 +139,7 @@ def _evidence(effect: Effect, ranked: Sequence[Effect]) -> str:
     return f"It {wording.listed(counts)} of {wording.counted(len(signs), 'case')}, most at {effect.case}: {moved}."
 
 
-def _advice(effect: Effect) -> str:
+def _advice(effect: DraftEffect) -> str:
     if effect.is_contest:
         way = "less" if abs(effect.now - 0.5) < abs(effect.was - 0.5) else "more"
         said = f"Who moves first matters {way}" if effect.rank == FIRST_MOVE else f"The game is {way} one-sided"
@@ -149,20 +149,20 @@ def _advice(effect: Effect) -> str:
     return "Keep it if you meant that. If not, try the edits one at a time."
 
 
-def _ends(effect: Effect) -> list[str]:
+def _ends(effect: DraftEffect) -> list[str]:
     places = wording.decimals(effect.change, effect.is_share)
     return [wording.amount(each, effect.is_share, places) for each in (effect.was, effect.now)]
 
 
-def _gap(effect: Effect, size: float) -> str:
+def _gap(effect: DraftEffect, size: float) -> str:
     return wording.gap(size, effect.is_share, wording.decimals(effect.change, effect.is_share))
 
 
-def _signed(effect: Effect, size: float) -> str:
+def _signed(effect: DraftEffect, size: float) -> str:
     return {1: "+", 0: "", -1: "−"}[int(np.sign(size))] + _gap(effect, size).removesuffix(" points")
 
 
-def _name(effect: Effect) -> str:
+def _name(effect: DraftEffect) -> str:
     return wording.capital(effect.measure) + f", {effect.case}" * bool(effect.case)
 
 
@@ -171,8 +171,8 @@ def _edits(edits: Sequence[Edit]) -> PageTable:
     return PageTable("What differs", ["What", "Kind", "Old draft", "This draft"], rows, 4, note=_cut(len(edits)))
 
 
-def _effects(title: str, effects: Sequence[Effect], folded: bool) -> Iterator[PageTable]:
-    def change(effect: Effect) -> str:
+def _effects(title: str, effects: Sequence[DraftEffect], folded: bool) -> Iterator[PageTable]:
+    def change(effect: DraftEffect) -> str:
         value, low, high = (_signed(effect, each) for each in effect.change[:3])
         return value + " points" * effect.is_share + f" ({low} to {high})" * bool(effect.change.games)
 
@@ -185,12 +185,12 @@ def _cut(rows: int) -> str:
     return f"These are the first {_MOST_ROWS} of {rows:,}." if rows > _MOST_ROWS else ""
 
 
-def _frame(effects: Sequence[Effect]) -> pd.DataFrame:
+def _frame(effects: Sequence[DraftEffect]) -> pd.DataFrame:
     frame = pd.DataFrame([(*each[:2], each.was, each.now, *each.change) for each in effects], columns=_COLUMNS)
     return frame if frame["games"].any() else frame.drop(columns=["ci_low", "ci_high", "games"])
 
 
-def _chart(effects: Sequence[Effect], ax: Axes, reading: Reading) -> str:
+def _chart(effects: Sequence[DraftEffect], ax: Axes, reading: Reading) -> str:
     colours = [{1: BLUE, 0: GREY, -1: RED}[each.change.sign] for each in effects]
     texts = [_signed(each, each.change.value) for each in effects]
     points = 100 * np.array([each.change[:3] for each in effects]).T
