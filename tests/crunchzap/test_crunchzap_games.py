@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 import balance
+from balance.contract import Counter
 from balance.dice.narrator import Narrator
 from balance.rulesets.crunchzap import RULESET
 from balance.rulesets.crunchzap.rules import Morale, Training
@@ -14,7 +15,7 @@ from balance.rulesets.crunchzap.state import Action, Place, Trigger
 from balance.subjects import open_subject
 from balance.table import State, distance, gap, is_clear
 
-SKIRMISH, ASSAULT = "crunchzap/skirmish", "crunchzap/drop-assault"
+SKIRMISH, ASSAULT, ARMOURY = "crunchzap/skirmish", "crunchzap/drop-assault", "crunchzap/armoury"
 UNITS = {
     SKIRMISH: [f"{side}.{unit}" for side in ("red", "blue") for unit in ("troopers", "veterans", "recruits")],
     ASSAULT: [
@@ -179,3 +180,16 @@ def referee(game, checked):
                 checked.add(verb)
 
     return watch
+
+
+@pytest.mark.parametrize("subject", [ASSAULT, ARMOURY])
+@pytest.mark.parametrize("weights", [{}, {"red.caution": -0.5, "blue.advance": -0.2, "blue.shelter": -0.3}])
+def test_the_options_that_a_player_skips_could_not_have_won(subject, weights):
+    def story(number, skipping):
+        (game,) = open_subject(subject).play(weights | {"turn_limit": 6}).fresh_arguments()
+        for menu in () if skipping else game.record.menus:  # a menu that counts its options has no bar
+            menu.offered, menu.taken = ([Counter(kind) for kind in menu.kinds] for _ in range(2))
+        RULESET.play(dice := Narrator(1, number), game)
+        return [line.text for line in dice.lines]
+
+    assert [story(number, True) for number in range(3)] == [story(number, False) for number in range(3)]

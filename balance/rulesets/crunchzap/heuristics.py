@@ -128,7 +128,8 @@ def survey(game: Match, player: Player, own: Appraisal) -> None:
     player.patience = max(
         1.0 + weigh(tactic, impatience=-game.record.turns / game.rules.turn_limit, coasting=lead), 0.0
     )
-    player.quarry = None
+    idle = max(game.record.turns - player.last_shot - 2, 0) * (lead <= 0.0)
+    player.haste, player.quarry = weigh(tactic, advance=1.0, restlessness=idle), None
     for foe in player.foes:
         enemy = foe.squad
         if enemy.place == Place.TABLE:

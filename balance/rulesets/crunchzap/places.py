@@ -41,7 +41,7 @@ def expect_no_more(game: Match, player: Player, own: Appraisal, stride: float) -
 def _worth_at(game: Match, player: Player, own: Appraisal, menu: Menu, x: float, y: float, bonus: float) -> float:
     """Of moving to (x, y) and shooting from there, or `NEVER` if that is sure to be under the menu's bar."""
     squad, tactic = own.squad, player.tactic
-    worth = bonus + weigh(tactic, advance=-marches(game, player, own, x, y))
+    worth = bonus - player.haste * marches(game, player, own, x, y)
     needed = menu.bar - worth - HAIR
     for foe in player.foes:
         east, north, near = x - foe.x, y - foe.y, foe.threat_range + 2.0 * squad.radius - HAIR
@@ -90,7 +90,7 @@ def offer_march(dice: Dice, game: Match, player: Player, own: Appraisal, stride:
         stride = min(stride, away - stand_off(player, own))
     most = bonus + max(player.most_in_open, player.most_in_cover + player.tactic.shelter) + HAIR
     progress = stride / max(game.rules.move, 1.0)
-    if player.tactic.advance >= 0.0 and most + weigh(player.tactic, advance=progress - to_go) < menu.bar:
+    if player.haste >= 0.0 and most + player.haste * (progress - to_go) < menu.bar:
         return
     for _ in range(2):
         if stride <= HAIR:
@@ -99,7 +99,7 @@ def offer_march(dice: Dice, game: Match, player: Player, own: Appraisal, stride:
         if gap_from(x, y, squad, quarry) > 0.0:
             nearer = to_go - marches(game, player, own, x, y)
             detour = distance(squad.x, squad.y, x, y) / max(game.rules.move, 1.0) - nearer if hunting else 0.0
-            worth = _worth_at(game, player, own, menu, x, y, bonus + weigh(player.tactic, advance=detour))
+            worth = _worth_at(game, player, own, menu, x, y, bonus + player.haste * detour)
             offer(dice, menu, worth, Action.MOVE, 0, quarry.x, quarry.y, stride)
             return
         stride = min(0.5 * stride, away)

@@ -36,7 +36,9 @@ def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
         return _choose_aboard(dice, game, player, own)
     tactic, stride = player.tactic, speed(game.rules, squad)
     shot, aimed, risk, threat = outlook(game, player, own, squad.x, squad.y, own.shelter, True)
-    here = weigh(tactic, advance=-marches(game, player, own, squad.x, squad.y), shelter=own.shelter != Shelter.OPEN)
+    here = weigh(tactic, shelter=own.shelter != Shelter.OPEN) - player.haste * marches(
+        game, player, own, squad.x, squad.y
+    )
     here += exposure(player, risk, threat, own.frailty)
     _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):

@@ -75,7 +75,10 @@ class Player:
     grenades: Menu
     swaps: Menu
 
+    last_shot: int = 0  # the turn in which its side last had a target
+
     # For the present activation
+    haste: float = 0.0  # the worth of a full move towards the enemy
     patience: float = 1.0  # the share of its caution that is left
     quarry: Squad | None = None  # the nearest enemy
     most_in_open: float = 0.0  # no place can offer a better exchange of fire than these

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Annotated
 
 from balance.contract import weight
+from balance.contract.ruleset import STRONG
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Tactic:
     coasting: Annotated[float, weight("How much its caution grows with its lead.", step=1.0)] = 0.0
     shelter: Annotated[float, weight("The worth of standing in or by cover, under fire or not.", step=0.15)] = 0.0
     inertia: Annotated[float, weight("The cost of any move, besides the aim that is lost.", 0, step=0.1)] = 0.0
+    restlessness: Annotated[
+        float, weight("Added to `advance` for each turn after the second with no shot, unless it leads.", 0, step=0.1)
+    ] = 0.0
     spoils: Annotated[float, weight("Added to `focus` for a target with five members to lose.", step=0.6)] = 0.0
     forestalling: Annotated[float, weight("How much it prefers a target that has yet to shoot.", step=0.25)] = 0.0
     bracing: Annotated[float, weight("The worth of resetting shields, for each wound that it risks.", step=0.3)] = 0.0
@@ -59,4 +63,31 @@ TACTICS = {
     "cautious": Tactic(caution=0.7, impatience=1.0, advance=0.1, stand_off=16.0, shields=0.3, relay=0.0, retreat=0.8),
     "raider": Tactic(caution=0.1, advance=0.3, stand_off=6.0, focus=1.8, grenade=1.3, relay=0.6, retreat=0.3),
     "random": Tactic(**{each.name: float(each.name == "whim") for each in fields(Tactic)}),
+    # Trained on crunchzap/skirmish, as docs/crunchzap.md tells.
+    STRONG: Tactic(
+        caution=0.476,
+        impatience=1.4,
+        advance=0.237,
+        stand_off=9.23,
+        focus=1.178,
+        grenade=0.978,
+        cool=0.166,
+        heal=0.332,
+        shields=0.02,
+        rally=2.882,
+        relay=0.393,
+        retreat=-0.814,
+        drop=0.556,
+        whim=0.0362,
+        tempo=0.084,
+        sharing=0.329,
+        wariness=0.267,
+        coasting=-1.27,
+        shelter=0.254,
+        inertia=0.199,
+        restlessness=0.2,
+        spoils=0.143,
+        forestalling=-0.064,
+        raiding=0.162,
+    ),
 }

@@ -26,7 +26,9 @@ def choose_target(dice: Dice, game: Match, squad: Squad, aimed: bool) -> Squad |
                 worth = weigh(player.tactic, fire=squad.shooters * shot * foe.appeal) + luck(dice, player)
                 offer(dice, player.targets, worth, int(enemy.pinned), enemy.number, 0.0, 0.0, 0.0)
     option = choose(dice, player.targets)
-    own.last_target = None if option is None else game.squads[option.target]
+    own.last_target = None
+    if option is not None:
+        own.last_target, player.last_shot = game.squads[option.target], game.record.turns
     return own.last_target
 
 
@@ -48,13 +50,13 @@ def choose_grenade(
 ) -> Option | None:
     """Its `target` is the grenade's place among the squad's weapons, and smoke lands at (x, y)."""
     player, own, menu = game.players[squad.side], game.appraisals[squad.number], game.players[squad.side].grenades
-    tactic, throws = player.tactic, min(game.rules.grenades_per_volley, squad.shooters)
+    tactic, throws, can_throw = player.tactic, min(game.rules.grenades_per_volley, squad.shooters), False
     for number in range(len(own.grenades) if throws > 0 else 0):
         arm = own.grenades[number]
         weapon = arm.carried.weapon
         at_target = target is not None and can_use(arm.carried, gap(squad, target))
         if at_target or (weapon.effect == Effect.SMOKE and can_use(arm.carried, 0.0)):
-            shot = 0.0  # that each thrower gives up
+            shot, can_throw = 0.0, True  # `shot` is what each thrower gives up
             for each in own.guns:
                 if target is not None and each.carried is gun:
                     shot = _worth(game, player, each, own, target, aimed, 0.0)
@@ -64,7 +66,7 @@ def choose_grenade(
                 gain = _worth(game, player, arm, own, target, aimed, shot * (squad.shooters - throws)) - shot
                 worth = weigh(tactic, fire=throws * gain) + luck(dice, player)
                 offer(dice, menu, worth, arm.kind, number, 0.0, 0.0, 0.0)
-    if menu.count == 0:
+    if not can_throw:
         return None
     offer(dice, menu, luck(dice, player), NO_GRENADE, 0, 0.0, 0.0, 0.0)
     option = choose(dice, menu)
