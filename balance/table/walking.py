@@ -133,6 +133,21 @@ def toward(ground: Ground, x: float, y: float, goal_x: float, goal_y: float, all
     return x, y
 
 
+def roughly_toward(
+    ground: Ground, x: float, y: float, goal_x: float, goal_y: float, allowance: float
+) -> tuple[float, float]:
+    """As `toward`, but quicker, as the route between the points' cells is taken on trust. It may graze a corner."""
+    cell = cell_at(ground, x, y)
+    route = NOWHERE, NOWHERE, goal_x, goal_y, True
+    if wall_between(ground, x, y, goal_x, goal_y, ground.radius) != NOWHERE:
+        last = ground.last_corner[cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y)]
+        if last == NOWHERE:
+            return toward(ground, x, y, goal_x, goal_y, allowance)
+        route = ground.first_corner[cell * len(ground.corners) + last], last, goal_x, goal_y, True
+    x, y, _, _ = _follow(ground, x, y, route, allowance)
+    return x, y
+
+
 def walk(dice: Dice, ground: Ground, figure: Figure, goal_x: float, goal_y: float, allowance: float) -> float:
     """Move the figure as `toward` says, whoever stands there, and return how far it went."""
     route = _route(ground, figure.x, figure.y, goal_x, goal_y)

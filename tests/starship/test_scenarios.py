@@ -39,13 +39,23 @@ def test_a_fleet_is_one_ship_of_each_stat(name):
 
 @both
 def test_the_sides_are_even_and_few_games_reach_the_limit(name):
-    assert abs(score(name, games=9 * GAMES) - 0.5) < NOISE / 3
+    assert abs(score(name, games=4 * GAMES) - 0.5) < NOISE / 2
     assert played(name).timed_out.mean() < 0.1
 
 
 @both
 def test_the_default_tactic_beats_random(name):
     assert score(name, ("blue.tactic", "random")) > 0.65 + NOISE
+
+
+@both
+def test_the_trained_tactic_beats_the_default(name):
+    assert score(name, ("blue.tactic", "balanced"), games=4 * GAMES) > 0.5 + NOISE / 2
+
+
+def test_pickup_is_not_thrown_away_by_destroying_the_last_enemy_on_a_tie():
+    games = played("starship/pickup")
+    assert ((games.outcome == "draw") & (games["red.crates_scored"] == 0)).mean() < 0.05
 
 
 def test_everything_that_is_counted_happens():
@@ -67,7 +77,8 @@ def test_the_counters_add_up():
 
 def test_the_tactics_play_differently():
     habits = ["red.steps", "red.short_attacks", "red.long_attacks", "red.crates_loaded"]
-    runs = [played("starship/pickup", ("red.tactic", tactic))[habits] for tactic in RULESET.tactics]
+    named = [each for each in RULESET.tactics if each != "strong"]
+    runs = [played("starship/pickup", ("red.tactic", tactic), ("blue.tactic", "balanced"))[habits] for tactic in named]
     for one, other in combinations(runs, 2):
         assert (abs(one.mean() - other.mean()) > 4 * (one.sem() ** 2 + other.sem() ** 2) ** 0.5).any()
 

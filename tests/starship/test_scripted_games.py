@@ -93,6 +93,11 @@ def test_the_attacker_rolls_its_stat_and_the_defender_seven_less_its_own(stat, e
     assert play(game, [*RED_FIRST, *[6] * stat, *[1] * (7 - enemy_stat)])[0] == Contest.WIN
 
 
+def test_an_extra_attack_die_is_rolled_and_counts():
+    game = battle([(2, 5, 5)], [(6, 5, 10)], extra_attack_dice=1)
+    assert play(game, [*RED_FIRST, 1, 1, 6, 1])[0] == Contest.WIN
+
+
 @pytest.mark.parametrize("y", [10, 16, 22])
 def test_defence_succeeds_on_five_at_any_range_and_a_tie_does_no_damage(y):
     assert play(battle([(1, 5, 5)], [(6, 5, y)]), [*RED_FIRST, 6, 4])[0] == Contest.WIN
@@ -245,6 +250,6 @@ def test_pickup_ends_when_a_fleet_is_destroyed_and_most_points_still_wins():
 
 
 def test_a_player_who_can_still_take_the_lead_spares_the_last_enemy():
-    game = battle([(1, 5, 5)], [(6, 5, 10)], mission=Mission.PICKUP)
-    play(game, RED_FIRST)
+    game = battle([(1, 5, 5)], [(6, 5, 10)], mission=Mission.PICKUP, turn_limit=3)
+    play(game, RED_FIRST * 3)
     assert count(game, "red.short_attacks") == 0

@@ -3,7 +3,7 @@
 import math
 
 from balance.contract import weigh
-from balance.rulesets.starship.heuristics import rough_band
+from balance.rulesets.starship.heuristics import rough_bands
 from balance.rulesets.starship.rules import OUT_OF_RANGE, Mission
 from balance.rulesets.starship.state import Admiral, Battle, Contact, Ship
 from balance.table import State, in_sight
@@ -23,7 +23,7 @@ def harm(attacker: Contact, enemy: Ship, band: int) -> float:
 
 def spot(attacker: Contact, enemy: Contact) -> None:
     """Note the enemy as the attacker's `mark` if, after a full move, it would make the best target yet."""
-    band = rough_band(attacker.after_moving, enemy.ship.x - attacker.ship.x, enemy.ship.y - attacker.ship.y)
+    _, band = rough_bands(attacker.ranges, enemy.ship.x - attacker.ship.x, enemy.ship.y - attacker.ship.y)
     if band != OUT_OF_RANGE:
         threat = harm(attacker, enemy.ship, band)
         if threat > attacker.threat:

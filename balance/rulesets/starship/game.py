@@ -58,8 +58,8 @@ def act(dice: Dice, game: Battle, ship: Ship) -> None:
 
 def move(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
     course = choose_move(dice, game, ship)
-    if course is not None and course.target > 0:
-        ship.x, ship.y, steps = course.x, course.y, course.target
+    if course is not None and course.amount > 0:
+        ship.x, ship.y, steps = course.x, course.y, int(course.amount)
         fleet.steps.value += steps
         inches = shift(game.rules, steps)
         dice.note('{} flies {:g}" to ({:.1f}, {:.1f})', ship, inches, ship.x, ship.y)

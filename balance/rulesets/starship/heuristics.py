@@ -29,23 +29,28 @@ class Guns:
 
 @dataclass(frozen=True)
 class RangeFinder:
-    """The band in each of `RINGS` rings of equal area round a ship. A look-up has no root to take and no branch."""
+    """Two bands for each of `RINGS` rings of equal area round a ship: as it stands, and once it has closed.
+
+    A look-up has no root to take and no branch. It goes by a ring's inner edge, and so errs only on the near side.
+    """
 
     rings_per_square_inch: float
-    bands: bytes  # at the inner edge of each, so that it errs only on the near side
+    bands: bytes  # the second of each pair is in the higher bits
 
 
 @lru_cache(maxsize=256)
 def range_finder(rules: Rules, diagonal: float, reach: float) -> RangeFinder:
-    """On a table with this diagonal, for a ship that first closes by `reach`."""
+    """On a table with this diagonal, for a ship whose longest move is `reach`."""
     scale = (RINGS - 2) / min(rules.base_size + reach + rules.long_range, diagonal) ** 2
-    gaps = (math.sqrt(ring / scale) - rules.base_size - reach for ring in range(RINGS))
-    return RangeFinder(scale, bytes(band_or_beyond(rules, gap) for gap in gaps))
+    gaps = (math.sqrt(ring / scale) - rules.base_size for ring in range(RINGS))
+    pairs = (band_or_beyond(rules, gap) | band_or_beyond(rules, gap - reach) << 2 for gap in gaps)
+    return RangeFinder(scale, bytes(pairs))
 
 
-def rough_band(finder: RangeFinder, dx: float, dy: float) -> int:
-    """Of a ship whose centre is this far off."""
-    return finder.bands[int(min((dx * dx + dy * dy) * finder.rings_per_square_inch, RINGS - 1.0))]
+def rough_bands(finder: RangeFinder, dx: float, dy: float) -> tuple[int, int]:
+    """Of a point this far from the ship's centre."""
+    pair = finder.bands[int(min((dx * dx + dy * dy) * finder.rings_per_square_inch, RINGS - 1.0))]
+    return pair & 3, pair >> 2
 
 
 @lru_cache(maxsize=256)

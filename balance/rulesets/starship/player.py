@@ -13,7 +13,8 @@ from balance.rulesets.starship.state import (
     Target,
     inches_from,
 )
-from balance.table import State, gap, toward
+from balance.table import State, gap
+from balance.table.walking import roughly_toward
 
 EVERY_STAT = 6.0  # added to `carrier_stat`, it makes any ship fetch
 
@@ -74,16 +75,24 @@ def will_fetch(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> bool:
     return option is not None and option.kind == Errand.FETCH
 
 
+def will_deliver(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> bool:
+    """Whether a laden ship makes for home, or hunts."""
+    offer(dice, player.errands, ship.cargo, Errand.DELIVER)
+    offer(dice, player.errands, weigh(player.tactic, doggedness=not is_sparing(game, ship.side)), Errand.HUNT)
+    option = choose(dice, player.errands)
+    return option is not None and option.kind == Errand.DELIVER
+
+
 def kind_of(enemy: Ship) -> Target:
     return Target.LADEN if enemy.cargo > 0 else Target.EMPTY
 
 
 def set_goal(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
-    """A laden ship makes for home, an empty carrier for the asteroid base, and any other for a tempting enemy."""
+    """A carrier makes for the asteroid base, or for home if it is laden, and any other ship for a tempting enemy."""
     ship = own.ship
-    own.hauling = ship.cargo > 0 or will_fetch(dice, game, player, ship)
+    own.hauling = will_deliver(dice, game, player, ship) if ship.cargo > 0 else will_fetch(dice, game, player, ship)
     x, y = game.base.x, game.base.y
-    if ship.cargo > 0:
+    if own.hauling and ship.cargo > 0:
         home = game.fleets[ship.side].home
         away = inches_from(home, ship.x, ship.y)
         x, y = ship.x - away * home.inward_x, ship.y - away * home.inward_y
@@ -96,7 +105,7 @@ def set_goal(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
         if option is not None:
             x, y = option.x, option.y
     if game.rules.asteroids_block_movement:
-        x, y = toward(game.ground, ship.x, ship.y, x, y, ship.reach + game.rules.step)
+        x, y = roughly_toward(game.ground, ship.x, ship.y, x, y, ship.reach + game.rules.step)
     player.goal_x, player.goal_y = x, y
 
 
@@ -106,13 +115,16 @@ def choose_target(dice: Dice, game: Battle, ship: Ship) -> Ship | None:
     own, menu = player.fleet[ship.place], player.targets
     find_mark(own, player.enemies, -1)
     maybe_at_random(dice, player, menu)
-    for index in range(player.contact_count):
+    has_target = False
+    for turn in range(player.contact_count):
+        index = player.aim if turn == 0 else turn - (turn <= player.aim)  # the likeliest first spares tests of sight
         contact = player.contacts[index]
         spot(contact, own)
         band = band_or_beyond(rules, gap(ship, contact.ship))
         if band != OUT_OF_RANGE and contact.gain[band] > menu.bar and sees(game, ship.x, ship.y, contact.ship):
             offer(dice, menu, contact.gain[band], kind_of(contact.ship), index)
-    if menu.count > 0 and not menu.by_chance and is_sparing(game, ship.side):
+            has_target = True
+    if has_target and not menu.by_chance and is_sparing(game, ship.side):
         offer(dice, menu, weigh(player.tactic, mercy=1.0), Target.HOLD_FIRE)
     option = choose(dice, menu)
     return None if option is None or option.kind == Target.HOLD_FIRE else player.contacts[option.target].ship

@@ -55,6 +55,9 @@ class Combat:
     range_affects_defence: Annotated[
         bool, inferred("Defence dice need the attack's number. Off, as the author gives range only for the attacker.")
     ] = False
+    extra_attack_dice: Annotated[
+        int, assumed("Dice that every attacker adds to its stat. The author has none.", 0, 1000)
+    ] = 0
 
 
 def _hull(stat: int) -> object:
@@ -167,7 +170,7 @@ def attack(dice: Dice, stat: int, enemy_stat: int, band: Band, combat: Combat) -
         damage = int(dice.roll(combat.die_sides) <= stat)
         dice.note("Stat {} needs its stat or less: {} damage", stat, damage)
         return damage
-    hits = dice.successes(stat, combat.die_sides, success_on(combat, band))
+    hits = dice.successes(stat + combat.extra_attack_dice, combat.die_sides, success_on(combat, band))
     dice.note("Stat {} attacks on {}+ and scores {}", stat, success_on(combat, band), hits)
     blocks = dice.successes(defence_pool(combat, enemy_stat), combat.die_sides, defence_on(combat, band))
     damage = max(hits - blocks, 0) if combat.damage == Damage.MARGIN else int(hits > blocks)

@@ -85,7 +85,6 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
             quarries=deployment.menu(side, "quarry", (Target.EMPTY, Target.LADEN), shortlist=1),
             moves=deployment.menu(side, "move", Move),
             targets=deployment.menu(side, "target", Target),
-            ranges=ranges(0.0),
             fleet=fleet,
             enemies=enemies,
             contacts=list(enemies),

@@ -51,7 +51,8 @@ class SideState:
 
 class Errand(IntEnum):
     FETCH = 0
-    HUNT = 1
+    DELIVER = 1
+    HUNT = 2
 
 
 class Move(IntEnum):
@@ -77,7 +78,7 @@ class Contact:
 
     ship: Ship
     guns: Guns
-    after_moving: RangeFinder
+    ranges: RangeFinder
     hauling: bool = False  # it last made for the base or for home
     mark: int = -1  # the place of the enemy that it could harm most after a full move, if any
     threat: float = 0.0  # that harm
@@ -109,7 +110,6 @@ class Admiral:
     quarries: Menu
     moves: Menu
     targets: Menu
-    ranges: RangeFinder
     fleet: list[Contact]
     enemies: list[Contact]
     progress: int = 0  # all the damage and deliveries that it has seen
@@ -121,6 +121,7 @@ class Admiral:
     goal_y: float = 0.0
     courses: list[Course]
     course_count: int = 0
+    aim: int = 0  # the place in `contacts` of the target that it moved for
 
 
 @dataclass(eq=False, kw_only=True)

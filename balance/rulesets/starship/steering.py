@@ -5,7 +5,7 @@ import math
 from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.starship.contacts import is_sparing, sees, size_up
-from balance.rulesets.starship.heuristics import rough_band
+from balance.rulesets.starship.heuristics import rough_bands
 from balance.rulesets.starship.player import maybe_at_random, set_goal
 from balance.rulesets.starship.rules import OUT_OF_RANGE, band_or_beyond, shift
 from balance.rulesets.starship.state import (
@@ -17,7 +17,7 @@ from balance.rulesets.starship.state import (
     inches_from,
     touches_base,
 )
-from balance.table import COMPASS, HAIR, State, distance, gap_from, is_free, on_table, path_is_clear
+from balance.table import COMPASS, HAIR, distance, gap_from, is_free, on_table, path_is_clear
 
 HUNTING_PULL = 0.01  # for each inch
 HAULING_PULL = 0.08
@@ -26,7 +26,7 @@ COURSES_PER_STEP = len(COMPASS) // 2 + 2  # every other heading, and two landing
 
 
 def choose_move(dice: Dice, game: Battle, ship: Ship) -> Option | None:
-    """Its `target` is the number of steps. There is none if the ship has nowhere to go."""
+    """Its `amount` is the number of steps. There is none if the ship has nowhere to go."""
     player = game.players[ship.side]
     own = player.fleet[ship.place]
     size_up(game, player, own)
@@ -37,6 +37,7 @@ def choose_move(dice: Dice, game: Battle, ship: Ship) -> Option | None:
     dx, dy = player.goal_x - ship.x + HAIR * home.inward_x, player.goal_y - ship.y + HAIR * home.inward_y
     length = max(distance(0.0, 0.0, dx - skew * dy, dy + skew * dx), HAIR * HAIR)
     zeal = 1.0 - weigh(player.tactic, restraint=is_sparing(game, ship.side))
+    can_move = False
     for fan in range(2):  # the second has the headings in between, for a ship that is hemmed in
         plot_fan(game, player, ship, (dx - skew * dy) / length, (dy + skew * dx) / length, fan)
         weigh_courses(game, player, ship, zeal)
@@ -46,10 +47,14 @@ def choose_move(dice: Dice, game: Battle, ship: Ship) -> Option | None:
             if course.at_best <= player.moves.bar:
                 break
             course.at_best = -math.inf
-            offer_course(dice, game, player, ship, course, zeal)
-        if player.moves.count > 0:
+            if may_end_at(game, ship, course.x, course.y):
+                offer_course(dice, game, player, ship, course, zeal)
+                can_move = True
+        if can_move:
             break
-    return choose(dice, player.moves)
+    option = choose(dice, player.moves)
+    player.aim = 0 if option is None else option.target
+    return option
 
 
 def plot(game: Battle, player: Admiral, ship: Ship, x: float, y: float, steps: int) -> None:
@@ -62,15 +67,15 @@ def plot_fan(game: Battle, player: Admiral, ship: Ship, ahead_x: float, ahead_y:
     player.course_count = 0
     if not game.rules.must_move:
         plot(game, player, ship, ship.x, ship.y, 0)
-    for steps in range(ship.most_steps, 0, -1):
-        length = shift(game.rules, steps)
-        for heading in range(len(COMPASS) // 2):
-            along, across = COMPASS[2 * heading + fan]
-            x = ship.x + length * (ahead_x * along - ahead_y * across)
-            y = ship.y + length * (ahead_y * along + ahead_x * across)
-            plot(game, player, ship, x, y, steps)
-        if ship.cargo > 0 and fan == 0:
+    if ship.cargo > 0 and fan == 0:
+        for steps in range(ship.most_steps, 0, -1):
             plot_landings(game, player, ship, steps)
+    for heading in range(len(COMPASS) // 2):
+        along, across = COMPASS[2 * heading + fan]
+        way_x, way_y = ahead_x * along - ahead_y * across, ahead_y * along + ahead_x * across
+        for steps in range(ship.most_steps, 0, -1):
+            length = shift(game.rules, steps)
+            plot(game, player, ship, ship.x + length * way_x, ship.y + length * way_y, steps)
 
 
 def plot_landings(game: Battle, player: Admiral, ship: Ship, steps: int) -> None:
@@ -95,25 +100,19 @@ def arrives(game: Battle, ship: Ship, x: float, y: float) -> bool:
 def weigh_courses(game: Battle, player: Admiral, ship: Ship, zeal: float) -> None:
     """Give each course its worth, as if nothing blocked sight."""
     tactic, hauling = player.tactic, player.fleet[ship.place].hauling
-    middle_x, middle_y, ships = 0.0, 0.0, game.fleets[ship.side].ships_left
-    for friend in game.fleets[ship.side].ships:
-        share = (friend.state == State.STANDING) / ships
-        middle_x, middle_y = middle_x + share * friend.x, middle_y + share * friend.y
     for place in range(player.course_count):
         course, hope, risk = player.courses[place], 0.0, 0.0
         x, y = course.x, course.y
         for index in range(player.contact_count):
             contact = player.contacts[index]
-            dx, dy = contact.ship.x - x, contact.ship.y - y
-            hope = max(hope, contact.gain[rough_band(player.ranges, dx, dy)])
-            risk += contact.risk[rough_band(contact.after_moving, dx, dy)]
+            band, once_closed = rough_bands(contact.ranges, contact.ship.x - x, contact.ship.y - y)
+            hope, risk = max(hope, contact.gain[band]), risk + contact.risk[once_closed]
         to_go, haul, hunt = distance(x, y, player.goal_x, player.goal_y), 0.0, 0.0
         if hauling:
             haul = ARRIVAL if arrives(game, ship, x, y) else -HAULING_PULL * to_go
         else:
             hunt = -HUNTING_PULL * to_go
-        straying = HUNTING_PULL * distance(x, y, middle_x, middle_y)
-        course.unarmed = weigh(tactic, greed=haul, advance=hunt, caution=-risk, cohesion=-straying)
+        course.unarmed = weigh(tactic, greed=haul, advance=hunt, caution=-risk)
         course.at_best = course.unarmed + weigh(tactic, aggression=zeal * hope)
 
 
@@ -125,21 +124,23 @@ def likeliest(player: Admiral) -> Course:
     return player.courses[found]
 
 
+def may_end_at(game: Battle, ship: Ship, x: float, y: float) -> bool:
+    if not is_free(game.figures, ship, x, y):
+        return False
+    return not game.rules.asteroids_block_movement or path_is_clear(game.ground, ship.x, ship.y, x, y, ship.radius)
+
+
 def offer_course(dice: Dice, game: Battle, player: Admiral, ship: Ship, course: Course, zeal: float) -> None:
     x, y, rules = course.x, course.y, game.rules
-    if rules.asteroids_block_movement and not path_is_clear(game.ground, ship.x, ship.y, x, y, ship.radius):
-        return
-    if not is_free(game.figures, ship, x, y):
-        return
-    gain, kind = 0.0, OUT_OF_RANGE
+    gain, kind, aim = 0.0, OUT_OF_RANGE, 0
     for index in range(player.contact_count):
         contact = player.contacts[index]
-        hope = contact.gain[rough_band(player.ranges, contact.ship.x - x, contact.ship.y - y)]
+        hope = contact.gain[rough_bands(contact.ranges, contact.ship.x - x, contact.ship.y - y)[0]]
         if (hope > gain) & (course.unarmed + weigh(player.tactic, aggression=zeal * hope) > player.moves.bar):
             band = band_or_beyond(rules, gap_from(x, y, ship, contact.ship))
             if contact.gain[band] > gain and sees(game, x, y, contact.ship):
-                gain, kind = contact.gain[band], band
+                gain, kind, aim = contact.gain[band], band, index
     if arrives(game, ship, x, y):
         kind = int(Move.DELIVER if ship.cargo > 0 else Move.LOAD)
     worth = course.unarmed + weigh(player.tactic, aggression=zeal * gain)
-    offer(dice, player.moves, worth, kind, course.steps, x, y)
+    offer(dice, player.moves, worth, kind, aim, x, y, course.steps)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from balance.contract import weight
+from balance.contract.ruleset import STRONG
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,6 @@ class Tactic:
         float, weight("How much each crate aboard adds to an enemy's worth as a target.", 0, 100, step=0.3)
     ] = 0.3
     randomness: Annotated[float, weight("The chance that a decision is made at random.", 0, 1, step=0)] = 0.0
-    cohesion: Annotated[float, weight("The pull towards the middle of the fleet.", -100, 100, step=0.5)] = 0.0
 
     # What the attacks that a move invites count for.
     wariness: Annotated[
@@ -77,6 +77,9 @@ class Tactic:
     snatching: Annotated[
         float, weight("In pickup, how much readier a ship is to fetch with the base in reach.", -9, 9, step=1)
     ] = 0.0
+    doggedness: Annotated[
+        float, weight("In pickup, a ship with fewer crates aboard than this hunts on.", 0, 1000, step=1)
+    ] = 0.0
     restraint: Annotated[
         float, weight("In pickup, how far ships give up the hunt while the last enemy is spared.", 0, 1, step=0.4)
     ] = 0.0
@@ -88,4 +91,20 @@ TACTICS = {
     "cautious": Tactic(caution=1.2, advance=0.5, impatience=0.25),
     "greedy": Tactic(aggression=0.5, caution=0.3, advance=3.0, greed=3.0, carrier_stat=6, raiding=1.0),
     "random": Tactic(randomness=1.0),
+    # Trained on starship/carnage. starship/pickup has one of its own.
+    STRONG: Tactic(
+        aggression=1.179,
+        caution=1.009,
+        advance=0.371,
+        impatience=0.634,
+        wariness=1.786,
+        screening=0.911,
+        sheltering=0.594,
+        preemption=0.347,
+        disarming=0.46,
+        eagerness=0.965,
+        opportunism=-0.651,
+        alarm=1.082,
+        reserve=0.067,
+    ),
 }
