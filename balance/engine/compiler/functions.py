@@ -64,6 +64,11 @@ class Build:
         self.is_placed = False  # whether the failure has a line of the designer's
         self.functions: dict[tuple[Any, Any], Function] = {}
 
+    @property
+    def manner(self) -> tuple[bool, ...]:
+        """All of a build that shapes a function's code. Only builds that agree in it share translations."""
+        return self.allocates, self.inline_rules, self.has_state, bool(self.shortcuts)
+
     def function(self, source: Any, receiver: Any = None) -> "Function":
         if (source, receiver) not in self.functions:
             kind = Method if receiver else Function
@@ -165,7 +170,7 @@ class Function(Called):
         build, source = self.build, self.source
         if source in FOR_TUPLES and isinstance(parameters[0], types.UniTuple):
             source = FOR_TUPLES[source]
-        key = source, parameters, build.allocates, build.inline_rules, bool(build.shortcuts)
+        key = source, parameters, build.manner
         if key not in _translations or not _translations[key].can_serve_again():
             build.under_way.append(Translation(build, source))
             try:
