@@ -156,9 +156,13 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
             return f"{noun} {listed(said, 'or')}"
         return f"{listed(('no' if each == 'none' else each for each in said), 'or')} {noun}"
     amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
-    if noun.endswith("s") and not noun.endswith(("ss", "us")) and name.removeprefix("sides.").count(".") < 2:
+    if is_plural(noun) and name.removeprefix("sides.").count(".") < 2:
         return f"1 {_singular(noun)}" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"
     return f"{noun} at {amount}" if noun[-1].isdigit() else f"{noun} {amount}"
+
+
+def is_plural(noun: str) -> bool:
+    return len(noun) > 2 and noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
 
 
 def _singular(noun: str) -> str:

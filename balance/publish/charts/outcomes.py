@@ -152,13 +152,13 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
     if curve_ax is ax:
         style.legend(ax, [line, drawn], ["at least this", bar_name])
     if found.sum() == 0 or len(results) == 1:
-        return f"The {chances.noun} is {results[0]:,.0f} in {wording.percent(found.sum())} of games"
+        return f"The {chances.amount} is {results[0]:,.0f} in {wording.percent(found.sum())} of games"
     mean, below = results @ found / found.sum(), found.cumsum() / found.sum()
     ends = results[np.searchsorted(below, [0.1 + 1e-9, 0.9 - 1e-9])]
     inside = wording.percent(found[(results >= ends[0]) & (results <= ends[1])].sum(), 0)
     span = f"{ends[0]:,.0f}" if ends[0] == ends[1] else f"{ends[0]:,.0f} to {ends[1]:,.0f}"
     usually = "" if inside == "100%" else f", and {inside} of the time it is {span}"
-    return f"The mean {chances.noun} is {wording.number(mean)}{usually}"
+    return f"The mean {chances.amount} is {wording.number(mean)}{usually}"
 
 
 def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:

@@ -87,6 +87,11 @@ class Chances:
         return bool(self.decided) and all(type(each) is int for each in self.decided)
 
     @property
+    def amount(self) -> str:
+        """The `noun`, in the singular: a field such as `hits` is a number of hits."""
+        return f"number of {self.noun}" if self.numeric and wording.is_plural(self.noun.split()[0]) else self.noun
+
+    @property
     def yes_or_no(self) -> bool:
         return bool(self.decided) and all(type(each) is bool for each in self.decided)
 
@@ -167,7 +172,7 @@ class Chances:
         return replace(Measure.of(name, scores), sides=(first, second))
 
     def _mean(self) -> Measure:
-        name = f"mean {self.noun}"
+        name = f"mean {self.amount}"
         if not self.sampled:
             return Measure.of(name, map(Estimate.exactly, self._mean_of(self.outcomes)), share=False)
         # Whole numbers, as in a tally, since floats would lose the spread of large results.

@@ -19,7 +19,7 @@ from balance.publish.report.parts import Document, PageTable
 from balance.subjects import Grid
 
 MOST_CASES = 2000
-_MOST_COLUMNS, _MOST_RESULTS = 12, 100
+_MOST_COLUMNS, _MOST_ACROSS, _MOST_RESULTS = 12, 26, 100
 _WIDTH, _HEIGHT = 535, 655  # points for the tables, on both A4 and Letter
 _SIZES = (11, 10, 9, 8, 7)
 _GAP, _LINE = 14, 1.2
@@ -73,9 +73,10 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
     points, shares = chances.points, chances.table()
     columns = {chances.name(each): chances.shares("", shares[:, n]) for n, each in enumerate(chances.outcomes)}
     what, shown = "", list(columns.values())
+    can_turn = points.shape[1] == 1 and len(points) <= _MOST_COLUMNS  # with the cases across the top
     if chances.numeric and len(points) > 1:
-        columns = _at_least(chances, shares)
-        what = f"Each column is the chance that the {chances.noun} is at least that."
+        columns = _at_least(chances, shares, _MOST_RESULTS if can_turn else _MOST_ACROSS)
+        what = f"A + gives the chance that the {chances.amount} is at least that."
         shown = list(columns.values())
         columns |= {"Mean": chances.score} if chances.score else {}
     doubt = ""
@@ -94,6 +95,10 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
             if (found := chances.of(outcome)).values.any() or not n:
                 said = wording.sentences(f"The {found.name}.", note * (not n))
                 yield _matrix(title * (not n), chances, across, found, said)
+    elif can_turn and len(columns) > _MOST_COLUMNS:
+        header = [wording.capital(chances.noun), *map(wording.value, points.iloc[:, 0])]
+        rows = [[name, *(_cell(each, n) for n in range(len(points)))] for name, each in columns.items()]
+        yield PageTable(title, header, rows, note=note, across=wording.label(points.columns[0]))
     else:
         names = list(columns)
         for first in range(0, len(names), _MOST_COLUMNS + 2):
@@ -118,14 +123,14 @@ def _percent(share: float) -> str:
     return said if "." in said or said in ("0%", "100%") else said.replace("%", ".0%")
 
 
-def _at_least(chances: Chances, shares: np.ndarray) -> dict[str, Measure]:
+def _at_least(chances: Chances, shares: np.ndarray, most: int) -> dict[str, Measure]:
     """An even spread of the results that are neither all but sure nor all but impossible in every case."""
     results = chances.decided
     tails = shares[:, : len(results)][:, ::-1].cumsum(axis=1)[:, ::-1]
     open_ = np.flatnonzero((tails.min(axis=0) < 1 - 1e-12) & (tails.max(axis=0) > 0))
     if len(open_) > _MOST_COLUMNS:
         open_ = np.flatnonzero((tails.min(axis=0) < 0.995) & (tails.max(axis=0) > 0.005))
-    kept = open_[:: math.ceil(len(open_) / _MOST_COLUMNS) or 1]
+    kept = open_[:: math.ceil(len(open_) / most) or 1]
     columns = {f"{results[n]}+": chances.shares("", tails[:, n]) for n in kept}
     return columns | ({UNDECIDED_NAME: chances.of(UNDECIDED_NAME)} if UNDECIDED_NAME in chances.outcomes else {})
 

@@ -2,7 +2,7 @@
 document.querySelectorAll(".rp-calculator[data-cases]:not([data-ready])").forEach(async (root) => {
   if (!window.DecompressionStream) return;
   root.dataset.ready = "";
-  const [MOST_ROWS, FEW_ROWS] = [400, 12];
+  const [MOST_ROWS, FEW_ROWS] = [400, 50];
   const one = (selector) => root.querySelector(selector);
   const make = (tag, text = "", className = "") => Object.assign(document.createElement(tag), { textContent: text, className });
   const shape = (tag, attributes, ...children) => {
@@ -17,7 +17,7 @@ document.querySelectorAll(".rp-calculator[data-cases]:not([data-ready])").forEac
   const bytes = new Uint8Array(text.length).map((_, n) => text.charCodeAt(n));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   const lines = (await new Response(stream).text()).split("\n");
-  const { controls, answers, outcomes, numbers, noun, digits } = JSON.parse(lines[0]);
+  const { controls, answers, outcomes, numbers, noun, digits, listsAll } = JSON.parse(lines[0]);
   const [lineOf, scale] = [summed(answers), 100 * 10 ** digits];
   const key = (control) => root.dataset.prefix + control.name;
   const isOwnPage = root.closest("body > main > article") !== null; // a notebook's address is not ours to change
@@ -38,14 +38,14 @@ document.querySelectorAll(".rp-calculator[data-cases]:not([data-ready])").forEac
       if (tail) atLeast += tail[n] - (exactly[n - 1] ?? 0);
       return { outcome, chance: ranged(exactly[n], 1, n), tail: outcome < numbers ? ranged(atLeast, 4, n) : null };
     });
-    if (games || numbers || outcomes.length > FEW_ROWS) return rows;
+    if (games || !listsAll) return rows;
     return outcomes.map((_, outcome) => rows.find((row) => row.outcome === outcome) ?? { outcome, chance: [-1] });
   };
 
   const shortened = (rows) => {
-    const isSeen = ({ tail }) => !tail || (tail[0] > 0 && tail[0] < scale);
-    const [first, last] = [rows.findIndex(isSeen) - 1, rows.findLastIndex((row) => row.tail && isSeen(row)) + 1];
-    const kept = rows.length > 4 * FEW_ROWS ? rows.filter((row, n) => !row.tail || (first <= n && n <= last)) : rows;
+    const isSeen = ({ chance, tail }) => chance[0] > 0 || (tail[0] > 0 && tail[0] < scale);
+    const [first, last] = [rows.findIndex((row) => row.tail && isSeen(row)) - 1, rows.findLastIndex((row) => row.tail && isSeen(row)) + 1];
+    const kept = numbers && rows.length > FEW_ROWS ? rows.filter((row, n) => !row.tail || (first <= n && n <= last)) : rows;
     const notes = kept.length < rows.length ? [`The results beyond these are each under ${percent(1)}.`] : [];
     if (kept.length <= MOST_ROWS) return [kept, notes];
     const step = Math.ceil(kept.length / MOST_ROWS);

@@ -22,6 +22,8 @@ from balance.publish.reading import grouped
 from balance.publish.reading.chances import Chances
 from balance.publish.report.odds_grid import OddsGrid
 
+_FEW_OUTCOMES = 12  # each has its row in every case, even one where it cannot happen
+
 
 def packed(table: OddsGrid, controls: Sequence[Sequence[str]], start: Mapping[str, Any], digits: int) -> str:
     """Its percentages have this many decimal `digits`."""
@@ -39,6 +41,7 @@ def packed(table: OddsGrid, controls: Sequence[Sequence[str]], start: Mapping[st
         "numbers": len(chances.decided) * chances.numeric,
         "noun": wording.capital(chances.noun),
         "digits": digits,
+        "listsAll": len(chances.outcomes) <= _FEW_OUTCOMES and not (chances.numeric or chances.seat_scores),
     }
     return base64.b64encode(zlib.compress("\n".join([_json(head), *distinct]).encode(), 6)).decode()
 
@@ -60,7 +63,7 @@ def _control(points: pd.DataFrame, columns: Sequence[str], start: Mapping[str, A
     usual = "default" if usual is None else spelled(usual)
     begin = 0 if others else values.index(usual) if usual in values else len(values) // 2
     name = first.removeprefix("setting.")
-    head = {"name": name, "title": wording.label(first), "values": values, "labels": labels, "start": begin}
+    head = {"name": name, "title": wording.label(name), "values": values, "labels": labels, "start": begin}
     return head, places
 
 

@@ -73,7 +73,7 @@ class _RegionSearch:
                     claim = f"the roll cannot {verb}" if self.proven else f"the roll was never seen to {verb}"
                     advice = f"To leave a chance, let the {'worst' if outcome else 'best'} roll always {verb}."
                 else:
-                    claim = f"the {self.grid.noun} {'is' if self.proven else 'was'} always {_said(outcome)}"
+                    claim = f"the {self.grid.amount} {'is' if self.proven else 'was'} always {_said(outcome)}"
                     advice = "Skip the roll there, or let a rare one turn out otherwise."
                 idle = "The dice make no difference." if self.proven else ""
                 yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4, advice, idle)
@@ -87,9 +87,9 @@ class _RegionSearch:
             if grid.seat_scores and (seat := grid.outcomes.index(outcome)) < grid.seat_scores.seats.max():
                 never &= grid.spread(grid.seat_scores.seats) > seat  # an empty seat is no news
             if (news := never & ~self.settled).any():
-                claim = f"the {self.grid.noun} {'can never be' if self.proven else 'was never'} {_said(outcome)}"
+                claim = f"the {self.grid.amount} {'can never be' if self.proven else 'was never'} {_said(outcome)}"
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault
-                advice = f"If it should be possible, let a rare roll always give {_said(outcome)}."
+                advice = f"If it should be possible, let one extreme roll give {_said(outcome)} whatever the settings."
                 advice = "Nothing needs to change, unless you want draws." if outcome == "draw" else advice
                 yield self._finding(never, news, {outcome}.isdisjoint, claim, weight, advice)
 
@@ -100,7 +100,7 @@ class _RegionSearch:
             return
         if skipped := sorted(set(range(results[0], results[-1])) - set(results)):
             never = wording.shortlist(skipped, 6).replace(" and ", " or ").replace(" more", " others")
-            claim = f"The {self.grid.noun} runs from {results[0]} to {results[-1]}, but can never be {never}."
+            claim = f"The {self.grid.amount} runs from {results[0]} to {results[-1]}, but can never be {never}."
             yield Statement(claim, weight=NOTABLE, advice="Make sure that no rule or table needs those numbers.")
 
     def _finding(

@@ -70,8 +70,9 @@ def at_one_point(grid: OddsGrid) -> Iterator[Statement]:
         shares = grid.table()[0]
         likeliest = [each for each, share in zip(grid.outcomes, shares) if share > shares.max() - 1e-15]
         names = list(map(grid.quoted, likeliest))
-        common = f"The likeliest {grid.noun} is {wording.listed(names, 'or')}, at {grid.of(likeliest[0]).told(0)}"
-        common = f"{len(names):,} results are equally likely" if names[3:] else common + " each" * (len(names) > 1)
+        noun = grid.amount
+        common = f"The likeliest {noun} is {wording.listed(names, 'or')}, at {grid.of(likeliest[0]).told(0)}"
+        common = f"No one {noun} is likelier than all the others" if names[3:] else common + " each" * (len(names) > 1)
         if score and not score.share:
             advice = f"If you want another mean, {means}."
             yield Statement(f"The {score.name} is {score.told(0)}.", f"{common}.", advice=advice)
@@ -101,8 +102,10 @@ def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
         verb = "does not clearly change" if score.sampled else "does not change"
         claim, advice = f"The {score.name} {verb} with the {varied}.", "To move it, change something else."
         return Statement(claim, f"It is {score.told(most)}.", ROUTINE, advice=advice)
-    lowest, highest = (grid.place(point) + score.interval(point) for point in score.ends)
+    lowest, highest = map(grid.place, score.ends)
     said = f"It is lowest with {lowest}, and highest with {highest}."
+    if score.sampled:
+        said = f"It is {score.told(least)} with {lowest}, and {score.told(most)} with {highest}."
     claim = f"The {score.name} runs from {score.said(score.values[least])} to {score.said(score.values[most])}."
     return Statement(claim, said, weight, CHARTED, _lever(grid, score))
 

@@ -15,7 +15,7 @@ from balance.engine.chances import best_play
 from balance.engine.players.aims import Payoff
 from balance.errors import BadInput
 from balance.publish.charts import plot
-from balance.publish.report.parts import STRIKING, USEFUL, PageTable, Section, Statement
+from balance.publish.report.parts import ROUTINE, STRIKING, USEFUL, PageTable, Section, Statement
 from balance.publish.report.request import Request, grid_at
 from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
@@ -83,6 +83,8 @@ def _add_options(made: Section, point: Grid, request: Request, exact: bool) -> N
         claim, stop, advice = each.partition(". ")
         advice = advice or (_ONLY_THESE if frame.attrs["caveat"] else "Nothing needs to change.")
         weight = STRIKING if is_faulty and not place else USEFUL
+        if claim.startswith("The costliest ban"):
+            weight, advice = ROUTINE + 10, "Take most care over any change to that option."
         made.findings.append(Statement(claim + stop.strip(), "", weight, advice=advice))
     made.intro = wording.sentences(made.intro, "Each option is banned in turn, to see what its player loses.", who)
     if len(frame):

@@ -1,6 +1,7 @@
 """A section for each grid worth showing of a mechanic: those it lists, or else a few values of each setting."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from balance import wording
@@ -8,7 +9,7 @@ from balance.contract.settings import spelled
 from balance.engine.exact import Solver
 from balance.errors import BadInput
 from balance.publish.report.odds_grid import is_large, nearby
-from balance.publish.report.parts import Section
+from balance.publish.report.parts import USEFUL, Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds
 from balance.subjects import Grid, Subject
@@ -42,7 +43,12 @@ def answered(
             if listed is not None:
                 raise
             continue  # a guessed value may have no meaning for the rule
-        yield odds.section(title, intro, found)
+        made = odds.section(title, intro, found)
+        if listed is None:  # a fault at a value that we guessed may be one that never comes up
+            made.findings = [
+                replace(each, weight=min(each.weight, USEFUL + each.weight / 20)) for each in made.findings
+            ]
+        yield made
 
 
 def _listed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None:
