@@ -1,4 +1,5 @@
 import io
+import re
 import xml.etree.ElementTree as ET
 from enum import Enum
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from support import shell
 
 import balance
 from balance.publish.charts import chart, save_chart, svg
-from balance.publish.drawing import lettering
+from balance.publish.drawing import lettering, style
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -282,3 +283,23 @@ def test_what_cannot_be_charted_is_refused(frame, options, message):
     with pytest.raises(balance.BadInput, match=message):
         balance.plot(frame(), **options)
     assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        lambda: balance.odds(contest, skill=range(6), enemy_skill=range(6)),
+        lambda: balance.odds(wound, strength=range(8), armoured=[False, True]),
+        lambda: balance.odds(volley, shots=3),
+        lambda: balance.equilibrium(contest, row="skill=0..5", column="enemy_skill=0..5"),
+    ],
+    ids=["heat map", "bands", "long names", "mixes"],
+)
+def test_a_chart_for_a_phone_has_no_small_text_and_names_its_marks(frame):
+    ax = style.new_axes()
+    ax.figure.set_figwidth(style.NARROW)
+    ax.figure.captioned = True
+    drawn = ET.fromstring(svg(balance.plot(frame(), ax), "phone"))
+    assert min(float(re.search(r"([\d.]+)px", each.get("style"))[1]) for each in drawn.iter("text")) >= style.SMALL
+    assert sum("%" in each.text for each in drawn.iter("title")) >= 8
+    assert_legible(ax)

@@ -1,5 +1,6 @@
 """The rules behind a report that are not simply the author's."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
@@ -44,11 +45,12 @@ def house_rules(
     said = "A variant replaces this part of the game. It is not the author's rule."
     rows = [[wording.label(part.rpartition(".")[2]), file, "changed", said] for part, file in variants.items()]
     for (name, reason), (setting, usuals, values) in found.items():
+        reason = re.sub(r"`([^`]+)`", r"“\1”", reason)
         values = [each for each in dict.fromkeys(values) if each is not None and each is not REQUIRED]
         said = ", ".join(map(wording.value, values[:_MOST_VALUES])) + ", …" * (len(values) > _MOST_VALUES)
         if setting.mark and REQUIRED not in usuals and not set(values) <= set(usuals):
             usual = ", ".join(map(wording.value, dict.fromkeys(usuals)))
-            rows.append([wording.label(name), said, "changed", f"{reason} As {setting.mark}: {usual}."])
+            rows.append([wording.label(name), said, "changed", f"{reason} The {setting.mark} value is {usual}."])
         elif setting.mark in _HOUSE_MARKS or (whole and said):
             rows.append([wording.label(name), said, setting.mark, reason])
     return sorted(rows, key=lambda row: _MARKS.index(row[2]))

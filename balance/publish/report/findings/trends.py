@@ -157,7 +157,7 @@ def draws(grid: OddsGrid) -> Iterator[Statement]:
 
 def stalemates(share: Estimate, place: str = "") -> Statement:
     """`place` is the point of a grid at which the share is largest."""
-    evidence = f"{wording.share(share)} of games reach the turn limit{f' with {place}' if place else ''}."
+    evidence = f"{wording.share(share)} of games are cut short by the turn limit{f' with {place}' if place else ''}."
     if share.value >= _OFTEN_TIMED_OUT:
         claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
         advice = "Unless the limit is meant to end the game, raise it, or give the sides more reason to close in."
@@ -166,7 +166,7 @@ def stalemates(share: Estimate, place: str = "") -> Statement:
     if share.value:
         return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
     played = wording.counted(share.games, "game") + " of each version" * bool(place)
-    evidence = f"In {played}, none reached the turn limit."
+    evidence = f"In {played}, none was cut short by the turn limit."
     return Statement("No stalemate came up.", evidence, USEFUL - 5, "stalemates", keep)
 
 

@@ -12,7 +12,8 @@ from balance.publish.show import show
 from balance.subjects import Grid
 
 _MOST_COLUMNS, _MOST_VALUES, _MOST_ROWS = 8, 6, 150
-_NOTHING = (None, False, "", "none")
+_NOTHING = (None, 0, "", "none")
+_ALWAYS = ("count", "move", "range")  # stats where 0 says something
 Block = dict[str, list[Any]]  # the values that each setting takes
 
 
@@ -46,11 +47,16 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
         standard = {stat: [plain(value)] for stat, value in values_of(weapons[name]).items()}
         groups.setdefault(("weapons",), {}).setdefault(name, standard)
 
+    for unit in (unit for force in forces.values() for unit in force.values()):
+        unit |= {stat: [_spaced(value, weapons) for value in values] for stat, values in unit.items()}
+    is_extra = any(any(each.get("points", [])) for each in groups.get(("weapons",), {}).values())
+
     first, second = forces.values()
     alike = {wording.listed(forces) + " each": first} if first == second else forces
-    found = [_table(f"Units: {side}", "Unit", force, _total(force)) for side, force in alike.items() if force]
+    found = [_table(f"Units: {side}", "Unit", force, _total(force, is_extra)) for side, force in alike.items() if force]
     for group, blocks in sorted(groups.items(), key=lambda each: each[0] != ("weapons",)):
-        found.append(_table(wording.label(group[-1]), wording.label(group[-1]).removesuffix("s"), blocks))
+        named = {wording.value(name): each for name, each in blocks.items()} if group == ("weapons",) else blocks
+        found.append(_table(title := wording.label(group[-1]), title.removesuffix("s"), named))
     return [each for each in found if len(each.header) > 1]
 
 
@@ -61,14 +67,14 @@ def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -
     cells = {
         stat: list(map(_cell, column))
         for stat, column in columns.items()
-        if any(type(value) in (int, float) or value not in _NOTHING for values in column for value in values)
+        if any(value not in _NOTHING or (stat in _ALWAYS and value == 0) for values in column for value in values)
     }
     if len(cells) > _MOST_COLUMNS and len(blocks) > 1:
         shared = {
             stat: each[0] for stat, each in cells.items() if len(set(each)) == 1 and stat not in ("count", "points")
         }
-        said = "; ".join(f"{wording.words(stat)}: {value}" for stat, value in shared.items())
-        note = wording.sentences(note, f"All have {said}." if shared else "")
+        said = "; ".join(f"{wording.words(stat)} {value}" for stat, value in shared.items())
+        note = wording.sentences(note, f"The same for all: {said}." if shared else "")
         cells = {stat: each for stat, each in cells.items() if stat not in shared}
     header = [noun, *("Points each" if stat == "points" and noun == "Unit" else wording.label(stat) for stat in cells)]
     rows = list(zip(blocks, *cells.values()))
@@ -76,17 +82,24 @@ def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -
     return PageTable(title, header, rows[:_MOST_ROWS], len(header), note=note)
 
 
+def _spaced(value: Any, weapons: Mapping[str, Any]) -> Any:
+    """`pistol+axe` as a list."""
+    names = value.split("+") if isinstance(value, str) else []
+    return ", ".join(map(wording.value, names)) if names and all(each in weapons for each in names) else value
+
+
 def _cell(values: list[Any]) -> str:
     said = ["–" if each is None else wording.value(each) for each in values[:_MOST_VALUES]]
     return " / ".join(said) + " / …" * (len(values) > _MOST_VALUES)
 
 
-def _total(force: Mapping[str, Block]) -> str:
-    """Nothing if the grid varies it."""
+def _total(force: Mapping[str, Block], is_extra: bool) -> str:
+    """Nothing if the grid varies it. With `is_extra`, weapons have points of their own."""
     if any(len(unit[stat]) > 1 for unit in force.values() for stat in ("count", "points")):
         return ""
     units = [(unit["count"][0], unit["points"][0]) for unit in force.values() if unit["count"][0]]
     figures = wording.counted(sum(count for count, _ in units), "figure")
     if any(points is None for _, points in units):
         return f"In all, {figures}."
-    return f"In all, {figures} and {math.fsum(count * points for count, points in units):,.10g} points."
+    total = math.fsum(count * points for count, points in units)
+    return f"In all, {figures} and {total:,.10g} points{', without those of their weapons' * is_extra}."

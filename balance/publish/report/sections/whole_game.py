@@ -59,8 +59,10 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
         for finding, starts in first_move.at_one_point(decided, sides):
             made.findings.append(finding)
             made.tables.append(starts)
-        made.findings.append(trends.stalemates(_share(decided["timed_out"])))
-        made.findings += [*trends.draws(chances), _length(decided), *_comebacks(decided)]
+        limit = getattr(play.scenario and play.scenario.rules, "turn_limit", None)
+        if decided["timed_out"].any() or not (decided["turns"] == limit).any():  # or else it has a set length
+            made.findings.append(trends.stalemates(_share(decided["timed_out"])))
+        made.findings += [*trends.draws(chances), _length(decided, limit), *_comebacks(decided)]
         lengths = Reading(decided, replace(chances.reading.about, sides=sides))
         made.charts.append(partial(titled, game_rows.games, lengths))
         made.tables.append(_averages(play, tally))
@@ -74,12 +76,18 @@ def _share(happened: pd.Series) -> Estimate:
     return Estimate.share(happened.sum(), len(happened))
 
 
-def _length(rows: pd.DataFrame) -> Statement:
+def _length(rows: pd.DataFrame, limit: int | None) -> Statement:
     short, middle, long = game_rows.usual_lengths(rows["turns"].to_numpy(int))
     inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
     claim = f"A typical game lasts {wording.counted(middle, 'turn')}."
     advice = "For shorter games, start the sides closer or make hits count for more; for longer ones, the reverse."
+    if (full := _share(rows["turns"] == limit)).value > 0.5:
+        claim, advice = (
+            f"Most games go the full {wording.counted(middle, 'turn')}.",
+            "To change that, change the turn limit.",
+        )
+        return Statement(claim, f"{wording.share(full)} of them do.", USEFUL - 2, "length", advice)
     return Statement(claim, f"{inside} of games last {lasts}.", USEFUL - 2, "length", advice)
 
 
