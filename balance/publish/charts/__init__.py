@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from balance.analysis.run import Result
 from balance.files import PICTURES, destination
 from balance.interface import Argument
-from balance.publish.charts import aims, choices, game_rows, grids, ladder, maps, outcomes, rankings
+from balance.publish.charts import aims, choices, game_rows, grids, ladder, maps, mixes, outcomes, rankings
 from balance.publish.drawing import style
 from balance.publish.drawing.saving import save, svg
 from balance.publish.reading import CHANCES, STRATEGY, Reading, read, recognise
@@ -24,7 +24,7 @@ _CHARTS: dict[tuple[str, ...], Draw] = {
     ("choice", "option", "loss_if_banned"): choices.options,
     ("game", "side", "figure", "x", "y"): maps.casualties,
     ("setting", "value", "difference"): rankings.assumptions,
-    ("setting", "choice", "probability"): rankings.mixes,
+    ("setting", "choice", "probability"): mixes.mixes,
     ("force", "enemy_force", "score"): grids.matchups,
     ("player", "opponent", "score"): ladder.ladder,
     ("base_score", "changed_score", "difference"): rankings.comparisons,

@@ -16,7 +16,7 @@ from balance.analysis.choices.verdict import DEAD, named_options
 from balance.messages import printable
 from balance.publish.charts.rankings import MOST_ROWS, bars
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, RED
+from balance.publish.drawing.colours import BLUE, GREY, RED, ink_on, series_colours
 from balance.publish.drawing.lettering import width
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, is_numeric, levels, places
@@ -77,7 +77,7 @@ def strategy(ax: Axes, reading: Reading) -> str:
         reading.remarks.append(f"Held where play most often comes: {said}")
     across, up = _along(ax.xaxis, frame, cut.x), _along(ax.yaxis, frame, cut.y)
     labels, which = _coloured(frame)
-    palette = style.series_colours(len(labels), is_numeric(frame["option"]))
+    palette = series_colours(len(labels), is_numeric(frame["option"]))
     palette[-1] = GREY if frame["option"].nunique() > len(labels) else palette[-1]
     colours = to_rgba_array(palette)[which]
     if (unreached := frame["reached"].to_numpy() == 0).any():
@@ -106,7 +106,7 @@ def strategy(ax: Axes, reading: Reading) -> str:
             name, part = wording.value(option), wording.percent(share, 0)
             texts = [name] if share > 1 - 1e-9 else [f"{name}\n{part}" if np.ptp(up) < 8 else part, part]
             if text := next((each for each in texts if _fits(each, cell * share)), ""):
-                ax.text(x, y, text, ha="center", va="center", size=style.SMALL, color=style.ink_on(colour))
+                ax.text(x, y, text, ha="center", va="center", size=style.SMALL, color=ink_on(colour))
     if (shares < 1 - 1e-9).any():
         reading.remarks.append("A divided cell is a random mix")
     return _headline(frame, cut.causes, "Here the" if cut.held else "The")

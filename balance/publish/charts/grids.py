@@ -13,7 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, PALE, side_colours
+from balance.publish.drawing.colours import BLUE, PALE, ink_on, series_colours, side_colours
 from balance.publish.drawing.lettering import width, wrapped
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, grouped, is_numeric, levels, places
@@ -31,7 +31,7 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
     opposed = bool(others) and sizes[first] > 2 and levels(points[first]) == levels(points[others[0]])
     if not others or (len(others) == 1 and sizes[others[0]] <= _MOST_LINES and (reading.x or not opposed)):
         second = points[others[0]] if others else pd.Series(0, points.index)
-        colours = style.series_colours(len(levels(second)), is_numeric(second))
+        colours = series_colours(len(levels(second)), is_numeric(second))
         series = [(np.flatnonzero(places(second) == n), score, colour) for n, colour in enumerate(colours)]
         names = [wording.point(others, [each]) for each in levels(second)] if others else [""]
         drawn = lines(ax, reading, points[first], series, wording.capital(score.name), names)
@@ -248,5 +248,5 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
         key.ax.grid(False)
         return
     for (row, column), text in texts.items():
-        ink = style.ink_on(shades(norm(cells[row, column])))
+        ink = ink_on(shades(norm(cells[row, column])))
         ax.text(column, row, text, ha="center", va="center", size=size, color=ink)

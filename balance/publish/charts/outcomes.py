@@ -12,7 +12,7 @@ from balance.messages import printable
 from balance.publish.charts import grids
 from balance.publish.charts.rankings import MOST_ROWS, bars, stacks
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, RED, SKY, side_colours
+from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, RED, SKY, band_colours, series_colours, side_colours
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, is_numeric, levels, places
 from balance.publish.reading.chances import Chances
@@ -48,10 +48,8 @@ def _colours(chances: Chances) -> list[str]:
     elif chances.yes_or_no:
         known |= {True: BLUE, False: RED}
     elif "draw" not in chances.outcomes and not chances.reading.about.seats:
-        known |= dict(zip(chances.decided, style.band_colours(len(chances.decided))))
-    spare = iter(
-        [each for each in style.series_colours(len(chances.outcomes) + len(known)) if each not in known.values()]
-    )
+        known |= dict(zip(chances.decided, band_colours(len(chances.decided))))
+    spare = iter([each for each in series_colours(len(chances.outcomes) + len(known)) if each not in known.values()])
     return [known.get(each) or next(spare) for each in chances.outcomes]
 
 
@@ -164,7 +162,7 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
 def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
     results, _, tails = _at_least(chances, reading)
     setting = chances.points.iloc[:, 0]
-    colours = style.series_colours(len(setting), is_numeric(setting))
+    colours = series_colours(len(setting), is_numeric(setting))
     lines = [_curve(ax, chances, n, results, tails[n], colour) for n, colour in enumerate(colours)]
     style.legend(ax, lines, [wording.value(each) for each in setting], wording.label(setting.name))
     style.count_along(ax.xaxis, wording.capital(chances.noun), results)
@@ -200,7 +198,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
     if len(names) > _MOST_BANDS:
         kept = np.sort(np.argsort(-table.sum(axis=0), kind="stable")[: _MOST_BANDS - 3])
         table = np.column_stack([table[:, kept], np.delete(table, kept, axis=1).sum(axis=1)])
-        names, colours = [*(names[n] for n in kept), "any other"], [*style.series_colours(len(kept)), "#cfd3d7"]
+        names, colours = [*(names[n] for n in kept), "any other"], [*series_colours(len(kept)), "#cfd3d7"]
     rows = np.indices(table.shape)[0]
     reading.remarks.append(chances.shares("", table.ravel(), rows.ravel()).precision("Each share is"))
 

@@ -1,4 +1,4 @@
-"""Charts with a row for each thing: differences, prices, candidates and mixes."""
+"""Charts with a row for each thing: differences, prices and candidates."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
+from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY, ink_on
 from balance.publish.drawing.lettering import width
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading
@@ -76,17 +76,17 @@ def stacks(
                 (x, y), words = patch.get_center(), partial(lambda *cell: say(*cell[:2]), row, column)
                 mark(patch.axes, x, y, words, patch.get_width(), patch.get_height())
             if share >= least:
-                text, ink = wording.percent(share, 0), style.ink_on(colour)
+                text, ink = wording.percent(share, 0), ink_on(colour)
                 patch.axes.text(*patch.get_center(), text, ha="center", va="center", size=style.SMALL, color=ink)
     return layers
 
 
-def _points(reading: Reading, frame: pd.DataFrame) -> list[str]:
+def point_names(reading: Reading, frame: pd.DataFrame) -> list[str]:
     varying = reading.varying
     return [wording.point(varying, row) for row in zip(*(frame[name] for name in varying))] or [""] * len(frame)
 
 
-def _joined(*parts: Sequence[str]) -> list[str]:
+def joined(*parts: Sequence[str]) -> list[str]:
     return [", ".join(filter(None, row)) for row in zip(*parts)]
 
 
@@ -101,14 +101,14 @@ def assumptions(ax: Axes, reading: Reading) -> str:
     reading.rows_played_apart = True
     frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
     tried = [f"{wording.words(name)}: {wording.value(each)}" for name, each in zip(frame["setting"], frame["value"])]
-    names = _joined(tried, _points(reading, frame))
+    names = joined(tried, point_names(reading, frame))
     row, moves = _differences(ax, reading, frame, names)
     return moves if row is None else f"The largest clear effect is that of “{names[row]}”, which {moves}"
 
 
 def comparisons(ax: Axes, reading: Reading) -> str:
     frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
-    names, changes = _points(reading, frame), reading.about.changes
+    names, changes = point_names(reading, frame), reading.about.changes
     changed = wording.point(changes, (each[0] for each in changes.values()))
     if changed and any(names) and all(len(each) == 1 for each in changes.values()):
         reading.remarks.insert(0, f"The change is to {changed}")
@@ -144,7 +144,7 @@ def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[st
 def prices(ax: Axes, reading: Reading) -> str:
     frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
     items = [_upgrade(each) if each in reading.about.upgrades else printable(each) for each in frame["item"]]
-    names = _joined(items, _points(reading, frame))
+    names = joined(items, point_names(reading, frame))
     texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
     bars(ax, reading, names, Measure.in_column(frame, "points", share=False).in_points(), texts, SKY)
     if "listed" in frame and frame["listed"].notna().any():
@@ -186,82 +186,3 @@ def candidates(ax: Axes, reading: Reading) -> str:
     style.scale(ax.xaxis, "Worst gap from the goal" + (", in percentage points" if share else ""))
     best = wording.point(tuned, rows[0]) if len(tuned) == 1 else f"({names[0]})"
     return f"Closest to the goal is {best}, with a worst gap of {texts[0]}{unit}"
-
-
-def mixes(ax: Axes, reading: Reading) -> str:
-    """`equilibrium`: how often each player should make each choice."""
-    frame = reading.frame.assign(
-        point=_points(reading, reading.frame),
-        player=reading.frame["setting"].map(wording.words),
-        pick=[wording.value(each) for each in reading.frame["choice"]],
-    )
-    table = frame.pivot_table("probability", ["point", "player"], "pick", "sum", fill_value=0, sort=False)
-    table = table.loc[list(dict.fromkeys(zip(frame["point"], frame["player"]))), frame["pick"].unique()]
-    used = table.loc[:, table.max() > 1e-9]
-    # Another equilibrium, or the noise of sampling, may have room for a choice that this mix leaves out.
-    possible = frame.filter(["probability", "most", "ci_high"]).max(axis=1).groupby(frame["pick"]).max()
-    unused = [pick for pick in table if possible[pick] <= 1e-9]
-    lead = "The best mix in these games" if "ci_low" in frame else "Good play"
-    if "ci_low" not in frame and not np.all(frame.get("unique", True)):
-        reading.remarks.append("Other mixes do as well")
-        lead = "One best mix"
-    never = wording.listed(unused, "or")
-    if reading.varying or table.shape[1] > 12:
-        _stacked_mixes(ax, reading, used)
-        return f"Good play never picks {never}" if 0 < len(unused) <= 6 else _favourite(used, lead)
-    _mixes_side_by_side(ax, reading, frame, list(table))
-    return _favourite(used, lead) + (f", and never {never}" if 0 < len(unused) <= 4 else "")
-
-
-def _mixes_side_by_side(ax: Axes, reading: Reading, frame: pd.DataFrame, picks: list[str]) -> None:
-    players = frame.groupby("player", sort=False)
-    fits = style.plot_width(ax) / len(picks) / len(players) >= 22
-    for n, (player, mix) in enumerate(players):
-        x = mix["pick"].map(picks.index) + 0.8 * ((n + 0.5) / len(players) - 0.5)
-        ax.bar(x, mix["probability"], 0.8 / len(players), color=(BLUE, ORANGE)[n % 2])
-        if {"ci_low", "ci_high"} <= set(frame):
-            ax.vlines(x, mix["ci_low"], mix["ci_high"], color=INK, linewidth=1)
-        for share, *top in zip(mix["probability"], x, mix.filter(["probability", "ci_high"]).max(axis=1)):
-            text = wording.percent(share, 0) if share > 1e-9 and fits else ""
-            ax.annotate(text, tuple(top), (0, 3), textcoords="offset points", ha="center", size=style.SMALL)
-        found = Measure.in_column(mix, "probability", share=True)
-        words = [f"{player} {pick}: {found.marked(row)}" for row, pick in enumerate(mix["pick"])]
-        mark(ax, x, found.values / 2, words.__getitem__, 0.8 / len(players), found.values)
-    if "ci_low" in frame:
-        reading.remarks.append("Lines show how far the noise of sampling could move each share")
-    style.legend(ax, ax.containers, list(frame["player"].unique()))
-    style.name_columns(ax, range(len(picks)), picks, style.plot_width(ax))
-    style.name_axis(ax.xaxis, "Choice")
-    style.scale(ax.yaxis, "How often to pick it", share=True)
-    ax.set_ylim(0, 1.1 * frame.filter(["probability", "ci_high"]).max().max())
-    if "value" in frame:
-        said = wording.percent if reading.is_share("value") else wording.number
-        reading.remarks.append(f"The first side then scores {said(frame['value'].iloc[0])}")
-
-
-def _favourite(table: pd.DataFrame, lead: str) -> str:
-    favourites = list(dict.fromkeys(table.idxmax(axis=1)))
-    if len(favourites) > 3:
-        return "The best choice changes with the settings"
-    always = bool((table.max(axis=1) > 1 - 1e-9).all())
-    if len(table) == len(favourites) == 2:
-        favourites = [" against ".join(favourites)]
-    return f"{lead} {'always' if always else 'most often'} picks {' or '.join(favourites)}"
-
-
-def _stacked_mixes(ax: Axes, reading: Reading, table: pd.DataFrame) -> None:
-    if len(table) > MOST_ROWS:
-        reading.remarks.append(f"The first {MOST_ROWS} of {len(table):,} mixes")
-    table = table.iloc[:MOST_ROWS]
-    colours = style.series_colours(table.shape[1])
-    names, shares = _joined(*zip(*table.index)), table.to_numpy()
-
-    def say(row: int, pick: int) -> str:
-        return f"{names[row]}, {table.columns[pick]}: {wording.percent(shares[row, pick])}"
-
-    drawn = stacks(ax.barh, np.arange(len(table)), shares, 0.7, colours, say, 0.2 if style.is_narrow(ax) else 0.15)
-    style.name_rows(ax, names)
-    style.legend(ax, drawn, list(table), "Choice")
-    style.scale(ax.xaxis, "How often to pick it", share=True)
-    ax.set_xlim(0, 1)
-    style.set_height(ax, 1.9 + max(0.38 * len(table), 0.22 * table.shape[1] + 0.3))

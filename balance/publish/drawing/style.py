@@ -12,13 +12,12 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from balance.publish.drawing import legends
-from balance.publish.drawing.colours import BLUE, FAINT, INK, MUTED, RED, SERIES
+from balance.publish.drawing.colours import FAINT, INK, MUTED
 from balance.publish.drawing.lettering import FONT, add_fallback_fonts, width, wrapped
 
 SIZE = (6.8, 4.3)
@@ -270,22 +269,3 @@ def name_columns(ax: Axes, places: Sequence[float], names: Sequence[str], span: 
     ]
     ax.set_xticks([places[n] for n in kept], shown, rotation=0 if level else 90)
     return max(12.0 * len(name.splitlines()) if level else width(name, 9.5) for name in shown)
-
-
-def series_colours(count: int, ordered: bool = False) -> list[str]:
-    if count <= len(SERIES) and not (ordered and count > 3):
-        return list(SERIES[:count])
-    return [to_hex(each) for each in mpl.colormaps["viridis"](np.linspace(0.05, 0.88, count))]
-
-
-def band_colours(count: int) -> list[str]:
-    """From warm to cool, for outcomes that are stacked in their order. Neighbours also differ in lightness."""
-    if count > 7:
-        return series_colours(count)
-    ramp = ("#8c3a00", RED, "#f2c48d", "#d9dde1", "#9ccbea", BLUE, "#003f66")
-    picks = ((), (5,), (1, 5), (1, 3, 5), (1, 2, 4, 5), range(1, 6), (0, 1, 2, 4, 5, 6), range(7))
-    return [ramp[n] for n in picks[count]]
-
-
-def ink_on(colour: Any) -> str:
-    return "white" if np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) < 0.53 else INK

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from balance import wording
-from balance.contract.settings import plain
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
 from balance.publish.drawing.lettering import width
@@ -67,8 +66,7 @@ def _width(table: PageTable) -> float:
 
 
 def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
-    fixed = {each.name: plain(value) for each, value in grid.unvaried() if value is not None}
-    held = f"With {wording.circumstances(fixed)}." if fixed and grid.subject and not grid.subject.seats.on_table else ""
+    held = grid.held()
     chances = grid.each_outcome_once()
     points, shares = chances.points, chances.table()
     columns = {chances.name(each): chances.shares("", shares[:, n]) for n, each in enumerate(chances.outcomes)}

@@ -91,6 +91,12 @@ class OddsGrid(Chances):
             if each not in varied and given.get(name, each.default) is not REQUIRED
         ]
 
+    def held(self) -> str:
+        """A roll's `unvaried` settings, as a sentence."""
+        fixed = {each.name: plain(value) for each, value in self.unvaried() if value is not None}
+        is_roll = self.subject and not self.subject.seats.on_table
+        return f"That is with {wording.circumstances(fixed)}." if fixed and is_roll else ""
+
     def rival(self, axis: int) -> int | None:
         """The axis that is the second seat's twin of this one."""
         twin = self.seated[axis]._replace(seat=1)

@@ -1,5 +1,6 @@
 """A calculator on the page: a control for each setting, over cases that are all worked out beforehand."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +10,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from balance import messages, wording
-from balance.contract.settings import REQUIRED, plain
 from balance.engine.exact import Solver
 from balance.engine.inspection.fingerprint import fingerprint
 from balance.errors import BadInput
@@ -56,16 +56,18 @@ class Calculator:
         sizes = {", ".join(each): len(table.data[list(each)].drop_duplicates()) for each in controls}
         if not (controls := [each for each in controls if sizes[", ".join(each)] > 1]):
             return None
-        cases, fault = math.prod(sizes.values()), ""
-        if cases > MOST_CASES:
-            fault = _past_limit(sizes)
-        elif len(data := packed(table, controls, start, 2)) > room < len(data := packed(table, controls, start, 1)):
+        cases, data = math.prod(sizes.values()), ""
+        fault = _past_limit(sizes) if cases > MOST_CASES else ""
+        for digits in () if fault else (2, 1):
+            if len(data := packed(table, controls, start, digits)) <= room:
+                break
+        if len(data) > room:
             fault = f"The results of {cases:,} cases do not fit in a page. {_fix(sizes, cases * room / len(data))}"
         if fault:
             messages.warn(f"The page has no calculator. {fault}")
             return PageCalculator(self.title, self.name, f"There is no calculator. {fault}")
         how = "Ranges in brackets are 95% intervals." if table.sampled else "The chances are exact, and then rounded."
-        return PageCalculator(self.title, self.name, wording.sentences(how, _held(table)), data)
+        return PageCalculator(self.title, self.name, wording.sentences(how, table.held()), data)
 
     def _table(self) -> tuple[OddsGrid, list[Sequence[str]], Mapping[str, object]] | None:
         """Also its controls, and the values that they start at."""
@@ -76,13 +78,11 @@ class Calculator:
         free = open_settings(grid, is_start=known is not None and self.request.is_one_point(grid))
         start = {subject.short_name(each): value for each, value in free.items()}
         start |= {name: each.default for name, each in zip(grid.columns, grid.settings) if each and name not in start}
-        wide = widened(grid, free, solver := Solver(), sampled)
-        if known is None or len(wide) > len(grid):
-            try:
+        with contextlib.suppress(BadInput):  # a setting has no value, or one that we chose fails in play
+            wide = widened(grid, free, solver := Solver(), sampled)
+            if len(wide) > len(grid):
                 found = odds.swept(self.request, wide) if sampled else odds.found(self.request, wide, solver)
                 return found, controls_of(_widths(wide), found.data), start
-            except BadInput:  # in play, a value that we chose had no meaning for the rule
-                pass
         return None if known is None else (OddsGrid(known, subject), list(self.controls), start)
 
 
@@ -127,8 +127,3 @@ def _fix(sizes: Mapping[str, int], most: float) -> str:
     if cases == 1:
         return f"Give fewer values of {which}."
     return f"Fix {which} at one value, which leaves {cases:,}, or give fewer values."
-
-
-def _held(table: OddsGrid) -> str:
-    fixed = {each.name: plain(value) for each, value in table.unvaried() if value is not None and value is not REQUIRED}
-    return f"Every case has {wording.circumstances(fixed)}." if fixed else ""

@@ -17,7 +17,7 @@ from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.publish.charts import grids, outcomes, plot, titled
 from balance.publish.reading.measure import Measure
-from balance.publish.report.findings import first_move, trends
+from balance.publish.report.findings import first_move, picks, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, PageTable, Section, Statement
@@ -72,7 +72,7 @@ def section(title: str, intro: str, grid: OddsGrid) -> Section:
     if not grid.axes:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
     elif grid.measures is None:
-        notable = [*trends.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
+        notable = [*picks.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
         made.findings = [*notable, *trends.seats(grid), *trends.overall(grid), *trends.draws(grid)]
         made.findings.sort(key=lambda finding: -finding.weight)
         if made.findings[0].weight >= NOTABLE and len(made.findings[0].claim) <= _LONGEST_TITLE:
@@ -96,7 +96,7 @@ def _secret_choices(grid: OddsGrid, made: Section) -> list[Statement]:
     fixed = {name: [value] for name, value in grid.values(0).items() if name not in (row.name, column.name)}
     choices = {"row": {row.name: grid.levels[ours]}, "column": {column.name: grid.levels[ours - 1]}}
     frame = equilibrium(grid.subject, fixed, **choices)  # type: ignore[arg-type]
-    if not (mix := trends.mix(frame)):
+    if not (mix := picks.mix(frame)):
         return []
     row_mix, column_mix = (each for _, each in frame.groupby("setting", sort=False))
     alike = row_mix["probability"].tolist() == column_mix["probability"].tolist()
