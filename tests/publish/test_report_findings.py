@@ -66,8 +66,8 @@ def test_a_changed_rule_moves_the_finding():
 
 def test_the_change_that_a_finding_advises_does_end_it():
     said = findings("crunchzap.morale", casualties=[1, 2])[0]
-    assert said.endswith("change “enraged at” from 20 to 19. That is enough with 1 casualty.")
-    assert "enraged" in balance.odds("crunchzap.morale", casualties=1, enraged_at=19)["outcome"].tolist()
+    assert said.endswith("change “enraged at” from 20 to 18. That is enough with 2 casualties.")
+    assert "enraged" in balance.odds("crunchzap.morale", casualties=2, enraged_at=18)["outcome"].tolist()
 
 
 def test_rolls_that_cannot_fail_or_succeed():
