@@ -76,10 +76,10 @@ class Ring:
         bouts = [[[Bout(own, enemy, seat) for own in tactics] for enemy in enemies] for seat in seats]
         return np.mean([[self.scores(alike, each) for alike in seated] for seated in bouts], 0).T
 
-    def plays_alike(self, tactic: Any, other: Any, enemy: Any, seat: int, games: int) -> bool:
-        """Whether the two give the very same games. One scenario cannot show that for several."""
-        first, second = self._tallies([Bout(tactic, enemy, seat), Bout(other, enemy, seat)], games)
-        return first == second and len(self._scenarios) == 1
+    def plays_alike(self, tactics: Sequence[Any], enemy: Any, seat: int, games: int) -> bool:
+        """Whether all give the very same games. One scenario cannot show that for several."""
+        first, *others = self._tallies([Bout(each, enemy, seat) for each in tactics], games)
+        return all(each == first for each in others) and len(self._scenarios) == 1
 
     def showing(self, tactic: Any, enemy: Any, seats: Sequence[int], games: int) -> Showing:
         """Over these seats, which share the games."""
