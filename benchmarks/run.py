@@ -27,6 +27,7 @@ SECTIONS = {
     "sheets": sheets.measure,
     "choices": choices.measure,
     "training": training.measure,
+    "prices": training.prices,
     "checking": checking.measure,
     "start": starting.warm,
     "compile": starting.cold,

@@ -22,6 +22,11 @@ from balance.subjects import open_subject
 
 SEARCH_GAMES, JUDGING_GAMES = 300_000, 20_000
 CANDIDATES, ELITE = 40, 10
+ADVANTAGES = {
+    "wargame/platoons": ["skill", "save", "grenade"],
+    "wargame/gunfight": ["aim", "grit", "shotgun"],
+    "wargame/relics": ["armour", "wounds", "sword.harm=d10+1"],
+}
 
 
 class Table:
@@ -138,6 +143,15 @@ def measure() -> Iterator[Figure]:
         if is_mirror(open_subject(name).blueprint.scenario({})):
             yield from strength(name)
             yield cost(name)
+
+
+def prices(games=20_000) -> Iterator[Figure]:
+    """In each example wargame, the least that a strictly better figure is likely to cost more."""
+    for name, stats in ADVANTAGES.items():
+        frame = balance.price(name, upgrade=stats, games=games, seed=1, quiet=True)
+        for row in frame.tail(len(stats)).itertuples():
+            job = f"{name}: {row.item} costs {row.points:.1f} points, and at least"
+            yield Figure(job, row.ci_low, 0, unit="")
 
 
 if __name__ == "__main__":

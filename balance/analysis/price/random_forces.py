@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from balance import messages
 from balance.analysis.evaluation.scores import seat_scores
 from balance.analysis.price.wares import Wares
 from balance.contract import MOST_FIGURES, Contest, Scenario, Side, Unit
+from balance.engine.play import Play
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.errors import BadInput
 from balance.subjects.scenario import ScenarioSubject
@@ -134,7 +136,7 @@ class Arena:
     def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
         for number, pair in enumerate(pairs):
             try:
-                plays = [self._subject.set_up(self.fielding(each, number)) for each in (pair, pair[::-1])]
+                plays = [self._set_up(self.fielding(each, number)) for each in (pair, pair[::-1])]
             except BadInput as error:
                 self.faults.append(str(error))
                 self.sampler.advance(2 * games)
@@ -142,6 +144,10 @@ class Arena:
             for seat, play in enumerate(plays):
                 self.games += games
                 yield Job(play, games, self.games - games, (number, seat), self.sampler.runner(play, self._usual))
+
+    def _set_up(self, scenario: Scenario) -> Play:
+        with messages.quiet():  # any note would be about a unit that the designer never named
+            return self._subject.set_up(scenario)
 
     def fielding(self, pair: np.ndarray, number: int = 0) -> Scenario:
         scenario = self._scenarios[number % len(self._scenarios)]
@@ -151,7 +157,7 @@ class Arena:
     def playable(self, pairs: np.ndarray) -> Iterator[Scenario]:
         for scenario in map(self.fielding, pairs):
             with contextlib.suppress(BadInput):
-                self._subject.set_up(scenario)
+                self._set_up(scenario)
                 yield scenario
 
     def _side(self, side: Side, force: np.ndarray) -> Side:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from balance import messages
 from balance.analysis.price.items import MOST_ITEMS, Item, armed_for, find_unit, outclasses
 from balance.analysis.price.upgrades import Upgrades
 from balance.contract import Scenario, Unit
@@ -55,7 +56,8 @@ class Wares:
         first, second = self.scenario.sides
         first = dataclasses.replace(first, units=(Unit(item.name, 1, item.profile, first.zone),))
         try:
-            subject.set_up(dataclasses.replace(self.scenario, sides=(first, second)))
+            with messages.quiet():
+                subject.set_up(dataclasses.replace(self.scenario, sides=(first, second)))
         except BadInput as error:
             return str(error)
         return ""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from balance import messages
 from balance.contract import Contest, Scenario
 from balance.dice.choices import Player
 from balance.engine.sampling.intervals import Estimate
@@ -100,7 +101,8 @@ class Ring:
         scenario = self._scenarios[self.random.integers(len(self._scenarios))]
         for number, (tactic, enemy, seat) in enumerate(bouts):
             try:
-                play = self._subject.set_up(with_tactics(scenario, (enemy, tactic) if seat else (tactic, enemy)))
+                with messages.quiet():
+                    play = self._subject.set_up(with_tactics(scenario, (enemy, tactic) if seat else (tactic, enemy)))
             except BadInput:
                 continue
             yield Job(play, games, first, number, self._sampler.runner(play, self._usual))
