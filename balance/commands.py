@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args, get_origin
 from balance import messages
 from balance.errors import BadInput
 from balance.files import PICTURES, TABLES, destination, ending, is_stream
-from balance.interface import Argument
+from balance.interface import Argument, Shell
 
 # For a parameter of this name that does not describe itself.
 _USUAL = {
@@ -22,7 +22,7 @@ _USUAL = {
     "seed": Argument("The same seed gives the same games. Default: one is drawn and printed.", "S"),
     "threads": Argument("How many cores to use. Default: all.", "T"),
     "trained_play": Argument("Let both sides adapt to each version before it is judged. Slow.", flag="--trained"),
-    "training_games": Argument("With --trained, the games of training for each version. Default: 200,000.", "N"),
+    "training_games": Argument("With --trained, the games of training for each version. Default: 300,000.", "N"),
     "ax": Argument("The matplotlib axes to draw on. Default: new ones."),
     "plugin": Argument("Load a ruleset, variants or rules from this Python file or package.", "FILE", repeats=True),
 }
@@ -98,6 +98,8 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
                 options["out"], out = path, None
         if not has_table and (out is not None or plot is not None):
             raise BadInput(f"`{function.__name__}` gives no table to save or chart.")
+        if plot is not None and not getattr(function, "shell", Shell).charted:
+            raise BadInput(f"--plot: `{function.__name__}` has no chart. Leave it out.")
         table = None if out is None else destination(out, "--out", TABLES)
         chart = None if plot is None else destination(plot, "--plot", PICTURES)
         with messages.quiet(quiet), messages.once_each():

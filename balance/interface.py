@@ -25,6 +25,7 @@ class Shell:
     condensed: Callable[[Any], Any] | None = None  # fits its table to a terminal; data formats keep every column
     markdown: Callable[[Any], str] | None = None  # writes its result for `--format markdown`
     status: Callable[[Any], int] | None = None  # the exit status that its result calls for
+    charted: bool = True  # whether its table has a chart
     prose: bool = False  # its table is mostly words, so it wraps
 
     def __call__(self, function: F) -> F:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from balance.analysis.train.coach import Coach
 
 OPTION = "trained"  # among a command's keywords, since a subject's own setting may have the name
-_USUAL_GAMES = 200_000
+_USUAL_GAMES = 300_000
 _GAMES = Setting("training_games", int, low=4000, high=10**9)
 _ASKED = Setting(OPTION, bool)
 

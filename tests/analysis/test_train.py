@@ -237,6 +237,7 @@ def test_a_setting_named_trained_wins():
         ("train duel.shot", "not a whole game"),
         ("train duel/treasure hit_on=7,8", "one value"),
         ("train duel/treasure --name a.b", "one word"),
+        ("train duel/treasure --plot x.png", "no chart"),
         ("train duel/treasure --out x.txt", ".toml"),
         ("compare duel.shot --with hit_on=9 --trained", "not a whole game"),
         ("report duel.shot --trained", "not a whole game"),

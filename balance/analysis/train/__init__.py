@@ -17,7 +17,7 @@ from balance.contract.settings import Setting, plain, spelled, values_of
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
-from balance.interface import Argument
+from balance.interface import Argument, Shell
 from balance.subjects import Settings, open_grid
 from balance.version import __version__
 
@@ -26,6 +26,7 @@ _GAMES = Setting("games", int, low=2000, high=10**9)
 _TRIAL = 0.2  # of the games
 
 
+@Shell(charted=False)
 def train(
     subject: Any,
     settings: Settings = None,
@@ -80,6 +81,7 @@ def train(
     weights = [{key: plain(it) for key, it in values_of(each.tactic).items() if it is not None} for each in learners]
     if path:
         asked = " ".join([game.name, *(f"{column}={spelled(value)}" for column, value in zip(grid.columns, point))])
+        asked += "".join(f" --plugin {each.name}" for each in game.plugins)
         asked += f"{' --shared' * bool(shared)} --games {total} --seed {sampling.seed}"
         blocks = {
             each: block_text(each, own, [f"{__version__}.", f"balance train {asked}", *textwrap.wrap(words, 116)])

@@ -28,7 +28,7 @@ from balance.errors import BadInput
 from balance.subjects import Subject
 from balance.subjects.scenario import ScenarioSubject
 
-TRAININGS = 4  # of each version
+TRAININGS = 6  # of each version
 MOST_VERSIONS = 200
 _TIMED_GAMES = 200
 _OVERHEAD = 1.8  # training's time over that of its games
