@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -97,3 +98,16 @@ def games() -> Iterator[Figure]:
         tenfold = {each.name: 10 * each.default for each in settings if each.name.endswith((".count", ".fighters"))}
         slowing = rate / ours(name, tenfold, 300)
         yield Figure(f"{name}: time at ten times the figures", slowing, 100, lower_is_better=True)
+
+
+def wargames() -> Iterator[Figure]:
+    ten = Path(__file__).with_name("ten-against-ten.toml")
+    rate = best_of_rounds(
+        skirmish=lambda: ours("daring_do/skirmish", {}, 5000),
+        squads=lambda: ours(ten, {"red.troopers.squad": 5, "blue.troopers.squad": 5}, 5000),
+        figures=lambda: ours(ten, {"red.troopers.squad": 1, "blue.troopers.squad": 1}, 5000),
+        gunfight=lambda: ours("wargame/gunfight", {}, 5000),
+    )
+    yield Figure("a wargame of ten against ten in fives, against daring_do/skirmish", rate.squads / rate.skirmish, 1)
+    yield Figure("the same as lone figures", rate.figures / rate.skirmish, 1)
+    yield Figure("wargame/gunfight against daring_do/skirmish", rate.gunfight / rate.skirmish, 1)

@@ -23,6 +23,7 @@ import balance
 SECTIONS = {
     "rolls": playing.rolls,
     "games": playing.games,
+    "wargames": playing.wargames,
     "exact": exact.measure,
     "sheets": sheets.measure,
     "choices": choices.measure,

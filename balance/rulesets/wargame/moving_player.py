@@ -10,12 +10,12 @@ from balance.rulesets.wargame.outlook import (
     matchup,
     prize_goal,
     set_mood,
+    strikes_a_turn,
     watch,
 )
 from balance.rulesets.wargame.places import crowding, place_worth, prize_worth
 from balance.rulesets.wargame.player import start_choice
 from balance.rulesets.wargame.rolls import mean_up_to
-from balance.rulesets.wargame.rules import StrikeBack
 from balance.rulesets.wargame.sighting import charge_length
 from balance.rulesets.wargame.state import (
     NONE,
@@ -141,12 +141,11 @@ def offer_charge(dice: Dice, game: Battle, player: Player, squad: Squad, enemy: 
     if chance <= 0.0:
         return
     ours, theirs, odds = matchup(game, squad, enemy), matchup(game, enemy, squad), enemy.left / squad.left
-    answers = 1.0 + (game.book.rules.strike_back != StrikeBack.NEVER)
     is_free_to_act = enemy.foe == NONE
     worth = chance * weigh(
         player.tactic,
         melee=ours.charging,
-        riposte=-theirs.fighting * odds * (answers - 0.7 * (not is_free_to_act)),
+        riposte=-theirs.fighting * odds * (strikes_a_turn(game) - 0.7 * (not is_free_to_act)),
         tying_up=theirs.best_fire * odds * is_free_to_act - max(ours.best_fire - ours.fighting, 0.0),
     )
     if move > 0.0:

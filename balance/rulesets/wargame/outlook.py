@@ -1,7 +1,10 @@
 """How things look to a squad that is about to move: which enemies matter, and what draws it on."""
 
+import math
+
+from balance.contract import weigh
 from balance.rulesets.wargame.heuristics import Matchup
-from balance.rulesets.wargame.rules import Scoring, Victory
+from balance.rulesets.wargame.rules import Scoring, StrikeBack, Victory
 from balance.rulesets.wargame.sighting import nearest_seen
 from balance.rulesets.wargame.state import (
     NONE,
@@ -16,6 +19,7 @@ from balance.rulesets.wargame.victory import way_home
 from balance.table import State, distance, gap, in_sight, toward
 
 RESTLESS = 0.05  # the pull on a squad that has its best shot already
+LAST_RESORT = 0.3  # of its charge, what a squad hopes for from a melee that it is likely to lose
 WORTHLESS = 1e-4
 
 
@@ -107,6 +111,10 @@ def prize_goal(game: Battle, player: Player, squad: Squad) -> tuple[float, float
     return leader.x + way * army.home_x, leader.y + way * army.home_y
 
 
+def strikes_a_turn(game: Battle) -> float:
+    return 1.0 + (game.book.rules.strike_back != StrikeBack.NEVER)
+
+
 def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: float) -> None:
     """A squad is drawn on by as much as its attack would gain, and the more so the longer nobody has been hurt."""
     tactic, leader, enemy, ours = player.tactic, squad.leader, quarry.leader, matchup(game, squad, quarry)
@@ -117,7 +125,9 @@ def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: fl
     if now > 0.0 and not in_sight(squad.ground, leader.x, leader.y, enemy.x, enemy.y):
         now = 0.0
     player.caution = tactic.caution / urgency
-    player.pull = tactic.advance * urgency * (ours.best - now + RESTLESS * ours.best) / move
+    riposte = player.watched[0].theirs.fighting * quarry.left / squad.left * strikes_a_turn(game)
+    melee = max(weigh(tactic, melee=ours.charging, riposte=-riposte), LAST_RESORT * ours.charging)
+    player.pull = tactic.advance * urgency * (max(ours.best_fire, melee) - now + RESTLESS * ours.best) / move
     stride = min(move, max(apart - 2.0 * leader.radius, 0.0))
     player.ahead_x, player.ahead_y = toward(squad.ground, leader.x, leader.y, enemy.x, enemy.y, stride)
     player.prize_pull = 0.0
@@ -126,5 +136,6 @@ def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: fl
         player.onward_x, player.onward_y = toward(squad.ground, leader.x, leader.y, x, y, move)
         spare = game.book.turn_limit - game.record.turns - distance(leader.x, leader.y, x, y) / move
         can_wait = game.book.victory == Victory.OBJECTIVES and game.book.rules.scoring == Scoring.END and spare > 1.0
-        player.prize_pull = tactic.objective * player.need * (0.3 if can_wait else 1.0) / move
+        need = player.need * math.sqrt(game.ratings.scale)  # ground counts for more where attacks do little
+        player.prize_pull = tactic.objective * need * (0.3 if can_wait else 1.0) / move
         player.pull /= urgency
