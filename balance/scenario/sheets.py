@@ -48,11 +48,15 @@ def read_sheet(
     takes_stats: bool,
     rules: Mapping[str, Any],
     bad: BadRows,
+    labels: tuple[str, ...] = (),
 ) -> StatSheet:
-    """`rules` is the scenario's block of that name. The caller settles `bad`."""
+    """`rules` is the scenario's block of that name, and `labels` are columns that the caller reads."""
+    columns = headings(options, ruleset, settings) if takes_stats or labels else {}
+    renamed = {column_name(each) for each in options.column.values()}
+    told = {name: "label" for name in labels if name in columns and name not in (*settings, *renamed)}
+    options = dataclasses.replace(options, column={**told, **options.column})
     if takes_stats:
         known = _vocabulary(ruleset, settings, rules, True)
-        columns = headings(options, ruleset, settings)
         own = [name for name, cells in columns.items() if not known.find(name) and _holds_stat(name, cells)]
         settings = {**settings, **{name: stat_setting(name, REQUIRED) for name in own}}
     (sheet,) = read_sheets(options, _vocabulary(ruleset, settings, rules, takes_stats), bad, set())

@@ -82,12 +82,13 @@ class _UnitSheet:
         }
         settings: dict[str, Setting] = dict(own)
         if form.takes_stats and ruleset.weapon and "weapons" in own:
-            of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name not in own}
+            of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name != "points"}
             if {*of_weapon, "rng"} & headings(options, ruleset, own | of_weapon).keys():
-                settings |= of_weapon
+                own, settings = {name: each for name, each in own.items() if name not in of_weapon}, own | of_weapon
             else:
                 settings |= dict.fromkeys(WEAPON, own["weapons"])
-        self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad)
+        labels = WEAPON if form.takes_stats else ()
+        self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad, labels)
         names = [each.name if each else "" for each in sheet.settings]
         self._of_weapon = {name for name in names if name in settings and name not in own}
         self._weapon = label_at(sheet, WEAPON) if self._of_weapon else None

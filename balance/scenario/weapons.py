@@ -32,7 +32,7 @@ class Armoury:
             given = {fold(key): self._blocks.pop(key) for key in list(self._blocks) if fold(key) in READING}
             options = options_of(beside(folder, self._blocks.pop(source), self._place), given, self._place)
             bad, form = BadRows(options), class_form(ruleset.weapon)
-            sheet = read_sheet(options, ruleset, form.settings, form.takes_stats, rules, bad)
+            sheet = read_sheet(options, ruleset, form.settings, form.takes_stats, rules, bad, (*WEAPON, *_OWNER))
             naming = label_at(sheet, (*WEAPON, "name", *(each for each in sheet.columns if each not in _OWNER)))
             if naming is None:
                 raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")

@@ -20,6 +20,7 @@ class Profile:
     move: float = 6.0
     wounds: int = 1
     weapons: Weapons = ()
+    range: Range | None = None
     stats: Stats = field(default_factory=Stats)
 
 
@@ -88,8 +89,8 @@ def test_a_sheet_of_units_may_have_a_row_for_each_weapon(opened):
     rows += "blue,Ogre,1,5,4,Knife,Melee,1,-\nblue,Ogre,1,5,4,Rock,8,1,-\n"
     text = "[rules]\nshoot = 'd6 < target.save'\n[sides.red]\nsheet = 'all.csv'\n[sides.blue]\nsheet = 'all.csv'\n"
     scenario, units = opened(text, all=rows)
-    assert units["Guard"] == Profile(6, 1, ("Rifle", "Knife"), Stats({"save": 5}))
-    assert units["Ogre"] == Profile(5, 4, ("Knife", "Rock"), Stats({"save": 1001}))
+    assert units["Guard"] == Profile(6, 1, ("Rifle", "Knife"), None, Stats({"save": 5}))
+    assert units["Ogre"] == Profile(5, 4, ("Knife", "Rock"), None, Stats({"save": 1001}))
     assert scenario.weapons["Rock"] == Weapon(8, Stats({"shots": 1}))
     with pytest.raises(BadInput, match=r"line 5: 'Ogre' has another wounds in an earlier row"):
         opened(text, all=rows.replace("4,Rock", "3,Rock"))
