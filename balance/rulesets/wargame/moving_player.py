@@ -67,7 +67,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
                     offer_charge(dice, game, player, squad, enemy, move)
         return choose(dice, player.moves)
     quarry = game.armies[1 - squad.side].squads[player.watched[0].number]
-    choose_prize(game, player, squad, move)
+    choose_prize(dice, game, player, squad, move)
     set_mood(game, player, squad, quarry, move)
     offer_place(dice, game, player, squad, Move.STAY, leader.x, leader.y)
     offer_approach(dice, game, player, squad, quarry, move)
@@ -144,7 +144,7 @@ def offer_charge(dice: Dice, game: Battle, player: Player, squad: Squad, enemy: 
     is_free_to_act = enemy.foe == NONE
     worth = chance * weigh(
         player.tactic,
-        melee=ours.charging,
+        assault=ours.charging,
         riposte=-theirs.fighting * odds * (strikes_a_turn(game) - 0.7 * (not is_free_to_act)),
         tying_up=theirs.best_fire * odds * is_free_to_act - max(ours.best_fire - ours.fighting, 0.0),
     )

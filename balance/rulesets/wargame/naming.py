@@ -49,10 +49,9 @@ class Glossary:
     def unknown(self, name: str, is_attack: bool, rules: Collection[str]) -> BadInput:
         own, theirs = self._names(is_attack)
         names = [each for each, meant in own.items() if each == meant.stat]
-        names += [f"target.{each}" for each, meant in theirs.items() if each == meant.stat]
-        typed = name.replace("target_", "target.", 1) if name.startswith("target_") else name
+        names += [f"target_{each}" for each, meant in theirs.items() if each == meant.stat]
         plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
-        return BadInput(f"unknown stat '{typed}'.{suggested(typed, names)} The names are: {', '.join(names)}.{plugin}")
+        return BadInput(f"unknown stat '{name}'.{suggested(name, names)} The names are: {', '.join(names)}.{plugin}")
 
     def _names(self, is_attack: bool) -> tuple[dict[str, Meaning], dict[str, Meaning]]:
         units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack

@@ -3,6 +3,7 @@
 import math
 
 from balance.contract import weigh
+from balance.dice import Dice
 from balance.rulesets.wargame.heuristics import Matchup
 from balance.rulesets.wargame.rules import Scoring, StrikeBack, Victory
 from balance.rulesets.wargame.sighting import nearest_seen
@@ -10,7 +11,9 @@ from balance.rulesets.wargame.state import (
     NONE,
     Battle,
     Player,
+    Soldier,
     Squad,
+    Watched,
     has_ammo,
     may_attack,
     measured,
@@ -20,6 +23,7 @@ from balance.table import State, distance, gap, in_sight, toward
 
 RESTLESS = 0.05  # the pull on a squad that has its best shot already
 LAST_RESORT = 0.3  # of its charge, what a squad hopes for from a melee that it is likely to lose
+IT_WILL_COME = 0.3  # of the pull towards an enemy that is outranged
 WORTHLESS = 1e-4
 
 
@@ -81,7 +85,7 @@ def watch(game: Battle, player: Player, squad: Squad) -> None:
             watched.x, watched.y, watched.bases = enemy.leader.x, enemy.leader.y, leader.radius + enemy.leader.radius
 
 
-def choose_prize(game: Battle, player: Player, squad: Squad, move: float) -> None:
+def choose_prize(dice: Dice, game: Battle, player: Player, squad: Squad, move: float) -> None:
     """The objective that is worth most for the walk, and that friends have not enough figures for."""
     intent, leader, most = player.intents[squad.number], squad.leader, 0.0
     if len(game.prizes) == 0:
@@ -97,7 +101,7 @@ def choose_prize(game: Battle, player: Player, squad: Squad, move: float) -> Non
             turns = max(distance(leader.x, leader.y, prize.x, prize.y) - prize.reach, 0.0) / move
             spare = max(player.claims[number] - prize.near[1 - squad.side], 0)
             need = prize.points / game.prize_points / (1.0 + 2.0 * spare / squad.left)
-            worth = need * (1.2 if number == kept else 1.0) / (turns + 2.0)
+            worth = need * (1.2 if number == kept else 1.0) / (turns + 2.0 + 0.01 * dice.whim())
             if worth > most and turns <= game.book.turn_limit - game.record.turns + 1:
                 intent.prize, player.need, most = number, need, worth
 
@@ -109,6 +113,16 @@ def prize_goal(game: Battle, player: Player, squad: Squad) -> tuple[float, float
     army, leader = game.armies[squad.side], squad.leader
     way = way_home(army, leader)
     return leader.x + way * army.home_x, leader.y + way * army.home_y
+
+
+def keep_away(game: Battle, enemy: Watched, leader: Soldier, weight: float) -> None:
+    """An enemy that must come closer to do its worst gives the squad a free shot for each move that it needs."""
+    ours, theirs, enemy.push = enemy.ours, enemy.theirs, 0.0
+    needs = theirs.best_range if theirs.best_fire >= theirs.charging else 0.0
+    if enemy.move > 0.0 and needs < ours.best_range and ours.best_fire >= ours.charging:
+        apart, enemy.far = distance(leader.x, leader.y, enemy.x, enemy.y) - enemy.bases, ours.best_range
+        enemy.was, gain = min(apart, enemy.far), theirs.best - theirs.fire[band_at(game, apart)]
+        enemy.push = weight * enemy.share * gain / enemy.move
 
 
 def strikes_a_turn(game: Battle) -> float:
@@ -126,8 +140,13 @@ def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: fl
         now = 0.0
     player.caution = tactic.caution / urgency
     riposte = player.watched[0].theirs.fighting * quarry.left / squad.left * strikes_a_turn(game)
-    melee = max(weigh(tactic, melee=ours.charging, riposte=-riposte), LAST_RESORT * ours.charging)
+    melee = max(weigh(tactic, assault=ours.charging, riposte=-riposte), LAST_RESORT * ours.charging)
     player.pull = tactic.advance * urgency * (max(ours.best_fire, melee) - now + RESTLESS * ours.best) / move
+    for watched in player.watched:
+        if watched.number != NONE:
+            keep_away(game, watched, leader, tactic.standoff / urgency)
+    if player.watched[0].push > 0.0:
+        player.pull *= IT_WILL_COME
     stride = min(move, max(apart - 2.0 * leader.radius, 0.0))
     player.ahead_x, player.ahead_y = toward(squad.ground, leader.x, leader.y, enemy.x, enemy.y, stride)
     player.prize_pull = 0.0

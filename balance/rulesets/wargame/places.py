@@ -21,6 +21,7 @@ def place_worth(game: Battle, player: Player, squad: Squad, x: float, y: float, 
     for enemy in player.watched:
         if enemy.number != NONE:
             enemy.apart = distance(x, y, enemy.x, enemy.y) - enemy.bases
+            worth += enemy.push * (min(enemy.apart, enemy.far) - enemy.was)
             band = band_at(game, enemy.apart) + moved
             hope = max(hope, max(enemy.ours.fire[band], enemy.ours.fire[band + 1]) * (enemy.is_target & shoots))
     hope = weigh(tactic, firepower=hope, shelter=1.0 * (tactic.shelter > 0.0))

@@ -11,7 +11,7 @@ from balance.rulesets.wargame.naming import OF_WEAPON, Glossary, Meaning, Party
 from balance.rulesets.wargame.rolls import FIRST_CONDITION, RollTable, hit_damage, morale_check, rolled, shot, strike
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Condition, Kind, Rulebook
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Stops, Victory, WeaponProfile
-from balance.rulesets.wargame.sources import Source, Written, source_of
+from balance.rulesets.wargame.sources import Source, Written, source_of, with_dots
 from balance.rulesets.wargame.tabulating import Cases
 
 MOST_CONDITIONS = 8
@@ -116,7 +116,7 @@ class _Reader:
             cases = Cases(meanings, source.names, actors, self.units, self._changes)
             table, warnings = cases.table(self._odds, part, source, given)
         except BadInput as error:
-            raise BadInput(f"{place}: {error}") from None
+            raise BadInput(f"{place}: {with_dots(str(error))}") from None
         ends = [
             end
             for each in table.entries
@@ -127,7 +127,7 @@ class _Reader:
                 f"{place}: a test is true or false, and this can give {max(ends, key=abs)}. "
                 "Compare a total with spaces round the sign, as in 2d6 <= nerve."
             )
-        self.remarks += [f"Warning: {place}: {each}" for each in warnings]
+        self.remarks += [f"Warning: {place}: {with_dots(each)}" for each in warnings]
         return table
 
     def _roll(self, place: str, text: str) -> tuple[Source, dict[str, Meaning]] | None:
@@ -144,7 +144,7 @@ class _Reader:
                 if not meanings[name] and usual is None:
                     raise self._glossary.unknown(name, is_attack, self._named)
         except BadInput as error:
-            raise BadInput(f"{place}: {error}") from None
+            raise BadInput(f"{place}: {with_dots(str(error))}") from None
         return source, {name: meant for name, meant in meanings.items() if meant}
 
     def _unit(self, troops: Troops) -> Party:

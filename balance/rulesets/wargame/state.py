@@ -109,6 +109,9 @@ class Watched:
     charge: float = 0.0  # the furthest that it usually charges from
     x: float = 0.0
     y: float = 0.0
+    push: float = 0.0  # for each step further from it
+    far: float = 0.0  # beyond which that stops
+    was: float = 0.0  # how far it is now, or `far`
     bases: float = 0.0  # from centre to centre when the two touch
     apart: float = 0.0  # from the place that is being weighed
 

@@ -57,7 +57,7 @@ class Cases:
             try:
                 entry, said = entry_for(odds, part, source, case)
             except BadInput as error:
-                listed = ", ".join(f"{name.replace('target_', 'target.')}={value}" for name, value in case)
+                listed = ", ".join(f"{name}={value}" for name, value in case)
                 raise BadInput(f"with {listed}: {error}" if case else str(error)) from None
             entries.append(entry)
             warnings += said
