@@ -1,5 +1,6 @@
 """Whole games, compiled, against closed forms."""
 
+import random
 from fractions import Fraction
 from functools import cache
 from math import comb
@@ -9,7 +10,9 @@ import pytest
 from wargame_support import GUN, near, shares, unit, written
 
 import balance
+from balance import testing
 from balance.engine.compiler import kernel
+from balance.subjects import open_subject
 
 EXAMPLES = {
     "wargame/platoons": "riflemen.save=4",
@@ -115,3 +118,12 @@ def test_the_starter_is_short_and_plays():
     (path,) = balance.new("wargame", "mine.toml")
     assert len(path.read_text().splitlines()) < 40
     assert 0.2 < shares(path, games=1000)["red"] < 0.8
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mix_of_rules_keeps_the_contract(seed):
+    chance, name = random.Random(seed), list(EXAMPLES)[seed % 3]
+    rules = [each for path, each in open_subject(name).settings.items() if path.startswith("rules.") and each.choices]
+    settings = {each.name: chance.choice(each.choices) for each in rules if each.name != "rules.victory"}
+    settings |= {"red.player": chance.choice(["usual", "random"]), "reach": chance.choice([0, 2]), "panic_range": 4}
+    testing.check(name, settings, games=200, in_python=2, seed=seed)

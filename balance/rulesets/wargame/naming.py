@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from balance.contract import BadInput
 from balance.contract.stats import SHORT_NAMES, suggested
 
 OF_UNIT = ("count", "points", "move", "wounds")
@@ -46,12 +45,12 @@ class Glossary:
         own, theirs = self._names(is_attack)
         return own.get(name) or (theirs.get(name.removeprefix("target_")) if name.startswith("target_") else None)
 
-    def unknown(self, name: str, is_attack: bool, rules: Collection[str]) -> BadInput:
+    def unknown(self, name: str, is_attack: bool, rules: Collection[str]) -> str:
         own, theirs = self._names(is_attack)
         names = [each for each, meant in own.items() if each == meant.stat]
         names += [f"target_{each}" for each, meant in theirs.items() if each == meant.stat]
         plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
-        return BadInput(f"unknown stat '{name}'.{suggested(name, names)} The names are: {', '.join(names)}.{plugin}")
+        return f"unknown stat '{name}'.{suggested(name, names)} The names are: {', '.join(names)}.{plugin}"
 
     def _names(self, is_attack: bool) -> tuple[dict[str, Meaning], dict[str, Meaning]]:
         units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack

@@ -142,7 +142,8 @@ class _Reader:
             meanings = {name: self._glossary.meaning(name, is_attack) for name in source.names}
             for name, usual in source.names.items():
                 if not meanings[name] and usual is None:
-                    raise self._glossary.unknown(name, is_attack, self._named)
+                    alone = " A rule of your own needs --plugin FILE." * (name == text.casefold())
+                    raise BadInput(f"{self._glossary.unknown(name, is_attack, self._named)}{alone}")
         except BadInput as error:
             raise BadInput(f"{place}: {with_dots(str(error))}") from None
         return source, {name: meant for name, meant in meanings.items() if meant}
