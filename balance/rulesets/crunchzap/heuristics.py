@@ -74,6 +74,8 @@ def arm_worth(
     weapon, squad, target = arm.carried.weapon, own.squad, foe.squad
     chance = hit_chance(arm.odds, aimed, cover, squad.pinned)
     wounds, effect, caught = chance * _wounds(arm.odds, foe), 0.0, 1
+    if weapon.effect == Effect.NONE and weapon.blast == 0.0:
+        return wounds
     users = max(min(squad.shooters, game.rules.grenades_per_volley) if weapon.thrown else squad.shooters, 1)
     if weapon.effect == Effect.MORALE_CHECK:  # which adds less, the likelier a wound is to force it anyway
         fails = check_of(foe.checks, casualties(target), leader_down(target), target.pinned).fails
