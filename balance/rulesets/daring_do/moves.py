@@ -13,7 +13,7 @@ from balance.rulesets.daring_do.commander import (
     strike_off_fallen,
 )
 from balance.rulesets.daring_do.figures import TOUCHING, Combatant, has_cover
-from balance.rulesets.daring_do.hideouts import hideouts_near
+from balance.rulesets.daring_do.hideouts import Refuge, hideouts_near
 from balance.rulesets.daring_do.rules import is_large
 from balance.rulesets.daring_do.state import Battle, friends_near
 from balance.table import (
@@ -126,13 +126,14 @@ def set_mood(game: Battle, player: Commander, own: Notes, apart: float, hunting:
     fire, band = plan.watched[0].ours.fire, band_of(player, apart)
     in_range = fire[band] + fire[band + 1] + fire[band + 2] + fire[band + 3] > 0.0
     ahead = min(max(game.record.margin * (1 - 2 * own.figure.side) / CLEAR_LEAD, -1.0), 1.0)
-    closing = in_range & (apart > rating.shortest_range)
-    eagerness = weigh(
-        player.tactic, advance=1.0, closing=closing, pursuit=max(ahead, 0.0), desperation=max(-ahead, 0.0)
-    )
+    if in_range:
+        closing, behind = apart > rating.shortest_range, max(-ahead, 0.0)
+        eagerness = weigh(player.tactic, advance=1.0, closing=closing, pursuit=max(ahead, 0.0), desperation=behind)
+    else:
+        eagerness = UNARMED_PULL * weigh(player.tactic, advance=1.0, approach=1.0)
     urgency = 1.0 + player.tactic.impatience * turns * turns / 32.0
     plan.nerve = 1.0 / urgency
-    plan.pull = eagerness * PULL * urgency * (1.0 if in_range else UNARMED_PULL) if hunting else 0.0
+    plan.pull = eagerness * PULL * urgency if hunting else 0.0
 
 
 def appraise(player: Commander, figure: Combatant, x: float, y: float) -> float:
@@ -213,7 +214,13 @@ def scout(dice: Dice, game: Battle, player: Commander, figure: Combatant) -> boo
         if not piece.solid:
             dx = max(abs(piece.x - figure.x) - piece.half_width, 0.0)
             dy = max(abs(piece.y - figure.y) - piece.half_depth, 0.0)
-            offer(dice, menu, -dx * dx - dy * dy, piece.kind == Terrain.BUILDING, index)
+            offer(
+                dice,
+                menu,
+                -dx * dx - dy * dy,
+                Refuge.BUILDING if piece.kind == Terrain.BUILDING else Refuge.COVER,
+                index,
+            )
     hideout = choose(dice, menu)
     if hideout is None:
         return False

@@ -30,24 +30,21 @@ MOST_WEAPONS = MOST_KINDS - 1
 def setup(scenario: Scenario) -> Battle:
     deployment, rules = Deployment(scenario), scenario.rules
     weapons = {name: weapon_of(rules, name, each) for name, each in {**WRITTEN, **scenario.weapons}.items()}
-    profiles = dict.fromkeys(unit.profile for side in scenario.sides for unit in side.units)
-    kits = {
-        each: Kit(each, tuple(weapons[name] for name in _carried(each)), each.weapon != "none") for each in profiles
-    }
-    carried = [name for name in weapons if any(name in _carried(each) for each in profiles)]
+    units = [unit for side in scenario.sides for unit in side.units]
+    in_use = {name for unit in units for name in _carried(unit.profile)}
+    carried = [name for name in weapons if name in in_use]
     if len(carried) > MOST_WEAPONS:
         raise BadInput(f"weapons: the units carry {len(carried)} kinds, and the limit is {MOST_WEAPONS}. Use fewer.")
     longest = math.hypot(scenario.width, scenario.depth)
     ranges = tuple(sorted({weapons[name].range for name in carried if weapons[name].range < longest}))
-    rated = rate(scenario.odds, rules, weapons["small_arms"], tuple(kits.values()), ranges)
+    kits = [(_kit(unit.profile, weapons), unit.count) for unit in units if unit.count]
+    rated = rate(scenario.odds, rules, weapons["small_arms"], tuple(dict(kits)), ranges)
 
     armies = [_army(deployment, side, weapons, carried) for side in scenario.sides]
     for number, figure in enumerate(deployment.figures):
         figure.number = number
         take_cover(figure)
-    ratings = [
-        each for side in scenario.sides for unit in side.units for each in [rated[kits[unit.profile]]] * unit.count
-    ]
+    ratings = [each for kit, count in kits for each in [rated[kit]] * count]
     players = [
         _commander(deployment, side, ratings, carried, ranges, army, enemy)
         for side, army, enemy in zip(scenario.sides, armies, armies[::-1])
@@ -66,6 +63,10 @@ def setup(scenario: Scenario) -> Battle:
 def _carried(profile: Profile) -> list[str]:
     names = (profile.weapon, *["grenade"] * profile.grenades, *profile.weapons)
     return [name for name in dict.fromkeys(names) if name != "none"]
+
+
+def _kit(profile: Profile, weapons: Mapping[str, Weapon]) -> Kit:
+    return Kit(profile, tuple(weapons[name] for name in _carried(profile)), profile.weapon != "none")
 
 
 def _army(deployment: Deployment, side: Side, weapons: Mapping[str, Weapon], carried: list[str]) -> SideState:

@@ -31,6 +31,9 @@ class Tactic:
         float,
         weight("The chance that a figure that has cover and a target stays without looking round.", 0, 1, step=0.3),
     ] = 0.0
+    approach: Annotated[
+        float, weight("More pull, for a figure that must get nearer to do any harm.", 0, 100, step=0.5)
+    ] = 0.0
     closing: Annotated[
         float, weight("More pull, for a figure whose other weapon is out of range.", -100, 100, step=1.5)
     ] = 0.0
