@@ -1,6 +1,6 @@
 """A player's options in the movement phase. A few places are weighed against the two enemies that matter most."""
 
-from balance.contract import Option, choose, favourite, offer, weigh
+from balance.contract import Menu, Option, choose, favourite, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import (
     NONE,
@@ -47,7 +47,7 @@ def plan_move(dice: Dice, game: Battle, figure: Combatant) -> Option | None:
         wander(dice, game, player, figure)
         return choose(dice, player.moves)
     plan, own = player.plan, player.notes[figure.number]
-    if player.tactic.holding > 0.0 and is_settled(game, own) & (dice.whim() < player.tactic.holding):
+    if player.tactic.holding > 0.0 and may_hold(game, player.moves, own) & (dice.whim() < player.tactic.holding):
         offer(dice, player.moves, 0.0, Move.STAY, 0, figure.x, figure.y)
         return choose(dice, player.moves)
     strike_off_fallen(player, game.armies[1 - figure.side].left)
@@ -82,10 +82,11 @@ def plan_move(dice: Dice, game: Battle, figure: Combatant) -> Option | None:
     return choose(dice, menu)
 
 
-def is_settled(game: Battle, own: Notes) -> bool:
+def may_hold(game: Battle, menu: Menu, own: Notes) -> bool:
     """It fired last turn, and it has cover or is too large for most."""
     is_safe = (own.figure.shelter != Shelter.OPEN) | is_large(own.figure.profile.kind)
-    return is_safe & (own.last_fired == game.record.turns - 1)
+    is_allowed = not menu.is_random and menu.banned != Move.STAY
+    return is_allowed & is_safe & (own.last_fired == game.record.turns - 1)
 
 
 def watch(dice: Dice, player: Commander, own: Notes) -> bool:
@@ -130,7 +131,8 @@ def set_mood(game: Battle, player: Commander, own: Notes, apart: float, hunting:
         closing, behind = apart > rating.shortest_range, max(-ahead, 0.0)
         eagerness = weigh(player.tactic, advance=1.0, closing=closing, pursuit=max(ahead, 0.0), desperation=behind)
     else:
-        eagerness = UNARMED_PULL * weigh(player.tactic, advance=1.0, approach=1.0)
+        eagerness = UNARMED_PULL * weigh(player.tactic, advance=1.0)
+    eagerness += UNARMED_PULL * weigh(player.tactic, restlessness=turns - 1 - max(own.last_fired, 0))
     urgency = 1.0 + player.tactic.impatience * turns * turns / 32.0
     plan.nerve = 1.0 / urgency
     plan.pull = eagerness * PULL * urgency if hunting else 0.0

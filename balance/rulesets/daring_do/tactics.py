@@ -31,8 +31,8 @@ class Tactic:
         float,
         weight("The chance that a figure that has cover and a target stays without looking round.", 0, 1, step=0.3),
     ] = 0.0
-    approach: Annotated[
-        float, weight("More pull, for a figure that must get nearer to do any harm.", 0, 100, step=0.5)
+    restlessness: Annotated[
+        float, weight("More pull, for each turn since a figure last had a shot.", 0, 100, step=0.5)
     ] = 0.0
     closing: Annotated[
         float, weight("More pull, for a figure whose other weapon is out of range.", -100, 100, step=1.5)
@@ -55,4 +55,23 @@ TACTICS = {
     "aggressive": Tactic(caution=0.3, advance=6.0, charge=0.5),
     "cautious": Tactic(caution=3.0, advance=0.3, charge=-0.2, spacing=2.0),
     "random": Tactic(randomness=1.0),
+    # Trained on daring_do/skirmish; docs/daring-do.md has the command.
+    "strong": Tactic(
+        aggression=1.101,
+        caution=1.677,
+        advance=0.662,
+        spacing=10.21,
+        impatience=0.112,
+        priority=0.0,
+        shelter=0.771,
+        scouting=3.0,
+        holding=0.5,
+        restlessness=1.0,
+        closing=0.33,
+        pursuit=-1.2,
+        desperation=-1.42,
+        brawling=0.608,
+        silencing=7.81,
+        splash=0.977,
+    ),
 }
