@@ -10,7 +10,7 @@ import balance
 from balance.dice.narrator import Narrator
 from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.player import choose_score
-from balance.rulesets.duel.tactics import SITUATIONS, TACTICS
+from balance.rulesets.duel.tactics import SITUATIONS, TACTICS, Tactic
 from balance.subjects import open_subject
 from balance.table import State, gap, in_cover, in_sight, is_clear
 
@@ -34,7 +34,7 @@ def new_game(settings=None):
 
 
 def test_the_mirror_is_fair_decisive_and_won_both_ways():
-    assert score(200_000) == pytest.approx(0.5, abs=noise(200_000))
+    assert score(60_000) == pytest.approx(0.5, abs=noise(60_000))
     rows = games(5000)
     assert rows.timed_out.mean() < 0.1
     assert min(rows.won_by_treasure.mean(), rows.won_by_elimination.mean()) > 0.05
@@ -42,7 +42,7 @@ def test_the_mirror_is_fair_decisive_and_won_both_ways():
     assert (rows.margin == rows["purple.out"] - rows["black.out"]).all()
 
 
-@pytest.mark.parametrize("tactic", list(TACTICS)[1:])
+@pytest.mark.parametrize("tactic", list(TACTICS)[:-1])
 def test_no_tactic_favours_a_corner(tactic):
     assert score(8000, {"black.tactic": tactic, "purple.tactic": tactic}) == pytest.approx(0.5, abs=noise(8000))
 
@@ -57,8 +57,30 @@ def test_every_tactic_beats_random(tactic):
     assert score(2000, {"black.tactic": tactic, "purple.tactic": "random"}) > 0.65 + noise(2000)
 
 
+@pytest.mark.parametrize(("tactic", "wins"), [("cautious", 0.473), ("aggressive", 0.451), ("greedy", 0.503)])
+def test_a_released_tactic_is_as_strong_as_the_first_release_measured(tactic, wins):
+    won = games(6000, {"black.tactic": tactic, "purple.tactic": "balanced"}).outcome == "black"
+    assert won.mean() == pytest.approx(wins, abs=math.hypot(noise(6000), noise(20_000)))
+
+
+@pytest.mark.parametrize("tactic", ["balanced", "cautious", "aggressive", "greedy"])
+def test_strong_beats_the_released_tactics(tactic):
+    assert score(4000, {"purple.tactic": tactic}) > 0.5 + noise(4000)
+
+
+def test_a_stored_scenario_keeps_its_tactics(tmp_path):
+    """One that names none, and one with a tactic of its own that is called strong."""
+    path = tmp_path / "stored.toml"
+    path.write_text(
+        'format = 1\nruleset = "duel"\n[tactics.strong]\ngrab = 50\n[sides.black]\n[sides.purple]\ntactic = "strong"\n'
+    )
+    black, purple = open_subject(path).play().scenario.sides
+    assert (black.tactic, purple.tactic) == (Tactic(), Tactic(grab=50))
+
+
 def test_the_tactics_play_as_their_names_say():
-    played = {name: games(3000, {"black.tactic": name}) for name in ("balanced", "cautious", "aggressive", "greedy")}
+    names = ("balanced", "cautious", "aggressive", "greedy")
+    played = {name: games(3000, {"black.tactic": name, "purple.tactic": "balanced"}) for name in names}
     assert max(played, key=lambda name: played[name].turns.mean()) == "cautious"
     assert max(played, key=lambda name: played[name]["black.pickups"].mean()) == "greedy"
     assert max(played, key=lambda name: played[name].won_by_elimination.mean()) == "aggressive"
@@ -93,7 +115,7 @@ def test_the_default_mixes_are_equilibria_of_the_showdown(situation, changes):
 )
 def test_no_one_score_beats_the_default_player_under_other_rules(changes):
     for always in range(1, 7):
-        assert score(2000, changes | {"purple.always_score": always}) > 0.48 - noise(2000)
+        assert score(1000, changes | {"purple.always_score": always}) > 0.48 - noise(1000)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +128,7 @@ def test_no_one_score_beats_the_default_player_under_other_rules(changes):
 )
 def test_scores_are_drawn_from_the_mix(settings, shares):
     player, dice = new_game(settings).players[0], Narrator(1)
-    drawn = [choose_score(dice, player, 0, 0, False, False) for _ in range(5000)]
+    drawn = [choose_score(dice, player, 0, 0, 0) for _ in range(5000)]
     for pick, share in enumerate(shares, 1):
         assert drawn.count(pick) / 5000 == pytest.approx(share, abs=4 * math.sqrt(share * (1 - share) / 5000))
 

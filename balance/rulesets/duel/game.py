@@ -6,7 +6,7 @@ from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
 from balance.rulesets.duel.shooting import fight_duel
 from balance.rulesets.duel.state import Battle, Fighter
-from balance.table import HAIR, Ground, State, distance, gap, is_free, on_foot, spot_near, stands_on, walk_among
+from balance.table import Ground, State, gap, spot_near, stands_on, walk_among
 
 _TOUCHING = 1e-6
 
@@ -30,6 +30,7 @@ def play(dice: Dice, game: Battle) -> Contest:
 
 
 def play_turn(dice: Dice, game: Battle) -> None:
+    """Initiative, upkeep, and then the teams act one fighter at a time."""
     roll_initiative(dice, game)
     upkeep(dice, game)
     play_activations(dice, game, game.first, next_to_act, act, is_over, alternate=True)
@@ -40,11 +41,13 @@ def lead(game: Battle) -> int:
 
 
 def is_over(game: Battle) -> bool:
+    """Whether the treasure is carried off, or a team is gone."""
     first, second = game.teams[0].left, game.teams[1].left
     return game.carried_off or first + second == 0 or (game.rules.last_team_wins and min(first, second) == 0)
 
 
 def roll_initiative(dice: Dice, game: Battle) -> None:
+    """Settle which team acts first this turn."""
     rules, higher_by = game.rules, 0
     while higher_by == 0:
         higher_by = dice.roll(rules.die) - dice.roll(rules.die)
@@ -71,15 +74,16 @@ def upkeep(dice: Dice, game: Battle) -> None:
 
 def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Move or stay, see to the treasure, and duel with whoever is then in sight."""
-    team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
+    team, treasure, spot_map, gone = game.teams[fighter.side], game.treasure, game.spot_map, 0.0
     fighter.ready = False
     spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:
-        gone = _walk(dice, game, fighter, spot, x, y, min(length, game.rules.move))
+        gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, min(length, game.rules.move))
+        fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
     if game.carrier is fighter:
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
     dice.note(
-        "{} moves {:.1f} cm to ({:.1f}, {:.1f})" if gone > 0.0 else "{} stays", fighter, gone, fighter.x, fighter.y
+        "{} moves {:.1f} cm to ({:.1f}, {:.1f})" if gone >= 0.05 else "{} stays", fighter, gone, fighter.x, fighter.y
     )
     if game.carrier is None and gap(fighter, treasure) <= _TOUCHING:
         game.carrier = fighter
@@ -93,19 +97,6 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
         dice.note("{} carries the treasure off the table", fighter)
     else:
         fight_duel(dice, game, fighter)
-
-
-def _walk(dice: Dice, game: Battle, fighter: Fighter, spot: int, x: float, y: float, allowance: float) -> float:
-    """Towards a point at or near a spot. Between spots, the map already knows if the way is straight."""
-    spot_map, gone, goal = game.spot_map, distance(fighter.x, fighter.y, x, y), game.spot_map.spots[spot]
-    is_mapped = stands_on(spot_map, fighter, fighter.spot) & (goal.x == x) & (goal.y == y)
-    is_straight = is_mapped & (gone <= allowance) & (on_foot(spot_map, fighter.spot, spot) <= gone + HAIR)
-    if is_straight and is_free(game.figures, fighter, x, y):
-        fighter.x, fighter.y = x, y
-    else:
-        gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, allowance)
-    fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
-    return gone
 
 
 def at_way_out(ground: Ground, any_edge: bool, edge_x: float, edge_y: float, x: float, y: float) -> bool:

@@ -24,7 +24,7 @@ class Duels(NamedTuple):
 
     mixes: tuple[tuple[tuple[Mix, ...], ...], ...]  # by our hits so far, the enemy's, and the situation
     edges: tuple[float, ...]  # by situation, the fighters that a duel of the unhurt gains on average
-    unopposed: int
+    surest: int  # the score that hits most
 
 
 @lru_cache(maxsize=64)
@@ -66,9 +66,12 @@ def solve_duels(odds: SetupOdds, rules: Rules) -> Duels:
     )
 
 
-def mixes_of(side: Side, solved: Sequence[Mix], highest: int) -> tuple[Mix, ...]:
-    """By situation, with the weights given. One for a score above the highest goes to the highest."""
-    mixes = []
+def mixes_of(side: Side, solved: Sequence[Mix], surest: int) -> tuple[Mix, ...]:
+    """By situation, and then again for a fighter whose friend has picked already.
+
+    A weight that is given for a score above the highest goes to the highest.
+    """
+    mixes, highest = [], len(solved[0])
     for situation, best, total in zip(SITUATIONS, solved, _TOTALS):
         weights = [0.0] * highest
         for score in range(1, SCORES + 1):
@@ -83,4 +86,6 @@ def mixes_of(side: Side, solved: Sequence[Mix], highest: int) -> tuple[Mix, ...]
                 "duel score to pick. Make one of them positive."
             )
         mixes.append(tuple(each / sum(weights) for each in weights))
-    return tuple(mixes)
+    later = 0.0 if side.tactic.always_score else side.tactic.follow_up
+    seconds = ([each * (1 - later) + later * (at == surest) for at, each in enumerate(mix, 1)] for mix in mixes)
+    return (*mixes, *map(tuple, seconds))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from balance.contract import choose, choose_from_mix, offer, weigh
+from balance.contract import NOBODY, choose, choose_from_mix, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.duel.state import Battle, Commander, Fighter
 from balance.rulesets.duel.tactics import Weights
@@ -21,6 +21,7 @@ from balance.table import (
     views,
 )
 
+_CLEAR_LEAD = 2  # fighters
 _NEARER = 1e-5  # more than rounding, which must not choose between two enemies
 # Beside its view of the standing enemies, a move has three more prospects, which are packed in the same way.
 _OUTNUMBERED, _FINISH_OFF, _STOP_CARRIER = 1, 2, 4
@@ -78,15 +79,22 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
     goal = player.way_out[here] if carries else game.treasure_spot
     urge = 1.0 + weights.impatience * (game.record.turns - 1)
     drawn = urge * (on_foot(spot_map, here, goal) < NO_ROUTE)
-    pull, hunt = weigh(weights, advance=drawn * (not carries), homeward=drawn * carries), 0.0 if carries else urge
-    quarry = here if hunt * weights.hunt == 0.0 else _nearest_enemy(game, fighter)
+    carrier, lead = game.carrier, game.teams[fighter.side].left - game.teams[1 - fighter.side].left
+    held_by = NOBODY if carrier is None else carrier.side
+    ours, theirs = held_by == fighter.side, held_by == 1 - fighter.side
+    # What a cm nearer to the goal is worth, and a cm nearer to the enemy.
+    pull, hunt = weigh(weights, homeward=drawn), 0.0
+    if not carries:
+        pull = weigh(weights, advance=drawn, chase=drawn * theirs, escort=drawn * ours)
+        hunt = weigh(weights, hunt=urge, press=urge * max(min(lead, _CLEAR_LEAD), -_CLEAR_LEAD))
+    quarry = here if hunt == 0.0 else _nearest_enemy(game, fighter)
 
     view, extras = _outlook(game, fighter, here)
     moves, worths, in_sight, first, most = spot_map.moves[here], player.worths, view, 0, menu.bar
     for at in range(len(moves)):
         worth = _look_up(prospects, view, extras) - pull * on_foot(spot_map, moves[at], goal)
-        if quarry != here:
-            worth += weigh(weights, hunt=-hunt * on_foot(spot_map, moves[at], quarry))
+        if hunt != 0.0:
+            worth -= hunt * on_foot(spot_map, moves[at], quarry)
         worths[at] = worth = worth + weigh(weights, whim=dice.whim())
         first, most = at if worth > most else first, max(worth, most)
         view, extras = view >> VIEW_BITS, extras >> VIEW_BITS
@@ -102,9 +110,8 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
         x, y, short = spot_map.spots[goal].x, spot_map.spots[goal].y, 0.0
     if (game.carrier is None or carries) and distance(fighter.x, fighter.y, x, y) - short <= move:
         view, extras = _outlook(game, fighter, goal)
-        away = hunt * on_foot(spot_map, goal, quarry)
-        worth = weigh(weights, grab=not carries, escape=carries, hunt=-away, whim=dice.whim())
-        worth += _look_up(prospects, view, extras)
+        worth = weigh(weights, grab=not carries, escape=carries, whim=dice.whim())
+        worth += _look_up(prospects, view, extras) - hunt * on_foot(spot_map, goal, quarry)
         length = route_length(spot_map.ground, fighter.x, fighter.y, x, y) - short if worth > menu.bar else NO_ROUTE
         if length <= move:
             offer(dice, menu, worth, Move.ESCAPE if carries else Move.GRAB, goal, x, y, length)
@@ -154,7 +161,7 @@ def weigh_prospects(weights: Weights, edges: Sequence[float], carrying: bool) ->
             weights,
             duel=bool(view & SEEN),
             carrier_duel=carrying and bool(view & SEEN),
-            edge=bool(view & SEEN) * edges[_situation(not view & EXPOSED, not view & CLEAR_SHOT)],
+            edge=bool(view & SEEN) * edges[situation_of(not view & EXPOSED, not view & CLEAR_SHOT)],
             exposure=-bool(view & EXPOSED),
             clear_shot=bool(view & CLEAR_SHOT),
             outnumbered=-bool(extras & _OUTNUMBERED),
@@ -166,15 +173,14 @@ def weigh_prospects(weights: Weights, edges: Sequence[float], carrying: bool) ->
     )
 
 
-def _situation(has_cover: bool, foe_has_cover: bool) -> int:
-    return 2 * int(has_cover) + int(foe_has_cover)
+def situation_of(has_cover: bool, foe_has_cover: bool, is_second: bool = False) -> int:
+    return 4 * int(is_second) + 2 * int(has_cover) + int(foe_has_cover)
 
 
-def choose_score(dice: Dice, player: Commander, hits: int, foe_hits: int, has_cover: bool, foe_has_cover: bool) -> int:
+def choose_score(dice: Dice, player: Commander, hits: int, foe_hits: int, situation: int) -> int:
     """It is given nothing that would tell it the other side's choice."""
     most = len(player.mixes) - 1  # a fighter that got up may still have its hits
-    mixes = player.mixes[min(hits, most)][min(foe_hits, most)]
-    return 1 + choose_from_mix(dice, player.scores, mixes[_situation(has_cover, foe_has_cover)])
+    return 1 + choose_from_mix(dice, player.scores, player.mixes[min(hits, most)][min(foe_hits, most)][situation])
 
 
 def choose_target(dice: Dice, game: Battle, fighter: Fighter) -> Fighter:

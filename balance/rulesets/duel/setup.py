@@ -74,8 +74,8 @@ def _player(deployment: Deployment, side: Side, team: SideState, spot_map: SpotM
     return Commander(
         weights=weights,
         prospects=tuple(weigh_prospects(weights, known.edges, carrying) for carrying in (False, True)),
-        mixes=tuple(tuple(mixes_of(side, each, rules.highest_score) for each in row) for row in known.mixes),
-        unopposed=known.unopposed,
+        mixes=tuple(tuple(mixes_of(side, each, known.surest) for each in row) for row in known.mixes),
+        unopposed=known.surest,
         way_out=_ways_out(spot_map, rules.leave_by_any_edge, team.edge_x, team.edge_y),
         worths=[0.0] * MOVES,
         fighters=deployment.menu(side, "fighter", Actor),

@@ -1,7 +1,7 @@
 """A duel on the table, between the acting fighter and every enemy that it can see."""
 
 from balance.dice import Dice
-from balance.rulesets.duel.player import choose_score, choose_target
+from balance.rulesets.duel.player import choose_score, choose_target, situation_of
 from balance.rulesets.duel.rules import is_felled, is_out, shot
 from balance.rulesets.duel.state import Battle, Fighter
 from balance.table import CLEAR_SHOT, EXPOSED, SEEN, State, view
@@ -49,9 +49,8 @@ def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
         foe = game.foes[index]
         foe.score = 0
         if foe.state == State.STANDING and (rules.duels_after_firing or not foe.fired):
-            foe.score = choose_score(
-                dice, game.players[foe.side], foe.hits, fighter.hits, foe.has_cover, foe.foe_has_cover
-            )
+            situation = situation_of(foe.has_cover, foe.foe_has_cover, opposed)
+            foe.score = choose_score(dice, game.players[foe.side], foe.hits, fighter.hits, situation)
             foe.ready = foe.ready and rules.acts_after_duelling
             opposed, most_hits = True, max(most_hits, foe.hits)
             has_cover = has_cover and foe.foe_has_cover
@@ -60,7 +59,7 @@ def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
     player = game.players[fighter.side]
     fighter.score = player.unopposed
     if opposed:
-        fighter.score = choose_score(dice, player, fighter.hits, most_hits, has_cover, foes_have_cover)
+        fighter.score = choose_score(dice, player, fighter.hits, most_hits, situation_of(has_cover, foes_have_cover))
     dice.note("{} picks {}" if opposed else "{} is unopposed, and picks {}", fighter, fighter.score)
 
 
@@ -88,6 +87,7 @@ def _fire(dice: Dice, game: Battle, shooter: Fighter, target: Fighter, cover: bo
 
 
 def _take_hits(dice: Dice, game: Battle, fighter: Fighter, hits: int) -> None:
+    """What hits do to a fighter: it goes down or out, and drops the treasure."""
     fighter.hits += hits
     if hits == 0 or not is_felled(fighter.hits, game.rules):
         return

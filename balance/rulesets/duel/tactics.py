@@ -39,6 +39,12 @@ class Weights:
     forestall: Annotated[float, _worth("The worth of a target whose score makes it fire later.", 5)] = 10.0
     impatience: Annotated[float, weight("How much more distances matter with each turn.", 0, 10, step=0.1)] = 0.15
     whim: Annotated[float, weight("The most that chance adds to any option's worth.", 0.001, 1000, step=1)] = 2.0
+    chase: Annotated[float, _pull("The further worth of each cm nearer to an enemy carrier.")] = 0.0
+    escort: Annotated[float, _pull("The further worth of each cm nearer to a friendly carrier.")] = 0.0
+    press: Annotated[float, _pull("The further worth of each cm nearer to the enemy, for each fighter ahead.")] = 0.0
+    follow_up: Annotated[
+        float, weight("The chance that a second fighter in a duel picks the surest score.", 0, 1, step=0.4)
+    ] = 0.0
     edge: Annotated[float, _worth("The worth of a duel, for each fighter that it should gain on average.", 10)] = 0.0
     carrier_duel: Annotated[float, _worth("To the carrier, the further worth of ending in a duel.", 5)] = 0.0
     opportunism: Annotated[float, _worth("How much sooner a fighter acts if it can reach a downed enemy.", 5)] = 0.0
@@ -93,4 +99,10 @@ TACTICS = {
     "aggressive": Tactic(advance=0.7, hunt=0.6, grab=0.0, duel=10.0, outnumbered=4.0, exposure=3.0, finish_off=8.0),
     "greedy": Tactic(advance=3.0, homeward=5.0, grab=40.0, duel=-2.0, outnumbered=3.0, exposure=2.0, finish_off=1.0),
     "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
-}
+    # Trained on duel/treasure, as the manual says.
+    "strong": Tactic(
+        advance=0.861, hunt=1.241, homeward=2.145, grab=4.94, duel=5.65, outnumbered=33.84, exposure=16.81,
+        clear_shot=6.32, finish_off=4.2, stop_carrier=8.45, forestall=15.02, impatience=0.21, whim=0.09, chase=0.664,
+        escort=0.373, press=0.636, follow_up=0.314, edge=116.5, opportunism=2.33, carrier_first=1.32,
+    ),
+}  # fmt: skip
