@@ -1,6 +1,7 @@
 """What the players know of duels: the best mixes of scores under the rules in force."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -32,8 +33,7 @@ def solve_duels(odds: SetupOdds, rules: Rules) -> Duels:
     """Hits that do not fell a fighter stay for its next duel, so the duels are solved from the last one back."""
     scores = range(1, rules.highest_score + 1)
     felled_at = next(hits for hits in itertools.count(1) if is_felled(hits, rules))
-    # As in `showdown`: what a fighter has lost, by its hits.
-    lost = [1.0 if is_out(hits, rules) else FINISH * min(hits / felled_at, 1) for hits in range(rules.out_at + 1)]
+    lost = [_lost(hits, felled_at, rules) for hits in range(rules.out_at + 1)]
     worths = np.subtract.outer(lost, lost).T  # by our hits and the enemy's
     standing, solved = range(felled_at), {}
 
@@ -64,6 +64,14 @@ def solve_duels(odds: SetupOdds, rules: Rules) -> Duels:
         tuple(edge for _, edge in solved[0, 0]),
         max(reversed(scores), key=lambda score: odds(shot, score, False, rules).mean),
     )
+
+
+def _lost(hits: int, felled_at: int, rules: Rules) -> float:
+    """The share of a fighter that these hits cost. As in `showdown`, each shot to finish it off is in doubt."""
+    if is_out(hits, rules):
+        return 1.0
+    shots = math.ceil((rules.out_at - max(hits, felled_at)) / max(rules.shot_dice, 1))
+    return FINISH ** max(shots, 1) * (1.0 if hits >= felled_at else hits / max(felled_at - 1, 2))
 
 
 def mixes_of(side: Side, solved: Sequence[Mix], surest: int) -> tuple[Mix, ...]:

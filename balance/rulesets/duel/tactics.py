@@ -101,8 +101,8 @@ TACTICS = {
     "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
     # Trained on duel/treasure, as the manual says.
     "strong": Tactic(
-        advance=0.861, hunt=1.241, homeward=2.145, grab=4.94, duel=5.65, outnumbered=33.84, exposure=16.81,
-        clear_shot=6.32, finish_off=4.2, stop_carrier=8.45, forestall=15.02, impatience=0.21, whim=0.09, chase=0.664,
-        escort=0.373, press=0.636, follow_up=0.314, edge=116.5, opportunism=2.33, carrier_first=1.32,
+        advance=1.031, hunt=0.834, homeward=2.145, grab=4.94, duel=7.44, outnumbered=29.57, exposure=14.29,
+        clear_shot=5.98, finish_off=4.2, stop_carrier=9.89, impatience=0.115, whim=0.75, chase=0.664, escort=-0.007,
+        press=0.014, follow_up=0.261, edge=82.2, opportunism=2.33, carrier_first=1.32,
     ),
 }  # fmt: skip
