@@ -54,7 +54,11 @@ def outclasses(ruleset: Ruleset, scenario: Scenario, item: Item, other: Item) ->
             return ruleset.outclasses(armed_for(scenario, (item, other)), item.profile, other.profile)
         return False
     ours, theirs = values_of(item.profile), values_of(other.profile)
-    changes = [(name, ours.get(name), theirs.get(name)) for name in ours | theirs if ours.get(name) != theirs.get(name)]
-    return bool(changes) and all(
-        name in _MORE_IS_BETTER and is_number(own) and is_number(rival) and own > rival for name, own, rival in changes
+    changed = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+    return bool(changed) and all(
+        name in _MORE_IS_BETTER
+        and is_number(ours.get(name))
+        and is_number(theirs.get(name))
+        and ours[name] > theirs[name]
+        for name in changed
     )

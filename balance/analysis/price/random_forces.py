@@ -172,5 +172,5 @@ class Arena:
         zones = [unit.zone for unit in side.units] or [side.zone]
         order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))
         shuffled = enumerate((units[each] for each in order), start)
-        placed = (Unit(*unit[:3], zones[n % len(zones)], unit[3]) for n, unit in shuffled)
+        placed = (Unit(name, size, kind, zones[n % len(zones)], points) for n, (name, size, kind, points) in shuffled)
         return dataclasses.replace(side, units=tuple(placed))

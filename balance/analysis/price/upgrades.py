@@ -110,7 +110,8 @@ class Upgrades:
         return next((value for each in holders if (value := values_of(each).get(field)) is not None), None)
 
     def _changed(self, number: int, weapon: str, field: str, value: Any) -> Item:
-        unit, changes, weapons = self._units[number], {field: value}, ()
+        unit, changes = self._units[number], {field: value}
+        weapons: tuple[tuple[str, Any], ...] = ()
         name = ".".join(filter(None, (unit.name, weapon, field))) + f"={spelled(value)}"
         if weapon:
             twin, carried = one_name(name), self._carried(number)
