@@ -130,7 +130,7 @@ def compare(subject: Any, settings: collections.abc.Mapping[str, Any] | collecti
         outcome: Score the chance of this outcome, or the mean of this field.
         exact: Solve a mechanic instead of sampling it.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
-        training_games: With --trained, the games of training for each version. Default: 200,000.
+        training_games: With --trained, the games of training for each version. Default: 300,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -170,7 +170,7 @@ def tune(subject: Any, settings: collections.abc.Mapping[str, Any] | collections
         top: How many rows to give. Default: 10, or 5 if sampled.
         candidates: The most to try. Default: 300000, or 300 if sampled.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
-        training_games: With --trained, the games of training for each version. Default: 200,000.
+        training_games: With --trained, the games of training for each version. Default: 300,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -235,7 +235,7 @@ def matchups(subject: Any, settings: collections.abc.Mapping[str, Any] | collect
         forces: A name with its settings, or a force in the scenario.
         outcome: Score the chance of this outcome, or the mean of this field.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
-        training_games: With --trained, the games of training for each version. Default: 200,000.
+        training_games: With --trained, the games of training for each version. Default: 300,000.
         games: How many games to play at each point.
         precision: Play until each interval is within plus or minus this, such as 0.005.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -270,7 +270,7 @@ def price(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         upgrade: A change, a stat (for a point of it), a weapon, or `none`. Default: up to two for the base unit.
         outcome: Fit the prices to win, loss or margin instead of the score.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
-        training_games: With --trained, the games of training for each version. Default: 200,000.
+        training_games: With --trained, the games of training for each version. Default: 300,000.
         games: The games to fit prices to; other stages add as many. Default: 60000.
         precision: Play until each price is within this many points.
         seed: The same seed gives the same games. Default: one is drawn and printed.
@@ -519,7 +519,7 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         card: Only the odds tables, for one sheet. Beside a setting named card, Python takes report_card.
         against: Open with what changed since this draft: a subject, a variant or NAME=VALUE. Beside a setting named against, Python takes report_against.
         trained_play: Let both sides adapt to each version before it is judged. Slow.
-        training_games: With --trained, the games of training for each version. Default: 200,000.
+        training_games: With --trained, the games of training for each version. Default: 300,000.
         quiet: Show no progress and no notes.
         plugin: Load a ruleset, variants or rules from this Python file or package.
         rows_from: Once for each row of a sheet, whose columns are settings. Several are crossed.
@@ -532,10 +532,11 @@ def report(subject: Any, settings: collections.abc.Mapping[str, Any] | collectio
         keywords: More settings, by name.
     """
 
-def list(*, plugin: Any = None) -> pandas.DataFrame:
-    """The rulesets, mechanics, scenarios, studies and the parts that a variant may replace.
+def list(*, parts: bool = False, plugin: Any = None) -> pandas.DataFrame:
+    """The rulesets, mechanics, scenarios and studies.
 
     Args:
+        parts: List the parts of each game that a variant may replace, and no more.
         plugin: Load a ruleset, variants or rules from this Python file or package.
     """
 

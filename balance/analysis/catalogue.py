@@ -16,19 +16,24 @@ from balance.variants import parts_of
 
 
 @Shell(prose=True)
-def list(*, plugin: Any = None) -> pd.DataFrame:
-    """The rulesets, mechanics, scenarios, studies and the parts that a variant may replace."""
+def list(
+    *,
+    parts: Annotated[bool, Argument("List the parts of each game that a variant may replace, and no more.")] = False,
+    plugin: Any = None,
+) -> pd.DataFrame:
+    """The rulesets, mechanics, scenarios and studies."""
     load_plugins(plugin)
     rows = []
     for name in ruleset_names():
+        if parts:
+            rows += [(part, "part", _first_line(each)) for part, each in parts_of(original_ruleset(name, name)).items()]
+            continue
         ruleset = find_ruleset(name, name)
         rows.append((name, "ruleset", ruleset.title + (f", from {ruleset.credit}" if ruleset.credit else "")))
         rows += [(each.name, "mechanic", open_subject(each.name).description) for each in ruleset.mechanics]
         for kind, files in (("scenario", bundled_scenarios()), ("study", bundled_studies())):
             own = {each: read_toml(path, kind) for each, path in files.items() if each.startswith(f"{name}/")}
             rows += [(each, kind, text.get("description", text.get("title", ""))) for each, text in own.items()]
-        parts = parts_of(original_ruleset(name, name))
-        rows += [(part, "part", _first_line(each)) for part, each in parts.items()]
     return pd.DataFrame(rows, columns=["name", "kind", "description"])
 
 

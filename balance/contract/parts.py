@@ -13,7 +13,7 @@ DECLARED = "__variants__"  # in a module: all that it marked, as a later import 
 def variant(part: str) -> Callable[[F], F]:
     """Mark a function as the replacement of a part, such as "duel.shot", in any command that has it as a plugin.
 
-    It takes the part's own parameters. `balance list` shows the parts, and `balance new variant` writes one out.
+    It takes the part's own parameters. `balance list --parts` shows them, and `balance new variant` writes one out.
     """
     if not isinstance(part, str):
         raise BadInput('@variant needs the name of a part, as in @variant("duel.shot")')

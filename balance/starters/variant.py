@@ -29,7 +29,7 @@ def part_named(typed: str) -> str:
         raise BadInput(f"new variant: say which part to replace: {', '.join(alike or parts)}.")
     own = [part for part in parts if fold(part).partition(".")[0] == folded.partition(".")[0]]
     raise BadInput(
-        f"new variant: unknown part {quoted(typed)}. {suggestion(typed, own or parts)} `balance list` has all."
+        f"new variant: unknown part {quoted(typed)}. {suggestion(typed, own or parts)} See `balance list --parts`."
     )
 
 

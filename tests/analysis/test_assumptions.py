@@ -88,7 +88,8 @@ def test_a_whole_game_tries_every_marked_setting_as_compare_would():
     assert frame.difference.abs().is_monotonic_decreasing
     longest = frame[frame.turns_rank == 1].iloc[0]
     assert abs(longest.turns_difference) == frame.turns_difference.abs().max()
-    assert f"The length moves most with {longest.setting}=" in frame.attrs["verdict"]
+    of_rules = frame[~frame.setting.str.endswith(".fighters")].sort_values("turns_rank")
+    assert f"The length moves most with {of_rules.setting.iloc[0]}=" in frame.attrs["verdict"]
     alone = balance.compare(subject, {"black.fighters": 5}, changes={longest.setting: longest.value}, **FEW).iloc[0]
     same = ["difference", "ci_low", "ci_high", "turns_difference"]
     assert alone[same].tolist() == longest[same].tolist()

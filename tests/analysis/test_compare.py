@@ -118,8 +118,8 @@ def test_a_shorter_game_is_not_called_worse():
 
 
 def test_a_change_to_a_mirror_leads_with_what_moved():
-    said = balance.compare("duel/treasure", changes={"hit_on": 9}, **FEW).attrs["verdict"]
-    assert said.startswith("With hit_on=9, games are ") and "The sides are alike" in said and "settle" not in said
+    said = balance.compare("duel/treasure", changes={"move": 3}, **FEW).attrs["verdict"]
+    assert said.startswith("With move=3, games are ") and "The sides are alike" in said and "settle" not in said
     assert "alike" not in balance.compare("duel/treasure", changes="black.fighters=5", **FEW).attrs["verdict"]
     # Two dice tie once in as many rolls as they have sides.
     said = balance.compare("d(sides) vs d(sides)", sides=4, changes="sides=10", exact=True).attrs["verdict"]

@@ -15,7 +15,6 @@ from balance.analysis.equilibrium import payoffs, zero_sum
 from balance.analysis.equilibrium.strategies import Strategies, solved
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
-from balance.rulesets.duel.tactics import TACTICS, mix
 from balance.subjects import open_subject
 
 SCORES = {"row": {"score": range(1, 7)}, "column": "enemy_score=1..6"}
@@ -54,10 +53,10 @@ def test_the_shell_says_when_other_equilibria_exist_and_what_never_pays():
     assert "1, 2, 4 and 5 are never worth picking" in verdict
 
 
-def test_the_default_tactic_plays_the_equilibria():
+def test_it_finds_the_mixes_that_the_first_release_published():
     frame = balance.equilibrium("duel.showdown", cover=[False, True], enemy_cover=[False, True], **SCORES)
     solved = frame[frame.setting == "score"].probability.to_numpy().reshape(4, 6)
-    weights = np.array([mix(TACTICS["balanced"], each) for each in ("open", "exposed", "sheltered", "covered")])
+    weights = np.array([[0, 15, 0, 3, 0, 1], [0, 0, 52, 0, 0, 1], [0, 9, 44, 0, 0, 0], [0, 0, 112, 81, 0, 23]])
     assert solved == pytest.approx(weights / weights.sum(axis=1, keepdims=True))
 
 

@@ -1,6 +1,7 @@
 """`train` and `--trained`, on a game whose best weights and scores are known."""
 
 import math
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Annotated
@@ -101,7 +102,8 @@ def test_it_finds_the_best_weights_and_the_scenario_can_then_play_them(game):
     assert trial["reply"]["ci_low"] < 0.53 and trial["timed_out"]["score"] == 0
 
     text = game.read_text()
-    assert text.startswith(TEXT) and "wind=2 --games 60000 --seed 1" in text and balance.__version__ in text
+    assert text.startswith(TEXT) and "wind=2 --plugin" in text and "--games 60000 --seed 1" in text
+    assert balance.__version__ in text
     assert tomllib.loads(text)["tactics"]["trained"] == found
     played = balance.run(game, {"wind": 2, "red.tactic": "trained"}, games=20_000, **USUAL).summary
     assert played["probability"][0] == pytest.approx(truth, abs=0.011)
@@ -217,7 +219,8 @@ def test_a_report_opens_with_trained_play(game):
     out = game.with_name("report.md")
     balance.report(game, UNEVEN | {"wind": 2}, out=out, **TRAINED | {"games": 2000})
     text = out.read_text(encoding="utf-8")
-    assert "favours red" in text and "favours blue" not in text and "Training changes the answer" in text
+    assert re.search("favours? red", text) and "blue.**" not in text and "Training changes the answer" in text
+    assert "times as many games" not in text  # they would not narrow the trainings' own luck
     assert "--training-games 32000 --trained" in text
 
 

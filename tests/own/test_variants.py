@@ -259,4 +259,4 @@ def test_new_takes_the_part_and_the_file_in_any_order():
     for words in ([], ["duel"], ["shot", "e.py"], ["duel.shoot"], ["e.py"]):
         result = shell("new", "variant", *words)
         assert result.exit_code == 2 and "duel.shot" in result.stderr
-    assert "duel.recovery" in balance.list().query("kind == 'part'")["name"].tolist()
+    assert "duel.recovery" in balance.list(parts=True)["name"].tolist()

@@ -152,7 +152,7 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
     if stored.stream_version != asked.stream_version:
         return [f"it was played by balance {stored.version}, where a seed gave other dice"]
     # A setting that a later release adds leaves the games as they were, or the rules' version would have been raised.
-    is_older = stored.version != asked.version and stored.has_rules_of(asked)
+    is_older = stored.version != asked.version and (stored.has_rules_of(asked) or asked.rules_version > 0)
     known = {name: each for name, each in asked.defaults.items() if name in stored.defaults or not is_older}
     changes = _changes(stored.defaults, known) or _changes(_flat(stored.scenario), _flat(asked.scenario))
     if changes:

@@ -35,6 +35,8 @@ def adapted(request: Request, *grids: Grid) -> tuple[Sequence[Grid], list[Sectio
     if len(points) == 1:
         grid, point, _ = points[0]
         favourite = trends.favourite(after[0], grid.subject.seats.names, grid.subject.is_mirror(grid.values(point)))
+        if after[0].margin > 2 * before[0].margin and favourite.advice.startswith("Play "):
+            favourite = dataclasses.replace(favourite, advice="The trainings disagree, so give more --training-games.")
         findings.insert(0, dataclasses.replace(favourite, weight=ANSWER + 10))
     rows = [[wording.capital(name[4:]), *map(wording.share, each)] for name, *each in zip(names, before, after)]
     intro = (
