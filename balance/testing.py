@@ -77,8 +77,10 @@ def _columns(sampler: Sampler, play: Play, games: int) -> np.ndarray:
 def _check_python_agrees(play: Play, columns: np.ndarray, seed: int) -> None:
     names, before = [field.name for field in (*play.shape.fields, *play.measures)], fingerprint(play.arguments)
     for game, compiled in enumerate(columns.T.tolist()):
+        dice = Dice(seed, game, play.budget)
+        dice.random_players = play.players.random
         try:
-            words = play.in_python(Dice(seed, game, play.budget), play.fresh_arguments())
+            words = play.in_python(dice, play.fresh_arguments())
         except (Exception, OutOfDraws) as error:
             raise AssertionError(f"{play.name}: game {game} of seed {seed} fails only in Python: {error!r}") from error
         differing = ", ".join(name for name, one, other in zip(names, words, compiled) if one != other)

@@ -6,6 +6,7 @@ window.balanceMarks ??= (() => {
   tip.style.cssText = `${floating} width: max-content; max-width: min(22em, 92vw); padding: 0.3em 0.6em; background: #1f2933; color: #fff; font: 14px/1.35 system-ui, sans-serif; overflow-wrap: anywhere;`;
   ring.style.cssText = `${floating} border: 2px solid #1f2933;`;
   tip.setAttribute("role", "tooltip");
+  let shown = null;
   const hide = () => [tip, ring].forEach((each) => each.remove());
 
   const nearest = (chart, x, y) => {
@@ -20,7 +21,7 @@ window.balanceMarks ??= (() => {
       const gap = Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
       const offCentre = Math.hypot(x - box.left - box.width / 2, y - box.top - box.height / 2);
       const cost = 1000 * gap + Math.sqrt(box.width * box.height) + offCentre;
-      if (box.width && gap <= REACH && !(best?.cost <= cost)) best = { cost, box, text: mark.dataset.value };
+      if (box.width && gap <= REACH && !(best?.cost <= cost)) best = { cost, box, mark };
     }
     return best;
   };
@@ -31,7 +32,8 @@ window.balanceMarks ??= (() => {
     const found = chart && nearest(chart, x, y);
     if (!found) return hide();
     const { left, top, width, height } = found.box;
-    tip.textContent = found.text;
+    shown = found;
+    tip.textContent = found.mark.dataset.value;
     document.body.append(ring, tip);
     Object.assign(ring.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
     const room = document.documentElement.clientWidth - tip.offsetWidth - 4;
@@ -40,6 +42,9 @@ window.balanceMarks ??= (() => {
   };
 
   for (const name of ["pointermove", "pointerdown"]) addEventListener(name, show);
-  for (const name of ["scroll", "keydown", "beforeprint"]) addEventListener(name, hide, true);
+  for (const name of ["keydown", "beforeprint"]) addEventListener(name, hide, true);
+  // A scroll may be told of after the tap that follows it.
+  const hasMoved = ({ box, mark }) => ["x", "y"].some((axis) => mark.getBoundingClientRect()[axis] !== box[axis]);
+  addEventListener("scroll", () => shown && hasMoved(shown) && hide(), true);
   return true;
 })();
