@@ -1,6 +1,5 @@
 """A designer's replacement for a part of a game: checked against the part, and put in its place."""
 
-import dis
 import hashlib
 import inspect
 import sys
@@ -16,7 +15,7 @@ from balance.contract.parts import DECLARED
 from balance.contract.settings import annotation
 from balance.dice import Rule
 from balance.engine.inspection.fingerprint import reachable
-from balance.engine.inspection.outside_names import is_own, place
+from balance.engine.inspection.outside_names import disassembled, is_own, place
 from balance.engine.rebinding import rebound
 from balance.errors import BadInput, choose
 
@@ -103,7 +102,7 @@ def _returns_something(function: FunctionType) -> bool:
     return any(
         (step.opname == "RETURN_CONST" and step.argval is not None)
         or (step.opname == "RETURN_VALUE" and (before.opname, before.argval) != ("LOAD_CONST", None))
-        for before, step in pairwise(dis.get_instructions(function))
+        for before, step in pairwise(disassembled(function.__code__))
     )
 
 

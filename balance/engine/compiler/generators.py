@@ -14,7 +14,10 @@ from bytecode import Bytecode, CellVar, Compare, FreeVar, Instr, Label
 
 _FORWARD = "_FORWARD" if "POP_JUMP_FORWARD_IF_TRUE" in dis.opmap else ""
 _IF_TRUE, _IF_FALSE = f"POP_JUMP{_FORWARD}_IF_TRUE", f"POP_JUMP{_FORWARD}_IF_FALSE"
-_PLAIN_LOADS = ("LOAD_CONST", "LOAD_FAST", "LOAD_DEREF", "LOAD_GLOBAL")
+_END_LOOP = "POP_ITER" if "POP_ITER" in dis.opmap else "POP_TOP"
+_LOCAL_LOADS = ("LOAD_FAST", "LOAD_FAST_BORROW")
+_PLAIN_LOADS = (*_LOCAL_LOADS, "LOAD_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT", "LOAD_DEREF", "LOAD_GLOBAL")
+_SHORTCUT = ["LOAD_GLOBAL", "COPY", "LOAD_COMMON_CONSTANT", "IS_OP", "POP_JUMP_IF_FALSE"]
 # The one further argument that each may be given, by its keyword. "" is one given by position.
 _TAKES = {
     "sum": ("", "start"),
@@ -34,7 +37,7 @@ class _Site(NamedTuple):
     end: int
     user: str  # the built-in, or "" for unpacking
     code: CodeType
-    iterator: list[Any]  # the steps that leave its first iterator on the stack
+    iterator: list[Any]  # the steps that leave what it is started with on the stack
     further: list[Any]  # the step that loads a further argument, if there is one
     call: list[Any]  # all that follows the generator
 
@@ -53,7 +56,7 @@ def without_generators(original: CodeType, shadowed: Container[str]) -> CodeType
         return original
     code = Bytecode.from_code(original)
     # What handlers there are only tidy up after a comprehension or a generator.
-    items: list[Any] = [each for each in code if isinstance(each, Instr | Label)]
+    items = _without_shortcuts([each for each in code if isinstance(each, Instr | Label)])
     for item in items:
         if isinstance(getattr(item, "arg", None), CodeType):
             item.arg = without_generators(item.arg, shadowed)
@@ -65,6 +68,15 @@ def without_generators(original: CodeType, shadowed: Container[str]) -> CodeType
             code.cellvars += [prefix + name for name in site.code.co_cellvars]
     code[:] = items
     return code.to_code()
+
+
+def _without_shortcuts(items: list[Any]) -> list[Any]:
+    """From 3.14 Python writes `any` of a generator, and its like, twice: as a loop round it, and then as a call."""
+    for at in reversed(range(len(items))):
+        if [_name(each) for each in items[at : at + len(_SHORTCUT)]] == _SHORTCUT:
+            call = items.index(items[at + len(_SHORTCUT) - 1].arg)
+            items[at : call + 2] = [Instr("LOAD_GLOBAL", (True, items[at].arg[1]), location=items[at].location)]
+    return items
 
 
 def _has_generator(code: CodeType) -> bool:
@@ -109,12 +121,17 @@ def _sets_outer_variable(code: CodeType) -> bool:
 
 def _start_of(items: list[Any], first: int) -> tuple[int, int] | None:
     """The bounds of the call that starts a generator, whose iterable begins at `first` and may hold comprehensions."""
-    wanted, unstarted = ["GET_ITER", *map(_name, _call(0))], 1
+    wanted, depths = list(map(_name, _call(0))), {first: 0}
     for at in range(first, len(items)):
-        if _name(items[at]) == "MAKE_FUNCTION" and items[at - 1].arg.co_varnames[:1] == (".0",):
-            unstarted += 1
-        elif [_name(each) for each in items[at : at + len(wanted)]] == wanted and not (unstarted := unstarted - 1):
-            return at + 1, at + len(wanted)
+        if at not in depths:
+            continue
+        if depths[at] == 1 and [_name(each) for each in items[at : at + len(wanted)]] == wanted:
+            return at, at + len(wanted)
+        item, is_label = items[at], isinstance(items[at], Label)
+        if not is_label and item.has_jump():
+            depths[items.index(item.arg)] = depths[at] + item.stack_effect(True)
+        if is_label or not item.is_final():
+            depths[at + 1] = depths[at] + (0 if is_label else item.stack_effect(False))
     return None
 
 
@@ -129,14 +146,16 @@ def _call(count: int, keyword: str = "") -> list[Any]:
 def _loop(site: _Site, prefix: str, outer: dict[str, Any], location: Any) -> list[Any]:
     """The generator's own variables take the `prefix`. `outer` are those that it may share with its function."""
     body: list[Any] = [each for each in Bytecode.from_code(site.code) if isinstance(each, Instr | Label)]
-    body = body[next(at for at, each in enumerate(body) if _name(each) == "LOAD_FAST" and each.arg == ".0") + 1 :]
+    body = body[next(at for at, each in enumerate(body) if _name(each) in _LOCAL_LOADS and each.arg == ".0") + 1 :]
+    if _name(body[1]) == "RETURN_GENERATOR":  # which comes before that load until 3.15
+        del body[1:3]
     done = Label()
     steps: list[Any] = []
     ends: list[Label] = []  # of the loops that are open
     for item in body:
         name = _name(item)
         if name == "YIELD_VALUE":
-            leave = [*(Instr("POP_TOP") for _ in ends), Instr("JUMP_FORWARD", done)]
+            leave = [*(Instr(_END_LOOP) for _ in ends), Instr("JUMP_FORWARD", done)]
             # The generator would be sent None, and drop it.
             steps += [Instr("STORE_FAST", f"item{prefix}"), *_fold(site, prefix, leave).each, _constant(None)]
         elif name in ("RETURN_VALUE", "RETURN_CONST"):

@@ -5,6 +5,7 @@ left of each enclosing `for` loop. This works on bytecode, because a rule typed 
 """
 
 import dis
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,8 @@ from balance.engine.exact.odds import Unsolvable
 
 REACHED = "a checkpoint was reached\0"
 _JUMP_IF_NONE = "POP_JUMP_IF_NONE" if "POP_JUMP_IF_NONE" in dis.opmap else "POP_JUMP_FORWARD_IF_NONE"
+# From Python 3.15 a loop keeps an index above its iterator, and walks a list or a tuple with no iterator at all.
+_INDEXED = sys.version_info >= (3, 15)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def steps_of(function: FunctionType) -> Steps:
 @cache
 def _cut(original: CodeType) -> tuple[CodeType, tuple[int, ...]]:
     code = Bytecode.from_code(original)
-    items: list[Any] = list(code)
+    items: list[Any] = [step for item in code for step in _with_iterator(item)]
     names = [item.name if isinstance(item, Instr) else "" for item in items]
     if "PUSH_EXC_INFO" in names:
         raise Unsolvable("it has a checkpoint and also `try` or `with`; move those into a function of their own")
@@ -47,20 +50,21 @@ def _cut(original: CodeType) -> tuple[CodeType, tuple[int, ...]]:
     following = _successors(items)
     depths, live = _stack_depths(items, following), _live_locals(items, following)
     sites = [at for at in _checkpoints(items, names) if at in depths]
+    nesting = {at: depths[at] // (1 + _INDEXED) for at in sites}
     # A parameter that is never assigned needs no saving, since each start is given the arguments again.
     changes = [item for item, name in zip(items, names) if "STORE" in name or "DELETE" in name]
     changing = {name for item in changes for name, _ in _accesses(item)} - {cell.name for cell in cells}
 
-    saved = {at: [*(f".loop{n}" for n in range(depths[at])), *sorted(live[at] & changing), *cells] for at in sites}
+    saved = {at: [*(f".loop{n}" for n in range(nesting[at])), *sorted(live[at] & changing), *cells] for at in sites}
     # A local that only some paths have set by a checkpoint must still have a value to save.
     unset = [each for at in sites for each in saved[at] if getattr(each, "name", each) not in code.argnames]
     nothing: Any = None
     entry: list[Any] = [step for each in unset for step in (Instr("LOAD_CONST", nothing), _store(each))]
     for site, at in reversed(list(enumerate(sites))):
         onward, other = Label(), Label()
-        loops = saved[at][: depths[at]]
+        loops = saved[at][: nesting[at]]
         items[at:at] = [
-            *map(_store, reversed(loops)),
+            *(step for loop in reversed(loops) for step in (*[Instr("POP_TOP")] * _INDEXED, _store(loop))),
             *(Instr("LOAD_CONST", REACHED), Instr("LOAD_CONST", site), *map(_load, saved[at])),
             *(Instr("BUILD_TUPLE", len(saved[at]) + 2), Instr("RETURN_VALUE"), onward),
         ]
@@ -68,14 +72,26 @@ def _cut(original: CodeType) -> tuple[CodeType, tuple[int, ...]]:
             *(_load(f".state{site}"), Instr(_JUMP_IF_NONE, other), _load(f".state{site}")),
             *(Instr("UNPACK_SEQUENCE", len(saved[at]) + 2), Instr("POP_TOP"), Instr("POP_TOP")),
             *map(_store, saved[at]),
-            *(step for loop in loops for step in (_load(loop), Instr("GET_ITER"))),
+            *(step for loop in loops for step in (_load(loop), *_start_loop())),
             *(Instr("JUMP_FORWARD", onward), other),
         ]
     items[body:body] = entry
     code[:] = items
     code.argnames += [f".state{site}" for site in range(len(sites))]
     code.argcount += len(sites)
-    return code.to_code(), tuple(depths[at] for at in sites)
+    return code.to_code(), tuple(nesting.values())
+
+
+def _with_iterator(item: Any) -> list[Any]:
+    return _start_loop() if _INDEXED and getattr(item, "name", "") == "GET_ITER" else [item]
+
+
+def _start_loop() -> list[Instr]:
+    if not _INDEXED:
+        return [Instr("GET_ITER")]
+    function: Any = iter
+    call = Instr("LOAD_CONST", function), Instr("SWAP", 2), Instr("PUSH_NULL"), Instr("SWAP", 2), Instr("CALL", 1)
+    return [*call, Instr("GET_ITER", 0)]
 
 
 def _load(variable: Any) -> Instr:

@@ -20,6 +20,8 @@ def distinctions(rule: Rule[..., Any]) -> Distinctions:
     identity = types = False
     for function in own_functions(rule):
         for before, step in pairwise(instructions(function.__code__)):
+            if before.opname == "LOAD_COMMON_CONSTANT":  # Python's own test that `any` or `all` is the built-in
+                continue
             named = step.argval if step.opname == "LOAD_GLOBAL" else ""
             constant = step.opname == "IS_OP" and before.opname == "LOAD_CONST"
             identity |= named == "id" or (step.opname == "IS_OP" and not constant)

@@ -14,6 +14,7 @@ ABSENT: Any = object()  # the value of a built-in's name, or of a global that is
 CALLS_OWN = "calls_own_code"  # marks a copy of a function that leads to a variant
 _LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "pydantic"}
 _ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR", "IMPORT_FROM")
+_SHORT_LOADS = ("LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT")
 
 
 class OutsideName(NamedTuple):
@@ -65,7 +66,11 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 @cache
 def disassembled(code: CodeType) -> tuple[dis.Instruction, ...]:
-    return tuple(dis.get_instructions(code))
+    """With one name for the load of a constant, of which Python has several from 3.14."""
+    return tuple(
+        step._replace(opname="LOAD_CONST") if step.opname in _SHORT_LOADS and not callable(step.argval) else step
+        for step in dis.get_instructions(code)
+    )
 
 
 def line_of(step: dis.Instruction) -> int:
