@@ -46,8 +46,8 @@ def _show_wrapped(frame: pd.DataFrame) -> None:
     for name in frame:
         table.add_column(
             name,
-            no_wrap=name not in ("values", "description"),
-            max_width=28 if name == "values" else None,
+            no_wrap=name not in ("default", "values", "description"),
+            max_width=28 if name in ("default", "values") else None,
             overflow="fold",
         )
     for row in frame.itertuples(index=False):

@@ -51,14 +51,17 @@ def read_sheet(
     labels: tuple[str, ...] = (),
 ) -> StatSheet:
     """`rules` is the scenario's block of that name, and `labels` are columns that the caller reads."""
-    columns = headings(options, ruleset, settings) if takes_stats or labels else {}
+    columns = headings(options, ruleset, settings)
     renamed = {column_name(each) for each in options.column.values()}
-    told = {name: "label" for name in labels if name in columns and name not in (*settings, *renamed)}
-    options = dataclasses.replace(options, column={**told, **options.column})
+    told = {name: "label" for name in labels if name in columns and name not in (*settings, *renamed, *LABELS)}
     if takes_stats:
         known = _vocabulary(ruleset, settings, rules, True)
-        own = [name for name, cells in columns.items() if not known.find(name) and _holds_stat(name, cells)]
-        settings = {**settings, **{name: stat_setting(name, REQUIRED) for name in own}}
+        for name in [name for name, cells in columns.items() if not known.find(name) and name not in told]:
+            stat = re.sub(r"\W+", "_", name).strip("_")  # as a roll can spell `BS/WS` or `Str.`
+            if not name.startswith("#") and _holds_stat(stat, columns[name]) and (stat == name or stat not in columns):
+                told |= {name: stat} if stat != name else {}
+                settings = settings if known.find(stat) else {**settings, stat: stat_setting(stat, REQUIRED)}
+    options = dataclasses.replace(options, column={**told, **options.column})
     (sheet,) = read_sheets(options, _vocabulary(ruleset, settings, rules, takes_stats), bad, set())
     return sheet
 

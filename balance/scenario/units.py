@@ -1,6 +1,7 @@
 """Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,19 @@ from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import Block
-from balance.scenario.schema import Placement, outline_of
+from balance.scenario.schema import Outline, Placement, outline_of
 from balance.scenario.sheets import WEAPON, headings, label_at, options_of, read_sheet, values_in
 from balance.scenario.weapons import Armoury, overridden
 from balance.sheets import BadRows, SheetOptions, StatSheet
-from balance.sheets.columns import NAMING
+from balance.sheets.columns import NAMING, column_name
 from balance.sheets.options import READING
 from balance.sheets.spelling import NO_VALUE, normal, one_word
 
 Rows = list[tuple[str, Any]]  # each with its line
+_OWNERS, _GROUPS = ("side", "force"), ("faction", "army")
 
 
+@messages.once_each()
 def read_scenario(path: Path, place: str) -> dict[str, Any]:
     """The document stands alone, so a saved sweep or another machine needs no sheet."""
     document = read_toml(path, "scenario file")
@@ -41,8 +44,8 @@ def read_scenario(path: Path, place: str) -> dict[str, Any]:
                 if not ruleset.unit:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
                 options = _options(block, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
-                sheet = _UnitSheet(options, ruleset, outline.rules, armoury)
-                blocks[name] = block = _with_units(block, sheet.units(name, [*outline.sides, *outline.forces]), where)
+                sheet = _UnitSheet(options, ruleset, outline, armoury, name)
+                blocks[name] = block = _with_units(block, sheet.units(), where)
             sides.append(block)
     armoury.arm(sides)
     return document | ({"weapons": armoury.blocks()} if armoury.blocks() else {})
@@ -73,8 +76,10 @@ def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
 class _UnitSheet:
     """Where units have stats of their own, a sheet may describe their weapons too, in a row for each."""
 
-    def __init__(self, options: SheetOptions, ruleset: Ruleset, rules: Block, armoury: Armoury) -> None:
+    def __init__(self, options: SheetOptions, ruleset: Ruleset, outline: Outline, armoury: Armoury, side: str) -> None:
         self._bad, self._armoury, form = BadRows(options), armoury, class_form(ruleset.unit)
+        self._options, self._side, rules = options, side, outline.rules
+        self._sides = set(map(_side_name, (*outline.sides, *outline.forces)))
         weapons = (*map(one_name, armoury.blocks()), *ruleset.weapons)
         own = UNIT_SETTINGS | {
             name: replace(each, known=weapons) if isinstance(each, NameSetting) else each
@@ -87,7 +92,8 @@ class _UnitSheet:
                 own, settings = {name: each for name, each in own.items() if name not in of_weapon}, own | of_weapon
             else:
                 settings |= dict.fromkeys(WEAPON, own["weapons"])
-        labels = WEAPON if form.takes_stats else ()
+        self._owners = (*_OWNERS, *self._naming_sides(headings(options, ruleset, settings)))
+        labels = (*self._owners, *WEAPON * form.takes_stats)
         self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad, labels)
         names = [each.name if each else "" for each in sheet.settings]
         self._of_weapon = {name for name in names if name in settings and name not in own}
@@ -96,15 +102,28 @@ class _UnitSheet:
             start = self._weapon if self._weapon is not None else min(map(names.index, self._of_weapon))
             self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(rules)}
 
-    def units(self, side: str, sides: list[str]) -> dict[str, Block]:
-        sheet, bad = self._sheet, self._bad
-        naming = label_at(sheet, (*NAMING, *(each for each in sheet.columns if each not in WEAPON), *WEAPON))
-        owner = label_at(sheet, ("side", "force"))
+    def _naming_sides(self, columns: dict[str, list[str]]) -> Iterator[str]:
+        """The columns that say whose a row is, whatever their headings. A unit may have the name of its own side."""
+        picked = {column_name(name.removesuffix("!")) for name in self._options.where}
+        for name in [name for name in columns if name not in (*NAMING, *picked)]:
+            named = self._sides & set(map(_side_name, columns[name]))
+            if _side_name(self._side) in named and (name in _GROUPS or len(named) > 1):
+                yield name
+
+    def units(self) -> dict[str, Block]:
+        sheet, bad, side, last = self._sheet, self._bad, self._side, (*WEAPON, *self._owners, *_GROUPS)
+        naming = label_at(sheet, (*NAMING, *(each for each in sheet.columns if each not in last), *last))
+        owner = label_at(sheet, self._owners)
         rows = _continued(sheet, naming, owner) if self._weapon is not None else list(zip(sheet.lines, sheet.rows))
-        owners = set() if owner is None else {fold(row[owner]) for _, row in rows}
+        owners = set() if owner is None else {_side_name(row[owner]) for _, row in rows}
         # One owner is any side's, unless it is only what is left after bad rows.
-        if rows and owner is not None and (len(owners) > 1 or (bad and owners <= set(map(fold, sides)))):
+        if rows and owner is not None and (len(owners) > 1 or (bad and owners <= self._sides)):
             rows = _rows_of(side, rows, owner, sheet, bad)
+        elif (group := label_at(sheet, _GROUPS)) is not None and _is_mixed(rows, group) and not self._options.where:
+            where = self._options.spelt("where", f"{sheet.columns[group]}=NAME")
+            messages.note(
+                f"{sheet.place}: {side} takes the rows of every {sheet.columns[group]}. For one, add {where}."
+            )
         units: dict[str, Block] = {}
         taken: dict[str, str] = {}
         for number, (line, row) in enumerate(rows, 1):
@@ -137,6 +156,14 @@ class _UnitSheet:
         return ""
 
 
+def _side_name(text: str) -> str:
+    return fold(one_name(text))
+
+
+def _is_mixed(rows: Rows, column: int) -> bool:
+    return len({fold(row[column]) for _, row in rows} - {""}) > 1
+
+
 def _read_of_units(rules: Block) -> set[str]:
     """The names that a weapon cannot answer for, wherever their columns stand."""
     texts = {fold(key): str(text).casefold() for key, text in rules.items()}
@@ -154,13 +181,13 @@ def _continued(sheet: StatSheet, *labels: int | None) -> Rows:
 
 def _rows_of(side: str, rows: Rows, owner: int, sheet: StatSheet, bad: BadRows) -> Rows:
     """One sheet may hold several sides, with a column that says whose each row is."""
-    owners = dict.fromkeys(fold(row[owner]) for _, row in rows)
+    owners = dict.fromkeys(_side_name(row[owner]) for _, row in rows)
     for line in [line for line, row in rows if not row[owner]]:
         bad.add(sheet.place, line, f"it has no {sheet.columns[owner]}. Say whose unit it is.")
-    if fold(side) not in owners:
+    if _side_name(side) not in owners:
         raise BadInput(f"{sheet.place}: no row belongs to {quoted(side)}, only to {quoted(', '.join(owners))}.")
     messages.note(f"{sheet.place}: each side takes the rows that have its name under '{sheet.columns[owner]}'.")
-    return [(line, row) for line, row in rows if fold(row[owner]) == fold(side)]
+    return [(line, row) for line, row in rows if _side_name(row[owner]) == _side_name(side)]
 
 
 def _with_units(block: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Writes into a scenario the weapons that sheets give, a row each, and arms the units that the rows name."""
 
 import re
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
+from balance import messages
 from balance.contract import Ruleset
 from balance.contract.settings import class_form
 from balance.contract.stats import one_name
@@ -11,7 +13,7 @@ from balance.errors import BadInput, fold, quoted, spelling_in, suggestion
 from balance.files import beside
 from balance.scenario.forces import Block
 from balance.scenario.sheets import WEAPON, label_at, options_of, read_sheet, values_in
-from balance.sheets import BadRows
+from balance.sheets import BadRows, StatSheet
 from balance.sheets.options import READING
 
 _OWNER = ("unit", "unit_name", "model", "figure", "carried_by")
@@ -37,8 +39,8 @@ class Armoury:
             if naming is None:
                 raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")
             owning = label_at(sheet, (*_OWNER, *["name"] * (sheet.columns[naming] in WEAPON)))
-            for line, row in zip(sheet.lines, sheet.rows):
-                owners = [one_name(each) for each in re.split("[,;]", "" if owning is None else row[owning])]
+            for line, row, cell in zip(sheet.lines, sheet.rows, _owners(sheet, owning)):
+                owners = [one_name(each) for each in re.split("[,;]", cell)]
                 owners = [each for each in owners if each.strip("-–—")]
                 if name := self.add(row[naming], values_in(sheet, row), next(iter(owners), "")):
                     self._carried += [(owner, name, f"{sheet.place}, {line}") for owner in owners]
@@ -78,6 +80,18 @@ class Armoury:
             else:
                 blocks[name] = own
         return blocks
+
+
+def _owners(sheet: StatSheet, owning: int | None) -> list[str]:
+    """An empty cell goes on from the row above, unless the sheet is seen to name the unit on each of its rows."""
+    cells = ["" if owning is None else row[owning] for row in sheet.rows]
+    if all(cells) or not any(cells):
+        return cells
+    if not cells[0] or any(cell and cell == below for cell, below in pairwise(cells)):
+        messages.note(f"{sheet.place}: a weapon with no unit goes only to those that list it in their `weapons`.")
+        return cells
+    messages.note(f"{sheet.place}: a weapon with no unit goes to the unit above. If it is nobody's, write a dash.")
+    return list(accumulate(cells, lambda above, cell: cell or above))
 
 
 def overridden(row: Block, own: Block) -> Block:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from balance.contract.settings import Setting
+from balance.contract.stats import SHORT_NAMES
 from balance.errors import BadInput
 from balance.sheets.bad_rows import BadRows
 from balance.sheets.cells import BadCell, CellReader
@@ -61,7 +62,8 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
                 faults.setdefault(row, []).append((column, cell))
     for row, found in sorted(faults.items()):
         for column, cell in [each for each in found if not each[1].is_question] or found:
-            (bad.ask if cell.is_question else bad.add)(sheet.place, sheet.lines[row], cell.cause, column.heading)
+            cause = cell.cause + _taken_for(column, options)
+            (bad.ask if cell.is_question else bad.add)(sheet.place, sheet.lines[row], cause, column.heading)
     good = [at for at, row in enumerate(whole) if row not in faults]
     table = list(zip(*values)) if values else [()] * len(whole)
     labels = {each.title: each.cells for each in columns if not each.setting}
@@ -74,6 +76,14 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
         [sheet.lines[whole[at]] for at in good],
         [naming[whole[at]] if naming else "" for at in good],
     )
+
+
+def _taken_for(column: SheetColumn, options: SheetOptions) -> str:
+    """`W` is wounds in most games, and will in some."""
+    if not (options.in_scenario and column.setting and SHORT_NAMES.get(column.title) == column.setting.name):
+        return ""
+    fix = options.spelt("column", f"{column.heading}=NAME")
+    return f" The column is read as {column.setting.name}; if it is another stat, add {fix}."
 
 
 def _values(column: SheetColumn, rows: list[int], options: SheetOptions, known: Vocabulary) -> Sequence[Any]:

@@ -13,7 +13,7 @@ NOT_APPLICABLE = {"n/a", "na", "n.a."}
 NO_VALUE = {"", *_DASHES, *NOT_APPLICABLE}
 NUMBER = re.compile(
     r"([+-]?) ?((?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]+)(?:e[+-]?\d{1,3})?)"  # sign and digits
-    r" ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?)?"
+    r" ?(\+\+?|%|\"|”|“|''|’’|′′|in\.?|inch(?:es)?|pts?|points?|g[cp])?"
 )
 _RAISED = "¹²³\u2070-\u209f\u02b0-\u02b8\u1d2c-\u1d6a\u1d9c-\u1dbf\u2460-\u24ea"  # and lowered, and circled
 _FOOTNOTE = re.compile(rf"(?:[*∗＊†‡§¶{_RAISED}]|\[\w{{1,2}}\]) ?$")

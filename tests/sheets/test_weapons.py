@@ -127,3 +127,43 @@ def test_a_unit_may_still_be_called_weapons(tmp_path):
         "format = 1\nruleset = 'daring_do'\n[sides.red.weapons]\n[sides.blue.objectives]\n"
     )
     assert open_subject(tmp_path / "old.toml").setting("weapons.count").default == 1
+
+
+BOTH = "[sides.red]\nsheet = 'all.csv'\n[sides.blue]\nsheet = 'all.csv'\n"
+
+
+@pytest.mark.parametrize("heading", ["Side", "Faction", "Warband"])
+def test_any_column_that_names_the_sides_says_whose_a_row_is(opened, heading):
+    scenario, _ = opened(BOTH, all=f"{heading},Troop type,Qty\nRed,Guard,5\nRed,Scout,2\nBlue,Ogre,1\n")
+    assert [[unit.name for unit in side.units] for side in scenario.sides] == [["Guard", "Scout"], ["Ogre"]]
+
+
+def test_a_side_that_takes_every_faction_is_told_so_and_where_picks_allies(opened, capsys):
+    rows = "Faction,Name,Qty\nGuard,Trooper,5\nOrks,Boy,2\n"
+    assert len(opened(BOTH, all=rows)[0].sides[0].units) == 2
+    assert 'red takes the rows of every faction. For one, add where = "faction=NAME"' in capsys.readouterr().err
+    allied = BOTH.replace("[sides.blue]", "where = 'faction=red,Orks'\n[sides.blue]")
+    assert len(opened(allied, all=rows.replace("Guard", "red"))[0].sides[0].units) == 2
+
+
+@pytest.mark.parametrize(
+    ("owners", "carried"),
+    [
+        (("Orks", "", "-"), ("Axe", "Rifle")),
+        (("Orks", "Orks", ""), ("Axe", "Rifle")),
+        (("", "Orks", ""), ("Rifle",)),
+    ],
+)
+def test_a_weapon_with_no_unit_goes_to_the_one_above_unless_units_are_named_throughout(opened, capsys, owners, carried):
+    rows = "Unit,Weapon,Range\n{},Axe,Melee\n{},Rifle,18\n{},Spare,6\n".format(*owners)
+    assert opened("weapons = 'arms.csv'\n" + SIDES, arms=rows)[1]["orks"].weapons == carried
+    assert "a weapon with no unit goes" in capsys.readouterr().err
+
+
+def test_a_heading_with_punctuation_is_a_stat_and_a_short_one_says_how_it_is_read(opened):
+    rows = "Name,Cost,BS/WS,Str.,Mv.,W,# Page\nGuard,20gc,3+,4,5,1,12\n"
+    scenario, units = opened(BOTH, all=rows)
+    assert units["Guard"] == Profile(5, 1, (), None, Stats({"bs_ws": 3, "str": 4}))
+    assert scenario.sides[0].units[0].points == 20
+    with pytest.raises(BadInput, match='is read as wounds; if it is another stat, add column = "W=NAME"'):
+        opened(BOTH, all=rows.replace(",1,12", ",d6,12"))

@@ -1,6 +1,6 @@
 """Says what a designer has written that cannot have any effect, lest a slip go unseen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from balance.contract import BadInput, Scenario
 from balance.contract.settings import class_form
@@ -9,6 +9,11 @@ from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON
 from balance.rulesets.wargame.reading import Design, Reading
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Shock, TurnOrder, Victory, WeaponProfile
 from balance.table import Terrain
+
+_OTHER_WORDS = {
+    **dict.fromkeys(("h", "health", "hits", "hit_points", "life", "lives", "hull"), "wounds"),
+    **dict.fromkeys(("speed", "spd", "sp", "mov", "pace"), "move"),
+}
 
 
 def check_design(scenario: Scenario, design: Design, reading: Reading) -> None:
@@ -22,12 +27,22 @@ def check_design(scenario: Scenario, design: Design, reading: Reading) -> None:
     ):
         built_in = [*class_form(kind).settings, *["count", "points", "size"] * (kind is Profile)]
         for place, owner in owners:
-            for name in sorted({*OF_UNIT, *OF_WEAPON} & set(owner.stats)):
-                whose = "a unit" if name in OF_UNIT else "a weapon"
-                raise BadInput(f"{place}.{name}: '{name}' is built in, and only {whose} can give it. Move it there.")
+            _check_names(place, owner.stats.keys(), read, kind is Profile)
         check_unread({name: place for place, each in owners[::-1] for name in each.stats if name not in read}, built_in)
     for text in (*reading.remarks, *_idle_rules(scenario, design, reading)):
         remark(text)
+
+
+def _check_names(place: str, stats: Set[str], read: Set[str], is_unit: bool) -> None:
+    for name in sorted(stats):
+        if name in (*OF_UNIT, *OF_WEAPON) or (name in ("squad", "base", "move_or_fire") and name not in read):
+            whose = "a weapon" if name in (*OF_WEAPON, "move_or_fire") else "a unit"
+            raise BadInput(f"{place}.{name}: '{name}' is built in, and only {whose} can give it. Move it there.")
+        if is_unit and name not in read and (meant := _OTHER_WORDS.get(name)):
+            raise BadInput(
+                f"{place}.{name}: no roll reads the stat '{name}'. If it is the figure's {meant}, call it so, or add "
+                f'column = "{name}={meant}" beside `sheet`. If not, remove it, or put # before its heading.'
+            )
 
 
 def _idle_rules(scenario: Scenario, design: Design, reading: Reading) -> Iterator[str]:
