@@ -6,7 +6,7 @@ from balance.contract import BadInput, Scenario
 from balance.contract.settings import class_form
 from balance.contract.stats import check_unread, remark
 from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON
-from balance.rulesets.wargame.reading import Design, Reading
+from balance.rulesets.wargame.reading import Design, Interpretation
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Shock, TurnOrder, Victory, WeaponProfile
 from balance.table import Terrain
 
@@ -16,7 +16,7 @@ _OTHER_WORDS = {
 }
 
 
-def check_design(scenario: Scenario, design: Design, reading: Reading) -> None:
+def check_design(scenario: Scenario, design: Design, reading: Interpretation) -> None:
     read = {each.stat for each in reading.meanings if each.is_stat}
     units = [(f"sides.{side.name}.{unit.name}", unit.profile) for side in scenario.sides for unit in side.units]
     for kind, owners in (
@@ -45,7 +45,7 @@ def _check_names(place: str, stats: Set[str], read: Set[str], is_unit: bool) -> 
             )
 
 
-def _idle_rules(scenario: Scenario, design: Design, reading: Reading) -> Iterator[str]:
+def _idle_rules(scenario: Scenario, design: Design, reading: Interpretation) -> Iterator[str]:
     book, rules = reading.book, design.rules.procedure
     has_cover = any(each.kind != Terrain.OBSTACLE for each in scenario.terrain)
     if has_cover and book.shoot.given and all(each.name != "cover" or each.is_stat for each in reading.meanings):

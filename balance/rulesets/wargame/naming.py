@@ -22,7 +22,7 @@ class Party:
     range: int = 0
 
 
-class Meaning(NamedTuple):
+class Referent(NamedTuple):
     name: str
     of_target: bool = False
     is_stat: bool = True  # or else it is part of the situation
@@ -41,7 +41,7 @@ class Glossary:
     of_weapons: frozenset[str]
     conditions: tuple[str, ...]
 
-    def meaning(self, name: str, is_attack: bool) -> Meaning | None:
+    def meaning(self, name: str, is_attack: bool) -> Referent | None:
         own, theirs = self._names(is_attack)
         return own.get(name) or (theirs.get(name.removeprefix("target_")) if name.startswith("target_") else None)
 
@@ -52,17 +52,17 @@ class Glossary:
         plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
         return f"unknown stat '{name}'.{suggested(name, names)} The names are: {', '.join(names)}.{plugin}"
 
-    def _names(self, is_attack: bool) -> tuple[dict[str, Meaning], dict[str, Meaning]]:
+    def _names(self, is_attack: bool) -> tuple[dict[str, Referent], dict[str, Referent]]:
         units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack
         own = _spellings([*weapons, *units], [*_OF_SQUAD, *self.conditions, *_OF_ATTACK * is_attack], False)
         prefixed = [*(f"attacker_{each}" for each in units), *(f"weapon_{each}" for each in weapons)]
-        own = own | {each: Meaning(each) for each in prefixed if each not in own}
+        own = own | {each: Referent(each) for each in prefixed if each not in own}
         theirs = _spellings(units, ["moved", "charged", "left", "cover", *self.conditions], True)
         return own, theirs if is_attack else {}
 
 
-def _spellings(stats: list[str], situation: list[str], of_target: bool) -> dict[str, Meaning]:
-    names = {each: Meaning(each, of_target) for each in stats}
-    ours = {spelt: Meaning(each, of_target, False) for each in situation for spelt in (each, f"now_{each}")}
+def _spellings(stats: list[str], situation: list[str], of_target: bool) -> dict[str, Referent]:
+    names = {each: Referent(each, of_target) for each in stats}
+    ours = {spelt: Referent(each, of_target, False) for each in situation for spelt in (each, f"now_{each}")}
     ours |= {short: names[each] for short, each in SHORT_NAMES.items() if each in names}
     return names | {name: meant for name, meant in ours.items() if name not in names}

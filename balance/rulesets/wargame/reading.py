@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from balance.contract import BadInput, SetupOdds
 from balance.dice import Rule
-from balance.rulesets.wargame.naming import OF_WEAPON, Glossary, Meaning, Party
+from balance.rulesets.wargame.naming import OF_WEAPON, Glossary, Party, Referent
 from balance.rulesets.wargame.rolls import FIRST_CONDITION, RollTable, hit_damage, morale_check, rolled, shot, strike
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Condition, Kind, Rulebook
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Stops, Victory, WeaponProfile
@@ -39,15 +39,15 @@ class Design(NamedTuple):
     named_rules: tuple[tuple[str, Rule[..., Any]], ...]
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     book: Rulebook
-    meanings: frozenset[Meaning]  # of all the names in the rolls
+    meanings: frozenset[Referent]  # of all the names in the rolls
     remarks: tuple[str, ...]
 
 
 @lru_cache(maxsize=32)
-def read_design(odds: SetupOdds, design: Design) -> Reading:
-    reader, rules = _Reader(odds, design), design.rules
+def read_design(odds: SetupOdds, design: Design) -> Interpretation:
+    reader, rules = _DesignReader(odds, design), design.rules
     table, conditions = reader.table, reader.conditions
     fixed = design.victory in (Victory.POINTS, Victory.OBJECTIVES)
     book = Rulebook(
@@ -79,10 +79,10 @@ def read_design(odds: SetupOdds, design: Design) -> Reading:
         stop_attacks=reader.bits(name for name, each in conditions.items() if each.stops & Stops.ATTACK),
     )
     meanings = frozenset(meant for _, each in reader.rolls.values() for meant in each.values())
-    return Reading(book, meanings, tuple(dict.fromkeys(reader.remarks)))
+    return Interpretation(book, meanings, tuple(dict.fromkeys(reader.remarks)))
 
 
-class _Reader:
+class _DesignReader:
     def __init__(self, odds: SetupOdds, design: Design) -> None:
         self._odds, self._rules, self._named = odds, design.rules, dict(design.named_rules)
         self._weapons, self.conditions = dict(design.weapons), dict(design.conditions)
@@ -130,7 +130,7 @@ class _Reader:
         self.remarks += [f"Warning: {place}: {with_dots(each)}" for each in warnings]
         return table
 
-    def _roll(self, place: str, text: str) -> tuple[Source, dict[str, Meaning]] | None:
+    def _roll(self, place: str, text: str) -> tuple[Source, dict[str, Referent]] | None:
         """A plugin's rule that is named after one of the `[rules]` takes its place."""
         own, is_attack = place.removeprefix("rules."), place.removeprefix("rules.") in _ATTACKS
         if own in self._named and text not in self._named:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from balance.contract import BadInput, SetupOdds, Stats
-from balance.rulesets.wargame.naming import Meaning, Party
+from balance.rulesets.wargame.naming import Party, Referent
 from balance.rulesets.wargame.rolls import Entry, RollTable
 from balance.rulesets.wargame.sources import Source, entry_for
 
@@ -24,7 +24,7 @@ class Cases:
 
     def __init__(
         self,
-        meanings: Mapping[str, Meaning],
+        meanings: Mapping[str, Referent],
         usual: Mapping[str, Any],
         actors: Sequence[Party | None],
         targets: Sequence[Party],
@@ -102,7 +102,7 @@ class Cases:
             raise BadInput(f"'{meant.stat}' is {value:g} for {party.name}, and a roll takes whole numbers. Round it.")
         return value if isinstance(value, str) else int(value)
 
-    def _values_of(self, name: str, meant: Meaning) -> np.ndarray:
+    def _values_of(self, name: str, meant: Referent) -> np.ndarray:
         parties, axis = (self._targets, "target") if meant.of_target else (self._actors, "actor")
         whose = "target " * meant.of_target
         if meant.is_stat:
