@@ -19,6 +19,7 @@ from balance.sheets.tracing import traced
 from balance.sheets.uses import Use
 
 WEAPON = ("weapon", "weapon_name")  # what heads a column of weapons' names
+GROUPS = ("faction", "army", "warband", "gang", "team", "nation")  # what heads a column that may say whose a row is
 _OTHER_NAMES = {
     **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
     **dict.fromkeys(("pts", "cost"), "points"),
@@ -41,6 +42,14 @@ def headings(options: SheetOptions, ruleset: Ruleset, settings: Mapping[str, Set
     return {renamed.get(column.name, column.name): column.cells for column in sheet.columns}
 
 
+def continuing(options: SheetOptions, continued: Mapping[str, str]) -> SheetOptions:
+    """`continued` has the names that `headings` gives."""
+    written = {column_name(wanted): column_name(name) for name, wanted in options.column.items()}
+    return dataclasses.replace(
+        options, continued={written.get(name, name): written.get(key, key) for name, key in continued.items()}
+    )
+
+
 def read_sheet(
     options: SheetOptions,
     ruleset: Ruleset,
@@ -58,7 +67,7 @@ def read_sheet(
         known = _vocabulary(ruleset, settings, rules, True)
         for name in [name for name, cells in columns.items() if not known.find(name) and name not in told]:
             stat = re.sub(r"\W+", "_", name).strip("_")  # as a roll can spell `BS/WS` or `Str.`
-            if not name.startswith("#") and _holds_stat(stat, columns[name]) and (stat == name or stat not in columns):
+            if not name.startswith("#") and holds_stat(stat, columns[name]) and (stat == name or stat not in columns):
                 told |= {name: stat} if stat != name else {}
                 settings = settings if known.find(stat) else {**settings, stat: stat_setting(stat, REQUIRED)}
     options = dataclasses.replace(options, column={**told, **options.column})
@@ -76,7 +85,7 @@ def label_at(sheet: StatSheet, names: tuple[str, ...]) -> int | None:
     return next((labels[name] for name in names if name in labels), None)
 
 
-def _holds_stat(name: str, cells: list[str]) -> bool:
+def holds_stat(name: str, cells: list[str]) -> bool:
     """A column of words is a label. A few words among numbers are bad cells."""
     texts = [text for text in map(normal, cells) if text not in NO_VALUE]
     numbers = sum(bool(NUMBER.fullmatch(text) or _ROLL_OR_TRUTH.fullmatch(text)) for text in texts)

@@ -1,7 +1,7 @@
 """Reads a scenario file, and writes into it the units of each side or force that names a stat sheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,17 @@ from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import Block
 from balance.scenario.schema import Outline, Placement, outline_of
-from balance.scenario.sheets import WEAPON, headings, label_at, options_of, read_sheet, values_in
+from balance.scenario.sheets import (
+    GROUPS,
+    WEAPON,
+    continuing,
+    headings,
+    holds_stat,
+    label_at,
+    options_of,
+    read_sheet,
+    values_in,
+)
 from balance.scenario.weapons import Armoury, overridden
 from balance.sheets import BadRows, SheetOptions, StatSheet
 from balance.sheets.columns import NAMING, column_name
@@ -24,7 +34,7 @@ from balance.sheets.options import READING
 from balance.sheets.spelling import NO_VALUE, normal, one_word
 
 Rows = list[tuple[str, Any]]  # each with its line
-_OWNERS, _GROUPS = ("side", "force"), ("faction", "army")
+_OWNERS = ("side", "force")
 
 
 @messages.once_each()
@@ -92,7 +102,10 @@ class _UnitSheet:
                 own, settings = {name: each for name, each in own.items() if name not in of_weapon}, own | of_weapon
             else:
                 settings |= dict.fromkeys(WEAPON, own["weapons"])
-        self._owners = (*_OWNERS, *self._naming_sides(headings(options, ruleset, settings)))
+        columns = headings(options, ruleset, settings)
+        self._owners = (*_OWNERS, *self._naming_sides(columns))
+        if settings.keys() - own.keys() - {*WEAPON} and columns.keys() & {*WEAPON}:
+            options = continuing(options, self._continued(columns, settings.keys() - own.keys()))
         labels = (*self._owners, *WEAPON * form.takes_stats)
         self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad, labels)
         names = [each.name if each else "" for each in sheet.settings]
@@ -107,19 +120,28 @@ class _UnitSheet:
         picked = {column_name(name.removesuffix("!")) for name in self._options.where}
         for name in [name for name in columns if name not in (*NAMING, *picked)]:
             named = self._sides & set(map(_side_name, columns[name]))
-            if _side_name(self._side) in named and (name in _GROUPS or len(named) > 1):
+            if named if name in GROUPS else len(named) > 1 and _side_name(self._side) in named:
                 yield name
 
+    def _continued(self, columns: dict[str, list[str]], of_weapon: Set[str]) -> dict[str, str]:
+        """A row that names no unit gives the one above another weapon, and one that names no side has that above."""
+        groups, names = [name for name in columns if name in (*self._owners, *GROUPS)], list(columns)
+        of_unit = names[: min(names.index(each) for each in WEAPON if each in names)]
+        words = [name for name in of_unit if name not in groups and not holds_stat(name, columns[name])]
+        naming = next((name for name in (*NAMING, *words) if name in columns), None)
+        repeated = [naming, *(name for name in of_unit if name not in (*of_weapon, "rng"))] if naming else []
+        return dict.fromkeys(repeated, str(naming)) | {name: name for name in groups}
+
     def units(self) -> dict[str, Block]:
-        sheet, bad, side, last = self._sheet, self._bad, self._side, (*WEAPON, *self._owners, *_GROUPS)
+        sheet, bad, side, last = self._sheet, self._bad, self._side, (*WEAPON, *self._owners, *GROUPS)
         naming = label_at(sheet, (*NAMING, *(each for each in sheet.columns if each not in last), *last))
         owner = label_at(sheet, self._owners)
-        rows = _continued(sheet, naming, owner) if self._weapon is not None else list(zip(sheet.lines, sheet.rows))
+        rows = list(zip(sheet.lines, sheet.rows))
         owners = set() if owner is None else {_side_name(row[owner]) for _, row in rows}
         # One owner is any side's, unless it is only what is left after bad rows.
         if rows and owner is not None and (len(owners) > 1 or (bad and owners <= self._sides)):
             rows = _rows_of(side, rows, owner, sheet, bad)
-        elif (group := label_at(sheet, _GROUPS)) is not None and _is_mixed(rows, group) and not self._options.where:
+        elif (group := label_at(sheet, GROUPS)) is not None and _is_mixed(rows, group) and not self._options.where:
             where = self._options.spelt("where", f"{sheet.columns[group]}=NAME")
             messages.note(
                 f"{sheet.place}: {side} takes the rows of every {sheet.columns[group]}. For one, add {where}."
@@ -168,15 +190,6 @@ def _read_of_units(rules: Block) -> set[str]:
     """The names that a weapon cannot answer for, wherever their columns stand."""
     texts = {fold(key): str(text).casefold() for key, text in rules.items()}
     return {*re.findall(r"target[._](\w+)", " ".join(texts.values())), *re.findall(r"\w+", texts.get("morale", ""))}
-
-
-def _continued(sheet: StatSheet, *labels: int | None) -> Rows:
-    """A row that names no unit gives the one above another weapon."""
-    rows: Rows = []
-    for line, row in zip(sheet.lines, sheet.rows):
-        above = rows[-1][1] if rows else row
-        rows.append((line, tuple(above[n] if n in labels and not cell else cell for n, cell in enumerate(row))))
-    return rows
 
 
 def _rows_of(side: str, rows: Rows, owner: int, sheet: StatSheet, bad: BadRows) -> Rows:

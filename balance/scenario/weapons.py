@@ -1,7 +1,7 @@
 """Writes into a scenario the weapons that sheets give, a row each, and arms the units that the rows name."""
 
 import re
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ from balance.contract.stats import one_name
 from balance.errors import BadInput, fold, quoted, spelling_in, suggestion
 from balance.files import beside
 from balance.scenario.forces import Block
-from balance.scenario.sheets import WEAPON, label_at, options_of, read_sheet, values_in
-from balance.sheets import BadRows, StatSheet
+from balance.scenario.sheets import GROUPS, WEAPON, continuing, headings, label_at, options_of, read_sheet, values_in
+from balance.sheets import BadRows
 from balance.sheets.options import READING
 
 _OWNER = ("unit", "unit_name", "model", "figure", "carried_by")
@@ -34,13 +34,15 @@ class Armoury:
             given = {fold(key): self._blocks.pop(key) for key in list(self._blocks) if fold(key) in READING}
             options = options_of(beside(folder, self._blocks.pop(source), self._place), given, self._place)
             bad, form = BadRows(options), class_form(ruleset.weapon)
+            columns = headings(options, ruleset, form.settings)
+            options = continuing(options, _continued(columns, str(options.sources[0])))
             sheet = read_sheet(options, ruleset, form.settings, form.takes_stats, rules, bad, (*WEAPON, *_OWNER))
             naming = label_at(sheet, (*WEAPON, "name", *(each for each in sheet.columns if each not in _OWNER)))
             if naming is None:
                 raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")
             owning = label_at(sheet, (*_OWNER, *["name"] * (sheet.columns[naming] in WEAPON)))
-            for line, row, cell in zip(sheet.lines, sheet.rows, _owners(sheet, owning)):
-                owners = [one_name(each) for each in re.split("[,;]", cell)]
+            for line, row in zip(sheet.lines, sheet.rows):
+                owners = [one_name(each) for each in re.split("[,;]", "" if owning is None else row[owning])]
                 owners = [each for each in owners if each.strip("-–—")]
                 if name := self.add(row[naming], values_in(sheet, row), next(iter(owners), "")):
                     self._carried += [(owner, name, f"{sheet.place}, {line}") for owner in owners]
@@ -82,16 +84,16 @@ class Armoury:
         return blocks
 
 
-def _owners(sheet: StatSheet, owning: int | None) -> list[str]:
-    """An empty cell goes on from the row above, unless the sheet is seen to name the unit on each of its rows."""
-    cells = ["" if owning is None else row[owning] for row in sheet.rows]
-    if all(cells) or not any(cells):
-        return cells
+def _continued(columns: dict[str, list[str]], place: str) -> dict[str, str]:
+    """An empty cell has the unit above, unless the sheet is seen to name the unit on each of its rows."""
+    owning = next((name for name in (*_OWNER, *["name"] * bool(columns.keys() & {*WEAPON})) if name in columns), "")
+    if all(cells := columns.get(owning, [])) or not any(cells):
+        return {}
     if not cells[0] or any(cell and cell == below for cell, below in pairwise(cells)):
-        messages.note(f"{sheet.place}: a weapon with no unit goes only to those that list it in their `weapons`.")
-        return cells
-    messages.note(f"{sheet.place}: a weapon with no unit goes to the unit above. If it is nobody's, write a dash.")
-    return list(accumulate(cells, lambda above, cell: cell or above))
+        messages.note(f"{place}: a weapon with no unit goes only to those that list it in their `weapons`.")
+        return {}
+    messages.note(f"{place}: a weapon with no unit goes to the unit above. If it is nobody's, write a dash.")
+    return dict.fromkeys((owning, "side", "force", *GROUPS), owning)
 
 
 def overridden(row: Block, own: Block) -> Block:

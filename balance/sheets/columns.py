@@ -92,7 +92,17 @@ def open_sheets(options: SheetOptions, known: Vocabulary) -> list[RawSheet]:
     sheets = [_laid_out(read_rows(source, judge), judge) for source in options.sources]
     for sheet, name in zip(sheets, _numbered([sheet.name for sheet in sheets])):
         sheet.name = name
+        _continue_rows(sheet, options.continued)
     return sheets
+
+
+def _continue_rows(sheet: RawSheet, continued: Mapping[str, str]) -> None:
+    """Before any row is left out, lest the one below it go on from another."""
+    written = {column.name: list(column.cells) for column in sheet.columns if continued}
+    for column in [each for each in sheet.columns if each.name in continued]:
+        for row, key in enumerate(written[continued[column.name]]):
+            if row and not (key or column.cells[row]):
+                column.cells[row] = column.cells[row - 1]
 
 
 def _laid_out(text: SheetText, judge: Judge) -> RawSheet:

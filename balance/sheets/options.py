@@ -21,6 +21,7 @@ class SheetOptions:
     skip_bad_rows: bool = False
     column: Mapping[str, str] = field(default_factory=dict)  # the setting that a column gives, or "label"
     decimal: str = ""  # the decimal mark, for a number such as 1.200
+    continued: Mapping[str, str] = field(default_factory=dict)  # each repeats the cell above where its key is empty
     in_scenario: bool = False  # they are keys of a scenario file, and not flags
     column_flag: str = "--column"  # unless the command has an option of that name
 

@@ -167,3 +167,17 @@ def test_a_heading_with_punctuation_is_a_stat_and_a_short_one_says_how_it_is_rea
     assert scenario.sides[0].units[0].points == 20
     with pytest.raises(BadInput, match='is read as wounds; if it is another stat, add column = "W=NAME"'):
         opened(BOTH, all=rows.replace(",1,12", ",d6,12"))
+
+
+@pytest.mark.parametrize("option", ["skip_bad_rows = true", "where = 'faction=Guard'", "where = 'qty=5'"])
+def test_a_row_that_is_left_out_takes_its_further_weapons_with_it(opened, option):
+    rows = (
+        "Faction,Name,Qty,Weapon,Range\nGuard,Trooper,5,Rifle,24\n,,,Knife,Melee\nOrks,Boy,many,Axe,Melee\n,,,Rock,8\n"
+    )
+    _, units = opened(BOTH.replace(".csv'", f".csv'\n{option}"), all=rows)
+    assert {name: each.weapons for name, each in units.items()} == {"Trooper": ("Rifle", "Knife")}
+
+
+def test_a_faction_that_is_no_side_is_refused_if_another_is_one(opened):
+    with pytest.raises(BadInput, match="no row belongs to 'blue', only to 'red, bleu'"):
+        opened(BOTH, all="Faction,Name,Qty\nRed,Guard,5\nBleu,Ogre,1\n")
