@@ -142,7 +142,7 @@ def test_a_side_that_takes_every_faction_is_told_so_and_where_picks_allies(opene
     rows = "Faction,Name,Qty\nGuard,Trooper,5\nOrks,Boy,2\n"
     assert len(opened(BOTH, all=rows)[0].sides[0].units) == 2
     assert 'red takes the rows of every faction. For one, add where = "faction=NAME"' in capsys.readouterr().err
-    allied = BOTH.replace("[sides.blue]", "where = 'faction=red,Orks'\n[sides.blue]")
+    allied = BOTH.replace(".csv'", ".csv'\nwhere = 'faction=red,Orks'")
     assert len(opened(allied, all=rows.replace("Guard", "red"))[0].sides[0].units) == 2
 
 
