@@ -7,6 +7,7 @@ from balance.table.pieces import Figure, State, Terrain
 from balance.table.shapes import HAIR, Shape, crosses, holds
 
 NOWHERE = -1  # in place of the index of a building, a section or a corner
+LARGE = 255
 CELLS = 17  # along each edge of the table
 
 
@@ -14,6 +15,19 @@ CELLS = 17  # along each edge of the table
 class Spot:
     x: float
     y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Indices:
+    """A long table of indices, most of them small. At a byte each it stays in the processor's cache."""
+
+    small: bytes  # each is the index less NOWHERE, or else LARGE
+    large: Sequence[int]  # the whole table, if any is too large
+
+
+def index_at(table: Indices, place: int) -> int:
+    small = table.small[place]
+    return table.large[place] if small == LARGE else small + NOWHERE
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +46,13 @@ class Ground:
     cells_per_y: float
     # The few shapes worth testing. The next three give places in `listed`, where indices run up to a NOWHERE.
     listed: Sequence[int]
-    walls_between: Sequence[int]  # for two cells, the obstacles and buildings that a base could meet between them
+    walls_between: Indices  # for two cells, the obstacles and buildings that a base could meet between them
     shapes_near: Sequence[int]  # for one cell, whatever could touch or cover a base in it
     all_walls: int
     apart: Sequence[float]  # for two corners, the cost of the best route
     onward: Sequence[int]  # for two corners, the next corner on that route
-    first_corner: Sequence[int]  # for a cell and a corner, where the route from the cell first turns
-    last_corner: Sequence[int]  # for two cells, where the route between them last turns
+    first_corner: Indices  # for a cell and a corner, where the route from the cell first turns
+    last_corner: Indices  # for two cells, where the route between them last turns
 
 
 def cell_at(ground: Ground, x: float, y: float) -> int:
@@ -53,7 +67,7 @@ def cell_pair(ground: Ground, ax: float, ay: float, bx: float, by: float) -> int
 
 def in_sight(ground: Ground, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether two points on the table see each other. A building does not hide a point that is inside it."""
-    place = ground.walls_between[cell_pair(ground, ax, ay, bx, by)]
+    place = index_at(ground.walls_between, cell_pair(ground, ax, ay, bx, by))
     while ground.listed[place] != NOWHERE:
         wall = ground.shapes[ground.listed[place]]
         if crosses(wall, ax, ay, bx, by, -HAIR) and (
@@ -102,7 +116,11 @@ def on_table(ground: Ground, x: float, y: float, radius: float) -> bool:
 
 def wall_between(ground: Ground, ax: float, ay: float, bx: float, by: float, radius: float) -> int:
     """The index of a solid shape that a base would hit on the straight line from a to b, or `NOWHERE`."""
-    place = ground.walls_between[cell_pair(ground, ax, ay, bx, by)] if radius <= ground.radius else ground.all_walls
+    place = (
+        index_at(ground.walls_between, cell_pair(ground, ax, ay, bx, by))
+        if radius <= ground.radius
+        else ground.all_walls
+    )
     while ground.listed[place] != NOWHERE:
         wall = ground.shapes[ground.listed[place]]
         if wall.solid and crosses(wall, ax, ay, bx, by, radius - HAIR):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.table.ground import NOWHERE, Spot
+from balance.table.ground import LARGE, NOWHERE, Indices, Spot
 from balance.table.shapes import HAIR, Shape, crosses, holds
 from balance.table.walking import NO_ROUTE, veer
 
@@ -62,6 +62,11 @@ def unobstructed(walls: Sequence[Shape], margin: float, starts: Points, ends: Po
 def packed(values: Any, code: str) -> Sequence[Any]:
     """An array of numbers in the form that both Python and compiled games index quickly."""
     return array(code, np.asarray(values, code).tobytes())
+
+
+def indices(values: Any) -> Indices:
+    small = np.minimum(values - NOWHERE, LARGE).astype(np.uint8)
+    return Indices(small.tobytes(), packed(values if (small == LARGE).any() else (), "q"))
 
 
 def best_via(before: Any, after: Any) -> tuple[Any, Any]:

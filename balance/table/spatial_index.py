@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from balance.errors import BadInput
-from balance.table.ground import CELLS, NOWHERE, Ground
+from balance.table.ground import CELLS, NOWHERE, Ground, Indices
 from balance.table.pieces import Piece, Terrain
-from balance.table.points import Points, best_via, distances, has_room, packed, spots_of, unobstructed, veers
+from balance.table.points import Points, best_via, distances, has_room, indices, packed, spots_of, unobstructed, veers
 from balance.table.shapes import COMPASS, HAIR, Shape, crosses, holds, shape_of
 from balance.table.walking import NO_ROUTE, veer
 
@@ -92,7 +92,7 @@ def _cover_spots(shape: Shape, radius: float) -> list[tuple[float, float]]:
 
 def _shortlists(
     shapes: Sequence[Shape], middles: Points, cell_width: float, cell_depth: float, radius: float, reach: float
-) -> tuple[Sequence[int], Sequence[int], Sequence[int], int]:
+) -> tuple[Sequence[int], Indices, Sequence[int], int]:
     """The fields of `Ground` from `listed` to `all_walls`."""
     listed: list[int] = []
 
@@ -126,7 +126,7 @@ def _shortlists(
     near = enlist(x.size, ((index, holds(shape, x, y, reach + slack(shape))) for index, shape in enumerate(shapes)))
     all_walls = len(listed)
     listed += [*(index for index, _ in walls), NOWHERE]
-    return packed(listed, "q"), packed(between, "q"), packed(near, "q"), all_walls
+    return packed(listed, "q"), indices(between), packed(near, "q"), all_walls
 
 
 def _footholds(
@@ -142,7 +142,7 @@ def _footholds(
 
 def _routes(
     width: float, depth: float, solid: Sequence[Shape], radius: float, corners: Points, middles: Points
-) -> tuple[Sequence[float], Sequence[int], Sequence[int], Sequence[int]]:
+) -> tuple[Sequence[float], Sequence[int], Indices, Indices]:
     """The fields of `Ground` from `apart` to `last_corner`."""
 
     def legs(starts: Points, ends: Points) -> Any:
@@ -152,7 +152,7 @@ def _routes(
     apart, onward = _shortest(legs(corners, corners))
     to_corner, first = best_via(legs(middles, corners), apart)
     _, last = best_via(legs(corners, middles).T, to_corner.T)
-    return packed(apart, "d"), packed(onward, "q"), packed(first, "q"), packed(last.T, "q")
+    return packed(apart, "d"), packed(onward, "q"), indices(first), indices(last.T)
 
 
 def _shortest(legs: Any) -> tuple[Any, Any]:

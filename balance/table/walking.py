@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from balance.dice import Dice
-from balance.table.ground import CELLS, NOWHERE, Ground, cell_at, is_clear, is_free, path_is_clear, wall_between
+from balance.table.ground import (
+    CELLS,
+    NOWHERE,
+    Ground,
+    cell_at,
+    index_at,
+    is_clear,
+    is_free,
+    path_is_clear,
+    wall_between,
+)
 from balance.table.pieces import Figure
 from balance.table.shapes import HAIR, Shape, distance, holds
 
@@ -79,9 +89,9 @@ def _search(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) ->
 def _detour(ground: Ground, x: float, y: float, goal_x: float, goal_y: float) -> Route:
     """The route between the two points' cells nearly always serves, and spares the search."""
     cell = cell_at(ground, x, y)
-    first = last = ground.last_corner[cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y)]
+    first = last = index_at(ground.last_corner, cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y))
     if last != NOWHERE:
-        first = ground.first_corner[cell * len(ground.corners) + last]
+        first = index_at(ground.first_corner, cell * len(ground.corners) + last)
     if last == NOWHERE or not (_reaches(ground, x, y, first) and _reaches(ground, goal_x, goal_y, last)):
         first, last = _search(ground, x, y, goal_x, goal_y)
         if last == NOWHERE:
@@ -140,10 +150,10 @@ def roughly_toward(
     cell = cell_at(ground, x, y)
     route = NOWHERE, NOWHERE, goal_x, goal_y, True
     if wall_between(ground, x, y, goal_x, goal_y, ground.radius) != NOWHERE:
-        last = ground.last_corner[cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y)]
+        last = index_at(ground.last_corner, cell * CELLS * CELLS + cell_at(ground, goal_x, goal_y))
         if last == NOWHERE:
             return toward(ground, x, y, goal_x, goal_y, allowance)
-        route = ground.first_corner[cell * len(ground.corners) + last], last, goal_x, goal_y, True
+        route = index_at(ground.first_corner, cell * len(ground.corners) + last), last, goal_x, goal_y, True
     x, y, _, _ = _follow(ground, x, y, route, allowance)
     return x, y
 
