@@ -109,7 +109,7 @@ def markdown(text: object) -> str:
 
 def words(name: Any) -> str:
     """`rules.hit_on` is "hit on". The names of sides and units in front of a setting stay as they were typed."""
-    *owners, last = re.sub(r"^(setting\.|outcome\.)?(rules\.|sides\.)?", "", str(name)).split(".")
+    *owners, last = re.sub(r"^(setting\.|outcome\.)?(rules\.|sides\.|weapons\.(?=.+\.))?", "", str(name)).split(".")
     return printable(" ".join([*owners, _JOINT.sub(" ", last)]))
 
 
@@ -152,10 +152,17 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
     if isinstance(values[0], bool):
         return f"“{noun}” {' or '.join('on' if each else 'off' for each in values)}"
     if not all(map(is_number, values)):
+        if " " in noun and "." not in name and "none" not in said:
+            return f"{noun} {listed((f'“{each}”' for each in said), 'or')}"
         if "." in name or noun == "name" or not all(each.replace(" ", "").isalpha() for each in said):
             return f"{noun} {listed(said, 'or')}"
         return f"{listed(('no' if each == 'none' else each for each in said), 'or')} {noun}"
     amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
+    owner, _, last = noun.rpartition(" ")
+    if "." in name.removeprefix("rules.").removeprefix("setting.") and last in ("count", "points"):  # of a unit
+        if last == "points":
+            return f"{owner} at {amount} points"
+        return f"{amount} {owner}" if is_plural(owner) and amount != "1" else f"{amount} × {owner}"
     if is_plural(noun) and name.removeprefix("sides.").count(".") < 2:
         return f"1 {_singular(noun)}" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"
     return f"{noun} at {amount}" if noun[-1].isdigit() else f"{noun} {amount}"

@@ -7,12 +7,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from balance import messages, wording
 from balance.contract import Ruleset
 from balance.errors import BadInput
 from balance.registry import Plugin, games_varied, load_plugins, plugin_scope, rulesets_restored
 from balance.subjects.base import Subject
 from balance.subjects.lookup import open_subject
 from balance.user_code import source_of
+from balance.variants import played_by
 
 
 def is_change_of_code(given: Any, baseline: Subject) -> bool:
@@ -44,4 +46,17 @@ def with_plugins(
             raise BadInput(
                 f"{option} {plugin.name}: {cause}, so nothing is changed. `balance new variant` writes one to edit."
             )
+    note_unstudied(opened)
     return opened
+
+
+def note_unstudied(*subjects: Subject) -> None:
+    """Players learn the rules as a game is set up, so a part that `setup` never runs is news to them."""
+    for subject in [each for each in subjects if each.variants and each.seats.on_table]:
+        assert subject.ruleset
+        studied = played_by([subject.ruleset.setup], subject.variants)
+        if parts := [each.part for each in subject.variants if each not in studied]:
+            messages.note(
+                f"The players do not study {wording.listed(parts)}, so they play as they would under the old rule. "
+                "They adapt to it with `balance train`, or --trained."
+            )

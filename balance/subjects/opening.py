@@ -10,6 +10,7 @@ from balance.registry import Plugin, load_plugins, plugin_scope, plugins_in_forc
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.rows import read_rows
 from balance.subjects.base import Subject
+from balance.subjects.changed_code import note_unstudied
 from balance.subjects.grid import MOST_POINTS, Axis, Grid, Settings, named, read_axes
 from balance.subjects.lookup import open_subject
 from balance.subjects.uses import uses
@@ -53,6 +54,7 @@ def check_plugins(subjects: Sequence[Subject], plugins: Sequence[Plugin] | None 
         ", ".join(dict.fromkeys(each.name for each in subjects)),
         [s.ruleset for s in subjects if s.ruleset],
     )
+    note_unstudied(*subjects)
     for plugin in plugins_in_force() if plugins is None else plugins:
         if plugin.rulesets or (plugin.rules and any(each.named_rules is not None for each in rulesets)):
             continue

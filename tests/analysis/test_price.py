@@ -123,8 +123,8 @@ def test_it_flags_the_designers_points(priced):
 def test_points_match_fresh_forces_far_better_than_head_count(priced):
     ours, heads = (priced.attrs["check"][by]["distance"] for by in ("by_points", "by_head_count"))
     assert ours < heads / 2
-    assert f"{ours:.1%}" in priced.attrs["verdict"]
-    assert f"{heads:.1%}" in priced.attrs["verdict"]
+    assert f"{0.5 + ours:.1%}" in priced.attrs["verdict"]
+    assert f"{0.5 + heads:.1%}" in priced.attrs["verdict"]
     assert json.loads(json.dumps(priced.attrs)) == priced.attrs
 
 

@@ -260,3 +260,9 @@ def test_new_takes_the_part_and_the_file_in_any_order():
         result = shell("new", "variant", *words)
         assert result.exit_code == 2 and "duel.shot" in result.stderr
     assert "duel.recovery" in balance.list(parts=True)["name"].tolist()
+
+
+def test_a_note_says_which_parts_the_players_do_not_study(capsys):
+    shell("new", "variant", "duel.turn", "turn.py")
+    open_grid("duel/treasure", None, {"plugin": ["turn.py", one_die()]})
+    assert "The players do not study duel.turn, so" in capsys.readouterr().err

@@ -23,7 +23,7 @@ def test_each_kind_of_setting_gets_its_control_and_moves_the_chart():
     for name, value, expected in (("target", 4, 1 / 2), ("aimed", True, 2 / 3), ("luck", 0.25, 3 / 4)):
         sheet.controls[name].value = value
         assert share(sheet) == pytest.approx(expected)
-    assert "The chance of yes is 75%" in sheet.chart.value
+    assert "The chance of success is 75%" in sheet.chart.value
     assert pyplot.get_fignums() == []
 
 

@@ -53,7 +53,7 @@ def by_measure(found):
 def test_a_page_opens_with_the_exact_effect_and_the_edit_behind_it():
     result = shell("report", "duel.shot", "hit_on=8", "--against", "duel.shot", "--seed=1", "--out=page.md")
     first = next(line for line in result.stdout.splitlines() if "This draft" in line)
-    assert "lowers the mean" in first and result.stdout.index(first) < result.stdout.index("Hit on (7 → 8)") + 1
+    assert "lowers the mean" in first and result.stdout.index(first) < result.stdout.index("hit on (7 → 8)") + 1
     page = Path("page.md").read_text(encoding="utf-8")
     assert "| Chance of 2 | 25.0% | 11.1% | −13.9 points |" in page and "--against duel.shot" in page
 
@@ -149,3 +149,12 @@ def test_sides_in_another_order_show_no_effect_that_is_only_luck():
 def test_what_is_no_old_draft_is_refused(words, said):
     result = shell("report", *words, "--seed=1")
     assert result.exit_code == 2 and said in result.stderr
+
+
+def test_a_saved_sweep_is_the_draft_that_it_played_and_training_is_refused():
+    quick = {"games": 50, "seed": 1, "threads": 1}
+    balance.sweep("duel.shot", {"hit_on": 8, "score": [3, 4]}, out="old", **quick)
+    first = balance.report("duel.shot", against="old", **quick).findings[0]
+    assert first.startswith("This draft raises the mean") and "Changed: hit on (8 → 7)." in first
+    with pytest.raises(balance.BadInput, match="cannot take --trained"):
+        balance.report("duel/treasure", against="hit_on=8", trained=True)

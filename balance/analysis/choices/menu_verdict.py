@@ -46,9 +46,9 @@ def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) 
     for (site, side), together in itertools.groupby(zip(options, remarked), lambda each: each[0].ban[:2]):
         menu = list(together)
         parts = [_said(remark, group) for remark in _SAID if (group := [one for one, its in menu if its == remark])]
-        whose = f"{play.scenario.sides[side].name}'s" if len(sides) > 1 else "the"
+        whose = f" for {play.scenario.sides[side].name}" * (len(sides) > 1)
         if parts:
-            opening = f"In {whose} choice of {play.players.sites[site]}, {parts[0]}"
+            opening = f"In the choice of {play.players.sites[site]}{whose}, {parts[0]}"
             said.append(wording.sentences(opening, *map(wording.capital, parts[1:])))
     return [*said, _ADVICE] if {SPARE, UNUSED} & set(remarked) else said
 

@@ -128,7 +128,7 @@ def over_grid(by_place: Mapping[str, Sequence[str]]) -> Iterator[str]:
             each if len(where) == len(by_place) else f"With {wording.shortlist(where, 3)}: {each[0].lower()}{each[1:]}"
         )
     if len(places) > _MOST_SENTENCES:
-        yield f"The `remark` column has {len(places) - _MOST_SENTENCES:,} more findings."
+        yield f"The `remark` column has {wording.counted(len(places) - _MOST_SENTENCES, 'more finding')}."
 
 
 def caveat(lineups: set[frozenset[Player]], can_be_solved: bool) -> str:

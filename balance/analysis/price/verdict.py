@@ -76,10 +76,10 @@ def _scale(price_list: PriceList) -> str:
 
 
 def _check(check: Check) -> str:
-    ours, heads = check
+    ours, heads = (estimated(each._make((*(0.5 + end for end in each[:3]), *each[3:])), True) for each in check)
     return (
-        f"Fresh forces matched by these points are on average {estimated(ours, True)} from an even score, "
-        f"and those matched by head count {estimated(heads, True)}."
+        f"Of two fresh forces that cost the same by these prices, the stronger scores {ours} on average. "
+        f"Of two that only have as many figures, it scores {heads}."
     )
 
 

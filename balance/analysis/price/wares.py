@@ -28,6 +28,10 @@ class Wares:
 
     def __init__(self, subject: ScenarioSubject, scenario: Scenario, base: object, upgrade: Settings) -> None:
         units = _units(scenario)
+        paid_for = {
+            n: dataclasses.replace(each, points=0) for n, each in scenario.weapons.items() if getattr(each, "points", 0)
+        }
+        scenario = dataclasses.replace(scenario, weapons={**scenario.weapons, **paid_for})  # in their figures' prices
         if not any(each.fielded for each in units):
             raise BadInput(f"{subject.name} fields no units, so there is nothing to price. Give a unit a `count`.")
         self.base, self.base_points = _base(units, base)
@@ -82,12 +86,18 @@ def _units(scenario: Scenario) -> list[Item]:
             profile=unit.profile,
             unit_size=max(each.count for _, each in twins) or usual_size,
             fielded=sum(each.count for _, each in twins) / 2,
-            listed=unit.points,
+            listed=None if unit.points is None else unit.points + _points_of_weapons(scenario, unit),
             path=f"sides.{side}.{unit.name}",
         )
         for (name, *_), twins in alike.items()
         for side, unit in twins[:1]
     ]
+
+
+def _points_of_weapons(scenario: Scenario, unit: Unit) -> float:
+    """A figure is priced with what it carries."""
+    carried = getattr(unit.profile, "weapons", ()) if scenario.weapons else ()
+    return sum(getattr(scenario.weapons.get(name), "points", 0) for name in carried)
 
 
 def _base(units: list[Item], given: object) -> tuple[int, float]:

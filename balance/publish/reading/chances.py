@@ -142,7 +142,7 @@ class Chances:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
         else:
             name = f"that {self.name(outcome)}" if self._is_seat(outcome) else f"of {self.quoted(outcome)}"
-            name = plain.get(outcome, name)
+            name = ("of failure", "of success")[outcome] if isinstance(outcome, bool) else plain.get(outcome, name)
         return self.shares(f"chance {name}", self._mean_of([each == outcome for each in self.outcomes]))
 
     @cached_property

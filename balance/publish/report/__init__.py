@@ -13,6 +13,7 @@ from balance.files import destination, ending, is_stdout
 from balance.interface import Argument, Shell
 from balance.publish.report import assembly
 from balance.publish.report.request import Request
+from balance.publish.report.saved import is_folder
 from balance.publish.report.writing import ENDINGS, Report
 from balance.registry import load_plugins
 from balance.sheets import SheetOptions
@@ -79,11 +80,16 @@ def report(
     sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
     is_card = Setting("card", bool).read(_option(subject, "card", card, keywords) or False, "--card")
     old = several(_option(subject, "against", against, keywords))
-    if old and (is_card or assembly.is_folder(subject)):
+    if old and (is_card or is_folder(subject)):
         fix = "Leave out --card, which has only the odds" if is_card else "Give the saved sweep's scenario or study"
         raise BadInput(f"--against: this report plays no games to compare. {fix}.")
     is_ours = trained.OPTION in keywords and not _has_setting(subject, trained.OPTION)
     is_trained = trained.is_asked(keywords.pop(trained.OPTION) if is_ours else None, trained_play, training_games)
+    if old and is_trained:
+        raise BadInput(
+            "--against plays both drafts with the tactics that they name, so it cannot take --trained. "
+            "Leave one out, or ask `balance compare OLD --with NEW --trained`."
+        )
     request = Request(subject, _by_name(settings, keywords), sheet, plugin, games, precision, seed, threads)
     request.card, request.has_page, request.against = is_card, has_page, old
     request.trained, request.training_games = is_trained, training_games
@@ -91,7 +97,7 @@ def report(
         document = assembly.of_ruleset(request, ruleset)
     elif study := read_study(subject):
         document = assembly.of_study(request, study)
-    elif assembly.is_folder(subject):
+    elif is_folder(subject):
         document = assembly.of_folder(request)
     else:
         document = assembly.of_subject(request)
@@ -113,7 +119,7 @@ def _has_setting(subject: Any, name: str) -> bool:
     if ruleset := assembly.named_ruleset(subject):
         is_rule = name in class_form(ruleset.rules).settings
         return is_rule or any(MechanicSubject(each, ruleset).matches(name) for each in ruleset.mechanics)
-    if assembly.is_folder(subject):
+    if is_folder(subject):
         return False
     study = read_study(subject)
     with messages.quiet():
@@ -131,7 +137,7 @@ def _by_name(settings: Settings, keywords: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_setting(subject: Any, name: str) -> bool:
-    if assembly.named_ruleset(subject) or assembly.is_folder(subject):
+    if assembly.named_ruleset(subject) or is_folder(subject):
         return True  # neither takes a sheet
     study = read_study(subject)
     return bool(open_subject(study.subject if study else subject).matches(name))

@@ -1,7 +1,6 @@
 """Puts a report together, for each kind of thing that one can be asked for."""
 
 import contextlib
-import dataclasses
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -23,6 +22,7 @@ from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
+from balance.publish.report.saved import still_at_hand
 from balance.publish.report.sections import briefing, draft, odds, questions, sections_on, training, whole_game
 from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
@@ -30,8 +30,6 @@ from balance.subjects import Grid, Subject, open_subject
 from balance.subjects.grid import Axis
 from balance.subjects.mechanic import MechanicSubject
 from balance.subjects.opening import check_plugins
-from balance.subjects.scenario import ScenarioSubject
-from balance.version import __version__
 
 
 def named_ruleset(subject: Any) -> Ruleset | None:
@@ -41,13 +39,6 @@ def named_ruleset(subject: Any) -> Ruleset | None:
         return as_in_force(subject)
     known = isinstance(subject, str) and fold(subject.strip()) in map(fold, ruleset_names())
     return find_ruleset(subject.strip(), "report") if known else None
-
-
-def is_folder(subject: Any) -> bool:
-    """A bundled scenario's name is not taken for a folder that happens to have it."""
-    if not isinstance(subject, str | os.PathLike) or fold(os.fspath(subject)) in map(fold, bundled_scenarios()):
-        return False
-    return os.path.isdir(os.path.expanduser(subject))  # noqa: PTH111, PTH112 (they do not raise for odd text)
 
 
 def _opening(request: Request, *grids: Grid, rolls: Sequence[Grid] = ()) -> tuple[Any, list[Section]]:
@@ -107,7 +98,7 @@ def of_folder(request: Request) -> Document:
     if shares.empty:
         raise BadInput(f"{home}: no point of this sweep is finished yet. Run `balance sweep` again to resume it.")
     with messages.recorded(request.notes):
-        request.seed, subject = manifest.seed, _still_at_hand(manifest)
+        request.seed, subject = manifest.seed, still_at_hand(manifest)
     saved = OddsGrid(shares, subject, load(home, measures=True) if manifest.scenario else None)
     sections, done = [odds.with_example(request, saved)], len(saved.points)
     intro = f"A saved sweep of {manifest.subject}, played by balance {manifest.version}."
@@ -191,20 +182,6 @@ def _scenarios(ruleset: Ruleset, files: list[str]) -> Iterator[str]:
         with contextlib.suppress(BadInput):  # another program's file, perhaps
             if fold(str(read_toml(path, "scenario").get("ruleset"))) == fold(ruleset.name):
                 yield str(path)
-
-
-def _still_at_hand(manifest: Manifest) -> Subject | None:
-    """A folder is data, so it never gets a Python file loaded."""
-    with contextlib.suppress(BadInput):
-        if manifest.scenario:
-            subject: Subject = ScenarioSubject(manifest.scenario, manifest.subject)
-        elif ".py" in manifest.subject.lower():
-            return None
-        else:
-            subject = open_subject(manifest.subject, manifest.settings())
-        now = dataclasses.replace(manifest, version=__version__).with_rules(Grid(subject))
-        return subject if manifest.has_rules_of(now) else None
-    return None
 
 
 def _saved_grid(subject: Subject, manifest: Manifest) -> Grid:

@@ -15,6 +15,7 @@ from balance.subjects.mechanic import MechanicSubject
 _MARKS = ("changed", "assumed", "inferred", "written", "")
 _HOUSE_MARKS = _MARKS[:3]
 _MOST_VALUES = 6
+_UNUSED = ("none", "0")  # as the value of a rule that nobody has written
 
 
 def house_rules(
@@ -37,7 +38,9 @@ def house_rules(
             if (setting.mark or (whole and full.startswith("rules."))) and not unused:
                 # A bundled mechanic's own settings describe a situation, so another value changes no rule.
                 situation = subject.ruleset and is_mechanic
-                usual = rules[name].default if is_rule else REQUIRED if situation else setting.default
+                # In a game of the designer's own, it is the file that writes a rule, and not the ruleset.
+                is_rulesets = is_rule and rules[name].mark == setting.mark
+                usual = rules[name].default if is_rulesets else REQUIRED if situation else setting.default
                 _, usuals, seen = found.setdefault((name, setting.doc), (setting, [], []))
                 usuals.append(usual)
                 seen.extend(values)
@@ -51,8 +54,8 @@ def house_rules(
         if setting.mark and REQUIRED not in usuals and not set(values) <= set(usuals):
             usual = ", ".join(map(wording.value, dict.fromkeys(usuals)))
             rows.append([wording.label(name), said, "changed", f"{reason} The {setting.mark} value is {usual}."])
-        elif setting.mark in _HOUSE_MARKS or (whole and said):
-            rows.append([wording.label(name), said, setting.mark, reason])
+        elif setting.mark in _HOUSE_MARKS or (whole and (setting.mark or said not in _UNUSED)):
+            rows.append([wording.label(name), said or "not given", setting.mark, reason])
     return sorted(rows, key=lambda row: _MARKS.index(row[2]))
 
 

@@ -97,13 +97,15 @@ class Rules:
     charge: Annotated[Expression, setting("How much further than its move a squad charges.")] = "none"
     run: Annotated[Expression, setting("How much further a squad moves if it gives up its attack.")] = "none"
     first: Annotated[str, setting("The side that starts, or `roll`.")] = "roll"
-    victory: Annotated[Victory | None, setting("How a game is won: by objectives, or else as the last standing.")] = (
-        None
-    )
+    victory: Annotated[
+        Victory | None, setting("Unless given, by any objectives, or else as the last side standing.")
+    ] = None
     break_point: Annotated[float | None, setting("A side loses once this share of its figures is gone.", 0.01, 1)] = (
         None
     )
-    turn_limit: Annotated[int | None, setting("6 for points or objectives, and otherwise 30.", 1, 100_000)] = None
+    turn_limit: Annotated[
+        int | None, setting("Unless given, 6 for points or objectives, and otherwise 30.", 1, 100_000)
+    ] = None
     procedure: Procedure = field(default_factory=Procedure)
     stats: Stats = field(default_factory=Stats)
 

@@ -61,7 +61,7 @@ class _RegionSearch:
         if (stuck := self.possible(UNDECIDED_NAME)).any():
             chance = self.grid.of(UNDECIDED_NAME)
             claim = "a game can reach a stalemate and never end"
-            size = f"The chance of no end is {'up to ' * bool(stuck.sum() > 1)}{chance.told(chance.ends[1])}."
+            size = f"That happens in {'up to ' * bool(stuck.sum() > 1)}{chance.told(chance.ends[1])} of games."
             advice = "Add a turn limit, or a roll that always has a chance of ending it."
             yield self._finding(stuck, stuck, lambda seen: UNDECIDED_NAME in seen, claim, 100, advice, size)
 

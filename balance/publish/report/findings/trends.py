@@ -1,7 +1,7 @@
 """Finds who is favoured, and how the score moves over a grid."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -136,7 +136,9 @@ def fairest(grid: OddsGrid) -> Iterator[Statement]:
     claim = "No game here is fair. The nearest is" if unfair else "The fairest game is"
     evidence = f"In it {sides[0]} scores {score.told(point)}. {where}"
     advice = "For an even game, use that version." if tally else "On balance alone, any of them will do."
-    if unfair:
+    if unfair and leaders[0] and leaders[1]:
+        advice = "An even game lies between these versions, so make a smaller change too, such as to one stat."
+    elif unfair:
         advice = f"Try values that give {sides[int(score.values[point] > 0.5)]} more help than that."
     yield Statement(f"{claim} with {grid.place(point)}.", evidence, NOTABLE, advice=advice)
 
@@ -150,13 +152,25 @@ def draws(grid: OddsGrid) -> Iterator[Statement]:
         yield Statement(f"Draws are common{where}.", evidence, ROUTINE + 10, "draws", advice)
 
 
-def stalemates(share: Estimate, place: str = "") -> Statement:
-    """`place` is the point of a grid at which the share is largest."""
+def stalemates(
+    share: Estimate, place: str = "", longer: Callable[[], tuple[int, Estimate] | None] = lambda: None
+) -> Statement:
+    """`place` is the point of a grid at which the share is largest. `longer` gives a higher limit and its share."""
     evidence = f"{wording.share(share)} of games are cut short by the turn limit{f' with {place}' if place else ''}."
     if share.value >= _OFTEN_TIMED_OUT:
         claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
         advice = "Unless the limit is meant to end the game, raise it, or give the sides more reason to close in."
-        return Statement(claim, evidence, NOTABLE + 20 * share.value, "stalemates", advice)
+        if found := longer():
+            turns, still = found
+            evidence += f" With a limit of {turns:,} turns, that is {wording.share(still)}."
+            advice = f"Unless the limit is meant to end the game, raise it towards {turns:,}."
+            if still.value >= _OFTEN_TIMED_OUT:
+                advice = (
+                    "More turns alone will not mend that. Make waiting cost something, as an objective to take does, "
+                    "or make attacks deadlier."
+                )
+        # A score says little while the tie-break decides most games.
+        return Statement(claim, evidence, NOTABLE + 20 * share.value + 100 * (share.value > 0.5), "stalemates", advice)
     keep = "Keep the turn limit."
     if share.value:
         return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)

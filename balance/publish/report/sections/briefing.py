@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from balance import wording
-from balance.contract.settings import REQUIRED, plain, values_of
+from balance.contract.settings import REQUIRED, Setting, plain, values_of
+from balance.contract.stats import RangeSetting, StatSetting
+from balance.dice.stream import MOST_SIDES
 from balance.publish.report.parts import PageTable, Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.show import show
@@ -38,7 +40,8 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
         if name.count(".") > 1:
             *path, owner, stat = name.split(".")
             values = given.get(name, [None if setting.default is REQUIRED else plain(setting.default)])
-            groups.setdefault(tuple(path), {}).setdefault(owner, {})[stat] = list(dict.fromkeys(values))
+            shown = dict.fromkeys(_as_written(setting, each) for each in values)
+            groups.setdefault(tuple(path), {}).setdefault(owner, {})[stat] = list(shown)
 
     forces = {side: groups.pop(("sides", side), {}) for side in grid.subject.seats.names}
     stats = (value for force in forces.values() for unit in force.values() for each in unit.values() for value in each)
@@ -58,6 +61,13 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
         named = {wording.value(name): each for name, each in blocks.items()} if group == ("weapons",) else blocks
         found.append(_table(title := wording.label(group[-1]), title.removesuffix("s"), named))
     return [each for each in found if len(each.header) > 1]
+
+
+def _as_written(setting: Setting, value: Any) -> Any:
+    """A sheet's `Melee` is a range of 0, and its dash among targets one that no die reaches."""
+    if isinstance(setting, RangeSetting) and value == 0:
+        return "melee"
+    return None if isinstance(setting, StatSetting) and value == MOST_SIDES + 1 else value
 
 
 def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -> PageTable:

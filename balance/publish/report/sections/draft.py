@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from balance import messages, wording
-from balance.analysis.drafts import Drafts, joint_effects, paired
+from balance.analysis.drafts import Drafts, draft_words, joint_effects, paired
 from balance.analysis.drafts.edits import Edit
 from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, DraftEffect
 from balance.publish.charts import rankings, titled
@@ -17,6 +17,7 @@ from balance.publish.drawing.colours import BLUE, GREY, RED
 from balance.publish.reading import FrameFacts, Reading
 from balance.publish.report.parts import ANSWER, NOTABLE, ROUTINE, STRIKING, PageTable, Section, Statement
 from balance.publish.report.request import Request
+from balance.publish.report.saved import as_draft
 from balance.subjects import Grid
 
 _MOST_ROWS, _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 150, 10, 4, 24
@@ -28,7 +29,8 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
     if not request.against:
         return
     with messages.recorded(request.notes):
-        found = paired(grids, request.against)
+        found = paired(grids, [part for each in request.against for part in as_draft(each)])
+    found = found._replace(old=" ".join(draft_words(request.against)))
     made = Section("What this draft changed", f"The old draft is {found.old}.")
     if not found.edits:
         said = f"Every setting, stat and rule is as in {found.old}."
@@ -42,8 +44,7 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
         key=lambda each: (not each.change.sign, not each.on_table, each.rank, -_size(each)),
     )
     clear = [each for each in ranked if each.change.sign]
-    untrained = "Here both have the tactics that they were given, with no training." * request.trained
-    made.intro = wording.sentences(made.intro, _shared(found), _method(ranked), untrained)
+    made.intro = wording.sentences(made.intro, _shared(found), _method(ranked))
     made.findings, made.data = list(_findings(found, ranked)), _frame(ranked)
     made.tables = [_edits(found.edits), *_effects("Each clear effect", clear, False)]
     made.tables += _effects("No clear effect", ranked[len(clear) :], True)
@@ -106,7 +107,8 @@ def _told(edit: Edit) -> str:
     if edit.kind == "variant":
         return f"the part {edit.name}"
     is_brief = edit.kind != "terrain" and edit.now != "edited" and len(edit.was + edit.now) <= _MOST_LETTERS
-    return edit.name + f" ({edit.was} → {edit.now})" * is_brief
+    name = edit.name[0].lower() + edit.name[1:] if edit.kind in ("rule", "setting") else edit.name
+    return name + f" ({edit.was} → {edit.now})" * is_brief
 
 
 def _signs(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> list[int]:
@@ -120,6 +122,8 @@ def _claim(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
     rises, slightly = effect.change.sign > 0, "slightly " * (_size(effect) < _SLIGHT)
     if effect.rank == LENGTH:
         said = f"Games are {slightly}{'longer' if rises else 'shorter'} in this draft"
+    elif effect.rank == COUNT:
+        said = f"This draft {slightly}{'raises' if rises else 'lowers'} {effect.measure}"
     else:
         said = f"This draft {slightly}{'raises' if rises else 'lowers'} the {effect.measure}"
     return f"{said}."
@@ -143,7 +147,7 @@ def _advice(effect: DraftEffect) -> str:
     if effect.is_contest:
         way = "less" if abs(effect.now - 0.5) < abs(effect.was - 0.5) else "more"
         said = f"Who moves first matters {way}" if effect.rank == FIRST_MOVE else f"The game is {way} one-sided"
-        return f"{said} than it was. For an even game, {'keep it' if way == 'less' else 'undo it or make up for it'}."
+        return f"{said} than before. For an even game, {'keep it' if way == 'less' else 'undo it or make up for it'}."
     if effect.rank == LENGTH:
         return "See that the turn limit and your playing time still suit it."
     return "Keep it if you meant that. If not, try the edits one at a time."

@@ -79,7 +79,8 @@ def section(title: str, intro: str, grid: OddsGrid) -> Section:
             made.charts[0] = partial(chart, title=made.findings[0].claim.removesuffix("."))
     else:
         made.findings = [*trends.fairest(grid), *trends.overall(grid), *trends.draws(grid)]
-        made.charts.append(partial(titled, outcomes.shares, replace(grid.reading, outcome="draw")))
+        if grid.of("draw").values.any():
+            made.charts.append(partial(titled, outcomes.shares, replace(grid.reading, outcome="draw")))
     if grid.measures is not None:
         _add_length(made, grid, grid.measures)
     return made

@@ -1,5 +1,6 @@
 """The section about a whole game at one point."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +8,7 @@ from functools import partial
 
 import pandas as pd
 
-from balance import wording
+from balance import messages, wording
 from balance.analysis.casualties import casualties
 from balance.analysis.evaluation.scores import estimate
 from balance.analysis.frames import share_frame
@@ -16,6 +17,7 @@ from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Tally
 from balance.engine.score import score_of
+from balance.errors import BadInput
 from balance.publish.charts import game_rows, outcomes, plot, titled
 from balance.publish.reading import Reading
 from balance.publish.replay.game_search import decided_games
@@ -31,6 +33,7 @@ _WATCHED_GAMES = 2000
 _SEARCHED_GAMES = 500
 _FEWEST_WINS = 30
 _MOST_COUNTERS = 120
+_LIMIT, _MORE_TURNS, _LONGER_GAMES = "rules.turn_limit", 3, 1000
 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
@@ -59,10 +62,12 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
         for finding, starts in first_move.at_one_point(decided, sides):
             made.findings.append(finding)
             made.tables.append(starts)
-        limit = getattr(play.scenario and play.scenario.rules, "turn_limit", None)
+        limit = _limit(play, decided)
         if decided["timed_out"].any() or not (decided["turns"] == limit).any():  # or else it has a set length
-            made.findings.append(trends.stalemates(_share(decided["timed_out"])))
-        made.findings += [*trends.draws(chances), _length(decided, limit), *_comebacks(decided)]
+            longer = partial(_with_more_turns, grid, limit, sampling)
+            made.findings.append(trends.stalemates(_share(decided["timed_out"]), longer=longer))
+        length = [_length(decided, limit)] * bool(decided["timed_out"].mean() <= 0.5)  # or else it has been said
+        made.findings += [*trends.draws(chances), *length, *_comebacks(decided)]
         lengths = Reading(decided, replace(chances.reading.about, sides=sides))
         made.charts.append(partial(titled, game_rows.games, lengths))
         made.tables.append(_averages(play, tally))
@@ -74,6 +79,25 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
 
 def _share(happened: pd.Series) -> Estimate:
     return Estimate.share(happened.sum(), len(happened))
+
+
+def _limit(play: Play, rows: pd.DataFrame) -> int | None:
+    """Where no rule gives it, the games show it: they time out there, or most stop there and none goes on."""
+    last = int(rows["turns"].max())
+    is_seen = rows["timed_out"].any() or (rows["turns"] == last).mean() > 0.5
+    return getattr(play.scenario and play.scenario.rules, "turn_limit", None) or (last if is_seen else None)
+
+
+def _with_more_turns(grid: Grid, limit: int | None, sampling: Sampling) -> tuple[int, Estimate] | None:
+    """A higher limit, and the games that time out even so. That tells a short limit from a game that stalls."""
+    if not (limit and _LIMIT in grid.subject.settings):
+        return None
+    fewer = replace(sampling, games=min(sampling.games, _LONGER_GAMES), precision=None)
+    with contextlib.suppress(BadInput), messages.quiet():  # it may be past the rule's bounds
+        turns = grid.subject.settings[_LIMIT].read(_MORE_TURNS * limit, _LIMIT)
+        _, rows = decided_games(grid.subject.at(grid.values(grid.only_point("report")) | {_LIMIT: turns}), fewer)
+        return (turns, _share(rows["timed_out"])) if len(rows) else None
+    return None
 
 
 def _length(rows: pd.DataFrame, limit: int | None) -> Statement:

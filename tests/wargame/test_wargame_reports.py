@@ -1,0 +1,59 @@
+"""What a report says of a game that is all data."""
+
+from pathlib import Path
+
+import pytest
+from wargame_support import GUN, unit, written
+
+import balance
+from balance import wording
+from balance.analysis.price.wares import Wares
+from balance.subjects import open_subject
+
+
+def report(rules, *blocks, games=200, **settings):
+    game = written(rules, GUN, unit("red"), unit("blue"), *blocks)
+    return balance.report(game, settings, games=games, seed=1, threads=1, quiet=True)
+
+
+def test_a_stall_is_told_from_a_limit_that_is_too_short():
+    stalled = report("shoot = '0'", games=60).findings
+    assert "With a limit of 90 turns, that is 100%" in stalled[0] and "More turns alone will not" in stalled[0]
+    assert not any("typical game" in each for each in stalled)
+    # A turn leaves both standing once in 4, and three turns once in 64.
+    (short,) = [each for each in report("shoot = 'd6 >= 4'; turn_limit = 1").findings if "turn limit" in each][:1]
+    assert short.startswith("Many games are not fought to a finish") and "raise it towards 3" in short
+
+
+def test_a_game_of_fixed_rounds_has_no_stalemates_to_speak_of():
+    found = " ".join(report("shoot = '0'; victory = 'points'", games=60).findings)
+    assert "Most games go the full 6 turns" in found and "stalemate" not in found
+
+
+def test_the_page_has_the_designers_rules_as_written():
+    axe = "[weapons.axe]\nrange = 'melee'\n"
+    report("shoot = 'd6 >= 4'; melee = '1'; turn_order = 'bag'", axe, games=60, melee="d2").save("page.md")
+    page = Path("page.md").read_text(encoding="utf-8")
+    for row in ("Turn order | bag | written", "Melee | d2 | changed", "Victory | not given", "axe | melee"):
+        assert f"| {row} |" in page
+    assert "| Morale |" not in page
+
+
+def test_a_figures_own_price_has_those_of_its_weapons():
+    subject = open_subject(written("shoot = '1'", GUN, "points = 3\n", unit("red", points=10), unit("blue", "ogre")))
+    wares = Wares(subject, subject.blueprint.scenario({}), None, "none")
+    assert [each.listed for each in wares.items] == [13, None] and wares.scenario.weapons["gun"].points == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "said"),
+    [
+        ("blue.raiders.count", 8, "8 blue raiders"),
+        ("ogre.count", 2, "2 × ogre"),
+        ("guards.points", 20, "guards at 20 points"),
+        ("turn_order", "units", "turn order “units”"),
+        ("weapons.musket.range", 18, "musket range 18"),
+    ],
+)
+def test_settings_read_as_a_designer_says_them(name, value, said):
+    assert wording.circumstances({name: value}) == said
