@@ -10,7 +10,16 @@ from balance.dice import Dice
 from balance.dice.narrator import Narrator
 from balance.engine.setup_odds import oddsmaker_for
 from balance.rulesets.starship import RULESET
-from balance.rulesets.starship.heuristics import guns_by_stat, range_finder, rough_bands
+from balance.rulesets.starship.contacts import MOST_HEEDED, place_of, size_up, threat_of
+from balance.rulesets.starship.heuristics import (
+    BANDS,
+    band_now,
+    band_once_closed,
+    exposures,
+    range_finder,
+    ring_at,
+    ring_scale,
+)
 from balance.rulesets.starship.rules import Combat, Damage, Rules
 from balance.subjects import open_subject
 from balance.table import State, distance
@@ -22,19 +31,21 @@ def set_up(name, **settings):
 
 
 def test_the_players_odds_are_those_of_the_rules_in_force():
-    guns = guns_by_stat(oddsmaker_for(RULESET), Combat(damage=Damage.MARGIN, extra_attack_dice=1, defence_success=6))
+    combat = Combat(damage=Damage.MARGIN, extra_attack_dice=1, defence_success=6)
     for stat, enemy_stat, band in [(1, 1, 0), (6, 1, 2), (3, 5, 1)]:
         margin = (stat + 1) @ (icepool.d6 >= 4 + band) - (7 - enemy_stat) @ (icepool.d6 >= 6)
-        prospect = guns[stat].prospects[enemy_stat - 1][band]
-        assert prospect.chance == pytest.approx(float(margin.probability(">", 0)))
-        assert prospect.damage == pytest.approx(float(margin.clip(0).mean()))
+        by_hull = [row[(stat - 1) * BANDS + band] for row in exposures(oddsmaker_for(RULESET), combat, enemy_stat, 9)]
+        assert by_hull[0] == pytest.approx(float(margin.probability(">", 0)))
+        assert by_hull[8] == pytest.approx(float(margin.clip(0).mean()) / 9)
 
 
 def test_the_range_finder_is_right_to_a_tenth_of_an_inch_and_never_errs_on_the_far_side():
-    finder = range_finder(Rules(), 50.0, 14.0)
+    scale = ring_scale(Rules(), 50.0, 14.0)
+    finder = range_finder(Rules(), scale, 14.0)
     for hundredths in range(0, 5000, 7):
         gap = hundredths / 100
-        for found, left in zip(rough_bands(finder, 0.6 * (gap + 2), 0.8 * (gap + 2)), (gap, gap - 14)):
+        bands = finder[ring_at(scale, 0.6 * (gap + 2), 0.8 * (gap + 2))]
+        for found, left in ((band_now(bands), gap), (band_once_closed(bands), gap - 14)):
             nearer, true = (min(max(math.ceil(each / 6 - 1e-9) - 1, 0), 3) for each in (left - 0.1, left))
             assert nearer <= found <= true
 
@@ -59,11 +70,20 @@ def test_a_mark_that_is_kept_up_is_always_in_reach(seed):
     def look(line):
         if " attacks " in line.text and " range" in line.text:
             for player in game.players:
-                for own in player.fleet:
-                    ship, mark = own.ship, player.enemies[own.mark].ship
-                    if own.mark >= 0 and ship.state == mark.state == State.STANDING:
+                for own in player.fleet.by_place:
+                    ship, mark = own.ship, player.enemies.by_place[place_of(own.mark)].ship
+                    if threat_of(own.mark) > 1e-6 and ship.state == mark.state == State.STANDING:
                         seen.append(distance(ship.x, ship.y, mark.x, mark.y) - 2 - ship.reach)
 
     dice.on_line = look
     RULESET.play(dice, game)
     assert 0 < max(seen) < 18.1
+
+
+def test_among_many_enemies_a_ship_heeds_the_most_tempting():
+    game = set_up("starship/carnage", **{"blue.barge.count": 9, "blue.corvette.count": 5})
+    player = game.players[0]
+    size_up(game, player, player.fleet.contacts[0])
+    temptations = [each.temptation for each in player.enemies.contacts]
+    assert temptations[: player.heeded] == sorted(temptations, reverse=True)[:MOST_HEEDED]
+    assert len({id(each) for each in player.enemies.contacts}) == 18

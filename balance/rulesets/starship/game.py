@@ -2,7 +2,6 @@
 
 from balance.contract import Contest, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.starship.contacts import take_stock
 from balance.rulesets.starship.player import choose_target, next_to_act
 from balance.rulesets.starship.rules import Mission, attack, band_at, shift
 from balance.rulesets.starship.state import Battle, Ship, SideState, inches_from, touches_base
@@ -23,6 +22,7 @@ def play(dice: Dice, game: Battle) -> Contest:
 
 
 def is_over(game: Battle) -> bool:
+    """The game ends when a fleet is destroyed or, in pickup, when no crate is left on the base or aboard."""
     first, second = game.fleets[0], game.fleets[1]
     if first.ships_left == 0 or second.ships_left == 0:
         return True
@@ -37,15 +37,16 @@ def lead(game: Battle) -> int:
 
 
 def play_turn(dice: Dice, game: Battle) -> None:
+    """The sides roll off, and then every ship acts once."""
     first = roll_for_first(dice, game, game.fleets)
     for fleet in game.fleets:
         for ship in fleet.ships:
             ship.acted = False
-    take_stock(game)
     play_activations(dice, game, first, next_to_act, act, is_over, alternate=game.rules.alternate_ships)
 
 
 def act(dice: Dice, game: Battle, ship: Ship) -> None:
+    """A ship moves, loads or delivers its cargo, and then attacks once."""
     fleet = game.fleets[ship.side]
     ship.acted = True
     move(dice, game, ship, fleet)
@@ -86,6 +87,7 @@ def handle_cargo(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None
 
 
 def fire(dice: Dice, game: Battle, ship: Ship, enemy: Ship) -> None:
+    """An attack on the table: its damage comes off the enemy's hull, and a ship with none left is destroyed."""
     fleet = game.fleets[ship.side]
     band = band_at(game.rules, gap(ship, enemy))
     fleet.attacks[band].value += 1

@@ -1,8 +1,11 @@
 """A player's decisions: which ship acts, what it makes for and whom it attacks. `steering` picks its move."""
 
+import math
+
 from balance.contract import Menu, choose, leave_to_chance, offer, weigh
 from balance.dice import Dice
-from balance.rulesets.starship.contacts import find_mark, is_sparing, sees, spot
+from balance.rulesets.starship.contacts import forget, harm, is_sparing, place_of, sees, spot, take_stock, threat_of
+from balance.rulesets.starship.heuristics import band_now, ring_at
 from balance.rulesets.starship.rules import OUT_OF_RANGE, band_or_beyond
 from balance.rulesets.starship.state import (
     Admiral,
@@ -16,6 +19,7 @@ from balance.rulesets.starship.state import (
 from balance.table import State, gap
 from balance.table.walking import roughly_toward
 
+IF_ACTED = (0.0, -math.inf)  # no menu takes such an option, and adding it is quicker than a test
 EVERY_STAT = 6.0  # added to `carrier_stat`, it makes any ship fetch
 
 
@@ -25,38 +29,30 @@ def maybe_at_random(dice: Dice, player: Admiral, menu: Menu) -> None:
 
 
 def next_to_act(dice: Dice, game: Battle, side: int) -> Ship | None:
-    player, progress = game.players[side], 0
-    for fleet in game.fleets:
-        progress += fleet.damage.value + fleet.crates_scored.value
-    if progress != player.progress:
-        player.progress, player.last_stir = progress, game.record.turns
-    for own in player.fleet:
-        own.danger = 0.0
-    for enemy in player.enemies:
-        if enemy.ship.state == State.STANDING and not enemy.ship.acted and enemy.mark >= 0:
-            player.fleet[enemy.mark].danger += enemy.threat
-    maybe_at_random(dice, player, player.ships)
-    for own in player.fleet:
-        ship = own.ship
-        if ship.state == State.STANDING and not ship.acted:
-            if own.mark >= 0 and player.enemies[own.mark].ship.state != State.STANDING:
-                find_mark(own, player.enemies, -1)
-            worth = weigh(
-                player.tactic, eagerness=own.opening, opportunism=own.threat, alarm=own.danger, reserve=-ship.stat
-            )
-            offer(dice, player.ships, worth, ship.stat - 1, ship.place)
-    option = choose(dice, player.ships)
-    return None if option is None else player.fleet[option.target].ship
+    player = game.players[side]
+    take_stock(game, player)
+    fleet, enemies, menu = player.fleet, player.enemies, player.ships
+    for index in range(enemies.left):
+        enemy = enemies.contacts[index]
+        fleet.danger[place_of(enemy.mark)] += threat_of(enemy.mark * (not enemy.ship.acted))
+    maybe_at_random(dice, player, menu)
+    for index in range(fleet.left):
+        own = fleet.contacts[index]
+        ship, threat = own.ship, threat_of(own.mark)
+        danger, fleet.danger[ship.place] = fleet.danger[ship.place], 0.0
+        worth = weigh(player.tactic, eagerness=own.opening, opportunism=threat, alarm=danger, reserve=-ship.stat)
+        offer(dice, menu, worth + IF_ACTED[int(ship.acted)], ship.stat - 1, index)
+    option = choose(dice, menu)
+    return None if option is None else fleet.contacts[option.target].ship
 
 
 def will_fetch(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> bool:
     """Whether an empty ship makes for the asteroid base, or hunts."""
-    if game.crates == 0 or ship.hold == 0:
-        return False
     fleet, enemies = game.fleets[ship.side], game.fleets[1 - ship.side]
     is_slowest, carriers = True, 0
-    for other in player.fleet:
-        if other.ship.state == State.STANDING and other.ship is not ship:
+    for index in range(player.fleet.left):
+        other = player.fleet.contacts[index]
+        if other.ship is not ship:
             is_slowest &= other.ship.stat >= ship.stat
             carriers += other.hauling
     readiness = weigh(
@@ -90,41 +86,56 @@ def kind_of(enemy: Ship) -> Target:
 def set_goal(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
     """A carrier makes for the asteroid base, or for home if it is laden, and any other ship for a tempting enemy."""
     ship = own.ship
-    own.hauling = will_deliver(dice, game, player, ship) if ship.cargo > 0 else will_fetch(dice, game, player, ship)
+    if ship.cargo > 0:
+        own.hauling = will_deliver(dice, game, player, ship)
+    else:
+        own.hauling = game.crates > 0 and ship.hold > 0 and will_fetch(dice, game, player, ship)
     x, y = game.base.x, game.base.y
     if own.hauling and ship.cargo > 0:
         home = game.fleets[ship.side].home
         away = inches_from(home, ship.x, ship.y)
         x, y = ship.x - away * home.inward_x, ship.y - away * home.inward_y
     elif not own.hauling:
-        for index in range(player.contact_count):
-            enemy = player.contacts[index].ship
-            temptation = (player.contacts[index].gain[0] + 0.1) / (max(gap(ship, enemy), 0.0) + ship.reach)
-            offer(dice, player.quarries, temptation, kind_of(enemy), 0, enemy.x, enemy.y)
+        for index in range(player.heeded):
+            contact = player.enemies.contacts[index]
+            offer(dice, player.quarries, contact.temptation, kind_of(contact.ship), index)
         option = choose(dice, player.quarries)
         if option is not None:
-            x, y = option.x, option.y
+            quarry = player.enemies.contacts[option.target].ship
+            x, y = quarry.x, quarry.y
     if game.rules.asteroids_block_movement:
         x, y = roughly_toward(game.ground, ship.x, ship.y, x, y, ship.reach + game.rules.step)
     player.goal_x, player.goal_y = x, y
 
 
+def offer_target(dice: Dice, game: Battle, player: Admiral, own: Contact, index: int) -> bool:
+    """Returns whether the enemy may be attacked."""
+    ship, contact = own.ship, player.enemies.contacts[index]
+    band = band_or_beyond(game.rules, gap(ship, contact.ship))
+    if band == OUT_OF_RANGE or contact.ship.state != State.STANDING or not sees(game, ship.x, ship.y, contact.ship):
+        return False
+    offer(dice, player.targets, contact.worth * harm(own, contact, band), kind_of(contact.ship), index)
+    return True
+
+
 def choose_target(dice: Dice, game: Battle, ship: Ship) -> Ship | None:
     """After the ship's move, which also changes who can reach whom."""
-    player, rules = game.players[ship.side], game.rules
-    own, menu = player.fleet[ship.place], player.targets
-    find_mark(own, player.enemies, -1)
+    player = game.players[ship.side]
+    own, enemies, menu = player.fleet.by_place[ship.place], player.enemies, player.targets
+    own.mark = own.next_mark = 0
     maybe_at_random(dice, player, menu)
-    has_target = False
-    for turn in range(player.contact_count):
-        index = player.aim if turn == 0 else turn - (turn <= player.aim)  # the likeliest first spares tests of sight
-        contact = player.contacts[index]
-        spot(contact, own)
-        band = band_or_beyond(rules, gap(ship, contact.ship))
-        if band != OUT_OF_RANGE and contact.gain[band] > menu.bar and sees(game, ship.x, ship.y, contact.ship):
-            offer(dice, menu, contact.gain[band], kind_of(contact.ship), index)
-            has_target = True
-    if has_target and not menu.by_chance and is_sparing(game, ship.side):
+    # The likeliest first spares tests of sight.
+    has_target = player.aim >= 0 and offer_target(dice, game, player, own, player.aim)
+    for index in range(enemies.left):
+        contact = enemies.contacts[index]
+        ring = ring_at(player.ring_scale, contact.ship.x - ship.x, contact.ship.y - ship.y)
+        forget(contact, ship)
+        spot(contact, own, ring)
+        spot(own, contact, ring)
+        band = band_now(own.bands[ring])
+        if (band != OUT_OF_RANGE) & (index != player.aim) & (contact.worth * harm(own, contact, band) > menu.bar):
+            has_target |= offer_target(dice, game, player, own, index)
+    if is_sparing(game, ship.side) and has_target and not menu.by_chance:
         offer(dice, menu, weigh(player.tactic, mercy=1.0), Target.HOLD_FIRE)
     option = choose(dice, menu)
-    return None if option is None or option.kind == Target.HOLD_FIRE else player.contacts[option.target].ship
+    return None if option is None or option.kind == Target.HOLD_FIRE else enemies.contacts[option.target].ship

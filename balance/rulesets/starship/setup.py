@@ -1,10 +1,9 @@
 """From a scenario to the table before the first turn."""
 
 import math
-from functools import partial
 
 from balance.contract import Deployment, Scenario, Side
-from balance.rulesets.starship.heuristics import guns_by_stat, range_finder
+from balance.rulesets.starship.heuristics import exposures, firepower, range_finder, ring_scale
 from balance.rulesets.starship.rules import STATS, Band, Mission, hull_of, shift
 from balance.rulesets.starship.state import (
     Admiral,
@@ -13,9 +12,11 @@ from balance.rulesets.starship.state import (
     Course,
     Edge,
     Errand,
+    Log,
     Move,
     Ship,
     SideState,
+    Squadron,
     Target,
     inches_from,
 )
@@ -71,12 +72,19 @@ def _fleet(deployment: Deployment, side: Side, ground: Ground) -> SideState:
 
 
 def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
-    scenario = deployment.scenario
-    guns = guns_by_stat(scenario.odds, scenario.rules.combat)
-    ranges = partial(range_finder, scenario.rules, math.hypot(scenario.width, scenario.depth))
-    contacts = [[Contact(ship, guns[ship.stat], ranges(ship.reach)) for ship in fleet.ships] for fleet in fleets]
-    most_steps = max((ship.most_steps for ship in deployment.figures), default=0)
-    courses = [Course() for _ in range(COURSES_PER_STEP * most_steps + 1)]
+    scenario, ships = deployment.scenario, deployment.figures
+    rules, diagonal = scenario.rules, math.hypot(scenario.width, scenario.depth)
+    scale = ring_scale(rules, diagonal, max((ship.reach for ship in ships), default=0.0))
+
+    def contact(ship: Ship) -> Contact:
+        by_hull = exposures(scenario.odds, rules.combat, ship.stat, ship.hull)
+        bands, guns = range_finder(rules, scale, ship.reach), firepower(scenario.odds, rules.combat)[ship.stat]
+        return Contact(ship, bands, guns, by_hull, by_hull[-1])
+
+    contacts = [list(map(contact, fleet.ships)) for fleet in fleets]
+    squadrons = [Squadron(each, len(each), list(each), [0.0] * max(len(each), 1)) for each in contacts]
+    most_steps = max((ship.most_steps for ship in ships), default=0)
+    courses, log = [Course() for _ in range(COURSES_PER_STEP * most_steps + 1)], Log()
     return [
         Admiral(
             tactic=side.tactic,
@@ -87,10 +95,11 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
             targets=deployment.menu(side, "target", Target),
             fleet=fleet,
             enemies=enemies,
-            contacts=list(enemies),
+            log=log,
+            ring_scale=scale,
             courses=courses,
         )
-        for side, fleet, enemies in zip(scenario.sides, contacts, contacts[::-1])
+        for side, fleet, enemies in zip(scenario.sides, squadrons, squadrons[::-1])
     ]
 
 

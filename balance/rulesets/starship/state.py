@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from balance.contract import Counter, Game, Menu
-from balance.rulesets.starship.heuristics import Guns, RangeFinder
-from balance.rulesets.starship.rules import OUT_OF_RANGE, Rules
+from balance.rulesets.starship.heuristics import BANDS
+from balance.rulesets.starship.rules import Rules
 from balance.rulesets.starship.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, gap_from
 
@@ -77,16 +77,38 @@ class Contact:
     """A ship as the players see it. Both can work this out from the table, so they share one for each ship."""
 
     ship: Ship
-    guns: Guns
-    ranges: RangeFinder
+    bands: bytes  # by ring: see `range_finder`
+    firepower: float
+    exposures: tuple[tuple[float, ...], ...]  # by hull
+    exposure: tuple[float, ...]  # at its present hull
     hauling: bool = False  # it last made for the base or for home
-    mark: int = -1  # the place of the enemy that it could harm most after a full move, if any
-    threat: float = 0.0  # that harm
+    # The two enemies that it could harm most after a full move: see `spot`.
+    mark: int = 0
+    next_mark: int = 0
     opening: float = 0.0  # its threat when the turn began
-    danger: float = 0.0  # the threats of the enemies that mark it and have yet to act
-    # For the acting enemy, by band and then out of range: what attacking this ship is worth, and what it can do back.
-    gain: list[float] = field(default_factory=lambda: [0.0] * (OUT_OF_RANGE + 1))
-    risk: list[float] = field(default_factory=lambda: [0.0] * (OUT_OF_RANGE + 1))
+    # For the acting enemy:
+    worth: float = 1.0  # as a target
+    temptation: float = 0.0  # as a quarry
+    stakes: list[int] = field(default_factory=lambda: [0] * BANDS**2)  # by `both_bands`: see `gain_of`
+
+
+@dataclass(eq=False)
+class Squadron:
+    """A fleet as the players see it."""
+
+    contacts: list[Contact]  # the ships left come first
+    left: int
+    by_place: list[Contact]
+    danger: list[float]  # by place: the threats of the enemies that mark the ship and have yet to act
+
+
+@dataclass(eq=False)
+class Log:
+    """What both players have noticed of the game so far."""
+
+    turn: int = 0
+    progress: int = 0  # all the damage, losses and deliveries
+    last_stir: int = 0  # the turn of the latest
 
 
 @dataclass(eq=False)
@@ -96,6 +118,8 @@ class Course:
     x: float = 0.0
     y: float = 0.0
     steps: int = 0
+    stakes: int = 0  # their sum over the enemies
+    best_stake: int = 0
     unarmed: float = 0.0  # its worth without the attack
     at_best: float = 0.0  # and with it, if no asteroid is in the way
 
@@ -110,18 +134,19 @@ class Admiral:
     quarries: Menu
     moves: Menu
     targets: Menu
-    fleet: list[Contact]
-    enemies: list[Contact]
-    progress: int = 0  # all the damage and deliveries that it has seen
-    last_stir: int = 0  # the turn of the latest
+    fleet: Squadron
+    enemies: Squadron
+    log: Log
+    ring_scale: float  # see `ring_at`
     # For the acting ship:
-    contacts: list[Contact]  # the enemies left come first
-    contact_count: int = 0
+    heeded: int = 0  # how many of the enemies' contacts its move is weighed against
     goal_x: float = 0.0
     goal_y: float = 0.0
+    zeal: float = 1.0  # how much of its aggression it keeps
     courses: list[Course]
     course_count: int = 0
-    aim: int = 0  # the place in `contacts` of the target that it moved for
+    likeliest: int = 0  # of the courses
+    aim: int = 0  # the contact that it moved for
 
 
 @dataclass(eq=False, kw_only=True)
