@@ -13,6 +13,7 @@ import types
 import typing
 import zlib
 from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
@@ -151,12 +152,16 @@ class Image:
         self._fixed: dict[tuple[int | str, WordKind | None], int] = dict(like._fixed) if like else {}
         self._shared: list[array[int]] = []
         self._rolls: dict[int | str, Roll] = {}
-        self._pending: list[tuple[int, WordKind, Any]] = [(at, kind_of(type(v)), v) for at, v in enumerate(arguments)]
-        while self._pending:  # a queue and not recursion, since figures may point at each other in long chains
-            at, kind, value = self._pending.pop()
-            self._words[at] = self._word(kind, value)
-            if kind.changes and value is not None:
-                self._pointers.append(at)
+        # A queue and not recursion, since figures may point at each other in long chains.
+        self._pending: dict[WordKind, tuple[list[int], list[Any]]] = {}
+        for at, each in enumerate(arguments):
+            self._queue(kind_of(type(each)), [at], [each])
+        while self._pending:
+            where, values = self._pending.pop(kind := next(iter(self._pending)))
+            for at, word in zip(where, self._column(kind, values)):
+                self._words[at] = word
+            if kind.changes:
+                self._pointers += [at for at, value in zip(where, values) if value is not None]
         self.words = np.array(self._words, np.int64)
 
     def place(self, holder: object, field: str) -> int:
@@ -174,6 +179,25 @@ class Image:
         if self._pointers:
             memory[:, self._pointers] = memory[:, self._pointers] * 8 + memory.ctypes.data
         return memory
+
+    def _queue(self, kind: WordKind, where: Iterable[int], values: Iterable[Any]) -> None:
+        places, waiting = self._pending.setdefault(kind, ([], []))
+        places += where
+        waiting += values
+
+    def _column(self, kind: WordKind, values: list[Any]) -> Iterable[int]:
+        """The words of many values at once, since training lays a game out thousands of times."""
+        if kind.tag == "int":
+            return map(operator.index, values)
+        if kind.tag == "float":
+            return array("q", array("d", values).tobytes())
+        distinct = dict(zip(map(id, values), values))
+        if kind.tag == "struct" and kind.changes:
+            self._reserve_structs(kind, [value for key, value in distinct.items() if (key, None) not in self._places])
+            words = {key: self._places[key, None] for key in distinct}
+        else:
+            words = {key: self._word(kind, value) for key, value in distinct.items()}
+        return map(words.__getitem__, map(id, values))
 
     def _word(self, kind: WordKind, value: Any) -> int:
         match kind.tag:
@@ -203,13 +227,22 @@ class Image:
 
     def _reserve(self, kind: WordKind, value: Any) -> int:
         start = len(self._words)
-        if kind.tag == "list" and kind.of.tag == "int":
-            self._words += [len(value), *map(operator.index, value)]
-            return start
-        parts = parts_of(kind, value)
-        self._words += [0] * len(parts)
-        self._pending += [(at, *part) for at, part in enumerate(parts, start)]
+        if kind.tag == "struct":
+            self._reserve_structs(kind, [value])
+        else:
+            self._words += [len(value)] + [0] * len(value)
+            self._queue(kind.of, range(start + 1, len(self._words)), value)
         return start
+
+    def _reserve_structs(self, kind: WordKind, values: list[Any]) -> None:
+        """Those of one class lie in a row, so that each of its fields is one column."""
+        for group in dict.fromkeys(map(type, values)):
+            alike, fields = [each for each in values if type(each) is group], _fields_as(kind, group)
+            start, size = len(self._words), len(fields)
+            self._words += [0] * (size * len(alike))
+            self._places |= {(id(each), None): start + size * number for number, each in enumerate(alike)}
+            for at, (name, part) in enumerate(fields.items(), start):
+                self._queue(part, range(at, len(self._words), size), map(operator.attrgetter(name), alike))
 
     def _share(self, kind: WordKind, value: Any) -> int:
         if kind.tag == "str":
@@ -236,7 +269,10 @@ def text_words(value: str) -> "array[int]":
 def parts_of(kind: WordKind, value: Any) -> list[tuple[WordKind, Any]]:
     if kind.tag != "struct":
         return [(WordKind("int"), len(value)), *((kind.of, item) for item in value)]
-    group: type = type(value)
+    return [(part, getattr(value, name)) for name, part in _fields_as(kind, type(value)).items()]
+
+
+def _fields_as(kind: WordKind, group: type) -> dict[str, WordKind]:
     if not issubclass(group, kind.of):
         raise Unsupported(f"a field annotated as {kind.of.__name__} holds a {group.__name__}")
-    return [(part, getattr(value, name)) for name, part in fields_of(group).items()]
+    return fields_of(group)
