@@ -20,7 +20,7 @@ from balance.rulesets.wargame.sighting import charge_length
 from balance.rulesets.wargame.state import (
     NONE,
     Battle,
-    Player,
+    Commander,
     Squad,
     may_attack,
     measured,
@@ -82,7 +82,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
     return choose(dice, player.moves)
 
 
-def offer_approach(dice: Dice, game: Battle, player: Player, squad: Squad, quarry: Squad, move: float) -> None:
+def offer_approach(dice: Dice, game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
     """Towards the quarry, no further than gives the best shot; to one side of it; and away."""
     leader, enemy = squad.leader, quarry.leader
     apart = max(distance(leader.x, leader.y, enemy.x, enemy.y), HAIR)
@@ -98,7 +98,7 @@ def offer_approach(dice: Dice, game: Battle, player: Player, squad: Squad, quarr
     offer_place(dice, game, player, squad, Move.WITHDRAW, leader.x - dx, leader.y - dy)
 
 
-def offer_cover(dice: Dice, game: Battle, player: Player, squad: Squad, move: float) -> None:
+def offer_cover(dice: Dice, game: Battle, player: Commander, squad: Squad, move: float) -> None:
     """Some cover within reach, more likely the further forward, or a place beside it if it is taken."""
     leader, best, least = squad.leader, NONE, NO_ROUTE
     x, y = (player.onward_x, player.onward_y) if player.prize_pull > 0.0 else (player.ahead_x, player.ahead_y)
@@ -117,7 +117,7 @@ def offer_cover(dice: Dice, game: Battle, player: Player, squad: Squad, move: fl
             offer_place(dice, game, player, squad, Move.TAKE_COVER, x, y)
 
 
-def offer_run(dice: Dice, game: Battle, player: Player, squad: Squad, quarry: Squad, move: float) -> None:
+def offer_run(dice: Dice, game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
     leader, entry = squad.leader, squad_entry(game.book.run, squad)
     x, y = prize_goal(game, player, squad) if player.prize_pull > 0.0 else (quarry.leader.x, quarry.leader.y)
     end_x, end_y = toward(squad.ground, leader.x, leader.y, x, y, move + entry.means[len(entry.means) - 1])
@@ -128,7 +128,7 @@ def offer_run(dice: Dice, game: Battle, player: Player, squad: Squad, quarry: Sq
         offer(dice, player.moves, worth, Move.RUN, NONE, x, y)
 
 
-def offer_charge(dice: Dice, game: Battle, player: Player, squad: Squad, enemy: Squad, move: float) -> None:
+def offer_charge(dice: Dice, game: Battle, player: Commander, squad: Squad, enemy: Squad, move: float) -> None:
     entry, leader, other = squad_entry(game.book.charge, squad), squad.leader, enemy.leader
     furthest = move + (len(entry.means) - 1) * (move > 0.0 and game.book.charge.given)
     is_far = squad.left == 1 and enemy.left == 1 and gap(leader, other) - game.book.rules.reach > furthest + HAIR
@@ -156,7 +156,7 @@ def offer_charge(dice: Dice, game: Battle, player: Player, squad: Squad, enemy: 
     offer(dice, player.moves, worth, Move.CHARGE, enemy.number)
 
 
-def offer_place(dice: Dice, game: Battle, player: Player, squad: Squad, kind: Move, x: float, y: float) -> None:
+def offer_place(dice: Dice, game: Battle, player: Commander, squad: Squad, kind: Move, x: float, y: float) -> None:
     """If it is legal. The costly tests come last."""
     leader, menu = squad.leader, player.moves
     worth = place_worth(game, player, squad, x, y, True, menu.bar)

@@ -10,7 +10,7 @@ from balance.rulesets.wargame.sighting import nearest_seen
 from balance.rulesets.wargame.state import (
     NONE,
     Battle,
-    Player,
+    Commander,
     Soldier,
     Squad,
     Watched,
@@ -56,7 +56,7 @@ def has_shot(game: Battle, squad: Squad) -> bool:
     return False
 
 
-def watch(game: Battle, player: Player, squad: Squad) -> None:
+def watch(game: Battle, player: Commander, squad: Squad) -> None:
     """Pick out the squad's quarry, and its last target or else its worst threat."""
     count_ammo(game, squad)
     leader, enemies, near = squad.leader, game.armies[1 - squad.side].squads, squad.kind.move + 1.0
@@ -85,7 +85,7 @@ def watch(game: Battle, player: Player, squad: Squad) -> None:
             watched.x, watched.y, watched.bases = enemy.leader.x, enemy.leader.y, leader.radius + enemy.leader.radius
 
 
-def choose_prize(dice: Dice, game: Battle, player: Player, squad: Squad, move: float) -> None:
+def choose_prize(dice: Dice, game: Battle, player: Commander, squad: Squad, move: float) -> None:
     """The objective that is worth most for the walk, and that friends have not enough figures for."""
     intent, leader, most = player.intents[squad.number], squad.leader, 0.0
     if len(game.prizes) == 0:
@@ -106,7 +106,7 @@ def choose_prize(dice: Dice, game: Battle, player: Player, squad: Squad, move: f
                 intent.prize, player.need, most = number, need, worth
 
 
-def prize_goal(game: Battle, player: Player, squad: Squad) -> tuple[float, float]:
+def prize_goal(game: Battle, player: Commander, squad: Squad) -> tuple[float, float]:
     if squad.load == NONE:
         prize = game.prizes[player.intents[squad.number].prize]
         return prize.x, prize.y
@@ -129,7 +129,7 @@ def strikes_a_turn(game: Battle) -> float:
     return 1.0 + (game.book.rules.strike_back != StrikeBack.NEVER)
 
 
-def set_mood(game: Battle, player: Player, squad: Squad, quarry: Squad, move: float) -> None:
+def set_mood(game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
     """A squad is drawn on by as much as its attack would gain, and the more so the longer nobody has been hurt."""
     tactic, leader, enemy, ours = player.tactic, squad.leader, quarry.leader, matchup(game, squad, quarry)
     lull = game.record.turns - game.last_harm - 1

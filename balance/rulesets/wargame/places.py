@@ -3,7 +3,7 @@
 from balance.contract import weigh
 from balance.rulesets.wargame.outlook import band_at
 from balance.rulesets.wargame.rules import Victory
-from balance.rulesets.wargame.state import NONE, Battle, Player, Squad, has_cover
+from balance.rulesets.wargame.state import NONE, Battle, Commander, Squad, has_cover
 from balance.rulesets.wargame.victory import is_near
 from balance.table import Shelter, distance, in_sight, is_sheltered, shelter_at
 
@@ -12,7 +12,7 @@ ELSEWHERE = 0.5  # an enemy that could charge has other victims too
 CROWD = 3.0  # bases this near share a blast
 
 
-def place_worth(game: Battle, player: Player, squad: Squad, x: float, y: float, shoots: bool, bar: float) -> float:
+def place_worth(game: Battle, player: Commander, squad: Squad, x: float, y: float, shoots: bool, bar: float) -> float:
     """Or else something no higher than `bar`, as soon as it is sure not to pass that."""
     leader, ground, tactic = squad.leader, squad.ground, player.tactic
     moved = 2 * ((x != leader.x) | (y != leader.y))
@@ -48,7 +48,7 @@ def place_worth(game: Battle, player: Player, squad: Squad, x: float, y: float, 
     return worth + weigh(tactic, firepower=shot, shelter=1.0 * (shelter != Shelter.OPEN))
 
 
-def prize_worth(game: Battle, player: Player, squad: Squad, x: float, y: float) -> float:
+def prize_worth(game: Battle, player: Commander, squad: Squad, x: float, y: float) -> float:
     """Nothing for a place at the objective, and less the further it is from the way there."""
     if player.prize_pull == 0.0:
         return 0.0

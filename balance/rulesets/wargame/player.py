@@ -11,7 +11,7 @@ from balance.rulesets.wargame.sighting import nearest_seen, nearest_to
 from balance.rulesets.wargame.state import (
     NONE,
     Battle,
-    Player,
+    Commander,
     Soldier,
     Squad,
     attack_entry,
@@ -38,7 +38,7 @@ class Aim(IntEnum):
     IN_MELEE = 4
 
 
-def start_choice(dice: Dice, player: Player, menu: Menu) -> None:
+def start_choice(dice: Dice, player: Commander, menu: Menu) -> None:
     if player.tactic.randomness > 0.0 and dice.whim() < player.tactic.randomness:
         leave_to_chance(menu)
 

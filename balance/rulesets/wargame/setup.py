@@ -13,7 +13,7 @@ from balance.rulesets.wargame.player import Aim, Urge
 from balance.rulesets.wargame.reading import Design, Troops, read_design
 from balance.rulesets.wargame.rulebook import UNLIMITED, Kind, Rulebook
 from balance.rulesets.wargame.rules import Victory
-from balance.rulesets.wargame.state import Army, Battle, Intent, Player, Prize, Soldier, Squad, Watched
+from balance.rulesets.wargame.state import Army, Battle, Commander, Intent, Prize, Soldier, Squad, Watched
 from balance.table import shelter_at
 
 _MARKER = 0.4  # the radius with which an objective is drawn
@@ -154,8 +154,8 @@ def _prize(objective: Objective) -> Prize:
     )
 
 
-def _player(deployment: Deployment, ratings: Ratings, side: Side, army: Army, enemies: Army) -> Player:
-    return Player(
+def _player(deployment: Deployment, ratings: Ratings, side: Side, army: Army, enemies: Army) -> Commander:
+    return Commander(
         tactic=side.tactic,
         order=deployment.menu(side, "order", Urge, shortlist=1),
         moves=deployment.menu(side, "move", Move),

@@ -117,7 +117,7 @@ class Watched:
 
 
 @dataclass(eq=False, kw_only=True)
-class Player:
+class Commander:
     """A player's choices and working notes, which no rule reads."""
 
     tactic: Tactic
@@ -148,7 +148,7 @@ class Battle(Game):
     first: int  # the side that starts, or NOBODY until they roll
     unsettled: bool = False  # some squad has a `shock`
     last_harm: int = 0  # the turn of the latest wound
-    players: list[Player]
+    players: list[Commander]
     ratings: Ratings
 
 
