@@ -4,7 +4,9 @@ from enum import IntEnum
 
 from balance.table.ground import NOWHERE, Ground, cell_at
 from balance.table.pieces import Terrain
-from balance.table.shapes import HAIR, crosses, distance, holds
+from balance.table.shapes import HAIR, crosses, distance, holds, way_into
+
+_FAR = 1e12
 
 
 def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
@@ -47,3 +49,27 @@ def is_sheltered(ground: Ground, shelter: Shelter, x: float, y: float, from_x: f
     if shelter == Shelter.PARTIAL:
         return in_cover(ground, x, y, from_x, from_y)
     return shelter == Shelter.ALL_ROUND
+
+
+def lee_at(ground: Ground, x: float, y: float) -> tuple[float, float, float]:
+    """A place's cover as a player judges it by eye, for `in_lee`. The last number is 0 for cover all round."""
+    way_x, way_y, least, place = 0.0, 0.0, _FAR, ground.shapes_near[cell_at(ground, x, y)]
+    while ground.listed[place] != NOWHERE:
+        shape = ground.shapes[ground.listed[place]]
+        dx, dy = way_into(shape, x, y)
+        apart = dx * dx + dy * dy
+        if (apart <= HAIR * HAIR) & (shape.kind != Terrain.OBSTACLE):
+            return 0.0, 0.0, 0.0
+        if (apart < least) & (shape.kind == Terrain.COVER):
+            way_x, way_y, least = dx, dy, apart
+        place += 1
+    return way_x * ground.cover_reach, way_y * ground.cover_reach, least * least
+
+
+def in_lee(lee_x: float, lee_y: float, exposure: float, dx: float, dy: float) -> bool:
+    """Whether the place seems to have cover from an enemy that is (dx, dy) away. It takes no look-up and no branch.
+
+    The nearest cover is taken for a wall without end, so near its ends this can be wrong. Rules use `in_cover`.
+    """
+    along = lee_x * dx + lee_y * dy
+    return along * abs(along) >= exposure * (dx * dx + dy * dy)

@@ -69,6 +69,16 @@ def holds(shape: Shape, x: float, y: float, margin: float) -> bool:
     return (abs(x) <= reach) & (abs(y) <= shape.half_depth + margin)
 
 
+def way_into(shape: Shape, x: float, y: float) -> tuple[float, float]:
+    """The shortest step from one point into the shape, which is none from inside it."""
+    dx, dy = shape.x - x, shape.y - y
+    if shape.round:
+        share = max(1.0 - shape.half_width / max(distance(0.0, 0.0, dx, dy), HAIR), 0.0)
+        return dx * share, dy * share
+    wide, deep = shape.half_width, shape.half_depth
+    return dx - min(max(dx, -wide), wide), dy - min(max(dy, -deep), deep)
+
+
 def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: float) -> bool:
     """Whether the line from a to b meets the shape, grown by `margin` on every side."""
     wide, deep = shape.half_width + margin, shape.half_depth + margin

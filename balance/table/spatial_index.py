@@ -47,8 +47,7 @@ def make_ground(
 @lru_cache(maxsize=16)
 def _indexed(width: float, depth: float, shapes: tuple[Shape, ...], radius: float, cover_reach: float) -> Ground:
     cell_width, cell_depth = width * OVERHANG / CELLS, depth * OVERHANG / CELLS
-    row, column = np.divmod(np.arange(CELLS * CELLS), CELLS)
-    middles = np.array([width / 2 + (column - CELLS // 2) * cell_width, depth / 2 + (row - CELLS // 2) * cell_depth])
+    middles = cell_middles(width, depth)
     solid = [shape for shape in shapes if shape.solid]
 
     def standing(places: Iterable[tuple[float, float]]) -> Points:
@@ -71,6 +70,12 @@ def _indexed(width: float, depth: float, shapes: tuple[Shape, ...], radius: floa
         *_shortlists(shapes, middles, cell_width, cell_depth, radius, max(radius, cover_reach)),
         *_routes(width, depth, solid, radius, corners, footholds),
     )
+
+
+def cell_middles(width: float, depth: float) -> Points:
+    """In the order of `cell_at`."""
+    row, column = np.array(np.divmod(np.arange(CELLS * CELLS), CELLS)) - CELLS // 2
+    return np.array([width / 2 + column * (width * OVERHANG / CELLS), depth / 2 + row * (depth * OVERHANG / CELLS)])
 
 
 def _corners(shape: Shape, radius: float) -> list[tuple[float, float]]:

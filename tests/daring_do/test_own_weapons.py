@@ -129,9 +129,12 @@ def test_the_players_follow_a_variant_of_the_save(tmp_path):
 
 
 def test_a_scout_dashes_for_cover_that_it_cannot_quite_enter():
-    scene = [at(12, 5.5, weapon="small_arms")], [at(30, 45, weapon="small_arms")], [hedge(12, 13)]
+    scene = [at(12, 6, weapon="small_arms")], [at(30, 45, weapon="small_arms")], [hedge(12, 13)]
     for scouting, cover in ((0, "5+"), (1, "4+")):
-        game = play(battle(*scene, (Tactic(scouting=scouting), IDLE)), [*RED_FIRST, 1, 1])
+        game = play(
+            battle(*scene, (Tactic(aggression=0, caution=0, advance=0, holding=1, scouting=scouting), IDLE)),
+            [*RED_FIRST, 1, 1],
+        )
         assert f"red u0 fires its small arms at blue u0, on {cover}: miss" in game.lines
 
 

@@ -13,7 +13,7 @@ from balance.subjects import open_subject
 
 GAMES = 1000
 NOISE = 4 * math.sqrt(0.25 / GAMES)  # four standard errors of a score, at most
-SKIRMISH, COMBINED = "daring_do/skirmish", "daring_do/combined-arms"
+SKIRMISH, COMBINED, ARMOURY = "daring_do/skirmish", "daring_do/combined-arms", "daring_do/armoury"
 both = pytest.mark.parametrize("name", [SKIRMISH, COMBINED])
 
 
@@ -53,9 +53,23 @@ def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
     assert played(COMBINED).filter(regex=r"^(red|blue)\.").sum().min() > 0
 
 
-@both
-def test_few_games_reach_the_limit_and_the_default_tactic_beats_random(name):
+@pytest.mark.parametrize("name", [SKIRMISH, ARMOURY])
+def test_few_games_of_a_mirror_reach_the_limit(name):
     assert played(name).timed_out.mean() < 0.1
+
+
+def test_combined_arms_stalls_mostly_while_the_behemoth_lives():
+    stalled = played(COMBINED).query("timed_out > 0")
+    assert len(stalled) > 0.1 * GAMES and stalled["blue.behemoth.casualties"].mean() < 0.25
+
+
+def test_every_weapon_of_the_armoury_is_used():
+    shots = played(ARMOURY).filter(regex=r"^red\.\w+_shots").mean()
+    assert sorted(shots.index[shots < 0.2]) == ["red.destroyer_shots", "red.grenade_shots", "red.repeater_shots"]
+
+
+@both
+def test_the_default_tactic_beats_random(name):
     assert score(name, ("blue.tactic", "random")) > 0.65 + NOISE
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from balance.contract import Menu, weigh
+from balance.contract import Menu
 from balance.dice import Dice
 from balance.rulesets.daring_do.figures import Combatant
 from balance.rulesets.daring_do.heuristics import COVERS, Matchup, Rating
@@ -46,14 +46,14 @@ class Notes:
     rating: Rating
     kit: int  # the rating's number
     hideouts: Hideouts
-    worth: float = 1.0  # against a plain soldier's 1
+    harms: tuple[tuple[float, ...], ...]  # as `weigh_harms` gives them
+    worth: float  # against a plain soldier's 1
     mark: int = NONE  # the number of the enemy that it last shot at
-    last_fired: int = NONE  # the turn
-    hunted: int = 0  # its last quarry's place among the `enemies`
+    last_fired: int = 0  # the turn
+    hope: float = 0.0  # what it is worth as the quarry or the target, in the choice that is being made
     # In the shooting phase:
-    survival: float = 1.0  # its chance against the shots declared at it
-    prize: float = 0.0  # for harming it with the weapon in hand
-    hope: float = 0.0  # the most that a shot with that weapon could be worth
+    prize: float = 0.0  # its worth, times its chance against the shots declared at it
+    entry: int = 0  # its place in the shooter's table of `harms`
     crowd: int = 0  # its friends within `crowd_reach`
     crowd_reach: float = -1.0
     radius: int = 0  # of the narrowest burst that would take it in
@@ -70,9 +70,9 @@ class Watch:
     ours: Matchup
     theirs: Matchup
     worth: float = 0.0
-    # From where the figure stands:
-    seen: bool = False
-    covered: bool = False
+    # At the place that is being weighed, if it is in sight:
+    shot: float = 0.0
+    danger: float = 0.0
 
 
 @dataclass(eq=False)
@@ -94,8 +94,12 @@ class Commander:
     notes: list[Notes]  # by a figure's number
     enemies: list[Notes]  # only the first `enemies_left` count
     enemies_left: int
+    behind_cover: list[Notes]  # the enemies whose cover depends on who shoots. Only the first `behind_count` count
+    behind_count: int = 0
+    picked: list[Notes]  # those that a burst might take in
     compass: tuple[Direction, ...] = tuple(Direction(*each) for each in COMPASS)
     ranges: tuple[float, ...]  # of the weapons on the table, shortest first
+    longest_shot: float  # that the table has room for
     widest_blast: float  # of the enemy's, or less than 0
     plan: Plan
     quarries: Menu
@@ -105,13 +109,6 @@ class Commander:
     bursts: Menu
     screens: Menu | None  # if the side has smoke
     trial: list[Cloud]  # the one cloud that it is weighing
-
-
-def take_stock(dice: Dice, player: Commander) -> None:
-    """Each turn, a little luck settles close choices between targets afresh."""
-    for notes in player.notes:
-        danger = weigh(player.tactic, priority=notes.rating.menace, silencing=notes.rating.firepower)
-        notes.worth = 1.0 + danger + 0.02 * dice.whim()
 
 
 def strike_off_fallen(player: Commander, enemies_left: int) -> None:
@@ -133,3 +130,8 @@ def band_of(player: Commander, apart: float) -> int:
 
 def at_random(dice: Dice, tactic: Tactic) -> bool:
     return tactic.randomness > 0.0 and dice.whim() < tactic.randomness
+
+
+def any_direction(dice: Dice, player: Commander) -> tuple[float, float]:
+    direction = player.compass[int(dice.whim() * len(player.compass))]
+    return direction.x, direction.y

@@ -6,6 +6,7 @@ from balance.contract import Counter
 from balance.rulesets.daring_do.rules import Profile, Rules
 from balance.rulesets.daring_do.weapons import Weapon
 from balance.table import HAIR, NOWHERE, Figure, Ground, Shelter, State, is_sheltered, section_at, shelter_at
+from balance.table.cover import in_lee, lee_at
 
 TOUCHING = 1e-6  # bases this close are in contact
 
@@ -32,6 +33,9 @@ class Combatant(Figure):
     has_gun: bool
     has_smoke: bool
     shelter: Shelter = Shelter.OPEN
+    lee_x: float = 0.0  # these three are its `lee_at`
+    lee_y: float = 0.0
+    exposure: float = 1.0
     section: int = NOWHERE  # of the building that it is in
     fallen: bool = False  # a casualty of this shooting phase, not yet removed
     shaken: bool = False  # it will be pinned when this shooting phase ends
@@ -43,6 +47,11 @@ class Combatant(Figure):
 
 def has_cover(figure: Combatant, from_x: float, from_y: float) -> bool:
     return is_sheltered(figure.ground, figure.shelter, figure.x, figure.y, from_x, from_y)
+
+
+def seems_covered(figure: Combatant, from_x: float, from_y: float) -> bool:
+    """As players judge it."""
+    return in_lee(figure.lee_x, figure.lee_y, figure.exposure, from_x - figure.x, from_y - figure.y)
 
 
 def in_melee(figure: Combatant, enemy: Combatant) -> bool:
@@ -57,12 +66,12 @@ def in_range(shooter: Combatant, target: Combatant, inches: float) -> bool:
 
 def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool:
     """Whether a burst rolls against this figure if it is within the radius."""
-    if figure.state != State.STANDING or figure is shooter:
-        return False
-    return figure.side != shooter.side or rules.repeater_hits_friends
+    may_be_hit = (figure.side != shooter.side) | rules.repeater_hits_friends
+    return may_be_hit & (figure.state == State.STANDING) & (figure is not shooter)
 
 
 def take_cover(figure: Combatant) -> None:
     """Call it wherever the figure comes to stand."""
     figure.shelter = shelter_at(figure.ground, figure.x, figure.y)
+    figure.lee_x, figure.lee_y, figure.exposure = lee_at(figure.ground, figure.x, figure.y)
     figure.section = section_at(figure.ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE

@@ -2,12 +2,12 @@
 
 from balance.contract import Contest, Decision, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
-from balance.rulesets.daring_do.commander import Move, take_stock
+from balance.rulesets.daring_do.commander import Move
 from balance.rulesets.daring_do.figures import Combatant, in_melee, take_cover
 from balance.rulesets.daring_do.moves import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
 from balance.rulesets.daring_do.shooting import shooting_phase
-from balance.rulesets.daring_do.state import Battle, SideState, remove
+from balance.rulesets.daring_do.state import Battle, is_engaged, remove
 from balance.table import HAIR, NOWHERE, State, building_at, lead_in_share, walk
 
 
@@ -25,12 +25,10 @@ def play(dice: Dice, game: Battle) -> Contest:
 def play_turn(dice: Dice, game: Battle) -> None:
     """The roll-off, then movement, shooting and melee."""
     first = roll_for_first(dice, game, game.armies)
-    for player in game.players:
-        take_stock(dice, player)
     game.armies[0].moved = game.armies[1].moved = 0
     play_activations(dice, game, first, next_to_move, act, is_over, alternate=not game.rules.winner_moves_all)
     shooting_phase(dice, game, first)
-    if not game.rules.melee_on_contact:
+    if game.has_contact and not game.rules.melee_on_contact:
         for figure in game.armies[first].figures:
             fight(dice, game, figure)
 
@@ -46,29 +44,23 @@ def lead(game: Battle) -> int:
 
 
 def next_to_move(dice: Dice, game: Battle, side: int) -> Combatant | None:
-    """In the order of the army's list, where the fallen keep their places."""
+    """In the order of the army's list."""
     army = game.armies[side]
+    if army.moved == army.left:
+        return None
     army.moved += 1
-    return army.figures[army.moved - 1] if army.moved <= len(army.figures) else None
+    return army.standing[army.moved - 1]
 
 
 def act(dice: Dice, game: Battle, figure: Combatant) -> None:
-    if figure.state == State.STANDING:
-        move(dice, game, figure)
-        if game.rules.melee_on_contact:
-            fight(dice, game, figure)
-
-
-def is_engaged(figure: Combatant, enemies: SideState) -> bool:
-    for place in range(enemies.left):
-        if in_melee(figure, enemies.standing[place]):
-            return True
-    return False
+    move(dice, game, figure)
+    if game.rules.melee_on_contact:
+        fight(dice, game, figure)
 
 
 def move(dice: Dice, game: Battle, figure: Combatant) -> None:
     army, enemies = game.armies[figure.side], game.armies[1 - figure.side]
-    if figure.pinned or (game.rules.locked_in_melee and is_engaged(figure, enemies)):
+    if figure.pinned or (game.has_contact and game.rules.locked_in_melee and is_engaged(figure, enemies)):
         return
     goal = plan_move(dice, game, figure)
     if goal is None or goal.kind == Move.STAY:
@@ -83,7 +75,8 @@ def move(dice: Dice, game: Battle, figure: Combatant) -> None:
     if figure.section != NOWHERE and building_at(ground, figure.x, figure.y) != was_in:
         army.buildings_entered.value += 1
         dice.note("{} enters {}", figure, ground.shapes[building_at(ground, figure.x, figure.y)])
-    if goal.kind == Move.CHARGE and is_engaged(figure, enemies):
+    if is_engaged(figure, enemies):
+        game.has_contact = True
         army.charges.value += 1
         dice.note("{} charges into base contact", figure)
 

@@ -29,12 +29,9 @@ from balance.rulesets.daring_do.rules import (
 )
 from balance.rulesets.daring_do.tactics import Tactic
 from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
-from balance.table import Shelter
 
 WIDEST_BURST = 24  # inches, that a player weighs
 COVERS = 4  # a table by cover has this many entries: add 1 if the shooter has it, and 2 if the target has
-SHELTERS = len(Shelter)
-_POSSIBLE = ((0,), (0, 1), (1,))  # whether a figure may have cover, by its `Shelter`
 _DIGITS = 12  # so that rounding never tells equal odds apart
 
 
@@ -53,7 +50,6 @@ class ShotOdds:
 
     kill: tuple[float, ...]
     pin: tuple[float, ...]
-    shooters_cover_tells: tuple[bool, ...]  # if the target has none, and if it has
     indoors: float  # the chance that a shot at its building kills it
 
 
@@ -66,7 +62,7 @@ class Matchup:
     melee: float  # the chance that it kills the other in melee
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rating:
     """What the players make of a kit."""
 
@@ -75,7 +71,6 @@ class Rating:
     # Flat, as they are read for every enemy in turn:
     appeal: tuple[float, ...]  # of each kit, as a quarry. Armour plays no part, or a frail figure could be a lure
     threat: tuple[float, ...]  # of each kit, at close quarters
-    at_best: tuple[tuple[float, ...], ...]  # by weapon and the shooter's `Shelter`; then by kit and the target's
     menace: float  # how much more it matters than a plain soldier
     firepower: float  # its kills in a turn in the open, on average over the kits on the table
     shortest_range: float
@@ -91,12 +86,8 @@ def rate(
         kit: Rating(
             number,
             versus,
-            appeal=tuple(1.0 if any(each.fire) else 0.5 * each.melee for each in versus),
+            appeal=tuple(_appeal(kit, each) for each in versus),
             threat=tuple(max(*each[number].fire, 0.3 * each[number].melee) + 0.01 for each in matchups),
-            at_best=tuple(
-                tuple(_at_best(each.shots[place], ours, theirs) for each in versus for theirs in Shelter)
-                for place, ours in product(range(len(kit.weapons)), Shelter)
-            ),
             menace=_menace(rules, small_arms, kit),
             firepower=statistics.fmean(each.fire[0] for each in versus),
             shortest_range=min((each.range for each in kit.weapons if each.effect != Effect.SMOKE), default=0.0),
@@ -105,10 +96,20 @@ def rate(
     }
 
 
-def _at_best(odds: ShotOdds, ours: Shelter, theirs: Shelter) -> float:
-    """The most harm that a shot could do, whichever way the cover faces."""
-    covers = [shooter + 2 * target for shooter in _POSSIBLE[ours] for target in _POSSIBLE[theirs]]
-    return max(odds.kill[cover] + odds.pin[cover] for cover in covers)
+def _appeal(kit: Kit, matchup: Matchup) -> float:
+    """A figure with a gun does not seek out a melee that it is likely to lose."""
+    if any(matchup.fire):
+        return 1.0
+    return 0.0 if kit.has_gun and matchup.melee < 0.5 else 0.5 * matchup.melee
+
+
+@lru_cache(maxsize=256)
+def weigh_harms(rating: Rating, pinning: float) -> tuple[tuple[float, ...], ...]:
+    """What one shot does: a table for each weapon and the shooter's cover, by the target's kit and its cover."""
+    return tuple(
+        tuple(it.kill[cover] + pinning * it.pin[cover] for it in by_kit for cover in (own_cover, own_cover + 2))
+        for by_kit, own_cover in product(zip(*(each.shots for each in rating.versus)), (0, 1))
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -151,12 +152,11 @@ def _shot_odds(
             pin.append(hit - killed if weapon.effect == Effect.PIN and can_harm(rules, weapon, kind) else 0.0)
         if not any(kill[-COVERS:] + pin[-COVERS:]):
             break
-    tells = tuple(any(it[cover::COVERS] != it[cover + 1 :: COVERS] for it in (kill, pin)) for cover in (0, 2))
     indoors = 0.0
     if weapon.shells_buildings and weapon.effect != Effect.SMOKE:
         indoors = _solved(odds, hits, rules, training, roll_at_building(rules, weapon))[True]
         indoors *= _solved(odds, take_hit_indoors, rules, small_arms, armour)[Shot.CASUALTY]
-    return ShotOdds(tuple(kill), tuple(pin), tells, _on_any_die(weapon, indoors))
+    return ShotOdds(tuple(kill), tuple(pin), _on_any_die(weapon, indoors))
 
 
 def _one_die(

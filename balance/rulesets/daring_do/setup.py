@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from balance.contract import BadInput, Deployment, Scenario, Side, Unit
+from balance.contract import BadInput, Deployment, Scenario, Side, Unit, weigh
 from balance.contract.choosing import MOST_KINDS
 from balance.rulesets.daring_do.armoury import WRITTEN, weapon_of
 from balance.rulesets.daring_do.commander import BURSTS, Commander, Move, Notes, Plan, Screen, Watch
 from balance.rulesets.daring_do.figures import Arm, Combatant, take_cover
-from balance.rulesets.daring_do.heuristics import Kit, Rating, rate
+from balance.rulesets.daring_do.heuristics import Kit, Rating, rate, weigh_harms
 from balance.rulesets.daring_do.hideouts import Refuge, list_hideouts
 from balance.rulesets.daring_do.rules import (
     Kind,
@@ -20,7 +20,8 @@ from balance.rulesets.daring_do.rules import (
     skill_die,
 )
 from balance.rulesets.daring_do.shots import USUAL_BURST
-from balance.rulesets.daring_do.state import Battle, SideState
+from balance.rulesets.daring_do.state import Battle, SideState, is_engaged
+from balance.rulesets.daring_do.tactics import Tactic
 from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
 from balance.table import Cloud
 
@@ -35,8 +36,7 @@ def setup(scenario: Scenario) -> Battle:
     carried = [name for name in weapons if name in in_use]
     if len(carried) > MOST_WEAPONS:
         raise BadInput(f"weapons: the units carry {len(carried)} kinds, and the limit is {MOST_WEAPONS}. Use fewer.")
-    longest = math.hypot(scenario.width, scenario.depth)
-    ranges = tuple(sorted({weapons[name].range for name in carried if weapons[name].range < longest}))
+    ranges = tuple(sorted({weapons[name].range for name in carried if weapons[name].range < _diagonal(scenario)}))
     kits = [(_kit(unit.profile, weapons), unit.count) for unit in units if unit.count]
     rated = rate(scenario.odds, rules, weapons["small_arms"], tuple(dict(kits)), ranges)
 
@@ -55,9 +55,16 @@ def setup(scenario: Scenario) -> Battle:
         rules=rules,
         small_arms=weapons["small_arms"],
         armies=armies,
+        casualties=list(deployment.figures),
+        has_contact=any(is_engaged(figure, armies[1]) for figure in armies[0].figures),
+        has_effects=any(weapons[name].effect != Effect.NONE for name in carried),
         clouds=[Cloud() for figure in deployment.figures if figure.has_smoke],
         players=players,
     )
+
+
+def _diagonal(scenario: Scenario) -> float:
+    return math.hypot(scenario.width, scenario.depth)
 
 
 def _carried(profile: Profile) -> list[str]:
@@ -107,6 +114,12 @@ def _unit(deployment: Deployment, side: Side, unit: Unit, arms: Mapping[str, Arm
     )
 
 
+def _notes(tactic: Tactic, figure: Combatant, rating: Rating) -> Notes:
+    hideouts, harms = list_hideouts(figure.ground, figure.move), weigh_harms(rating, tactic.pinning)
+    worth = 1.0 + weigh(tactic, priority=rating.menace, silencing=rating.firepower)
+    return Notes(figure, rating, rating.number, hideouts, harms, worth)
+
+
 def _commander(
     deployment: Deployment,
     side: Side,
@@ -118,17 +131,17 @@ def _commander(
 ) -> Commander:
     """`lookahead` knows every roll so far, so it must leave the shots of a phase to the tactic."""
     feared = [arm.weapon for figure in enemy.figures for arm in figure.arms if arm.weapon.effect != Effect.SMOKE]
-    notes = [
-        Notes(each, it, it.number, list_hideouts(each.ground, each.move))
-        for each, it in zip(deployment.figures, ratings)
-    ]
+    notes = [_notes(side.tactic, figure, rating) for figure, rating in zip(deployment.figures, ratings)]
     watched = [Watch(it.figure, it.rating.versus[0], it.rating.versus[0]) for it in notes[:1] * 2]
     return Commander(
         tactic=side.tactic,
         notes=notes,
         enemies=[notes[figure.number] for figure in enemy.figures],
         enemies_left=enemy.left,
+        picked=list(notes),
+        behind_cover=[notes[figure.number] for figure in enemy.figures],
         ranges=ranges,
+        longest_shot=_diagonal(deployment.scenario),
         widest_blast=max((USUAL_BURST if each.burst else each.blast for each in feared), default=NO_BLAST),
         plan=Plan(watched),
         quarries=deployment.menu(side, "quarry", Kind, shortlist=1),

@@ -3,7 +3,7 @@
 from balance.contract import Counter, Option
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import AT_BUILDING
-from balance.rulesets.daring_do.figures import Arm, Combatant, has_cover, in_line_of_fire
+from balance.rulesets.daring_do.figures import Arm, Combatant, has_cover, in_line_of_fire, in_range
 from balance.rulesets.daring_do.rules import (
     Shot,
     can_harm,
@@ -18,31 +18,36 @@ from balance.rulesets.daring_do.screens import plan_smoke, survey
 from balance.rulesets.daring_do.shots import declare, size_up_targets
 from balance.rulesets.daring_do.state import Battle, remove
 from balance.rulesets.daring_do.weapons import NO_BLAST, Effect, Weapon
-from balance.table import State, add_smoke, building_at, thin_smoke, within
+from balance.table import State, add_smoke, building_at, thin_smoke
 
 
 def shooting_phase(dice: Dice, game: Battle, first: int) -> None:
     """Casualties stay on the table until both sides have fired."""
-    for turn in range(2):
+    for turn in range(2 * game.has_effects):
         lay_smoke(dice, game, first if turn == 0 else 1 - first)
     for turn in range(2):
         side = first if turn == 0 else 1 - first
         army = game.armies[side]
-        size_up_targets(game, side)
+        size_up_targets(dice, game, side)
         for place in range(army.left):
             if not army.standing[place].pinned:
                 open_fire(dice, game, army.standing[place])
         if turn == 1 or not game.rules.fallen_fire:
-            for figure in game.figures:
-                if figure.fallen & (figure.state == State.STANDING):
-                    remove(game, figure)
-                    dice.note("{} is removed", figure)
-    thin_smoke(game.clouds)
-    for figure in game.figures:
-        figure.pinned = figure.shaken & (figure.state == State.STANDING)
-        figure.shaken = figure.threw_smoke = False
-        if figure.pinned:
-            dice.note("{} is pinned, and will neither move nor shoot next turn", figure)
+            remove_fallen(dice, game)
+    if game.has_effects:
+        thin_smoke(game.clouds)
+        for figure in game.figures:
+            figure.pinned = figure.shaken & (figure.state == State.STANDING)
+            figure.shaken = figure.threw_smoke = False
+            if figure.pinned:
+                dice.note("{} is pinned, and will neither move nor shoot next turn", figure)
+
+
+def remove_fallen(dice: Dice, game: Battle) -> None:
+    for place in range(game.fallen):
+        remove(game, game.casualties[place])
+        dice.note("{} is removed", game.casualties[place])
+    game.fallen = 0
 
 
 def lay_smoke(dice: Dice, game: Battle, side: int) -> None:
@@ -104,7 +109,8 @@ def needed(game: Battle, shooter: Combatant, weapon: Weapon, target: Combatant, 
 def fire_at(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: Combatant, radius: int) -> None:
     roll, struck = needed(game, shooter, arm.weapon, target, radius), target.profile
     result = shoot(dice, game.rules, shooter.profile.training, roll, arm.weapon, struck.armour, struck.kind)
-    dice.note("{} fires its {} at {}, on {}+: {}", shooter, arm.weapon, target, roll, result)
+    verb = "throws its" if arm.weapon.thrown else "fires its"
+    dice.note("{} {} {} at {}, on {}+: {}", shooter, verb, arm.weapon, target, roll, result)
     suffer(game, result, shooter, arm.weapon, target, arm.kills)
 
 
@@ -113,7 +119,7 @@ def fire_burst(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: C
     dice.trace("blast", target, radius)
     dice.note('{} picks a radius of {}" round {}', shooter, radius, target)
     for figure in game.figures:
-        if in_line_of_fire(game.rules, shooter, figure) and within(target, figure, radius):
+        if in_line_of_fire(game.rules, shooter, figure) & in_range(target, figure, radius):
             for _ in range(arm.weapon.dice):
                 fire_at(dice, game, shooter, arm, figure, radius)
 
@@ -127,7 +133,7 @@ def fire_blast(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: C
     dice.trace("blast", target, weapon.blast)
     dice.note("{} {} {} at {}, on {}+: hit", shooter, verb, weapon, target, roll)
     for enemy in game.armies[target.side].figures:
-        if enemy.state == State.STANDING and within(target, enemy, weapon.blast):
+        if enemy.state == State.STANDING and in_range(target, enemy, weapon.blast):
             result = take_hit(dice, rules, weapon, enemy.profile.armour, enemy.profile.kind)
             dice.note("{} is in the blast: {}", enemy, result)
             suffer(game, result, shooter, weapon, enemy, arm.kills)
@@ -154,7 +160,8 @@ def suffer(game: Battle, result: Shot, shooter: Combatant, weapon: Weapon, targe
     if weapon.effect == Effect.PIN and result != Shot.MISS and can_harm(game.rules, weapon, target.profile.kind):
         target.shaken = True
     if result == Shot.CASUALTY and not target.fallen:
-        target.fallen = True
+        target.fallen, game.casualties[game.fallen] = True, target
+        game.fallen += 1
         if target.side != shooter.side:
             shooter.kills.value += 1
             kills.value += 1

@@ -3,22 +3,29 @@
 from balance.contract import Option, choose, leave_to_chance, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import AT_BUILDING, BURSTS, Commander, Notes, at_random, strike_off_fallen
-from balance.rulesets.daring_do.figures import Combatant, has_cover, in_line_of_fire, in_range
-from balance.rulesets.daring_do.heuristics import COVERS, SHELTERS, ShotOdds
+from balance.rulesets.daring_do.figures import Combatant, in_line_of_fire, in_range, seems_covered
+from balance.rulesets.daring_do.heuristics import COVERS, ShotOdds
 from balance.rulesets.daring_do.state import Battle, friends_near, sees
-from balance.rulesets.daring_do.weapons import NO_BLAST
-from balance.table import HAIR, NOWHERE, gap
+from balance.rulesets.daring_do.weapons import NO_BLAST, Weapon
+from balance.table import HAIR, NOWHERE, Shelter, gap
 
 USUAL_BURST = 2.0  # inches. Those within it are harder to hit than the target alone, so they count half
+LUCK = 0.02
 FURTHEST = 10**9
 WIDER = len(BURSTS) - 1
 
 
-def size_up_targets(game: Battle, side: int) -> None:
+def size_up_targets(dice: Dice, game: Battle, side: int) -> None:
+    """Each turn, a little luck settles close choices between targets afresh."""
     player = game.players[side]
     strike_off_fallen(player, game.armies[1 - side].left)
+    behind = 0
     for place in range(player.enemies_left):
-        player.enemies[place].survival, player.enemies[place].crowd_reach = 1.0, -1.0
+        notes = player.behind_cover[behind] = player.enemies[place]
+        notes.prize, notes.crowd_reach = notes.worth + LUCK * dice.whim(), -1.0
+        notes.entry = 2 * notes.kit + (notes.figure.shelter == Shelter.ALL_ROUND)
+        behind += notes.figure.shelter == Shelter.PARTIAL
+    player.behind_count = behind
 
 
 def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int) -> Option | None:
@@ -29,6 +36,9 @@ def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int)
     player = game.players[shooter.side]
     if at_random(dice, player.tactic):
         leave_to_chance(player.shots)
+    for place in range(player.behind_count):
+        notes = player.behind_cover[place]
+        notes.entry = 2 * notes.kit + seems_covered(notes.figure, shooter.x, shooter.y)
     for place in range(first, last):
         offer_targets(dice, game, player, shooter, place)
         if shooter.arms[place].weapon.shells_buildings:
@@ -37,39 +47,50 @@ def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int)
     if shot is not None:
         if shooter.arms[int(shot.amount)].weapon.burst and shot.kind != AT_BUILDING:
             shot.y = float(pick_radius(dice, game, shooter, int(shot.amount), game.figures[shot.target]))
-        player.notes[shot.target].survival *= 1.0 - shot.x
+        target = player.notes[shot.target]
+        target.prize = target.prize * (1.0 - shot.x) + HAIR  # so that one who is sure to fall is still worth a shot
         own = player.notes[shooter.number]
         own.mark, own.last_fired = shot.target, game.record.turns
     return shot
 
 
 def offer_targets(dice: Dice, game: Battle, player: Commander, shooter: Combatant, place: int) -> None:
-    menu, versus, left = player.shots, player.notes[shooter.number].rating.versus, player.enemies_left
-    start = raise_hopes(game, player, shooter, place)
+    """Offering the most hopeful first spares most tests of sight."""
+    menu, arm, left = player.shots, shooter.arms[place], player.enemies_left
+    harms = player.notes[shooter.number].harms[2 * place + (shooter.shelter != Shelter.OPEN)]
+    start, highest = raise_hopes(player, shooter, arm.weapon.range, harms)
+    if highest > 0.0 and (arm.weapon.burst or arm.weapon.blast != NO_BLAST):
+        start, highest = add_splash(game, player, arm.weapon)
     for step in range(start, start + left):
-        notes = player.enemies[step - left * (step >= left)]
-        if notes.hope > max(menu.bar, 0.0):
-            odds = versus[notes.kit].shots[place]
-            harm = harm_done(player, odds, cover_between(odds, shooter, notes.figure), 0)
-            if notes.prize * harm > max(menu.bar, 0.0) and sees(game, shooter, notes.figure):
-                kind = 1 + shooter.arms[place].number
-                offer(dice, menu, notes.prize * harm, kind, notes.figure.number, harm, 0.0, place)
+        notes, bar = player.enemies[step - left * (step >= left)], max(menu.bar, 0.0)
+        if highest * arm.weapon.shots <= bar:
+            break
+        if notes.hope * arm.weapon.shots > bar and sees(game, shooter, notes.figure):
+            worth, harm = notes.hope * arm.weapon.shots, harms[notes.entry]
+            offer(dice, menu, worth, 1 + arm.number, notes.figure.number, harm, 0.0, place)
 
 
-def raise_hopes(game: Battle, player: Commander, shooter: Combatant, place: int) -> int:
-    """Note each enemy's `prize` and `hope`. Offering the most hopeful first spares most tests of sight and cover."""
-    weapon = shooter.arms[place].weapon
-    at_best = player.notes[shooter.number].rating.at_best[SHELTERS * place + int(shooter.shelter)]
+def raise_hopes(player: Commander, shooter: Combatant, reach: float, harms: tuple[float, ...]) -> tuple[int, float]:
+    """Note each enemy's `hope`, and return the place of the most hopeful, and its hope."""
+    reaches_all, start, highest = reach >= player.longest_shot, 0, 0.0
+    for index in range(player.enemies_left):
+        notes = player.enemies[index]
+        in_reach = reaches_all or in_range(shooter, notes.figure, reach)
+        notes.hope = hope = harms[notes.entry] * notes.prize * in_reach
+        start, highest = index if hope > highest else start, max(hope, highest)
+    return start, highest
+
+
+def add_splash(game: Battle, player: Commander, weapon: Weapon) -> tuple[int, float]:
+    """Raise the hopes for the enemies that stand near each, and return the same as `raise_hopes`."""
     spread, share = (USUAL_BURST, 0.5) if weapon.burst else (weapon.blast, 1.0)
     start, highest = 0, 0.0
     for index in range(player.enemies_left):
         notes = player.enemies[index]
-        prize = weapon.shots * in_range(shooter, notes.figure, weapon.range) * (notes.worth * notes.survival + HAIR)
-        if spread != NO_BLAST and prize > 0.0:
-            prize *= 1.0 + weigh(player.tactic, splash=share * crowd(game, notes, spread))
-        notes.prize, notes.hope = prize, prize * at_best[SHELTERS * notes.kit + int(notes.figure.shelter)]
+        if notes.hope > 0.0:
+            notes.hope *= 1.0 + weigh(player.tactic, splash=share * crowd(game, notes, spread))
         start, highest = index if notes.hope > highest else start, max(notes.hope, highest)
-    return start
+    return start, highest
 
 
 def offer_buildings(dice: Dice, game: Battle, player: Commander, shooter: Combatant, place: int) -> None:
@@ -81,7 +102,7 @@ def offer_buildings(dice: Dice, game: Battle, player: Commander, shooter: Combat
             for other in range(player.enemies_left):
                 inside += player.enemies[other].figure.section == enemy.section
             harm = versus[notes.kit].shots[place].indoors
-            worth = weapon.shots * (notes.worth * notes.survival + HAIR) * harm * inside
+            worth = weapon.shots * notes.prize * harm * inside
             if worth > max(player.shots.bar, 0.0) and sees(game, shooter, enemy):
                 offer(dice, player.shots, worth, AT_BUILDING, enemy.number, harm, 0.0, place)
 
@@ -91,14 +112,6 @@ def crowd(game: Battle, notes: Notes, reach: float) -> int:
         enemy = notes.figure
         notes.crowd, notes.crowd_reach = friends_near(game, enemy, enemy.x, enemy.y, reach), reach
     return notes.crowd
-
-
-def cover_between(odds: ShotOdds, shooter: Combatant, target: Combatant) -> int:
-    """The place in a table by cover. The shooter's own is tested only if it would change the odds."""
-    cover = 2 * has_cover(target, shooter.x, shooter.y)
-    if odds.shooters_cover_tells[cover // 2]:
-        cover += has_cover(shooter, target.x, target.y)
-    return cover
 
 
 def harm_done(player: Commander, odds: ShotOdds, cover: int, radius: int) -> float:
@@ -113,13 +126,14 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
     versus = player.notes[shooter.number].rating.versus
     radii = len(versus[player.notes[target.number].kit].shots[place].kill) // COVERS
     hopeless = FURTHEST if radii == 1 else radii - 1  # a table ends there, unless the radius costs nothing
-    figures, count = (player.notes, len(player.notes)) if hits_friends else (player.enemies, player.enemies_left)
+    figures, count = player.picked, 0
+    for index in range(len(player.notes) if hits_friends else player.enemies_left):
+        notes = figures[count] = player.notes[index] if hits_friends else player.enemies[index]
+        count += in_range(target, notes.figure, hopeless - 1) & in_line_of_fire(game.rules, shooter, notes.figure)
     for index in range(count):
         notes, apart = figures[index], gap(target, figures[index].figure) - HAIR
-        notes.radius = FURTHEST
-        if apart <= hopeless - 1 and in_line_of_fire(game.rules, shooter, notes.figure):
-            notes.radius = int(apart) + 1 if apart > 0.0 else 0
-            notes.cover = cover_between(versus[notes.kit].shots[place], shooter, notes.figure)
+        notes.radius = int(apart) + 1 if apart > 0.0 else 0
+        notes.cover = (shooter.shelter != Shelter.OPEN) + 2 * seems_covered(notes.figure, shooter.x, shooter.y)
     if at_random(dice, player.tactic):
         leave_to_chance(player.bursts)
     radius = 0
@@ -128,9 +142,8 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
         for index in range(count):
             notes = figures[index]
             wider = min(wider, notes.radius if notes.radius > radius else FURTHEST)
-            if notes.radius <= radius:
-                gain = -1.0 if notes.figure.side == shooter.side else notes.survival
-                pays += harm_done(player, versus[notes.kit].shots[place], notes.cover, radius) * notes.worth * gain
+            gain = (-notes.worth if notes.figure.side == shooter.side else notes.prize) * (notes.radius <= radius)
+            pays += harm_done(player, versus[notes.kit].shots[place], notes.cover, radius) * gain
         offer(dice, player.bursts, pays, min(radius, WIDER), radius)
         radius = wider
     burst = choose(dice, player.bursts)

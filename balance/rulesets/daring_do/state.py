@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from balance.contract import Counter, Game
 from balance.rulesets.daring_do.commander import Commander
-from balance.rulesets.daring_do.figures import Combatant
+from balance.rulesets.daring_do.figures import Combatant, in_melee
 from balance.rulesets.daring_do.rules import Rules
 from balance.rulesets.daring_do.weapons import Weapon
 from balance.table import HAIR, Cloud, State, in_sight, smoke_between
@@ -16,7 +16,7 @@ class SideState:
     figures: list[Combatant]
     standing: list[Combatant]  # only the first `left` count
     left: int
-    moved: int = 0  # figures whose turn to move has come, in this phase
+    moved: int = 0  # of those, how many have had their turn to move in this phase
     building_shots: Counter
     building_kills: Counter
     melee_kills: Counter
@@ -31,6 +31,10 @@ class Battle(Game):
     rules: Rules
     small_arms: Weapon  # which those in a shelled building save against
     armies: list[SideState]
+    casualties: list[Combatant]  # the first `fallen` of them fell in this shooting phase, and are yet to be removed
+    fallen: int = 0
+    has_contact: bool  # whether two enemies have yet stood base to base. Until then nobody looks for a melee
+    has_effects: bool  # whether any weapon pins or makes smoke
     clouds: list[Cloud]
     players: list[Commander]
 
@@ -40,14 +44,34 @@ def sees(game: Battle, figure: Combatant, other: Combatant) -> bool:
     return in_sight(figure.ground, x, y, other.x, other.y) and not smoke_between(game.clouds, x, y, other.x, other.y)
 
 
+def is_engaged(figure: Combatant, enemies: SideState) -> bool:
+    for place in range(enemies.left):
+        if in_melee(figure, enemies.standing[place]):
+            return True
+    return False
+
+
+def has_room(game: Battle, figure: Combatant, x: float, y: float) -> bool:
+    """As `is_free`, but it looks at friends first, and not at the fallen."""
+    for turn in range(2):
+        army = game.armies[figure.side ^ turn]
+        for place in range(army.left):
+            other = army.standing[place]
+            dx, dy, room = other.x - x, other.y - y, other.radius + figure.radius - HAIR
+            if (dx * dx + dy * dy < room * room) & (other is not figure):
+                return False
+    return True
+
+
 def remove(game: Battle, figure: Combatant) -> None:
     figure.state = State.OUT
     figure.casualties.value += 1
-    army = game.armies[figure.side]
-    army.left = 0
-    for other in army.figures:
-        army.standing[army.left] = other
-        army.left += other.state == State.STANDING
+    army, kept, was_at = game.armies[figure.side], 0, 0
+    for place in range(army.left):
+        other = army.standing[place]
+        army.standing[kept] = other
+        kept, was_at = kept + (other is not figure), place if other is figure else was_at
+    army.left, army.moved = kept, army.moved - (was_at < army.moved)
 
 
 def friends_near(game: Battle, figure: Combatant, x: float, y: float, reach: float) -> int:

@@ -25,11 +25,12 @@ class Tactic:
 
     shelter: Annotated[float, weight("The liking for a place in cover, for its own sake.", 0, 100, step=0.1)] = 0.0
     scouting: Annotated[
-        float, weight("How many more places in the nearest cover a figure in the open tries.", 0, 3, step=1)
+        float,
+        weight("How many places in cover, then behind it, a figure tries. With 0 it knows only a few.", 0, 32, step=1),
     ] = 0.0
     holding: Annotated[
         float,
-        weight("The chance that a figure that has cover and a target stays without looking round.", 0, 1, step=0.3),
+        weight("The chance that a figure with a target keeps or takes cover, and looks no further.", 0, 1, step=0.3),
     ] = 0.0
     restlessness: Annotated[
         float, weight("More pull, for each turn since a figure last had a shot.", 0, 100, step=0.5)
@@ -64,8 +65,8 @@ TACTICS = {
         impatience=0.112,
         priority=0.0,
         shelter=0.771,
-        scouting=3.0,
-        holding=0.5,
+        scouting=7.0,
+        holding=1.0,
         restlessness=1.0,
         closing=0.33,
         pursuit=-1.2,
