@@ -12,6 +12,7 @@ from balance.contract.settings import REQUIRED, Setting, class_form, plain
 from balance.contract.stats import SHORT_NAMES, StatSetting, stat_setting
 from balance.errors import BadInput, fold
 from balance.scenario.blueprint import UNIT_SETTINGS
+from balance.scenario.forces import PLACEMENT
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
 from balance.sheets.columns import LABELS, column_name, open_sheets
 from balance.sheets.spelling import NO_VALUE, NUMBER, normal
@@ -66,6 +67,9 @@ def read_sheet(
     if takes_stats:
         known = _vocabulary(ruleset, settings, rules, True)
         for name in [name for name, cells in columns.items() if not known.find(name) and name not in told]:
+            if name in PLACEMENT and "count" in settings and holds_stat(name, columns[name]):
+                fix = " or ".join(options.spelt("column", f"{name}={each}") for each in ("count", "base", "NAME"))
+                raise BadInput(f"{options.sources[0]}: '{name}' places a unit, so no column can give it. Add {fix}.")
             stat = re.sub(r"\W+", "_", name).strip("_")  # as a roll can spell `BS/WS` or `Str.`
             if not name.startswith("#") and holds_stat(stat, columns[name]) and (stat == name or stat not in columns):
                 told |= {name: stat} if stat != name else {}
@@ -112,4 +116,5 @@ def _vocabulary(
 
     # A column headed `Weapon` is no slip for `weapons`.
     names = [name for name in settings if not (takes_stats and name == "weapons")]
-    return Vocabulary(lambda name: known.get(name, []), names, rules, uses, 2 * MOST_FIGURES, limit)
+    nil = ("move", "count") if takes_stats else ()
+    return Vocabulary(lambda name: known.get(name, []), names, rules, uses, 2 * MOST_FIGURES, limit, nil)

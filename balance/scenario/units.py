@@ -15,7 +15,7 @@ from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import Block
-from balance.scenario.schema import Outline, Placement, outline_of
+from balance.scenario.schema import Placement, ScenarioOutline, outline_of
 from balance.scenario.sheets import (
     GROUPS,
     WEAPON,
@@ -86,7 +86,9 @@ def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
 class _UnitSheet:
     """Where units have stats of their own, a sheet may describe their weapons too, in a row for each."""
 
-    def __init__(self, options: SheetOptions, ruleset: Ruleset, outline: Outline, armoury: Armoury, side: str) -> None:
+    def __init__(
+        self, options: SheetOptions, ruleset: Ruleset, outline: ScenarioOutline, armoury: Armoury, side: str
+    ) -> None:
         self._bad, self._armoury, form = BadRows(options), armoury, class_form(ruleset.unit)
         self._options, self._side, rules = options, side, outline.rules
         self._sides = set(map(_side_name, (*outline.sides, *outline.forces)))

@@ -99,6 +99,9 @@ class CellReader:
         setting, needed = self._setting, self._setting.default is REQUIRED
         if self._column.missing:
             return self._stand_in
+        if text and setting.name in self._known.nil:
+            self._say("a cell marked as none is read as 0")
+            return setting.read(0, "")
         if isinstance(setting, StatSetting) and not (text and self._gaps.meaning(text)):
             return None  # the ruleset asks for it, if a roll needs it
         for word in ("none", "false") if text or needed else ():

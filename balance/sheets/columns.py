@@ -28,6 +28,7 @@ class Vocabulary(NamedTuple):
     uses: Callable[[Setting], Use]
     most_rows: int
     limit: str  # `most_rows` in words
+    nil: tuple[str, ...] = ()  # the settings for which a dash is 0, whatever their defaults
 
 
 @dataclass(eq=False)

@@ -74,7 +74,7 @@ def test_a_weapon_comes_before_its_unit_and_that_before_the_rules_and_ours():
         ("shoot = 'skill'", "wonds = 2", r"line \d+: sides.blue.men.wonds: .* Did you mean 'wounds'"),
         ("shoot = 'skill'; turn_limt = 3", "", r"line 5: rules.turn_limt: .* Did you mean 'turn_limit'"),
         ("shoot = 'skill'; squad = 1", "", "'squad' is built in, and only a unit can give it"),
-        ("shoot = 'skill'", "health = 9", "no roll reads the stat 'health'. If it is the figure's wounds"),
+        ("shoot = 'skill'", "health = 9", "no roll reads the stat 'health'. If it is the unit's wounds"),
         ("shoot = 'skill'", "blast = 2", "'blast' is built in, and only a weapon can give it"),
         ("shoot = 'skill'; morale = '2d6<=skill'", "", "a test is true or false, and this can give 2"),
         ("shoot = 'd6 vs skill'", "", "Compare the two with >"),

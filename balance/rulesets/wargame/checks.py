@@ -13,6 +13,7 @@ from balance.table import Terrain
 _OTHER_WORDS = {
     **dict.fromkeys(("h", "health", "hits", "hit_points", "life", "lives", "hull"), "wounds"),
     **dict.fromkeys(("speed", "spd", "sp", "mov", "pace"), "move"),
+    **dict.fromkeys(("men", "troops", "figs", "minis", "unit_size", "squad_size", "model_count", "amount"), "count"),
 }
 
 
@@ -40,7 +41,7 @@ def _check_names(place: str, stats: Set[str], read: Set[str], is_unit: bool) -> 
             raise BadInput(f"{place}.{name}: '{name}' is built in, and only {whose} can give it. Move it there.")
         if is_unit and name not in read and (meant := _OTHER_WORDS.get(name)):
             raise BadInput(
-                f"{place}.{name}: no roll reads the stat '{name}'. If it is the figure's {meant}, call it so, or add "
+                f"{place}.{name}: no roll reads the stat '{name}'. If it is the unit's {meant}, call it so, or add "
                 f'column = "{name}={meant}" beside `sheet`. If not, remove it, or put # before its heading.'
             )
 

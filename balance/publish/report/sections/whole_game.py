@@ -63,7 +63,7 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
             made.findings.append(finding)
             made.tables.append(starts)
         limit = _limit(play, decided)
-        if decided["timed_out"].any() or not (decided["turns"] == limit).any():  # or else it has a set length
+        if decided["timed_out"].any() or (limit and not (decided["turns"] == limit).any()):  # or it has a set length
             longer = partial(_with_more_turns, grid, limit, sampling)
             made.findings.append(trends.stalemates(_share(decided["timed_out"]), longer=longer))
         length = [_length(decided, limit)] * bool(decided["timed_out"].mean() <= 0.5)  # or else it has been said
