@@ -143,6 +143,22 @@ def test_the_strongest_force_exploits_what_no_price_can_express():
     assert strongest["ci_low"] > 0.55
 
 
+@pytest.mark.usefixtures("only_the_fit")
+def test_prices_settle_where_a_side_scores_the_points_that_it_destroys():
+    def setup_for_points(scenario):
+        """Equal points give an even game only if they are in proportion to strength."""
+        game = setup(scenario)
+        red, blue = (sum(u.count * u.points for u in side.units) for side in scenario.sides)
+        odds = (game.chance / (1 - game.chance)) ** 2 * (blue / red) ** 6
+        return dataclasses.replace(game, chance=odds / (1 + odds))
+
+    load_plugins(dataclasses.replace(TUG, name="scored", setup=setup_for_points))
+    game = ScenarioSubject(tug().blueprint.document | {"ruleset": "scored"}, "scored.toml")
+    frame = price(game, upgrade="none", games=10_000)
+    assert covers(frame, {"farmers": 10, "twins": 10, "smiths": 20, "giants": 40}).all()
+    assert (frame["ci_high"] - frame["ci_low"]).max() < 8
+
+
 def test_intervals_hold_when_forces_counter_each_other():
     """Each pair has an edge of its own that no price explains, so binomial intervals would be far too narrow."""
     chance, worth, hits = np.random.default_rng(1), np.array([0.1, 0.25, 0.4]), 0

@@ -165,7 +165,7 @@ def test_a_heading_with_punctuation_is_a_stat_and_a_short_one_says_how_it_is_rea
     scenario, units = opened(BOTH, all=rows)
     assert units["Guard"] == Profile(5, 1, (), None, Stats({"bs_ws": 3, "str": 4}))
     assert scenario.sides[0].units[0].points == 20
-    with pytest.raises(BadInput, match='no column can give it. Add column = "size=count"'):
+    with pytest.raises(BadInput, match=r'no column can give it\. Add column = "size=count"'):
         opened(BOTH, all=rows.replace("Str.", "Size"))
     assert opened(BOTH, all=rows.replace(",5,", ",-,"))[1]["Guard"].move == 0
     with pytest.raises(BadInput, match='is read as wounds; if it is another stat, add column = "W=NAME"'):

@@ -2,6 +2,8 @@
 
 import contextlib
 import dataclasses
+import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +24,8 @@ _DEAREST_UNIT = 0.45  # of the budget; a dearer unit is bought in smaller lots, 
 _GIVE = 0.25  # how far a unit's size may be from the scenario's, as a share, to make up the points
 _EQUAL = 0.015  # points that differ by less than this share are equal
 _MEAN_POINTS = 30
+_HANDICAP = 0.3  # the most by which the logarithm of the points that a force gives away is moved
+_PROBING_GAMES = 20
 _RIVALS = 200  # forces of each sort to look through for one of equal points
 
 
@@ -91,16 +95,21 @@ class PairScores(NamedTuple):
     is_share: bool = True
     is_even: bool = True  # whether equal forces score a half, as they do not if only wins count
     trainings: tuple[int, ...] = ()  # the number of the training whose tactics each pair had, if there were several
+    # Where a side scores the points that it destroys: each pair's handicap, and the points of each item without it.
+    handicaps: tuple[float, ...] = ()
+    points: tuple[float, ...] = ()
 
     def without(self, training: int) -> "PairScores":
         kept = np.array(self.trainings) != training
-        return self._replace(pairs=self.pairs[kept], scores=self.scores[kept], trainings=())
+        handicaps = tuple(itertools.compress(self.handicaps, kept))
+        return self._replace(pairs=self.pairs[kept], scores=self.scores[kept], trainings=(), handicaps=handicaps)
 
     def joined(self, other: "PairScores") -> "PairScores":
         return self._replace(
             pairs=np.concatenate([self.pairs, other.pairs]),
             scores=np.concatenate([self.scores, other.scores]),
             trainings=self.trainings + other.trainings,
+            handicaps=self.handicaps + other.handicaps,
         )
 
 
@@ -117,26 +126,45 @@ class Arena:
         self.games = 0
         self.points = [1.0] * len(wares.items)
         self.faults: list[str] = []
+        self.counts_points = self._counts_points(scenarios[0])
+
+    def _counts_points(self, scenario: Scenario) -> bool:
+        """Whether the same dice give other games when the figures have other points."""
+        seen = []
+        for each_side in ((1, 9), (9, 1)):
+            first, second = (
+                dataclasses.replace(side, units=tuple(dataclasses.replace(each, points=points) for each in side.units))
+                for side, points in zip(scenario.sides, each_side)
+            )
+            play = self._set_up(dataclasses.replace(scenario, sides=(first, second)))
+            ((_, tally),) = self.sampler.tallies(
+                [Job(play, _PROBING_GAMES, 0, None, self.sampler.runner(play, self._usual))]
+            )
+            seen.append((tally.counts, list(tally.sums)))
+        return seen[0] != seen[1]
 
     def score_by(self, market: Market) -> None:
         """A game that is won on points destroyed goes by the prices at which the forces are bought."""
         self.points = np.maximum(1, np.round(_MEAN_POINTS * market.costs / market.costs.mean())).tolist()
 
-    def play(self, pairs: np.ndarray, games: int, outcome: Any = None) -> PairScores:
+    def play(self, pairs: np.ndarray, games: int, outcome: Any = None, to_fit: bool = False) -> PairScores:
         """Higher scores are better for the first force, so a loss is scored as the chance of avoiding it."""
+        varies = to_fit and self.counts_points
+        handicaps = self.chance.uniform(-_HANDICAP, _HANDICAP, len(pairs)) if varies else np.zeros(len(pairs))
         seats, scores = seat_scores(self._subject, self._play, outcome), np.full((len(pairs), 2), np.nan)
-        for job, tally in self.sampler.tallies(self._jobs(pairs, games)):
+        for job, tally in self.sampler.tallies(self._jobs(pairs, games, handicaps)):
             scores[job.tag] = seats[job.tag[1]].estimate(tally).value
         if seats[0].score.worth == {Contest.LOSS.value: 1.0}:
             scores = 1 - scores
         played = ~np.isnan(scores[:, 0])
         trainings = tuple((np.flatnonzero(played) % len(self._scenarios)).tolist()) if self._scenarios[1:] else ()
-        return PairScores(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None, trainings)
+        found = PairScores(pairs[played], scores[played], games, seats[0].score.is_share, outcome is None, trainings)
+        return found._replace(handicaps=tuple(handicaps[played]), points=tuple(self.points)) if varies else found
 
-    def _jobs(self, pairs: np.ndarray, games: int) -> Iterator[Job]:
-        for number, pair in enumerate(pairs):
+    def _jobs(self, pairs: np.ndarray, games: int, handicaps: np.ndarray) -> Iterator[Job]:
+        for number, (pair, handicap) in enumerate(zip(pairs, handicaps)):
             try:
-                plays = [self._set_up(self.fielding(each, number)) for each in (pair, pair[::-1])]
+                plays = [self._set_up(self.fielding(pair[::way], number, way * handicap)) for way in (1, -1)]
             except BadInput as error:
                 self.faults.append(str(error))
                 self.sampler.advance(2 * games)
@@ -149,9 +177,10 @@ class Arena:
         with messages.quiet():  # any note would be about a unit that the designer never named
             return self._subject.set_up(scenario)
 
-    def fielding(self, pair: np.ndarray, number: int = 0) -> Scenario:
+    def fielding(self, pair: np.ndarray, number: int = 0, handicap: float = 0.0) -> Scenario:
+        """With a `handicap`, the first force's figures give away more points, and the second's fewer."""
         scenario = self._scenarios[number % len(self._scenarios)]
-        first, second = (self._side(side, force) for side, force in zip(scenario.sides, pair))
+        first, second = map(self._side, scenario.sides, pair, (math.exp(handicap), math.exp(-handicap)))
         return dataclasses.replace(scenario, sides=(first, second))
 
     def playable(self, pairs: np.ndarray) -> Iterator[Scenario]:
@@ -160,14 +189,14 @@ class Arena:
                 self._set_up(scenario)
                 yield scenario
 
-    def _side(self, side: Side, force: np.ndarray) -> Side:
+    def _side(self, side: Side, force: np.ndarray, dearness: float) -> Side:
         """Figures form units of about the usual size, which take the side's places in a random order.
 
         A fixed order would give one item the best ground every time, and that would show in its price.
         """
         units: list[tuple[str, int, Any, float]] = []
         for item, count, points in zip(self.wares.items, force.tolist(), self.points):
-            parts = item.units(count)
+            parts, points = item.units(count), max(1, round(points * dearness))
             units += [(f"{item.name} {n + 1}", (count + n) // parts, item.profile, points) for n in range(parts)]
         zones = [unit.zone for unit in side.units] or [side.zone]
         order, start = self.chance.permutation(len(units)), int(self.chance.integers(len(zones)))

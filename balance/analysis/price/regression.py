@@ -47,6 +47,14 @@ def fit(results: PairScores, costs: np.ndarray) -> Fit:
     """
     sizes = results.pairs.sum(axis=1) @ costs
     lead = (results.pairs[:, 0] - results.pairs[:, 1]) * (sizes.mean() / sizes)[:, None]
+    to_worth = np.eye(len(costs))
+    if results.handicaps:
+        # A figure wins its side what it does, less the points that it gives away. Only the first is its price: a fit
+        # of the difference would swing between too dear and too cheap. Handicaps show what a point given away costs.
+        extra = (np.exp(np.outer(results.handicaps, (1, -1))) - 1) * (results.pairs @ results.points)
+        points = np.array(results.points) / np.mean(results.points)
+        lead = np.column_stack([lead, (extra[:, 1] - extra[:, 0]) / np.mean(results.points) * sizes.mean() / sizes])
+        to_worth = np.column_stack([to_worth, points])
     seats = ([seat] if results.is_even else [seat, 1.0] for seat in (1.0, -1.0))
     terms = np.stack([np.column_stack([lead, np.tile(each, (len(lead), 1))]) for each in seats], axis=1)
     prior, weights = _PRIOR * np.eye(terms.shape[2]), np.zeros(terms.shape[2])
@@ -64,7 +72,8 @@ def fit(results: PairScores, costs: np.ndarray) -> Fit:
     )
     inverse = np.linalg.inv(curvature)
     covariance = shifts.T @ shifts + inverse @ prior @ inverse  # the last, for an item that was never fielded
-    found = Fit(weights[: len(costs)], covariance[: len(costs), : len(costs)])
+    used = slice(lead.shape[1])
+    found = Fit(to_worth @ weights[used], to_worth @ covariance[used, used] @ to_worth.T)
     return _with_training_luck(found, results, costs) if results.trainings else found
 
 

@@ -47,11 +47,13 @@ class Strongest(NamedTuple):
 def fitted(arena: Arena, schedule: Schedule, outcome: object, precision: float) -> PriceList:
     """Lopsided games say little, so two pilots first find prices by which to draw close ones.
 
+    Where prices are also the points that a side gives away, they change the game, so there are four.
     Play goes on until every price has this `precision`.
     """
     items, games = len(arena.wares.items), schedule.seat_games
     market = Market(arena.wares, np.ones(items), arena.chance)
-    pilots = [max(round(share * schedule.pairs), 4 * (items + 1)) for share in _PILOTS]
+    pilots = [max(round(share * schedule.pairs), 4 * (items + 1)) for share in _PILOTS * (1 + arena.counts_points)]
+    pilots.sort()
     with messages.progress(2 * games * (sum(pilots) + schedule.pairs), "games to fit") as arena.sampler.advance:
         for pairs in pilots:
             worth = fit(_played(arena, market, pairs, _SPREAD, games, outcome), market.costs).worth
@@ -116,11 +118,13 @@ def strongest(arena: Arena, schedule: Schedule, market: Market) -> Strongest | N
 def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int, outcome: object = None) -> PairScores:
     """Pairs that cannot be set up are replaced."""
     arena.score_by(market)
-    results = arena.play(market.pairs(pairs, spread), games, outcome)
+    results = arena.play(market.pairs(pairs, spread), games, outcome, bool(spread))
     for _ in range(20):
         if len(results.pairs) == pairs:
             break
-        results = results.joined(arena.play(market.pairs(pairs - len(results.pairs), spread), games, outcome))
+        results = results.joined(
+            arena.play(market.pairs(pairs - len(results.pairs), spread), games, outcome, bool(spread))
+        )
     if len(results.pairs) < pairs / 2:
         raise BadInput(f"Hardly any random force can be set up in this scenario. {arena.faults[-1]}")
     return results
