@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.dice import Dice, Rule
+from balance.engine.compiler.kernel import NoCompiler
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.inspection.fingerprint import own_functions
 from balance.engine.inspection.outside_names import is_library, is_own, place
@@ -76,6 +77,8 @@ def code_failed(where: str, error: BaseException, rule: Rule[..., Any] | None = 
 
 def why_not_compiled(play: Play, error: Unsupported) -> str:
     """The line at fault, and what to change."""
+    if isinstance(error, NoCompiler):
+        return "the compiler fails on this installation"
     code = play.rule.function.__code__
     file, line = error.place or (code.co_filename, code.co_firstlineno)
     if any(Path(file).is_relative_to(Path(__file__).parents[1] / package) for package in ("engine", "dice")):
@@ -91,6 +94,8 @@ def why_not_compiled(play: Play, error: Unsupported) -> str:
 
 def not_compiled(play: Play, error: Unsupported, tabled: bool) -> str:
     """The note for a rule that runs in Python."""
+    if isinstance(error, NoCompiler):
+        return error.reason
     cost = "It runs in Python instead, hundreds or thousands of times slower."
     if tabled:
         cost = (

@@ -20,7 +20,7 @@ from balance.engine.compiler.structs import WORD, as_word, load, type_of
 _WORDS, _INT = types.CPointer(types.int64), types.int64
 
 
-def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) -> tuple[bytes, bool, bool]:
+def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) -> tuple[bytes, bool]:
     """Compile the loop that plays `rule`, whose outcome has `width` fields."""
     stateful = any(kind.changes for kind in kinds)
     unpack, store = unpacker(kinds), storer(width)
@@ -51,7 +51,7 @@ def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) ->
         return Build(True, False, shortcuts, slot_words).link(play, parameters)
 
 
-def build_table_drawer() -> tuple[bytes, bool, bool]:
+def build_table_drawer() -> tuple[bytes, bool]:
     return Build(allocates=False, inline_rules=False).link(_draw_from_table, [_WORDS] * 5 + [_INT] * 4)
 
 

@@ -79,8 +79,8 @@ class Build:
         self.under_way[-1].is_general = False
         return site_at(self.sites, file, line)
 
-    def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool, bool]:
-        """The object code, whether it calls numba's runtime, and whether it is valid in another process."""
+    def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool]:
+        """The object code, and whether it is valid in another process."""
         with global_compiler_lock, in_a_hurry():
             _current.build = self
             try:
@@ -89,10 +89,7 @@ class Build:
                 raise self.failure or Unsupported(str(error)) from error
             finally:
                 _current.build = None
-            code = program.emit_native_object()
-        outside = {each.name for each in program._final_module.functions if each.is_declaration}
-        is_bare = all(name.startswith("llvm.") or name == "sqrt" for name in outside)
-        return code, not is_bare, not program.has_dynamic_globals
+            return program.emit_native_object(), not program.has_dynamic_globals
 
 
 def current_build() -> Build:

@@ -12,45 +12,53 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import llvmlite.binding as llvm
 
 from balance import messages
 from balance.dice import Rule
 from balance.engine.cache import cache_folder, keep, turn_to_make
 from balance.engine.compiler.layout import Image, Unsupported, WordKind, kind_of
 from balance.engine.inspection.fingerprint import fingerprint
+from balance.engine.inspection.outside_names import place, runs_own_code
 from balance.engine.play import Play
+from balance.engine.threads import Threads, result_of, undisturbed
 
 _MOST_BYTES = 100_000_000
 _loaded: dict[str, "Kernel | Unsupported"] = {}
 _lock = threading.Lock()
 
 
+class NoCompiler(Unsupported):
+    """The fault is the installation's, and no rule's. The `reason` is a whole note."""
+
+    @classmethod
+    def of(cls, error: Unsupported) -> "NoCompiler":
+        lines = [line.strip() for line in error.reason.splitlines() if line.strip() and "nopython mode" not in line]
+        where = f", at {place(*error.place)}" if error.place else ""
+        return cls(
+            f"The compiler fails on this installation ({''.join(lines[:1])[:200]}{where}). "
+            "It runs in Python instead: the results are the same, but hundreds or thousands of times slower. "
+            "Install balance again in a new environment, with the numba that it asks for."
+        )
+
+
 class Kernel:
     """Call it with addresses and numbers. It releases the GIL, and returns whether it ran without an exception."""
 
-    def __init__(self, code: bytes, needs_runtime: bool, parameters: int) -> None:
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        if needs_runtime:
-            from numba.core.registry import cpu_target
-            from numba.core.runtime import rtsys
+    def __init__(self, code: bytes, parameters: int) -> None:
+        from balance.engine.compiler.loading import load
 
-            rtsys.initialize(cpu_target.target_context)
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
+        self._engine, entry = load(code)
         # numba's calling convention: a status comes back, and the first two arguments receive the result and the error.
         prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[ctypes.c_int64] * parameters)
-        self._entry = prototype(self._engine.get_function_address("entry"))
+        self._entry = prototype(entry)
 
     def __call__(self, *arguments: int) -> bool:
+        return undisturbed(lambda: self.once(*arguments))
+
+    def once(self, *arguments: int) -> bool:
         result = ctypes.byref(ctypes.c_int64())
         return self._entry(result, result, *arguments) in (0, -2)  # -2: it returned None
 
@@ -58,12 +66,12 @@ class Kernel:
 def runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int, title: str) -> Kernel:
     """The compiled loop over games of `rule`. Raises `Unsupported` if numba cannot compile it."""
 
-    def build() -> tuple[bytes, bool, bool]:
+    def build() -> tuple[bytes, bool]:
         from balance.engine.compiler.drivers import build_runner
 
         return build_runner(rule, kinds, width)
 
-    return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title)
+    return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title, runs_own_code(rule.function))
 
 
 def routine(function: Callable[..., int], *kinds: type, play: Play | None = None) -> Callable[..., int | None]:
@@ -73,7 +81,7 @@ def routine(function: Callable[..., int], *kinds: type, play: Play | None = None
     """
     typed = [kind_of(each) for each in kinds]
 
-    def build() -> tuple[bytes, bool, bool]:
+    def build() -> tuple[bytes, bool]:
         from balance.engine.compiler.routines import build_routine
 
         return build_routine(function, typed, play)
@@ -82,19 +90,26 @@ def routine(function: Callable[..., int], *kinds: type, play: Play | None = None
     if play:
         lines = [site.line for site in play.players.sites]
         name += fingerprint(play.rule, [kind_of(type(each)) for each in play.arguments], len(play.shape.fields), lines)
-    kernel = _kernel(name, build, 2, f"the players of {play.name}" if play else "the solver")
+    title = f"the players of {play.name}" if play else "the solver"
+    kernel = _kernel(name, build, 2, title, play is not None and runs_own_code(play.rule.function))
 
     def call(*arguments: Any) -> int | None:
+        if threading.current_thread() is threading.main_thread() and play:  # which must be free to take Ctrl-C
+            with Threads(1) as pool:
+                return result_of(pool.submit(call, *arguments))
         image, result = Image(arguments), ctypes.c_int64()
-        words = image.copy()
-        return result.value if kernel(words.ctypes.data, ctypes.addressof(result)) else None
+
+        def succeeds() -> bool:
+            words = image.copy()
+            return kernel.once(words.ctypes.data, ctypes.addressof(result))
+
+        return result.value if undisturbed(succeeds) else None
 
     return call
 
 
-@cache
 def table_drawer() -> Kernel:
-    def build() -> tuple[bytes, bool, bool]:
+    def build() -> tuple[bytes, bool]:
         from balance.engine.compiler.drivers import build_table_drawer
 
         return build_table_drawer()
@@ -102,15 +117,24 @@ def table_drawer() -> Kernel:
     return _kernel("table", build, 9, "the dice")
 
 
-def _kernel(name: str, build: Callable[[], tuple[bytes, bool, bool]], parameters: int, title: str) -> Kernel:
+def _kernel(
+    name: str, build: Callable[[], tuple[bytes, bool]], parameters: int, title: str, is_own: bool = False
+) -> Kernel:
     with _lock:
         if name not in _loaded:
             path = cache_folder() / f"{hashlib.sha256((name + toolchain()).encode()).hexdigest()[:32]}.kernel"
             try:
-                _loaded[name] = Kernel(*(_read(path) or _made(path, build, title)), parameters)
-            except Unsupported as error:
-                _loaded[name] = error
+                _loaded[name] = Kernel(_read(path) or _made(path, build, title), parameters)
+            except Exception as error:
+                failure = error if isinstance(error, Unsupported) else Unsupported(f"{type(error).__name__}: {error}")
+                failure.__cause__ = error.__cause__ if failure is error else error
+                _loaded[name] = failure if is_own else NoCompiler.of(failure)
         kernel = _loaded[name]
+    if isinstance(kernel, NoCompiler):
+        messages.warn(kernel.reason)
+    elif isinstance(kernel, Unsupported):
+        with messages.quiet():
+            table_drawer()  # a designer's code is blamed only if the toolkit's own compiles
     if isinstance(kernel, Unsupported):
         raise kernel
     return kernel
@@ -124,11 +148,16 @@ def toolchain() -> str:
     sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     options = sorted(item for item in os.environ.items() if item[0].startswith(("NUMBA_CPU", "NUMBA_OPT")))
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    return repr((digest, importlib.metadata.version("numba"), sys.version, processor, options))
+    try:
+        from balance.engine.compiler.loading import processor
+
+        tools = importlib.metadata.version("numba"), importlib.metadata.version("llvmlite"), processor()
+    except Exception:  # the first build says what is wrong
+        return repr((digest, sys.version))
+    return repr((digest, tools, sys.version, options))
 
 
-def _read(path: Path) -> tuple[bytes, bool] | None:
+def _read(path: Path) -> bytes | None:
     try:
         stored = path.read_bytes()
     except OSError:
@@ -137,24 +166,24 @@ def _read(path: Path) -> tuple[bytes, bool] | None:
         return None
     with contextlib.suppress(OSError):
         path.touch()
-    return stored[33:], bool(stored[32])
+    return stored[32:]
 
 
-def _made(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
+def _made(path: Path, build: Callable[[], tuple[bytes, bool]], title: str) -> bytes:
     with turn_to_make(path):
         return _read(path) or _build(path, build, title)
 
 
-def _build(path: Path, build: Callable[[], tuple[bytes, bool, bool]], title: str) -> tuple[bytes, bool]:
+def _build(path: Path, build: Callable[[], tuple[bytes, bool]], title: str) -> bytes:
+    def built() -> bytes:
+        code, portable = build()
+        if portable:
+            keep(path, lambda file: file.write(hashlib.sha256(code).digest() + code), _MOST_BYTES)
+        return code
+
     messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
     # On another thread, since Ctrl-C would have to wait for LLVM on this one, or be lost in one of its callbacks.
-    pool = ThreadPoolExecutor(1, "balance")
-    building = pool.submit(build)
+    pool = Threads(1)
+    building = pool.submit(built)
     pool.shutdown(wait=False)
-    while not wait([building], 0.1).done:
-        pass
-    code, needs_runtime, portable = building.result()
-    if portable:
-        content = bytes([needs_runtime]) + code
-        keep(path, lambda file: file.write(hashlib.sha256(content).digest() + content), _MOST_BYTES)
-    return code, needs_runtime
+    return result_of(building)

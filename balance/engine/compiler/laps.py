@@ -1,18 +1,20 @@
-"""Stops a compiled `while` loop that goes round without end. Nothing else could, since it takes no signal."""
+"""Stops a compiled `while` loop that goes round without end, and any long loop once its thread is told to stop."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from llvmlite import ir as llvm_ir
 from numba import types
 from numba.core import cgutils, ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.extending import intrinsic
 
 from balance.engine.compiler.structs import WORD
+from balance.engine.threads import SIGNAL_NAME
 
 MOST_LAPS = 10_000_000
-_GRAPH = str(Path(__file__).parents[1] / "graph")
+_ENGINE = Path(__file__).parents[1]
 
 
 @intrinsic
@@ -28,12 +30,43 @@ def _lap(_context: Any) -> Any:
     return types.none(), generate
 
 
+class _VolatileLoad(llvm_ir.LoadInstr):
+    """llvmlite has none. An atomic load would keep LLVM from holding anything else in a register."""
+
+    def descr(self, text: list[str]) -> None:
+        super().descr(text)
+        text[-1] = text[-1].replace("load", "load volatile", 1)
+
+
+@intrinsic
+def _heed_signal(_context: Any) -> Any:
+    def generate(context: Any, builder: Any, _call: Any, _arguments: Sequence[Any]) -> Any:
+        module = builder.module
+        signal = module.globals.get(SIGNAL_NAME) or llvm_ir.GlobalVariable(module, WORD, SIGNAL_NAME)
+        builder._insert(must_stop := _VolatileLoad(builder.block, signal))
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, must_stop)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
 def count_laps(blocks: dict[int, Any], file: str) -> None:
-    if file.startswith(_GRAPH):  # whose loops are as long as the graph is large
+    path = Path(file)
+    if path.is_relative_to(_ENGINE / "graph"):  # whose loops are as long as the graph is large
         return
+    # The toolkit's loops are short, but for those of `lookahead` and the built-ins that a designer calls.
+    is_own = not path.is_relative_to(_ENGINE.parent) or path == _ENGINE / "compiler" / "guards.py"
+    thinks = path == _ENGINE / "players" / "thinking.py"
     for header in compute_cfg_from_blocks(blocks).loops():
-        block = blocks[header]
-        if not any(block.find_exprs("iternext")):
-            function, result = (block.scope.redefine("$lap", block.loc) for _ in range(2))
-            block.prepend(ir.Assign(ir.Expr.call(function, (), (), block.loc), result, block.loc))
-            block.prepend(ir.Assign(ir.Global("lap", _lap, block.loc), function, block.loc))
+        is_while = not any(blocks[header].find_exprs("iternext"))
+        if is_while:
+            _call_first(blocks[header], _lap)
+        if is_own or (is_while and thinks):
+            _call_first(blocks[header], _heed_signal)
+
+
+def _call_first(block: Any, check: Any) -> None:
+    function, result = (block.scope.redefine("$lap", block.loc) for _ in range(2))
+    block.prepend(ir.Assign(ir.Expr.call(function, (), (), block.loc), result, block.loc))
+    block.prepend(ir.Assign(ir.Global("lap", check, block.loc), function, block.loc))

@@ -23,16 +23,14 @@ from balance.engine.players.script import ENDLESS, FINISHED, STOPPED, ScriptDice
 _WORDS = types.CPointer(types.int64)
 
 
-def build_routine(
-    function: Callable[..., int], kinds: Sequence[WordKind], play: Play | None
-) -> tuple[bytes, bool, bool]:
+def build_routine(function: Callable[..., int], kinds: Sequence[WordKind], play: Play | None) -> tuple[bytes, bool]:
     """With a `play`, the function's first argument is script dice for its rule."""
     unpack = unpacker(kinds)
 
     def entry(arguments: Any, result: Any) -> None:
         result[0] = function(*unpack(arguments))
 
-    def built(allocates: bool) -> tuple[bytes, bool, bool]:
+    def built(allocates: bool) -> tuple[bytes, bool]:
         build = Build(allocates, inline_rules=False)
         build.stand_ins[prefetch] = _prefetch
         if play:

@@ -7,7 +7,6 @@ new kind of call, by the same exact odds as everywhere else.
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -22,6 +21,7 @@ from balance.engine.graph.probing import MOST_DEPTH, ProbingDice, PythonProbe, c
 from balance.engine.graph.running import Ticker
 from balance.engine.play import Play
 from balance.engine.sampling.options import usable_cores
+from balance.engine.threads import Threads, result_of
 
 MOST_STATES, MOST_EDGES, MOST_KINDS = 8_000_000, 64_000_000, 100_000
 START = Call((0,), (1,))  # node 0, whose one edge leads to the rule's first call
@@ -80,7 +80,7 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             raise Unsupported("compiled code cannot hold its state, which is very long or has very large numbers")
         return part
 
-    with ThreadPoolExecutor(threads, "balance") as pool:
+    with Threads(threads) as pool:
         level_end = 1
         while frontier.end < counts[_NODES]:
             begin, depth = frontier.end, frontier.depth + (frontier.end == level_end)
@@ -95,7 +95,9 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
                 parts: Iterable[Frontier] = [expanded(frontier)]
             else:  # each part is entered while later ones are still being played
                 cuts = np.linspace(begin, end, 2 * threads + 1).astype(int).tolist()
-                parts = pool.map(expanded, [replace(frontier, begin=a, end=b) for a, b in pairwise(cuts)])
+                parts = map(
+                    result_of, [pool.submit(expanded, replace(frontier, begin=a, end=b)) for a, b in pairwise(cuts)]
+                )
             for part in parts:
                 enter(part if part.begin == begin else replace(part, outgrown_slots=0))
             _check_size(0, 0, int(counts[_KINDS]), 0, 0)

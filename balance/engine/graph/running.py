@@ -35,14 +35,13 @@ def new_meter() -> np.ndarray:
 
 def run(step: Callable[[Any], int], held: Any, ticker: Ticker, doing: str) -> int:
     """`held` is a dataclass of arrays, which `step` changes. It returns -1 once the work in its `meter` runs out."""
-    arrays = {name: each for name, each in vars(held).items() if isinstance(each, np.ndarray)}
-    if len(held.targets) < _PYTHON_WORK // 10:
-        lists: dict[str, Any] = {name: each.tolist() for name, each in arrays.items()} | {"meter": [_PYTHON_WORK, 0]}
-        if (result := step(dataclasses.replace(held, **lists))) >= 0:
-            for name, each in arrays.items():
-                each[:] = lists[name]
-            return result
-    compiled, held.meter[WORK_LEFT] = kernel.routine(step, type(held)), _MOST_WORK
+    if len(held.targets) < _PYTHON_WORK // 10 and (result := _in_python(step, held, _PYTHON_WORK)) >= 0:
+        return result
+    try:
+        compiled = kernel.routine(step, type(held))
+    except kernel.NoCompiler:
+        return _settled(_in_python(step, held, _MOST_WORK))
+    held.meter[WORK_LEFT] = _MOST_WORK
     with ThreadPoolExecutor(1, "balance") as pool:
         running = pool.submit(compiled, held)
         try:
@@ -51,6 +50,19 @@ def run(step: Callable[[Any], int], held: Any, ticker: Ticker, doing: str) -> in
         finally:
             while not running.done():
                 held.meter[WORK_LEFT] = -1
-    if (finished := running.result()) is None or finished < 0:
+    return _settled(running.result())
+
+
+def _in_python(step: Callable[[Any], int], held: Any, work: int) -> int:
+    arrays = {name: each for name, each in vars(held).items() if isinstance(each, np.ndarray)}
+    lists: dict[str, Any] = {name: each.tolist() for name, each in arrays.items()} | {"meter": [work, 0]}
+    if (result := step(dataclasses.replace(held, **lists))) >= 0:
+        for name, each in arrays.items():
+            each[:] = lists[name]
+    return result
+
+
+def _settled(result: int | None) -> int:
+    if result is None or result < 0:
         raise Unsolvable("its loops are so seldom left that the chances do not settle")
-    return finished
+    return result

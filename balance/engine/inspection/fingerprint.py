@@ -193,7 +193,8 @@ def _declared_parts(group: type) -> list[Any]:
         frozen = vars(group).get("__dataclass_params__", None) and vars(group)["__dataclass_params__"].frozen
         return [frozen, *((field.name, hints[field.name], field.default) for field in dataclasses.fields(group))]
     fields = getattr(group, "_fields", ()), getattr(group, "_field_defaults", None)
-    return [*fields, *(each for each in vars(group).values() if isinstance(each, FunctionType))]
+    members = (each for name, each in vars(group).items() if not name.startswith("__annotate"))
+    return [*fields, *(each for each in members if isinstance(each, FunctionType))]
 
 
 def _written_parts(group: type) -> list[Any]:

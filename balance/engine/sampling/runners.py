@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.dice import Dice
 from balance.dice.stream import OutOfDraws, seed_key
 from balance.engine.compiler.kernel import Kernel, table_drawer
 from balance.engine.compiler.layout import Image, Unsupported
@@ -148,9 +149,18 @@ class CompiledRunner(Runner):
         return None
 
 
-class LookupRunner(Runner):
+class PythonLookupRunner(Runner):
     def __init__(self, play: Play, table: Lookup) -> None:
         super().__init__(play, {})
+        self._table = table
+
+    def _in_python(self, seed: int, game: int, budget: int = 0) -> np.ndarray | None:
+        return np.array(self._table.outcomes[self._table.path(Dice(seed, game)._draw())], np.int64)
+
+
+class LookupRunner(PythonLookupRunner):
+    def __init__(self, play: Play, table: Lookup) -> None:
+        super().__init__(play, table)
         self.most_games *= 64
         self._outcomes, self._bounds, self._guide = table.guide(BIN_BITS)
         self._kernel = table_drawer()

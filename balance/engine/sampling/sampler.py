@@ -1,9 +1,11 @@
 """Plays games in chunks on a pool of threads. Results come back in order, and do not depend on the chunks."""
 
+import platform
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,13 +19,15 @@ from balance.engine.faults import not_compiled
 from balance.engine.inspection.outside_names import runs_own_code
 from balance.engine.play import Play
 from balance.engine.sampling.lookup import Lookups, SubLookups
-from balance.engine.sampling.runners import CompiledRunner, LookupRunner, Runner
+from balance.engine.sampling.runners import CompiledRunner, LookupRunner, PythonLookupRunner, Runner
 from balance.engine.sampling.tally import GIVE_UP_AFTER, Batch, Tally
+from balance.engine.threads import Threads
 
 _CHUNK_SECONDS = 0.03
 _OVERDUE_SECONDS = 0.4
 _MOST_ROWS = 2**17
 _MANY_IN_PYTHON = 100
+_IS_TESTED = sys.platform == "linux" and platform.machine() == "x86_64"  # elsewhere no compiled code is taken on trust
 
 
 class Job(NamedTuple):
@@ -73,7 +77,7 @@ class Sampler:
     ) -> None:
         self.seed, self.threads, self.advance = seed, threads, advance
         self._tables = Lookups() if tables else None
-        self._pool = ThreadPoolExecutor(threads, "balance")
+        self._pool = Threads(threads)
         self._kernels: dict[tuple[Any, ...], tuple[kernel.Kernel, tuple[dict[Any, int], int]] | None] = {}
         self._pace: dict[type, float] = {}  # games a second on one thread, lately
         self._outside_state: object = None
@@ -85,7 +89,7 @@ class Sampler:
     def __exit__(self, *_: object) -> None:
         for window in self._windows:
             _abandon(window)
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._pool.stop()
 
     def tally(self, play: Play, count: int, first: int = 0) -> Tally:
         return next(self.tallies([Job(play, count, first)]))[1]
@@ -126,7 +130,12 @@ class Sampler:
         compiled = self._compiled(play, tables, bool(table), like) if compiles else None
         if not compiled:  # compiled code can change nothing outside it
             play.outside_state.after_play()
-        return LookupRunner(play, table) if table else compiled or Runner(play, tables)
+        if not table:
+            return compiled or Runner(play, tables)
+        try:
+            return LookupRunner(play, table)
+        except kernel.NoCompiler:
+            return PythonLookupRunner(play, table)
 
     def _compiled(self, play: Play, tables: SubLookups, tabled: bool, like: Runner | None) -> CompiledRunner | None:
         key: tuple[Any, ...] = (play.rule, len(play.shape.fields), *map(type, play.arguments))
@@ -134,14 +143,17 @@ class Sampler:
             if key not in self._kernels:
                 code = kernel.runner(play.rule, [kind_of(each) for each in key[2:]], key[1], play.name)
                 slots = ({}, 0) if play.scenario else first_slots(play.rule)
-                if runs_own_code(play.rule.function) and not (play.scenario or tabled):
+                if not tabled and (not _IS_TESTED or (runs_own_code(play.rule.function) and not play.scenario)):
                     CompiledRunner(play, tables, code, slots).check_first_games(self.seed)
                 self._kernels[key] = code, slots
             if compiled := self._kernels[key]:
                 return CompiledRunner(play, tables, *compiled, like)
         except Unsupported as error:
             self._kernels[key] = None
-            messages.note(not_compiled(play, error, tabled))
+            if runs_own_code(play.rule.function) or isinstance(error, kernel.NoCompiler):
+                messages.note(not_compiled(play, error, tabled))
+            else:
+                messages.warn(kernel.NoCompiler.of(error).reason)
         return None
 
     def _results(self, jobs: Iterable[Job], keep_rows: bool) -> Iterator[tuple[Job, Any, bool]]:

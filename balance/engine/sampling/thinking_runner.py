@@ -38,7 +38,7 @@ class ThinkingRunner(Runner):
                 self._routine = kernel.routine(play_games, ThinkingDice, Games, play=play)
                 self._image = Image(play.arguments)
         except Unsupported as error:
-            if Player.LOOKAHEAD in kinds:
+            if Player.LOOKAHEAD in kinds and not isinstance(error, kernel.NoCompiler):
                 raise BadInput(
                     f"{play.name}: `lookahead` plays thousands of games for each choice, so it needs a rule that "
                     f"compiles. {why_not_compiled(play, error)}. Or use `usual` or `best`."
