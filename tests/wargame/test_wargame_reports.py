@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from wargame_support import GUN, unit, written
+from wargame_support import GUN, set_up, unit, written
 
 import balance
 from balance import wording
@@ -57,3 +57,18 @@ def test_a_figures_own_price_has_those_of_its_weapons():
 )
 def test_settings_read_as_a_designer_says_them(name, value, said):
     assert wording.circumstances({name: value}) == said
+
+
+def test_a_rule_that_takes_a_rolls_place_is_the_new_drafts_alone(capsys):
+    rule = "import balance\n@balance.rule\ndef shoot(dice):\n    return 1\n"
+    Path("sure.py").write_text(rule)
+    game = written("shoot = 'd6 >= 6'", GUN, unit("red"), unit("blue"))
+    made = balance.report(game, plugin="sure.py", against=game, games=60, seed=1, threads=1, out="page.md")
+    assert any(each.startswith("Games are shorter in this draft") for each in made.findings)
+    assert "| Shoot | the plugin's rule “shoot” | changed |" in Path("page.md").read_text(encoding="utf-8")
+    Path("idle.py").write_text(rule.replace("shoot", "volley"))
+    set_up(game, plugin="idle.py")
+    assert 'No roll is a rule of the plugin. To play one, name it, as in shoot = "volley"' in capsys.readouterr().err
+    Path("slip.py").write_text(rule.replace("dice", "dice, luck"))
+    with pytest.raises(balance.BadInput, match=r"`shoot` in slip\.py, line 2: unknown stat 'luck'"):
+        set_up(game, plugin="slip.py")

@@ -100,7 +100,7 @@ def test_a_rule_with_an_unknown_stat_is_refused_and_one_named_shoot_is_used(caps
     game = written("shoot = '0'", GUN, unit("red", power=2), unit("blue", power=3))
     entries = set_up(game, plugin="mine.py").arguments[0].book.shoot.entries
     assert [each.roll.outcomes for each in entries] == [(2,), (3,)] and "`shoot` is played" in capsys.readouterr().err
-    with pytest.raises(balance.BadInput, match=r"unknown stat 'power'.* rules are: shoot"):
+    with pytest.raises(balance.BadInput, match=r"line 2: unknown stat 'power'"):
         set_up(written("", GUN, unit("red"), unit("blue")), plugin="mine.py")
 
 

@@ -18,7 +18,7 @@ from balance.engine.outcomes import Field
 from balance.engine.play import Play
 from balance.engine.sampling.tally import Batch
 from balance.engine.score import Score, score_of, score_of_seat
-from balance.errors import BadInput, choose, fold, suggestion
+from balance.errors import BadInput, choose, fold, quoted
 from balance.subjects import Subject
 
 _TESTS = {"<=": operator.le, ">=": operator.ge, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq}
@@ -71,7 +71,7 @@ def _named_score(play: Play, name: str | None) -> Score:
         return score_of(play, name)
     except BadInput as error:
         said = str(error).replace("--outcome", "`measure`").removeprefix("`measure`: ")
-        forms = "" if name is None else f" As for other measures: {suggestion(name, _FORMS).lower()}"
+        forms = "" if name is None else f" A measure is written as in: {', '.join(map(quoted, _FORMS))}."
         raise BadInput(f"measure: {said}{forms}") from None
 
 

@@ -11,6 +11,7 @@ from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import DraftEffect, effects
 from balance.analysis.evaluation import Evaluator
 from balance.contract.settings import Setting, plain, several, spelled
+from balance.contract.stats import ExpressionSetting
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
 from balance.engine.sampling.options import Sampling
@@ -104,10 +105,21 @@ def _old_subject(new: Subject, named: Sequence[Any], is_one_of_many: bool) -> Su
             raise BadInput(f"--against {name_of(each)}: for a whole ruleset, give its name, a variant or a setting.")
     kept = [dataclasses.replace(each, variants=[]) for each in plugins_in_force()]
     old = with_plugins(others[0] if others else new, code, "--against", kept, is_one_of_many)
+    if taken := [name for each in kept for name in each.rules if _has_own_roll(old, name)]:
+        kept = [
+            dataclasses.replace(each, rules={n: it for n, it in each.rules.items() if n not in taken}) for each in kept
+        ]
+        old = with_plugins(old, code, "--against", kept, is_one_of_many)
     if old.seats.on_table != new.seats.on_table:
         game, roll = (old, new) if old.seats.on_table else (new, old)
         raise BadInput(f"--against: {game.name} is a whole game and {roll.name} is not. Give two drafts of one thing.")
     return old
+
+
+def _has_own_roll(subject: Subject, name: str) -> bool:
+    """A plugin's rule of this name would take its place, as a variant does."""
+    roll = subject.settings.get(f"rules.{name}")
+    return isinstance(roll, ExpressionSetting) and roll.default not in ("none", name)
 
 
 def _check_settings(settings: Sequence[Any], olds: Sequence[Subject]) -> None:

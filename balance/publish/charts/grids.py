@@ -98,7 +98,9 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
     at = partial(place, points)
     if points.shape[1] > 2 or len(at(most)) > 45:
         strongest = wording.words(by_influence(points, values)[0])
-        return f"The {score.name} runs from {said(values[least])} to {said(values[most])}, and {strongest} matters most"
+        return (
+            f"The {score.name} runs from {said(values[least])} to {said(values[most])}, and “{strongest}” matters most"
+        )
     setting = points.iloc[:, 0]
     if points.shape[1] == 1 and is_numeric(setting):
         steps = np.diff(values)

@@ -74,7 +74,7 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
     can_turn = points.shape[1] == 1 and len(points) <= _MOST_COLUMNS  # with the cases across the top
     if chances.numeric and len(points) > 1:
         columns = _at_least(chances, shares, _MOST_RESULTS if can_turn else _MOST_ACROSS)
-        what = f"A + gives the chance that the {chances.amount} is at least that."
+        what = f"Under a number with a + is the chance that the {chances.amount} is that or more."
         shown = list(columns.values())
         columns |= {"Mean": chances.score} if chances.score else {}
     doubt = ""

@@ -34,6 +34,8 @@ def house_rules(
             name = full.rpartition(".")[2]
             is_rule = name in rules and full in (name, f"rules.{name}")
             values = given.get(full) or (is_rule and given.get(name)) or [setting.default]
+            if is_rule and subject.ruleset and name in (subject.ruleset.named_rules or ()):
+                values = [f"the plugin's rule “{name}”"]
             unused = is_rule and is_mechanic and setting not in used
             if (setting.mark or (whole and full.startswith("rules."))) and not unused:
                 # A bundled mechanic's own settings describe a situation, so another value changes no rule.

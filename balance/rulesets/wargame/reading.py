@@ -11,7 +11,7 @@ from balance.rulesets.wargame.naming import OF_WEAPON, Glossary, Party, Referent
 from balance.rulesets.wargame.rolls import FIRST_CONDITION, RollTable, hit_damage, morale_check, rolled, shot, strike
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Condition, Kind, Rulebook
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Stops, Victory, WeaponProfile
-from balance.rulesets.wargame.sources import Source, Written, source_of, with_dots
+from balance.rulesets.wargame.sources import Coded, Source, Written, source_of, with_dots
 from balance.rulesets.wargame.tabulating import Cases
 
 MOST_CONDITIONS = 8
@@ -102,6 +102,9 @@ class _DesignReader:
         for name, each in design.conditions:
             texts |= {f"conditions.{name}.{roll}": getattr(each, roll) for roll in ("harm", "resist", "recover")}
         self.rolls = {place: roll for place, text in texts.items() if (roll := self._roll(place, text))}
+        if self._named and not any(isinstance(source, Coded) for source, _ in self.rolls.values()):
+            name = next(iter(self._named))
+            self.remarks.append(f'No roll is a rule of the plugin. To play one, name it, as in shoot = "{name}".')
         self.units = [self._unit(each) for each in design.troops]
         self.attacks: list[tuple[Attack, Party]] = []
         self.kinds = [self._kind(number, each) for number, each in enumerate(design.troops)]
@@ -143,7 +146,8 @@ class _DesignReader:
             for name, usual in source.names.items():
                 if not meanings[name] and usual is None:
                     alone = " A rule of your own needs --plugin FILE." * (name == text.casefold())
-                    raise BadInput(f"{self._glossary.unknown(name, is_attack, self._named)}{alone}")
+                    unknown = self._glossary.unknown(name, is_attack, () if text in self._named else self._named)
+                    raise BadInput(f"{source.place}{unknown}{alone}")
         except BadInput as error:
             raise BadInput(f"{place}: {with_dots(str(error))}") from None
         return source, {name: meant for name, meant in meanings.items() if meant}

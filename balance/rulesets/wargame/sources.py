@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,7 @@ class Written:
     """An expression. `target.save` is kept as `target_save`, which is how a rule's parameter spells it."""
 
     text: str
+    place = ""  # for a message: the scenario's own line is enough
 
     @property
     def names(self) -> dict[str, Any]:
@@ -83,6 +85,11 @@ class Coded:
     """A rule, whose parameters are named after stats. It is played from its exact odds."""
 
     rule: Rule[..., Any]
+
+    @property
+    def place(self) -> str:
+        code = self.rule.function.__code__
+        return f"`{self.rule.__name__}` in {Path(code.co_filename).name}, line {code.co_firstlineno}: "
 
     @property
     def names(self) -> dict[str, Any]:
