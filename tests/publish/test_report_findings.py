@@ -182,3 +182,16 @@ def test_a_report_takes_every_option_of_its_sheets_and_gives_them_back(tmp_path,
     assert set(zip(table["shots"], table["save"])) == {(1, 5), (1, 7), (3, 5), (3, 7)}
     command = html.unescape(re.search("<code>(balance report .*?)</code>", report.html())[1])
     assert shell(*shlex.split(command)[1:], "--out", "again.html").stdout.strip() == str(report)
+
+
+def test_a_result_that_only_a_switch_allows_is_no_fault():
+    class Blow(Enum):
+        MISS, HIT, PARRIED = range(3)
+
+    @balance.rule
+    def blow(dice, shield: bool = False) -> Blow:
+        face = dice.roll(6)
+        return Blow.MISS if face < 4 else Blow.PARRIED if shield and face < 6 else Blow.HIT
+
+    found = findings(blow, {"shield": [False, True]})
+    assert says(found[1:], "With “shield” off, the result can never be “parried”. Nothing needs to change")

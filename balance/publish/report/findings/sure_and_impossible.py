@@ -22,6 +22,7 @@ from balance.subjects.players import ALL
 Mask = np.ndarray  # true or false for each cell
 Box = list[list[int]]  # the places that it takes along each axis
 Test = Callable[[set[Any]], bool]  # whether a claim is true of a point with these possible outcomes
+Proviso = tuple[str, list[Any], bool]  # a setting, its values, and whether higher ones seem to do too
 _MOST_CLAIMS = 3
 _MOST_OUTCOMES = 30
 _MOST_OTHER_SETTINGS = 8
@@ -91,7 +92,7 @@ class _RegionSearch:
                 weight = ROUTINE if outcome == "draw" else STRIKING  # a game with no draws is no fault
                 advice = f"If it should be possible, let one extreme roll give {_said(outcome)} whatever the settings."
                 advice = "Nothing needs to change, unless you want draws." if outcome == "draw" else advice
-                yield self._finding(never, news, {outcome}.isdisjoint, claim, weight, advice)
+                yield self._finding(never, news, {outcome}.isdisjoint, claim, weight, advice, is_absence=True)
 
     def gaps(self) -> Iterator[Statement]:
         """Numbers that one roll skips."""
@@ -104,11 +105,20 @@ class _RegionSearch:
             yield Statement(claim, weight=NOTABLE, advice="Make sure that no rule or table needs those numbers.")
 
     def _finding(
-        self, true: Mask, news: Mask, test: Test, claim: str, weight: int, advice: str, *more: str
+        self,
+        true: Mask,
+        news: Mask,
+        test: Test,
+        claim: str,
+        weight: int,
+        advice: str,
+        *more: str,
+        is_absence: bool = False,
     ) -> Statement:
         """The two blocks of points nearest to the usual settings at which the claim is true.
 
-        The `advice` is for when no small change to one rule is found to end it.
+        The `advice` is for when no small change to one rule is found to end it. The absence of a result is no fault
+        where all that it takes is a switch that is off, such as a shield.
         """
         distance, said, reached = self._distances(), list[str](), list[str]()
         nearest, news = distance[news].min(), np.array(news)
@@ -116,12 +126,18 @@ class _RegionSearch:
             start = np.unravel_index(np.where(news, distance, np.inf).argmin(), news.shape)
             box = self._grown(true, tuple(map(int, start)))
             news[np.ix_(*box)] = False
-            advice = (
-                advice
-                if said or weight == ROUTINE
-                else self._remedy(int(self.grid.point_in[start]), box, test) or advice
-            )
-            said.append(self._conditions(box, test, reached))
+            provisos = self._provisos(box, test, reached)
+            if (
+                not said
+                and is_absence
+                and provisos
+                and all(each[1][0] is False and not each[1][1:] for each in provisos)
+            ):
+                weight, advice = ROUTINE, "Nothing needs to change, if that is what the switch is for."
+            if not (said or weight == ROUTINE):
+                advice = self._remedy(int(self.grid.point_in[start]), box, test) or advice
+            words = [wording.condition(*each) for each in provisos]
+            said.append(" and ".join(words) if len(words) < 3 else f"{', '.join(words[:-1])}, and {words[-1]}")
         evidence = list(more)
         if said[1:] and said[1]:
             free = [wording.words(name) for name, size, on in zip(self.grid.axes, true.shape, box) if len(on) == size]
@@ -181,7 +197,7 @@ class _RegionSearch:
             box[axis] = np.flatnonzero(fits).tolist()
         return box
 
-    def _conditions(self, box: Box, test: Test, reached: list[str]) -> str:
+    def _provisos(self, box: Box, test: Test, reached: list[str]) -> list[Proviso]:
         grid, said = self.grid, []
         for axis, (name, values, places) in enumerate(zip(grid.axes, grid.levels, box)):
             if len(places) == len(values) and grid.usual(axis) in values:
@@ -193,11 +209,10 @@ class _RegionSearch:
                 reached.append(wording.condition(name, taken[-1:]))
             if len(taken) > 5 and not wording.is_number(taken[0]):
                 taken[4:] = [f"{len(taken) - 4:,} others"]
-            said.append(wording.condition(name, taken, goes_on))
-        said += self._hidden_conditions(box, test)
-        return " and ".join(said) if len(said) < 3 else f"{', '.join(said[:-1])}, and {said[-1]}"
+            said.append((name, taken, goes_on))
+        return said + self._hidden_provisos(box, test)
 
-    def _hidden_conditions(self, box: Box, test: Test) -> list[str]:
+    def _hidden_provisos(self, box: Box, test: Test) -> list[Proviso]:
         """The settings outside the grid that the claim depends on, as far as the block's two corners show."""
         grid, subject = self.grid, self.grid.subject
         if not (grid.exact and subject) or len(grid.reading.outcomes) > 1:
@@ -205,12 +220,10 @@ class _RegionSearch:
         corners = {int(grid.point_in[tuple(places[end] for places in box)]) for end in (0, -1)}
 
         if any(is_large(subject.at(grid.values(corner))) for corner in corners):
-            return [
-                wording.condition(each.name, [plain(value)]) for each, value in grid.unvaried() if value is not None
-            ]
+            return [(each.name, [plain(value)], False) for each, value in grid.unvaried() if value is not None]
 
         return [
-            wording.condition(setting.name, [plain(present)])
+            (setting.name, [plain(present)], False)
             for setting, present in grid.unvaried()[:_MOST_OTHER_SETTINGS]
             if present is not None
             and not all(
