@@ -1,6 +1,7 @@
 """Reads text files as people's editors save them, and writes files without losing the old ones."""
 
 import contextlib
+import itertools
 import os
 import re
 import secrets
@@ -8,10 +9,11 @@ import shutil
 import stat
 import sys
 import tempfile
+import time
 import tomllib
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,10 @@ from balance.errors import BadInput, fold, quoted, suggestion
 MOST_TOML_BYTES = 1_000_000
 TABLES, PICTURES = (".csv", ".parquet", ".xlsx"), (".png", ".svg")
 _NAME_BYTES = 255
+_WINDOWS = os.name == "nt"
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\0-\x1f]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.IGNORECASE)
+_WAITS = (0.01, 0.04, 0.15, 0.3, 0.5)  # seconds, for a virus scanner or a cloud drive to let go of a file
+_IN_USE = "another program, such as Excel, has it open"
 _PIECE = re.compile(r".{1,100}[^\0-\x7f]{0,30}", re.DOTALL)
 _DEEPEST_KEY = re.compile(r"^[ \t\[]*(?:(?:[\w-]+|\"[^\"\n]*\"|'[^'\n]*')[ \t]*\.[ \t]*){32}", re.MULTILINE)
 
@@ -111,6 +117,9 @@ def destination(given: Any, option: str, endings: tuple[str, ...] = ()) -> Path:
         raise BadInput(f"{option} {path}: the file's ending gives its format. End it in {listed}.")
     if is_stream(path):
         return path
+    names = [each for each in path.parts[bool(path.anchor) :] if each != ".."]
+    if _WINDOWS and (barred := next(filter(_NOT_ON_WINDOWS.search, names), None)):
+        raise BadInput(f"{option} {path}: Windows allows no file named {quoted(barred)}. Choose another name.")
     target = Path(os.path.realpath(path))
     nearest = next(each for each in (target, *target.parents) if os.path.lexists(each))
     if max(map(_size, target.parts)) > _NAME_BYTES:
@@ -120,7 +129,30 @@ def destination(given: Any, option: str, endings: tuple[str, ...] = ()) -> Path:
         raise BadInput(f"{option} {path}: it cannot be written{where}. Choose another place.")
     if endings and target.is_dir():
         raise BadInput(f"{option} {path}: this is a folder. Give the name of a file.")
+    if _WINDOWS:  # where `access` knows nothing of rights, or of other programs
+        _try_to_write(nearest, f"{option} {path}")
     return path
+
+
+def _try_to_write(nearest: Path, place: str) -> None:
+    is_folder, trial = nearest.is_dir(), nearest / f".{secrets.randbits(60)}"
+    try:
+        if is_folder:
+            trial.touch()
+            trial.unlink()
+        else:
+            _patiently(lambda: nearest.open("rb+").close())
+    except PermissionError:
+        cause = f"it cannot be written in {nearest}. Choose" if is_folder else f"{_IN_USE}. Close it there, or choose"
+        raise BadInput(f"{place}: {cause} another place.") from None
+
+
+def _patiently(step: Callable[[], object]) -> object:
+    for seconds in _WAITS if _WINDOWS else ():
+        with contextlib.suppress(PermissionError):
+            return step()
+        time.sleep(seconds)
+    return step()
 
 
 def companion(path: Path, stem: str, tail: str) -> Path:
@@ -133,12 +165,13 @@ def companion(path: Path, stem: str, tail: str) -> Path:
 
 
 def _size(name: str) -> int:
-    return len(name if os.name == "nt" else os.fsencode(name))
+    return len(name if _WINDOWS else os.fsencode(name))
 
 
 def is_stdout(path: str | os.PathLike[str]) -> bool:
     with contextlib.suppress(OSError):
-        return os.path.samestat(Path(path).stat(), os.fstat(1))
+        ours = os.fstat(1)  # Windows numbers no pipe and no device, so all of them would seem the same
+        return os.path.samestat(Path(path).stat(), ours) and bool(ours.st_ino or not _WINDOWS)
     return False
 
 
@@ -172,14 +205,29 @@ def replacing(path: Path) -> Iterator[Path]:
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
         new = temporary.stat()
-        if old and (poured or old.st_nlink > 1 or (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid)):
-            _pour(temporary, path)
-            return
-        if old:
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        try:
+            if old and (poured or old.st_nlink > 1 or (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid)):
+                _patiently(lambda: _pour(temporary, path))
+                return
+            if old:
+                shutil.copymode(target, temporary)
+            _patiently(lambda: temporary.replace(target))
+        except PermissionError:
+            if _WINDOWS and old:
+                raise _in_use(path, temporary) from None
+            raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with contextlib.suppress(PermissionError):  # a scanner has it, which is no reason to fail
+            temporary.unlink(missing_ok=True)
+
+
+def _in_use(path: Path, finished: Path) -> OSError:
+    """A table may have taken hours, so it is kept under the nearest free name."""
+    if ending(path) not in (".csv", ".xlsx"):
+        return PermissionError(f"{path} cannot be replaced: {_IN_USE}. Close it there.")
+    names = (companion(path, path.stem, f" ({number}){ending(path)}") for number in itertools.count(2))
+    shutil.copyfile(finished, instead := next(each for each in names if not os.path.lexists(each)))
+    return PermissionError(f"{path} cannot be replaced: {_IN_USE}. The new table is saved as {instead}.")
 
 
 def write_text(path: Path, text: str) -> None:

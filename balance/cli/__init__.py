@@ -89,7 +89,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        commands(prog_name="balance")
+        commands(prog_name="balance", windows_expand_args=False)  # the * of `2*d6` is no wildcard
     except SystemExit as leaving:
         # Python would wait for a thread that is still compiling, or is deep in one long game.
         if leaving.code == 130 and any(each.name.startswith("balance_") for each in threading.enumerate()):

@@ -18,6 +18,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from support import shell
 
 import balance
+from balance import files
 from balance.analysis import export
 from balance.files import decode
 
@@ -237,3 +238,46 @@ def test_short_files_are_never_guessed_at(text, encoding):
 def test_bytes_that_are_not_text_are_refused(content):
     with pytest.raises(balance.BadInput, match="Save it as UTF-8"):
         decode(content, Path("a"))
+
+
+@pytest.fixture
+def windows(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(files, "_WINDOWS", True)
+    monkeypatch.setattr(files, "_WAITS", (0, 0))
+
+
+def refusing(monkeypatch, method, times):
+    """As Windows does while another program has the file open."""
+    usual, left = getattr(Path, method), iter(range(times))
+
+    def refused(self, *arguments, **options):
+        if str(self).endswith("odds.csv") and next(left, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return usual(self, *arguments, **options)
+
+    monkeypatch.setattr(Path, method, refused)
+
+
+@pytest.mark.parametrize("name", ["at 12:30.csv", "why?.csv", "aux.csv", "draft./odds.csv"])
+def test_a_name_that_windows_bars_is_refused_before_play(windows, name):
+    with pytest.raises(balance.BadInput, match="Windows allows no file named"):
+        balance.odds("d2", out=name)
+
+
+def test_a_file_that_excel_has_open_is_refused_before_play(windows, monkeypatch):
+    Path("odds.csv").write_text("old")
+    refusing(monkeypatch, "open", 99)
+    with pytest.raises(balance.BadInput, match=r"such as Excel, has it open\. Close it"):
+        balance.odds("d2", out="odds.csv")
+
+
+def test_a_table_is_kept_if_excel_opens_its_file_meanwhile(windows, monkeypatch):
+    Path("odds.csv").write_text("old")
+    refusing(monkeypatch, "replace", 5)
+    with pytest.raises(PermissionError, match=r"has it open\. The new table is saved as odds \(2\)\.csv"):
+        balance.odds("d2", out="odds.csv")
+    assert (Path("odds.csv").read_text(), len(pd.read_csv("odds (2).csv"))) == ("old", 2)
+    balance.odds("d3", out="odds.csv")  # which is refused twice more, as by a virus scanner
+    assert len(pd.read_csv("odds.csv")) == 3
+    assert sorted(map(str, Path().iterdir())) == ["odds (2).csv", "odds.csv", "odds.csv.json"]

@@ -145,7 +145,8 @@ def writing(folder: Path, asked: Manifest) -> Iterator[Writer]:
             raise
         except OSError as error:
             if error.errno and not isinstance(error, ConnectionError):
-                error.add_note(f"The sweep cannot be saved in {folder}; see that the disk has room.")
+                cure = "you may write there" if isinstance(error, PermissionError) else "the disk has room"
+                error.add_note(f"The sweep cannot be saved in {folder}; see that {cure}.")
             error.add_note(f"What was saved in {folder} is kept. Run the same command again to resume.")
             raise
 

@@ -22,6 +22,7 @@ from balance.files import replacing
 
 PARTS, SPARES = "parts", "spares"
 _NAME = "[0-9a-f]" * 20 + ".parquet"
+_GONE = (FileNotFoundError, PermissionError) if os.name == "nt" else (FileNotFoundError,)  # or still being removed
 _MOST_SMALL_PARTS = 32
 _SMALL_ROWS = 2000  # a larger part is never merged again, which keeps every merge brief
 
@@ -82,7 +83,7 @@ class Parts:
     def _read(self, name: str, mend: bool) -> list[SavedPoint]:
         found = {}
         for home in self._homes:
-            with contextlib.suppress(FileNotFoundError):
+            with contextlib.suppress(*_GONE):
                 found[home / name] = (home / name).read_bytes()
         sound = {path: content for path, content in found.items() if _name(content) == name}
         content = next(iter(sound.values()), None)
@@ -90,7 +91,7 @@ class Parts:
             cure = "Its spare copy is whole, so nothing is lost." if content else "The sweep plays its games again."
             messages.note(f"{path} is truncated or damaged. {cure}")
         if content is None:
-            if mend:
+            if mend and found:
                 self._remove(name)
             return []
         if mend:
