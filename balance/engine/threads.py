@@ -5,6 +5,7 @@ Such a loop fails at its next lap while `SIGNAL` is set. Threads that were not m
 
 import ctypes
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
@@ -24,7 +25,16 @@ class Threads(ThreadPoolExecutor):
         super().__init__(count, "balance", setattr, (_own, "stopped", self._stopped))
 
     def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
-        future = super().submit(function, *arguments, **keywords)
+        account = vars(_own).setdefault("delegated", [0.0])
+
+        def timed() -> T:
+            began = time.thread_time()
+            try:
+                return function(*arguments, **keywords)
+            finally:
+                account[0] += (time.thread_time() - began) / self._max_workers
+
+        future = super().submit(timed)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return future
@@ -54,6 +64,11 @@ def undisturbed(call: Callable[[], bool]) -> bool:
                 if hasattr(_own, "stopped") and _own.stopped.is_set():
                     raise CancelledError
                 _changed.wait(0.1)
+
+
+def work_time() -> float:
+    """This thread's processor time, with what it would have waited for its `Threads` on an idle machine."""
+    return time.thread_time() + getattr(_own, "delegated", [0.0])[0]
 
 
 def result_of(future: Future[T]) -> T:

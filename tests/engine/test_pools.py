@@ -100,3 +100,8 @@ def test_a_pool_rolled_die_by_die_is_told_so(monkeypatch):
     monkeypatch.setattr(solver, "MOST_SECONDS", 0.5)
     with pytest.raises(balance.BadInput, match=r"rolls 12d6 one die at a time.*dice\.pool\(12, 6\)"):
         balance.odds(slow)
+
+
+def test_a_pool_that_could_never_be_solved_in_time_is_refused_at_once():
+    with pytest.raises(balance.BadInput, match="so many ways for the kept dice"):
+        balance.odds("100d100kh50")

@@ -12,6 +12,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -183,7 +184,7 @@ def _build(path: Path, build: Callable[[], tuple[bytes, bool]], title: str) -> b
 
     messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
     # On another thread, since Ctrl-C would have to wait for LLVM on this one, or be lost in one of its callbacks.
-    pool = Threads(1)
+    pool = ThreadPoolExecutor(1, "balance")
     building = pool.submit(built)
     pool.shutdown(wait=False)
     return result_of(building)

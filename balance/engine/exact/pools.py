@@ -11,6 +11,7 @@ from balance.engine.exact.odds import Odds, Unsolvable, check_size, success_odds
 
 Weights = dict[int, int]
 _MOST_PACKED_BITS = 20_000_000
+_MOST_PACKED_WORK = 6e10  # over twice what the solver's time allows, so nobody waits to be refused
 
 
 class Reach(NamedTuple):
@@ -155,7 +156,8 @@ def _sum_of_kept(count: int, ranked: list[tuple[Weights, int]], first: int, end:
     sums = (end - first) * (max(max(worths) for worths, _ in ranked) - least) + 1
     bits = count * math.log2(unseen) + (end - first) * math.log2(sum(ranked[0][0].values()))
     width = math.ceil(bits / 8) + 1  # of one weight, in bytes
-    if sums * width * 8 > _MOST_PACKED_BITS or sums * width * 8 * end > 50 * _MOST_PACKED_BITS:
+    is_slow = len(ranked) * end * (end - first) * sums * width > _MOST_PACKED_WORK
+    if is_slow or sums * width * 8 > _MOST_PACKED_BITS or sums * width * 8 * end > 50 * _MOST_PACKED_BITS:
         raise Unsolvable("it is too large, with so many ways for the kept dice to add up")
     by_placed, finished = [1] + [0] * (end - 1), 0
     for worths, weight in ranked:

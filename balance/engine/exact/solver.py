@@ -1,7 +1,6 @@
 """Solves a rule: a sub-rule is one remembered draw, and checkpoints make a loop a Markov chain."""
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -14,6 +13,7 @@ from balance.engine.exact.paths import PathDice
 from balance.engine.exact.pools import Reach
 from balance.engine.exact.states import States, Unshareable, acquaint
 from balance.engine.inspection.fingerprint import reachable
+from balance.engine.threads import work_time
 
 MOST_SECONDS = 5
 CUTOFF = 1e-9
@@ -52,7 +52,7 @@ class Solver:
         if len(self._known) > _MOST_REMEMBERED or random_players != self._random_players:
             self._known.clear()
         self._random_players = random_players
-        self._subject, self._deadline = (rule, arguments), time.thread_time() + self.seconds
+        self._subject, self._deadline = (rule, arguments), work_time() + self.seconds
         self.die_by_die, self.met_checkpoints = "", False
         if rule not in self._acquainted:
             self._acquainted.add(rule)
@@ -70,7 +70,7 @@ class Solver:
 
     def timer(self) -> Callable[[], None]:
         """Raises `TooSlow` once this thread has spent the time from now."""
-        self._deadline = time.thread_time() + self.seconds
+        self._deadline = work_time() + self.seconds
         return self._check_time
 
     def _within(self, beyond: float, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
@@ -127,7 +127,7 @@ class Solver:
 
     def _check_time(self) -> None:
         self.steps += 1
-        if time.thread_time() > self._deadline:
+        if work_time() > self._deadline:
             raise TooSlow(f"it is too large, past the limit of {MOST_SECONDS} seconds")
 
 
