@@ -8,7 +8,7 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -44,6 +44,9 @@ class SourceFile:
         with _afresh(Path(self.path), known or {}):
             self.exec_module(module)
         return module
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SourceFile, (Path(self.path).as_posix(), self.text)  # which a worker on any system can take apart
 
     def create_module(self, _spec: ModuleSpec) -> None:
         """With `exec_module`, this makes it a loader for Python's own imports."""
@@ -96,19 +99,25 @@ class SourcePackage:
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
         """For Python's own imports, which then read the texts that are held here."""
-        stem, files = Path(self.path).parent.joinpath(*name.split(".")), {Path(each.path): each for each in self.files}
-        for path, inside in ((stem / "__init__.py", [str(stem)]), (stem.with_suffix(".py"), None)):
-            if path in files:
-                loader: Any = files[path]
-                return importlib.util.spec_from_file_location(
-                    name, path, loader=loader, submodule_search_locations=inside
-                )
-        return None
+        return spec_among(self.files, Path(self.path).parent, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SourcePackage, (Path(self.path).as_posix(), self.files)
+
+
+def spec_among(files: Sequence[SourceFile], folder: Path, name: str) -> ModuleSpec | None:
+    """How to import the module of this name from `folder`, as if that held just these files."""
+    stem, by_path = folder.joinpath(*name.split(".")), {Path(each.path): each for each in files}
+    for path, inside in ((stem / "__init__.py", [str(stem)]), (stem.with_suffix(".py"), None)):
+        if path in by_path:
+            loader: Any = by_path[path]
+            return importlib.util.spec_from_file_location(name, path, loader=loader, submodule_search_locations=inside)
+    return None
 
 
 @dataclass(frozen=True)
 class Installed:
-    """A module or package that Python can import, by the name in `path`. A cluster's workers need it installed too."""
+    """A module or package that Python can import, by the name in `path`."""
 
     path: str
     text = ""

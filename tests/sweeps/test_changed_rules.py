@@ -9,6 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import balance
+from balance.engine.inspection.fingerprint import source_fingerprint
 from balance.engine.sampling.runners import Runner
 from balance.engine.sampling.sampler import Sampler
 from balance.subjects import open_subject
@@ -84,6 +85,48 @@ def test_an_edit_is_seen_wherever_it_hides(sweep, edit):
     assert sweep("# moved down\n" + before, 40)["games"].tolist() == [40, 40]
     with pytest.raises(balance.BadInput, match="the rules' code has changed"):
         sweep(after, 80)
+
+
+def as_if_by_another_python():
+    for home in ("saved", "saved/spares"):
+        stored = json.loads(Path(home, "manifest.json").read_text())
+        Path(home, "manifest.json").write_text(json.dumps(stored | {"python": "3.0", "rules_hash": "other bytecode"}))
+
+
+def test_under_another_python_an_edit_is_still_seen(sweep):
+    for edit in [*EDITS.values(), "def bonus(): return sum(each for each in [@])", "A, bonus = lambda: 0, lambda: @"]:
+        before, after = (re.sub(r"@(?![a-z])", value, edit) for value in "03")
+        shutil.rmtree("saved", ignore_errors=True)
+        sweep(before, 2)
+        as_if_by_another_python()
+        with pytest.raises(balance.BadInput, match="the rules' code has changed"):
+            sweep(after, 4)
+        assert sweep("# moved down\n" + before, 4)["games"].max() == 4, edit
+
+
+def test_the_hash_of_a_source_is_the_same_under_every_python(tmp_path):
+    """The suite is run under several, each of which must get this. Saved folders hold such hashes."""
+    (tmp_path / "game.py").write_text(
+        "import balance, dataclasses, enum, math, typing\n"
+        "class Cover(enum.IntEnum):\n OPEN = 0\n"
+        "class Hit(typing.NamedTuple):\n size: int\n"
+        "@dataclasses.dataclass(frozen=True)\nclass Gun:\n shots: int | None = 2\n"
+        "FACES, EXTRA = (5, 6), 1\n"
+        "@balance.rule\n"
+        "def volley(dice, gun: Gun = Gun(), *, cover: Cover = Cover.OPEN) -> Hit:\n"
+        " 'Words.'\n"
+        " rolls = [dice.roll(6) + EXTRA for _ in range(math.floor(gun.shots))]\n"
+        " dice.note(f'{rolls!r:>{EXTRA}} in {cover.name}')\n"
+        " return Hit(any(each in FACES for each in rolls))\n"
+    )
+    assert source_fingerprint(*open_subject(f"{tmp_path / 'game.py'}:volley").code())[:16] == "eddb4fdd4e6cdd19"
+
+
+def test_a_source_that_was_edited_after_its_import_has_no_hash(tmp_path):
+    scope, path = {"__name__": "mine"}, tmp_path / "mine.py"
+    exec(compile("def rule(dice): return dice.roll(6)", str(path), "exec"), scope)
+    path.write_text("def rule(dice): return dice.roll(8)")
+    assert source_fingerprint(scope["rule"]) == ""
 
 
 def test_a_rule_that_reads_a_file_as_it_plays_is_not_resumed(sweep):

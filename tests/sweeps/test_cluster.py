@@ -138,3 +138,34 @@ def test_a_bad_address_is_refused_before_anything_is_made(typed):
 def test_every_kind_of_player_plays_the_same_games_on_a_cluster(client):
     pig = f"{Path(__file__).parents[1] / 'choices_support.py'}:pig"
     same_on_both(client, pig, goal=12, hold=4, player_0="random,usual,lookahead,best", effort=20, games=200)
+
+
+def test_the_modules_that_a_rule_imports_travel(client, monkeypatch):
+    files = {
+        "game/own.py": "import chart\ndef shot(dice) -> int:\n    return dice.roll(1) + chart.BONUS",
+        "game/chart.py": "from kit.weapons import bow\nBONUS = bow.DAMAGE",
+        "shelf/kit/weapons/__init__.py": "",
+        "shelf/kit/weapons/bow.py": "from . import arrow\nDAMAGE = 10 * arrow.DAMAGE",
+        "shelf/kit/weapons/arrow.py": "DAMAGE = 2",
+    }
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    monkeypatch.syspath_prepend("shelf")
+
+    def outcomes(subject):
+        return balance.sweep(subject, games=5, seed=1, cluster=client)["outcome"].tolist()
+
+    assert outcomes("game/own.py:shot") == [21]
+    Path("game/chart.py").write_text(files["game/chart.py"] + " + 1")
+    assert outcomes("game/own.py:shot") == [22]
+
+    from kit.weapons import arrow
+
+    def in_a_notebook(dice) -> int:
+        return dice.roll(1) + arrow.DAMAGE
+
+    assert outcomes(in_a_notebook) == [3]
+    Path("shelf/kit/weapons/arrow.py").write_text("DAMAGE = 50")
+    with pytest.raises(ConnectionError, match="changed since its import"):
+        outcomes(in_a_notebook)

@@ -9,12 +9,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
-
 from balance import messages
 from balance.analysis.evaluation.playing import Point, Stretch
 from balance.analysis.sweeps import worker
 from balance.analysis.sweeps.connection import ANSWER_SECONDS, within
+from balance.analysis.sweeps.parcel import Parcel
 from balance.contract.settings import plain
 from balance.engine.sampling.tally import GIVE_UP_AFTER, Tally
 from balance.errors import BadInput
@@ -28,13 +27,14 @@ STALL_SECONDS = 300.0
 
 class Cluster:
     def __init__(self, client: Any, subject: Subject, seed: int) -> None:
-        self._client, self._seed, self._edition = client, seed, worker.edition(subject)
+        self._client, self._seed = client, seed
         try:
-            self._parcel = cloudpickle.dumps(subject)
+            self._parcel = Parcel.of(subject)
         except Exception as error:
             raise BadInput(
                 f"{subject.name} cannot be sent to a cluster ({error}). Let the rule use only functions and constants."
             ) from error
+        self._edition = worker.edition(subject, self._parcel)
         self._games = GIVE_UP_AFTER  # that fill a task, going by the latest
         self.threads, self._counted = 0, 0.0
 
@@ -127,5 +127,6 @@ def _reporting() -> Iterator[None]:
     except (Exception, asyncio.CancelledError) as error:
         raise ConnectionError(
             f"the cluster failed ({type(error).__name__}: {str(error)[:300]}). "
-            "See that its scheduler and workers are running, each with this version of balance."
+            "See that its scheduler and workers are running, each with this version of balance and any package that "
+            "your rules import."
         ) from error

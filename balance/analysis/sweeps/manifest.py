@@ -12,7 +12,7 @@ from typing import Any
 from balance.contract.settings import REQUIRED, plain, spelled
 from balance.dice import Rule
 from balance.dice.stream import STREAM_VERSION, WITHOUT_WHIMS
-from balance.engine.inspection.fingerprint import inspected
+from balance.engine.inspection.fingerprint import inspected, source_fingerprint
 from balance.engine.players.seating import asks_dice_to
 from balance.engine.sampling.options import Sampling
 from balance.errors import fold, quoted
@@ -45,6 +45,7 @@ class Manifest:
     grid: list[list[GridColumn]]  # axes, each of columns that vary together; the last varies fastest
     stream_version: int = STREAM_VERSION
     rules_hash: str = ""
+    source_hash: str = ""  # the same under any version of Python; empty if some of the code has no source
     rules_version: int = 1  # that of every bundled game in the first release, which did not write it
     variants: list[dict[str, str]] = field(default_factory=list)  # the part, file and digest of each
     unseen: str = ""  # something that the rules read, and that the hash cannot follow
@@ -81,6 +82,7 @@ class Manifest:
             self,
             stream_version=STREAM_VERSION if document or _has_whims(subject) else WITHOUT_WHIMS,
             rules_hash=rules_hash,
+            source_hash=source_fingerprint(*subject.code()),
             rules_version=subject.rules_version,
             unseen=unseen,
             scenario=json.loads(json.dumps(document, default=str)),
@@ -91,6 +93,8 @@ class Manifest:
         """Within a release, any edit counts. From one to the next, the toolkit's own code goes by its version."""
         if self.version != other.version and other.rules_version:
             return self.rules_version == other.rules_version
+        if self.python != other.python and self.source_hash and other.source_hash:
+            return self.source_hash == other.source_hash
         return self.rules_hash == other.rules_hash and not other.unseen
 
     def after(self, stored: "Manifest") -> "Manifest":
@@ -176,8 +180,8 @@ def _why_other_rules(stored: Manifest, asked: Manifest) -> str:
         if asked.rules_version:
             return f"balance {stored.version} played these rules otherwise"
         return f"the rules' code has changed, or balance {stored.version} kept too little of it to tell"
-    if stored.python != asked.python:
-        return f"the rules' code, as Python {stored.python} read it, differs under Python {asked.python}"
+    if stored.python != asked.python and not (stored.source_hash and asked.source_hash):
+        return f"it was played under Python {stored.python}, and some of its rules have no saved source to compare"
     return "the rules' code has changed"
 
 

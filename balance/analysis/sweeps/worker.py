@@ -1,6 +1,5 @@
 """The task that a cluster's worker runs."""
 
-import pickle
 import threading
 import time
 from functools import lru_cache
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from balance import messages
 from balance.analysis.evaluation.playing import Point, Stretch, ThisMachine
+from balance.analysis.sweeps.parcel import Parcel
 from balance.dice.stream import STREAM_VERSION
 from balance.engine.inspection.fingerprint import fingerprint
 from balance.engine.sampling.sampler import Sampler
@@ -27,19 +27,22 @@ class Played(NamedTuple):
     notes: list[str]
 
 
-def edition(subject: Subject) -> str:
-    """What must be the same at both ends. An installed ruleset does not travel, so its code is compared too."""
+def edition(subject: Subject, parcel: Parcel) -> str:
+    """What must be the same at both ends. So must code that is not sent as it stands in memory."""
     installed = subject.ruleset and not plugin_of(subject.ruleset)
-    rules = f", rules {fingerprint(*subject.code())[:8]}" if installed else ""
+    rules = f", rules {fingerprint(*subject.code())[:8]}" if installed or parcel.modules else ""
     return f"balance {__version__} (dice {STREAM_VERSION}{rules})"
 
 
-def play(parcel: bytes, expected: str, seed: int, stretches: list[tuple[dict[str, Any], int, int]]) -> Played:
-    """`parcel` is the pickled subject. A stretch has a point's values as plain data, its first game and its end."""
+def play(parcel: Parcel, expected: str, seed: int, stretches: list[tuple[dict[str, Any], int, int]]) -> Played:
+    """A stretch has a point's values as plain data, its first game and its end."""
     with _opening:
         subject, found = _opened(parcel)
     if found != expected:
-        raise ConnectionError(f"a worker has {found}, and this machine has {expected}. Install the same on each.")
+        stale = " If a module of yours was changed since its import, save it and restart Python." * bool(parcel.modules)
+        raise ConnectionError(
+            f"a worker has {found}, and this machine has {expected}. Install the same on each.{stale}"
+        )
     if getattr(_own, "subject", None) is not subject or _own.sampler.seed != seed:
         _own.subject, _own.sampler = subject, Sampler(seed, 1)
 
@@ -59,7 +62,7 @@ def play(parcel: bytes, expected: str, seed: int, stretches: list[tuple[dict[str
     return Played([(point.layout, tally) for point, tally in tallies.items()], time.perf_counter() - began, notes)
 
 
-@lru_cache(4)
-def _opened(parcel: bytes) -> tuple[Subject, str]:
-    subject = pickle.loads(parcel)
-    return subject, edition(subject)
+@lru_cache(1)  # only the latest one's modules can be imported
+def _opened(parcel: Parcel) -> tuple[Subject, str]:
+    subject = parcel.opened()
+    return subject, edition(subject, parcel)

@@ -8,6 +8,7 @@ _ADDED = {
     "modules": "__builtins__ __cached__ __file__ __loader__ __package__ __path__ __spec__ __warningregistry__",
     "functions": "__annotations__ __doc__ __module__ __name__ __qualname__ __signature__ __type_params__ __wrapped__",
     "classes": "__dict__ __firstlineno__ __hash__ __slotnames__ __slots__ __static_attributes__ __weakref__",
+    "annotations": "__annotations_cache__ __classdictcell__",
     "abc": "__abstractmethods__ __isabstractmethod__ _abc_impl",
     "records": "__dataclass_fields__ __dataclass_params__ __match_args__ _field_defaults _fields",
     "typing": """__callable_proto_members_only__ __final__ __non_callable_proto_members__ __orig_bases__ __orig_class__

@@ -14,11 +14,12 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from functools import cache, cached_property, partial
 from operator import methodcaller
-from types import BuiltinMethodType, CodeType, FunctionType, MemberDescriptorType, ModuleType
+from types import BuiltinMethodType, CodeType, FunctionType, MemberDescriptorType, ModuleType, UnionType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from balance import messages
 from balance.dice import Rule
 from balance.dice.likeness import attributes
 from balance.engine.inspection.bookkeeping import is_bookkeeping
@@ -30,6 +31,7 @@ from balance.engine.inspection.outside_names import (
     outside_names,
     runs_own_code,
 )
+from balance.engine.inspection.source_text import source_text
 
 _RULES_OWN = {"function", "signature", "table", "_count"}
 _OUTER_WORLD = {"open", "input", "eval", "exec", "__import__"}
@@ -55,8 +57,18 @@ def fingerprint(*things: Any) -> str:
 
 def inspected(*things: Any) -> tuple[str, str]:
     """The fingerprint, and the name of the first thing that it cannot follow, if there is one."""
+    return _hashed(_walk(things))
+
+
+def source_fingerprint(*things: Any) -> str:
+    """One that is made from source, and so outlasts a change of Python. Empty if some of the code has no source."""
+    digest, unseen = _hashed(_walk(things, _describe_source))
+    return "" if unseen else digest
+
+
+def _hashed(facts: Iterator[tuple[str | bytes, Any]]) -> tuple[str, str]:
     digest, unseen = hashlib.sha256(), ""
-    for fact, thing in _walk(things):
+    for fact, thing in facts:
         digest.update(fact if isinstance(fact, bytes) else fact.encode(errors="backslashreplace"))
         digest.update(b"\0")
         if not unseen and isinstance(thing, Unseen):
@@ -75,19 +87,23 @@ def own_functions(rule: Rule[..., Any]) -> list[FunctionType]:
     return list(dict.fromkeys(each for each in things if isinstance(each, FunctionType) and is_own(each)))
 
 
-def _walk(things: tuple[Any, ...]) -> Iterator[tuple[str | bytes, Any]]:
+def _walk(things: tuple[Any, ...], describe: Any = None) -> Iterator[tuple[str | bytes, Any]]:
     seen: dict[int, tuple[int, Any]] = {}  # holds each thing, so that no id is used twice
     opened: dict[int, tuple[int, Any]] = {}
     pending = list(things)
     while pending:
         thing = pending.pop()
         known, whole = (opened, thing.thing) if isinstance(thing, _Inside) else (seen, thing)
-        if isinstance(thing, FunctionType | type | list | dict | deque | _Inside) or dataclasses.is_dataclass(thing):
+        recurs = isinstance(thing, FunctionType | type | list | dict | deque | _Inside) or dataclasses.is_dataclass(
+            thing
+        )
+        # Whether one of a library's names is a class may depend on its version.
+        if recurs and not (describe and callable(thing) and is_library(thing)):
             if id(whole) in known:
                 yield f"again {known[id(whole)][0]}", thing
                 continue
             known[id(whole)] = len(known), whole
-        fact, parts = _describe(thing)
+        fact, parts = (describe or _describe)(thing)
         yield fact, thing
         pending += parts
 
@@ -107,6 +123,8 @@ def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
         return "rule", [thing.py_func]
     if isinstance(thing, ModuleType) or (isinstance(thing, FunctionType | type) and is_library(thing)):
         return f"library {thing.__name__}", [_Inside(thing)] if isinstance(thing, ModuleType) and is_own(thing) else []
+    if thing is messages.note or thing is messages.warn:  # they change no result
+        return "note", []
     if isinstance(thing, FunctionType):
         return code_text(thing.__code__), [*_named_by(thing), *_named_parts(vars(thing))]
     if isinstance(thing, type):
@@ -139,6 +157,31 @@ def _describe(thing: Any) -> tuple[str | bytes, list[Any]]:
     named = wrapped or (callable(thing) and not hasattr(thing, "__self__") and hasattr(thing, "__name__"))
     more = [_Inside(thing)] if (_is_own_object(thing) if named else _held_in(thing)) else []
     return f"{type(thing).__name__} {getattr(thing, '__name__', '')}", [*wrapped, *more]
+
+
+def _describe_source(thing: Any) -> tuple[str | bytes, list[Any]]:
+    """Without what each version of Python words, orders or adds in its own way."""
+    if isinstance(thing, FunctionType) and not is_library(thing) and thing not in (messages.note, messages.warn):
+        text = source_text(thing, code_text)
+        parts = [*_named_by(thing, in_order=True), *_named_parts(vars(thing))]
+        return text or "", parts if text else [Unseen(thing.__name__)]
+    if thing is dataclasses.MISSING:
+        return "missing", []
+    if isinstance(thing, property):
+        return "property", [_Inside(thing)]
+    if getattr(thing, "__module__", "") == "typing" and not typing.get_origin(thing):
+        return getattr(thing, "__name__", ""), []
+    if typing.get_origin(thing) in (typing.Union, UnionType):
+        return "union", list(typing.get_args(thing))
+    fact, parts = _describe(thing)
+    if isinstance(thing, type):
+        parts = [each for each in parts if not (isinstance(each, FunctionType) and _is_made(each))]
+    return fact, parts
+
+
+def _is_made(function: FunctionType) -> bool:
+    """Whether Python or a library put this function in a class."""
+    return is_library(function) or function.__module__.startswith("namedtuple")
 
 
 def _held_in(thing: Any) -> list[Any]:
@@ -236,13 +279,20 @@ def _is_written(name: str, part: Any) -> bool:
     return not is_bookkeeping(name) and not isinstance(part, MemberDescriptorType)
 
 
-def _named_by(function: FunctionType) -> list[Any]:
+def _named_by(function: FunctionType, in_order: bool = False) -> list[Any]:
     named: list[Any] = []
-    for each in outside_names(function):
+    names = outside_names(function)
+    if in_order:  # of their names, and only those that are surely read, or that may be the designer's
+        names = [each for each in names if each.certain or not is_library(each.module)]
+        names.sort(key=lambda each: (each.name, getattr(each.module, "__name__", "")))
+    for each in names:
         value = each.look_up()
-        if value is not ABSENT:
+        if in_order and each.module and is_library(each.module) and callable(value):
+            named.append(each.name)  # a library may come to know it by another
+        elif value is not ABSENT:
             # Of a module that is only ever followed by a dot, what follows is all that counts.
             dotted = isinstance(value, ModuleType) and each.dotted and is_own(value)
+            named += [each.name] * in_order
             named.append(f"library {value.__name__}".encode() if dotted else value)
         elif each.name == "globals":
             named.append(_named_parts(function.__globals__))

@@ -51,6 +51,18 @@ def outside_names(function: FunctionType) -> list[OutsideName]:
     return names
 
 
+def imports_in(code: CodeType) -> set[str]:
+    """The modules that it may import. `from a import b` gives `a.b` too, and a relative name keeps its dots."""
+    names, module = set(), ""
+    steps = [step for step in instructions(code) if step.opname != "EXTENDED_ARG"]
+    for at, step in enumerate(steps):
+        if step.opname == "IMPORT_NAME":
+            names.add(module := "." * steps[at - 2].argval + step.argval)
+        elif step.opname == "IMPORT_FROM":
+            names.add(f"{module.removesuffix('.')}.{step.argval}")
+    return names
+
+
 def defaults(function: FunctionType) -> list[OutsideName]:
     code = function.__code__
     given = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ())))
