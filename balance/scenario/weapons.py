@@ -55,6 +55,10 @@ class Armoury:
         for each in (name, f"{owner}_{name}") if one_name(name) else ():
             key = spelling_in(self._rows, one_name(each))
             if self._rows.setdefault(key, values) == values:
+                if each != name:
+                    messages.note(
+                        f"The {name} of {owner} differs from an earlier one, so its settings are under {key}."
+                    )
                 return key
         return ""
 

@@ -8,7 +8,8 @@ from wargame_support import GUN, set_up, unit, written
 import balance
 from balance import wording
 from balance.analysis.price.wares import Wares
-from balance.subjects import open_subject
+from balance.publish.report.sections.briefing import own_rules
+from balance.subjects import open_grid, open_subject
 
 
 def report(rules, *blocks, games=200, **settings):
@@ -37,6 +38,8 @@ def test_the_page_has_the_designers_rules_as_written():
     for row in ("Turn order | bag | written", "Melee | d2 | changed", "Victory | not given", "axe | melee"):
         assert f"| {row} |" in page
     assert "| Morale |" not in page
+    (table,) = own_rules(open_grid("game.toml", None, {}))
+    assert table.rows == [["Shoot", "d6 >= 4"], ["Melee", "1"], ["Turn order", "bag"]]
 
 
 def test_a_figures_own_price_has_those_of_its_weapons():

@@ -150,9 +150,11 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
         title = f"Whole games: {scenario.title}"
         request.read_points(point)
         sections += briefing.sections(request, point, f"The scenario: {scenario.title}", scenario.description)
+        sections[-1].tables += briefing.own_rules(point)
         sections.append(whole_game.section(title, "", games, request.sampling))
-    counts = wording.counted(len(mechanics), "mechanic"), wording.counted(len(scenarios), "scenario")
-    intro = "" if request.card else "The odds of {}, and whole games of {}.".format(*counts)
+    held = [f"the odds of {wording.counted(len(mechanics), 'mechanic')}"] * bool(mechanics)
+    held += [f"whole games of {wording.counted(len(scenarios), 'scenario')}"] * bool(scenarios)
+    intro = "" if request.card else f"{wording.capital(', and '.join(held))}."
     document = _document(request, grid, ruleset.title, intro, sections, *scenarios)
     if request.card:  # which rests only on the rules that its mechanics read
         document.house_rules = house_rules(mechanics, {name: [value] for name, value in changes.items()})

@@ -37,12 +37,13 @@ def house_rules(
             if is_rule and subject.ruleset and name in (subject.ruleset.named_rules or ()):
                 values = [f"the plugin's rule “{name}”"]
             unused = is_rule and is_mechanic and setting not in used
+            # In a game of the designer's own, it is the file that writes a rule, and not the ruleset.
+            is_files = is_rule and rules[name].mark != setting.mark
+            unused |= is_files and not whole and list(values) == [setting.default]
             if (setting.mark or (whole and full.startswith("rules."))) and not unused:
                 # A bundled mechanic's own settings describe a situation, so another value changes no rule.
                 situation = subject.ruleset and is_mechanic
-                # In a game of the designer's own, it is the file that writes a rule, and not the ruleset.
-                is_rulesets = is_rule and rules[name].mark == setting.mark
-                usual = rules[name].default if is_rulesets else REQUIRED if situation else setting.default
+                usual = rules[name].default if is_rule and not is_files else REQUIRED if situation else setting.default
                 _, usuals, seen = found.setdefault((name, setting.doc), (setting, [], []))
                 usuals.append(usual)
                 seen.extend(values)

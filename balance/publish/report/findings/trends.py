@@ -173,7 +173,8 @@ def stalemates(
         return Statement(claim, evidence, NOTABLE + 20 * share.value + 100 * (share.value > 0.5), "stalemates", advice)
     keep = "Keep the turn limit."
     if share.value:
-        return Statement("Stalemates are rare.", "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
+        claim = "Stalemates are rare." if share.value < _OFTEN_TIMED_OUT / 3 else "Some games reach the turn limit."
+        return Statement(claim, "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
     played = wording.counted(share.games, "game") + " of each version" * bool(place)
     evidence = f"In {played}, none was cut short by the turn limit."
     return Statement("No stalemate came up.", evidence, USEFUL - 5, "stalemates", keep)

@@ -63,6 +63,19 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
     return [each for each in found if len(each.header) > 1]
 
 
+def own_rules(point: Grid) -> list[PageTable]:
+    """Those that a scenario sets otherwise than its ruleset, for a page that has several scenarios."""
+    subject, given = point.subject, point.values(point.only_point("report"))
+    values = {
+        name: given.get(name, each.default) for name, each in subject.settings.items() if name.startswith("rules.")
+    }
+    usual = {f"rules.{name}": each.default for name, each in subject.rules.items()}
+    rows = [
+        [wording.label(name), wording.value(plain(each))] for name, each in values.items() if each != usual.get(name)
+    ]
+    return [PageTable("Rules of its own", ["Rule", "Value"], rows, 2)] if rows else []
+
+
 def _as_written(setting: Setting, value: Any) -> Any:
     """A sheet's `Melee` is a range of 0, and its dash among targets one that no die reaches."""
     if isinstance(setting, RangeSetting) and value == 0:
@@ -73,11 +86,12 @@ def _as_written(setting: Setting, value: Any) -> Any:
 def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -> PageTable:
     """A stat that nothing has is left out. In a wide table, one that all share is said once, below it."""
     stats = dict.fromkeys(stat for block in blocks.values() for stat in block)
+    always = () if noun == "Condition" else _ALWAYS  # whose stats are only added
     columns = {stat: [block.get(stat, [None]) for block in blocks.values()] for stat in stats}
     cells = {
         stat: list(map(_cell, column))
         for stat, column in columns.items()
-        if any(value not in _NOTHING or (stat in _ALWAYS and value == 0) for values in column for value in values)
+        if any(value not in _NOTHING or (stat in always and value == 0) for values in column for value in values)
     }
     if len(cells) > _MOST_COLUMNS and len(blocks) > 1:
         shared = {
