@@ -27,6 +27,7 @@ def house_rules(
     """
     found: dict[tuple[str, str], tuple[Any, list[Any], list[Any]]] = {}
     variants: dict[str, Any] = {}
+    has_own = False
     for subject in subjects:
         variants |= {each.part: each.file for each in subject.variants}
         rules, is_mechanic, used = subject.rules, isinstance(subject, MechanicSubject), rules_read(subject)
@@ -39,6 +40,7 @@ def house_rules(
             unused = is_rule and is_mechanic and setting not in used
             # In a game of the designer's own, it is the file that writes a rule, and not the ruleset.
             is_files = is_rule and rules[name].mark != setting.mark
+            has_own |= is_files
             unused |= is_files and not whole and list(values) == [setting.default]
             if (setting.mark or (whole and full.startswith("rules."))) and not unused:
                 # A bundled mechanic's own settings describe a situation, so another value changes no rule.
@@ -59,7 +61,8 @@ def house_rules(
             rows.append([wording.label(name), said, "changed", f"{reason} The {setting.mark} value is {usual}."])
         elif setting.mark in _HOUSE_MARKS or (whole and (setting.mark or said not in _UNUSED)):
             rows.append([wording.label(name), said or "not given", setting.mark, reason])
-    return sorted(rows, key=lambda row: _MARKS.index(row[2]))
+    # The rolls of a designer's own game come before our defaults for it.
+    return sorted(rows, key=lambda row: (has_own and row[2] == "assumed", _MARKS.index(row[2])))
 
 
 def rules_read(subject: Subject) -> list[Setting]:

@@ -1,7 +1,7 @@
 """What a playtester needs to set a scenario up: its map, its units and their weapons. All of it comes from settings."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from balance import wording
@@ -54,12 +54,15 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
         unit |= {stat: [_spaced(value, weapons) for value in values] for stat, values in unit.items()}
     is_extra = any(any(each.get("points", [])) for each in groups.get(("weapons",), {}).values())
 
+    own = {name.rpartition(".")[2] for name, each in grid.subject.settings.items() if isinstance(each, StatSetting)}
     first, second = forces.values()
     alike = {wording.listed(forces) + " each": first} if first == second else forces
-    found = [_table(f"Units: {side}", "Unit", force, _total(force, is_extra)) for side, force in alike.items() if force]
+    found = [
+        _table(f"Units: {side}", "Unit", force, own, _total(force, is_extra)) for side, force in alike.items() if force
+    ]
     for group, blocks in sorted(groups.items(), key=lambda each: each[0] != ("weapons",)):
-        named = {wording.value(name): each for name, each in blocks.items()} if group == ("weapons",) else blocks
-        found.append(_table(title := wording.label(group[-1]), title.removesuffix("s"), named))
+        named = {wording.words(name): each for name, each in blocks.items()} if group == ("weapons",) else blocks
+        found.append(_table(title := wording.label(group[-1]), title.removesuffix("s"), named, own))
     return [each for each in found if len(each.header) > 1]
 
 
@@ -83,8 +86,10 @@ def _as_written(setting: Setting, value: Any) -> Any:
     return None if isinstance(setting, StatSetting) and value == MOST_SIDES + 1 else value
 
 
-def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -> PageTable:
-    """A stat that nothing has is left out. In a wide table, one that all share is said once, below it."""
+def _table(title: str, noun: str, blocks: Mapping[str, Block], own: Container[str], note: str = "") -> PageTable:
+    """A stat that nothing has is left out. In a wide table, one that all share is said once, below it,
+    unless it is the designer's `own`.
+    """
     stats = dict.fromkeys(stat for block in blocks.values() for stat in block)
     always = () if noun == "Condition" else _ALWAYS  # whose stats are only added
     columns = {stat: [block.get(stat, [None]) for block in blocks.values()] for stat in stats}
@@ -94,14 +99,13 @@ def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -
         if any(value not in _NOTHING or (stat in always and value == 0) for values in column for value in values)
     }
     if len(cells) > _MOST_COLUMNS and len(blocks) > 1:
-        shared = {
-            stat: each[0] for stat, each in cells.items() if len(set(each)) == 1 and stat not in ("count", "points")
-        }
+        alike = {stat: each[0] for stat, each in cells.items() if len(set(each)) == 1}
+        shared = {stat: each for stat, each in alike.items() if stat not in ("count", "points") and stat not in own}
         said = "; ".join(f"{wording.words(stat)} {value}" for stat, value in shared.items())
         note = wording.sentences(note, f"The same for all: {said}." if shared else "")
         cells = {stat: each for stat, each in cells.items() if stat not in shared}
     header = [noun, *("Points each" if stat == "points" and noun == "Unit" else wording.label(stat) for stat in cells)]
-    rows = list(zip(blocks, *cells.values()))
+    rows = list(zip(map(wording.words, blocks) if noun == "Unit" else blocks, *cells.values()))
     note = wording.sentences(note, f"These are the first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS))
     return PageTable(title, header, rows[:_MOST_ROWS], len(header), note=note)
 
@@ -109,7 +113,7 @@ def _table(title: str, noun: str, blocks: Mapping[str, Block], note: str = "") -
 def _spaced(value: Any, weapons: Mapping[str, Any]) -> Any:
     """`pistol+axe` as a list."""
     names = value.split("+") if isinstance(value, str) else []
-    return ", ".join(map(wording.value, names)) if names and all(each in weapons for each in names) else value
+    return ", ".join(map(wording.words, names)) if names and all(each in weapons for each in names) else value
 
 
 def _cell(values: list[Any]) -> str:
