@@ -169,3 +169,8 @@ def _count(menu: Menu, on_offer: int, taken: int) -> None:
     for kind in range(len(menu.offered)):
         menu.offered[kind].value += on_offer >> kind & 1
         menu.taken[kind].value += kind == taken
+
+
+# For the compiler: the plain case is inlined at every choice, and the rest stays a call.
+offer.inline = choose.inline = True  # type: ignore[attr-defined]
+_place_for.inline = _from_shortlist.inline = False  # type: ignore[attr-defined]

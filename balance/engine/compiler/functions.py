@@ -197,7 +197,8 @@ class Function(Called):
         if hasattr(source, "replaces"):
             _check_result(source, version.signature.return_type)
         # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
-        if not flags.forceinline and any(type(each) is Function for each in parameters):
+        is_loop = not flags.forceinline and any(type(each) is Function for each in parameters)
+        if is_loop or (getattr(source, "inline", None) is False and not flags.forceinline):
             into.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
 
     def _explained(self, error: Exception) -> Unsupported:
