@@ -66,7 +66,7 @@ def seek_cover(dice: Dice, game: Battle, player: Commander, own: Notes) -> None:
         luck = 1.0 + dice.whim()
         worth = -(aside_x * aside_x + aside_y * aside_y) * luck * luck
         if (dx * dx + dy * dy <= figure.move * figure.move) & (worth > menu.bar):
-            offer(dice, menu, worth, spots.kind[place], 0, x, y)
+            offer(dice, menu, worth, spots.indoors[place], 0, x, y)
     hideout = choose(dice, menu)
     if hideout is not None:
         x, y = hideout.x, hideout.y

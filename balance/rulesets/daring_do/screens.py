@@ -3,7 +3,7 @@
 from balance.contract import Menu, Option, choose, leave_to_chance, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import NONE, Commander, Screen, at_random, band_of
-from balance.rulesets.daring_do.figures import Combatant, has_cover, in_range
+from balance.rulesets.daring_do.figures import Combatant, in_range, seems_covered
 from balance.rulesets.daring_do.state import Battle, sees
 from balance.rulesets.daring_do.weapons import Effect
 from balance.table import State, gap, smoke_between
@@ -73,10 +73,13 @@ def best_shot(game: Battle, player: Commander, figure: Combatant) -> tuple[float
     most, target = 0.0, NONE
     for place in range(0 if figure.pinned else enemies.left):
         enemy = enemies.standing[place]
-        if not smoke_between(player.trial, figure.x, figure.y, enemy.x, enemy.y):
-            notes, cover = player.notes[enemy.number], has_cover(figure, enemy.x, enemy.y)
-            entry = band_of(player, gap(figure, enemy)) + cover + 2 * has_cover(enemy, figure.x, figure.y)
-            worth = versus[notes.kit].fire[entry] * notes.worth
-            if worth > most and sees(game, figure, enemy):
-                most, target = worth, enemy.number
+        notes, cover = player.notes[enemy.number], seems_covered(figure, enemy.x, enemy.y)
+        entry = band_of(player, gap(figure, enemy)) + cover + 2 * seems_covered(enemy, figure.x, figure.y)
+        worth = versus[notes.kit].fire[entry] * notes.worth
+        if worth > most and sees_past_trial(game, player, figure, enemy):
+            most, target = worth, enemy.number
     return most * (guns - figure.threw_smoke) / guns, target
+
+
+def sees_past_trial(game: Battle, player: Commander, figure: Combatant, enemy: Combatant) -> bool:
+    return not smoke_between(player.trial, figure.x, figure.y, enemy.x, enemy.y) and sees(game, figure, enemy)

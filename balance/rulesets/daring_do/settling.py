@@ -4,10 +4,10 @@ from balance.contract import choose, offer
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import NONE, Commander, Move, Notes
 from balance.rulesets.daring_do.figures import Combatant, has_cover, in_range
-from balance.rulesets.daring_do.hideouts import Places
 from balance.rulesets.daring_do.state import Battle, has_room
 from balance.table import Shelter, in_cover, path_is_clear
 from balance.table.ground import cell_at
+from balance.table.nearby import Places
 
 SETTLED = 1e9  # more than any place is worth to a figure that looks round
 
@@ -17,9 +17,7 @@ def settle(dice: Dice, game: Battle, player: Commander, own: Notes) -> None:
     figure, hideouts = own.figure, own.hideouts
     if (own.mark == NONE) | (figure.shelter != Shelter.ALL_ROUND):
         enemy = game.armies[1 - figure.side].standing[0] if own.mark == NONE else game.figures[own.mark]
-        if own.mark == NONE and not (
-            figure.has_gun and in_range(figure, enemy, figure.arms[0].weapon.range + figure.move)
-        ):
+        if own.mark == NONE and not is_within_a_move_of_range(figure, enemy):
             return
         if figure.shelter != Shelter.ALL_ROUND and dash(dice, game, player, figure, hideouts.inside, enemy):
             return
@@ -27,6 +25,10 @@ def settle(dice: Dice, game: Battle, player: Commander, own: Notes) -> None:
             dash(dice, game, player, figure, hideouts.behind, enemy)
             return
     offer(dice, player.moves, SETTLED, Move.STAY, 0, figure.x, figure.y)
+
+
+def is_within_a_move_of_range(figure: Combatant, enemy: Combatant) -> bool:
+    return figure.has_gun and in_range(figure, enemy, figure.arms[0].weapon.range + figure.move)
 
 
 def dash(dice: Dice, game: Battle, player: Commander, figure: Combatant, places: Places, enemy: Combatant) -> bool:
@@ -42,7 +44,7 @@ def dash(dice: Dice, game: Battle, player: Commander, figure: Combatant, places:
         if (x - figure.x) * (x - figure.x) + (y - figure.y) * (y - figure.y) <= figure.move * figure.move:
             tries -= 1.0
             if has_room(game, figure, x, y) and gives_cover(figure, x, y, enemy):
-                offer(dice, menu, 0.0, places.kind[place], 0, x, y)
+                offer(dice, menu, 0.0, places.indoors[place], 0, x, y)
     hideout = choose(dice, menu)
     if hideout is not None:
         offer(dice, player.moves, SETTLED, Move.TAKE_COVER, 0, hideout.x, hideout.y)

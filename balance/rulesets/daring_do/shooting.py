@@ -56,17 +56,21 @@ def lay_smoke(dice: Dice, game: Battle, side: int) -> None:
     menu = player.screens
     if menu is None:
         return
-    survey(game, player)
+    is_surveyed = False
     for place in range(army.left):
         thrower = army.standing[place]
-        screen = plan_smoke(dice, game, thrower, menu) if thrower.has_smoke and not thrower.pinned else None
+        if not thrower.has_smoke or thrower.pinned:
+            continue
+        if not is_surveyed:
+            survey(game, player)
+        screen = plan_smoke(dice, game, thrower, menu)
+        is_surveyed = screen is None
         if screen is not None:
             arm, centre = thrower.arms[int(screen.amount)], game.figures[screen.target]
             arm.shots.value += 1
             thrower.threw_smoke = True
             dice.trace("blast", add_smoke(game.clouds, centre.x, centre.y, arm.weapon.blast, 1), arm.weapon.blast)
             dice.note("{} lays a cloud round {} with its {}", thrower, centre, arm.weapon)
-            survey(game, player)
 
 
 def open_fire(dice: Dice, game: Battle, shooter: Combatant) -> None:
@@ -102,7 +106,8 @@ def take_shot(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, shot: Opti
 
 def needed(game: Battle, shooter: Combatant, weapon: Weapon, target: Combatant, radius: int) -> int:
     """The roll that hits, given who has cover from whom."""
-    shooter_cover, target_cover = has_cover(shooter, target.x, target.y), has_cover(target, shooter.x, shooter.y)
+    target_cover = has_cover(target, shooter.x, shooter.y)
+    shooter_cover = not target_cover and has_cover(shooter, target.x, target.y)  # it tells only on one in the open
     return roll_needed(game.rules, weapon, shooter_cover, target_cover, radius)
 
 

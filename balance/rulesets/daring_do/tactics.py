@@ -25,8 +25,7 @@ class Tactic:
 
     shelter: Annotated[float, weight("The liking for a place in cover, for its own sake.", 0, 100, step=0.1)] = 0.0
     scouting: Annotated[
-        float,
-        weight("How many places in cover, then behind it, a figure tries. With 0 it knows only a few.", 0, 32, step=1),
+        float, weight("How many places in cover a figure tries. With 0 it knows only a few.", 0, 32, step=1)
     ] = 0.0
     holding: Annotated[
         float,
