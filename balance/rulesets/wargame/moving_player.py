@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from balance.contract import Option, choose, offer, weigh
+from balance.contract import Option, choose, favourite, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.wargame.outlook import (
     choose_prize,
@@ -31,12 +31,14 @@ from balance.table import (
     COMPASS,
     HAIR,
     NO_ROUTE,
+    Shelter,
     distance,
     gap,
     is_free,
     path_is_clear,
     toward,
 )
+from balance.table.ground import cell_at
 
 BLOCKED = 0.3  # the cost of a place that is taken, since the figure would stop short of it
 
@@ -74,6 +76,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
     if player.prize_pull > 0.0:
         offer_place(dice, game, player, squad, Move.TO_OBJECTIVE, player.onward_x, player.onward_y)
     offer_cover(dice, game, player, squad, move)
+    offer_evasion(dice, game, player, squad, quarry, move)
     if game.book.run.given:
         offer_run(dice, game, player, squad, quarry, move)
     for watched in player.watched:
@@ -83,7 +86,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
 
 
 def offer_approach(dice: Dice, game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
-    """Towards the quarry, no further than gives the best shot; to one side of it; and away."""
+    """Towards the quarry, and no further than gives the best shot."""
     leader, enemy = squad.leader, quarry.leader
     apart = max(distance(leader.x, leader.y, enemy.x, enemy.y), HAIR)
     dx, dy = (enemy.x - leader.x) / apart * move, (enemy.y - leader.y) / apart * move
@@ -91,25 +94,36 @@ def offer_approach(dice: Dice, game: Battle, player: Commander, squad: Squad, qu
     short = (gap(leader, enemy) - matchup(game, squad, quarry).best_range + leader.radius) / move
     if 0.0 < short < 0.8:
         offer_place(dice, game, player, squad, Move.CLOSE_TO_RANGE, leader.x + short * dx, leader.y + short * dy)
+
+
+def offer_evasion(dice: Dice, game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
+    """To one side of the quarry, and away. Neither pays once the squad has cover, nor the second if it would go on."""
+    leader, enemy, liked = squad.leader, quarry.leader, favourite(player.moves).kind
+    tries_all = player.moves.is_random or player.watched[0].push > 0.0
+    has_cover = liked == Move.TAKE_COVER or (liked == Move.STAY and leader.shelter != Shelter.OPEN)
+    if has_cover and not tries_all:
+        return
+    apart = max(distance(leader.x, leader.y, enemy.x, enemy.y), HAIR)
+    dx, dy = (enemy.x - leader.x) / apart * move, (enemy.y - leader.y) / apart * move
     along, across = COMPASS[3]
     across = across if dice.whim() < 0.5 else -across
     x, y = leader.x + dx * along - dy * across, leader.y + dy * along + dx * across
     offer_place(dice, game, player, squad, Move.SIDESTEP, x, y)
-    offer_place(dice, game, player, squad, Move.WITHDRAW, leader.x - dx, leader.y - dy)
+    if tries_all or liked == Move.STAY:
+        offer_place(dice, game, player, squad, Move.WITHDRAW, leader.x - dx, leader.y - dy)
 
 
 def offer_cover(dice: Dice, game: Battle, player: Commander, squad: Squad, move: float) -> None:
     """Some cover within reach, more likely the further forward, or a place beside it if it is taken."""
     leader, best, least = squad.leader, NONE, NO_ROUTE
     x, y = (player.onward_x, player.onward_y) if player.prize_pull > 0.0 else (player.ahead_x, player.ahead_y)
-    for index, spot in enumerate(squad.ground.cover_spots):
-        dx, dy = spot.x - leader.x, spot.y - leader.y
-        if dx * dx + dy * dy <= move * move:
-            detour = distance(spot.x, spot.y, x, y) * (1.0 + dice.whim())
-            if detour < least:
-                best, least = index, detour
+    spots, cell = player.intents[squad.number].cover, cell_at(squad.ground, leader.x, leader.y)
+    for index in range(spots.starts[cell], spots.starts[cell + 1]):
+        is_in_reach = distance(spots.x[index], spots.y[index], leader.x, leader.y) <= move
+        detour = distance(spots.x[index], spots.y[index], x, y) * (1.0 + dice.whim()) if is_in_reach else NO_ROUTE
+        best, least = index if detour < least else best, min(detour, least)
     if best != NONE:
-        x, y = squad.ground.cover_spots[best].x, squad.ground.cover_spots[best].y
+        x, y = spots.x[best], spots.y[best]
         if not is_free(game.figures, leader, x, y):
             dx, dy = COMPASS[int(dice.whim() * len(COMPASS))]
             x, y = x + 2.5 * leader.radius * dx, y + 2.5 * leader.radius * dy

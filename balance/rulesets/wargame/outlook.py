@@ -5,6 +5,7 @@ import math
 from balance.contract import weigh
 from balance.dice import Dice
 from balance.rulesets.wargame.heuristics import Matchup
+from balance.rulesets.wargame.player import strike_off_fallen
 from balance.rulesets.wargame.rules import Scoring, StrikeBack, Victory
 from balance.rulesets.wargame.sighting import nearest_seen
 from balance.rulesets.wargame.state import (
@@ -62,9 +63,11 @@ def watch(game: Battle, player: Commander, squad: Squad) -> None:
     leader, enemies, near = squad.leader, game.armies[1 - squad.side].squads, squad.kind.move + 1.0
     intent, kinds, into_melee = player.intents[squad.number], game.ratings.kinds, game.book.rules.shoot_into_melee
     quarry, threat, most_tempting, most_feared = NONE, NONE, 0.0, 0.0
-    for enemy in enemies:
+    strike_off_fallen(game, player, squad.side)
+    for place in range(player.enemy_squads):
+        enemy = player.enemies[place]
         dx, dy, ours = enemy.leader.x - leader.x, enemy.leader.y - leader.y, intent.versus[enemy.kind.number]
-        nearness, is_free = (enemy.left > 0) / (dx * dx + dy * dy + near * near), enemy.foe == NONE
+        nearness, is_free = 1.0 / (dx * dx + dy * dy + near * near), enemy.foe == NONE
         appeal = (ours.best if is_free | into_melee else ours.charging) + WORTHLESS
         tempting = appeal * nearness * (1.0 + 9.0 * (enemy.load != NONE))
         feared = kinds[enemy.kind.number].menace * enemy.left * nearness * is_free

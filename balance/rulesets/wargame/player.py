@@ -20,7 +20,7 @@ from balance.rulesets.wargame.state import (
     measured,
 )
 from balance.rulesets.wargame.victory import is_near
-from balance.table import HAIR, gap, within
+from balance.table import HAIR, gap, in_sight, within
 
 TIE = 0.02  # how far chance settles close choices
 
@@ -43,6 +43,15 @@ def start_choice(dice: Dice, player: Commander, menu: Menu) -> None:
         leave_to_chance(menu)
 
 
+def strike_off_fallen(game: Battle, player: Commander, side: int) -> None:
+    left, kept = game.armies[1 - side].left, 0
+    if player.enemy_figures != left:
+        for place in range(player.enemy_squads):
+            player.enemies[kept] = player.enemies[place]
+            kept += player.enemies[kept].left > 0
+        player.enemy_squads, player.enemy_figures = kept, left
+
+
 def choose_squad(dice: Dice, game: Battle, side: int) -> Squad | None:
     player, squads = game.players[side], game.armies[side].squads
     start_choice(dice, player, player.order)
@@ -50,7 +59,8 @@ def choose_squad(dice: Dice, game: Battle, side: int) -> Squad | None:
         if squad.left > 0 and not squad.acted:
             prospect = player.intents[squad.number].prospect
             worth = weigh(player.tactic, urgency=prospect * squad.left) + TIE * dice.whim()
-            offer(dice, player.order, worth, Urge.IN_ACTION if prospect > 0.0 else Urge.IDLE, squad.number)
+            if worth > player.order.bar:
+                offer(dice, player.order, worth, Urge.IN_ACTION if prospect > 0.0 else Urge.IDLE, squad.number)
     option = choose(dice, player.order)
     return None if option is None else squads[option.target]
 
@@ -62,27 +72,38 @@ def choose_shot(dice: Dice, game: Battle, figure: Soldier, first: int, end: int,
     """
     player, squad = game.players[figure.side], figure.squad
     start_choice(dice, player, player.targets)
-    for enemy in game.armies[1 - figure.side].squads:
-        is_shielded = enemy.foe != NONE and not game.book.rules.shoot_into_melee
-        if enemy.wounds == 0 or is_shielded or (only != NONE and only != enemy.number):
-            continue
-        place = nearest_seen(figure, enemy, squad.kind.longest_range)
-        if place == NONE:
-            continue
-        target = enemy.figures[place]
-        apart, cover = gap(figure, target), has_cover(target, figure.x, figure.y)
-        for number in range(first, end):
-            gun = squad.kind.guns[number]
-            if apart <= gun.range + HAIR and has_ammo(figure, gun) and not (gun.move_or_fire and squad.status & MOVED):
-                worth = attack_worth(game, figure, gun, target, measured(apart), cover)
-                if gun.blast == 0.0 or worth > 0.0 or squad.kind.move == 0.0:
-                    worth += TIE * abs(worth) * dice.whim()
-                    offer(dice, player.targets, worth, aim_of(gun, enemy, cover), enemy.number, place, 0.0, number)
+    strike_off_fallen(game, player, figure.side)
+    for number in range(first, end):
+        gun = squad.kind.guns[number]
+        if has_ammo(figure, gun) and not (gun.move_or_fire and squad.status & MOVED):
+            offer_targets(dice, game, figure, number, only)
     option, intent = choose(dice, player.targets), player.intents[squad.number]
     intent.prospect = 0.0
     if option is not None:
         intent.mark, intent.prospect = option.target, option.worth
     return option
+
+
+def offer_targets(dice: Dice, game: Battle, figure: Soldier, number: int, only: int) -> None:
+    """Whether a lone figure is in sight is tested last, as most are not worth the shot anyway."""
+    player, gun = game.players[figure.side], figure.squad.kind.guns[number]
+    into_melee, is_rooted = game.book.rules.shoot_into_melee, figure.squad.kind.move == 0.0
+    for index in range(player.enemy_squads):
+        enemy = player.enemies[index]
+        is_open = (enemy.wounds > 0) & ((enemy.foe == NONE) | into_melee) & ((only == NONE) | (only == enemy.number))
+        is_lone = len(enemy.figures) == 1
+        place = NONE if not is_open else 0 if is_lone else nearest_seen(figure, enemy, gun.range)
+        if place == NONE:
+            continue
+        target = enemy.figures[place]
+        apart = gap(figure, target)
+        if apart <= gun.range + HAIR:
+            cover = has_cover(target, figure.x, figure.y)
+            worth = attack_worth(game, figure, gun, target, measured(apart), cover)
+            worth += TIE * abs(worth) * dice.whim()
+            pays = (worth > player.targets.bar) & ((gun.blast == 0.0) | (worth > 0.0) | is_rooted)
+            if pays and (not is_lone or in_sight(enemy.ground, figure.x, figure.y, target.x, target.y)):
+                offer(dice, player.targets, worth, aim_of(gun, enemy, cover), enemy.number, place, 0.0, number)
 
 
 def aim_of(gun: Attack, enemy: Squad, cover: bool) -> Aim:
@@ -108,17 +129,22 @@ def choose_blade(dice: Dice, game: Battle, figure: Soldier, foe: Squad) -> int:
 
 
 def attack_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
-    tactic, worth = game.players[figure.side].tactic, 0.0
     if weapon.blast == 0.0:
         worth = hit_worth(game, figure, weapon, target, distance, cover)
     else:
-        for army in game.armies:
-            for squad in army.squads:
-                sign = 1.0 if squad.side != figure.side else -1.0 * game.book.rules.friendly_fire
-                for other in squad.figures:
-                    if other.wounds > 0 and other is not figure and within(target, other, weapon.blast):
-                        worth += sign * hit_worth(game, figure, weapon, other, distance, cover)
-    return worth * game.ratings.scale / (1.0 + tactic.thrift * (weapon.ammo != UNLIMITED))
+        worth = blast_worth(game, figure, weapon, target, distance, cover)
+    return worth * game.ratings.scale / (1.0 + game.players[figure.side].tactic.thrift * (weapon.ammo != UNLIMITED))
+
+
+def blast_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
+    worth = 0.0
+    for army in game.armies:
+        for squad in army.squads:
+            sign = 1.0 if squad.side != figure.side else -1.0 * game.book.rules.friendly_fire
+            for other in squad.figures:
+                if other.wounds > 0 and other is not figure and within(target, other, weapon.blast):
+                    worth += sign * hit_worth(game, figure, weapon, other, distance, cover)
+    return worth
 
 
 def hit_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
@@ -126,7 +152,9 @@ def hit_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, di
     book, squad, enemy = game.book, figure.squad, target.squad
     hits = attack_entry(book.shoot if weapon.range > 0.0 else book.melee, weapon, squad, enemy, distance, cover)
     damage = attack_entry(book.damage, weapon, squad, enemy, distance, cover) if book.damage.given else hits
-    weakest = target.wounds if weapon.blast > 0.0 else (enemy.wounds - 1) % enemy.kind.wounds + 1
+    weakest = target.wounds
+    if (weapon.blast == 0.0) & (enemy.wounds != weakest):
+        weakest = (enemy.wounds - 1) % enemy.kind.wounds + 1
     wounds = expected_wounds(book, hits, damage, weakest, target.wounds if weapon.blast > 0.0 else enemy.wounds)
     figures, rating = wounds / enemy.kind.wounds, game.ratings.kinds[enemy.kind.number]
     sting = mean_up_to(hits, 1) * game.ratings.stings[weapon.number] if weapon.inflicts & ~enemy.inflicted else 0.0
@@ -148,3 +176,8 @@ def hold_on_prizes(game: Battle, figure: Soldier) -> float:
         if is_near(prize, figure.x, figure.y, figure.radius):
             return 1.0
     return 0.0
+
+
+# For the compiler, as these are called for every enemy at every shot.
+attack_worth.inline = hit_worth.inline = attack_entry.inline = True  # type: ignore[attr-defined]
+blast_worth.inline = False  # type: ignore[attr-defined]

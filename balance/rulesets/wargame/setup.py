@@ -15,6 +15,7 @@ from balance.rulesets.wargame.rulebook import UNLIMITED, Kind, Rulebook
 from balance.rulesets.wargame.rules import Victory
 from balance.rulesets.wargame.state import Army, Battle, Commander, Intent, Prize, Soldier, Squad, Watched
 from balance.table import shelter_at
+from balance.table.nearby import list_cover_spots
 
 _MARKER = 0.4  # the radius with which an objective is drawn
 
@@ -160,7 +161,13 @@ def _player(deployment: Deployment, ratings: Ratings, side: Side, army: Army, en
         order=deployment.menu(side, "order", Urge, shortlist=1),
         moves=deployment.menu(side, "move", Move),
         targets=deployment.menu(side, "target", Aim, shortlist=2),
-        intents=[Intent(ratings.kinds[each.kind.number].versus) for each in army.squads],
+        intents=[
+            Intent(ratings.kinds[each.kind.number].versus, list_cover_spots(each.ground, each.kind.move))
+            for each in army.squads
+        ],
+        enemies=list(enemies.squads),
+        enemy_squads=len(enemies.squads),
+        enemy_figures=enemies.left,
         claims=[0] * len(deployment.scenario.objectives),
         watched=[Watched(HARMLESS, HARMLESS) for _ in range(2)],
         fears_blasts=any(gun.blast for squad in enemies.squads for gun in squad.kind.guns),

@@ -16,12 +16,19 @@ def nearest_to(figure: Soldier, squad: Squad) -> Soldier:
 def nearest_seen(figure: Soldier, squad: Squad, reach: float) -> int:
     """The place in the squad of the nearest figure in sight and in reach, or NONE."""
     reach += figure.radius + squad.ground.radius + HAIR
-    nearest, least = NONE, reach * reach
-    for place, other in enumerate(squad.figures):
-        dx, dy = other.x - figure.x, other.y - figure.y
-        apart = dx * dx + dy * dy
-        if other.wounds > 0 and apart <= least and in_sight(squad.ground, figure.x, figure.y, other.x, other.y):
-            nearest, least = place, apart
+    nearest = NONE
+    for checks_sight in (False, True):  # the nearest of all is usually in sight
+        nearest, least = NONE, reach * reach
+        for place, other in enumerate(squad.figures):
+            dx, dy = other.x - figure.x, other.y - figure.y
+            is_nearer = (other.wounds > 0) & (dx * dx + dy * dy <= least)
+            if checks_sight and is_nearer:
+                is_nearer = in_sight(squad.ground, figure.x, figure.y, other.x, other.y)
+            nearest, least = (place, dx * dx + dy * dy) if is_nearer else (nearest, least)
+        if nearest == NONE or checks_sight:
+            break
+        if in_sight(squad.ground, figure.x, figure.y, squad.figures[nearest].x, squad.figures[nearest].y):
+            break
     return nearest
 
 

@@ -9,6 +9,7 @@ from balance.rulesets.wargame.rolls import Entry, RollTable, entry_at, own_cell,
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
 from balance.rulesets.wargame.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, Shelter, is_sheltered
+from balance.table.nearby import Places
 
 NONE = -1  # in place of an index, or of a `Shock`
 
@@ -91,6 +92,7 @@ class Intent:
     """What a player has in mind for one squad."""
 
     versus: tuple[Matchup, ...]  # by the enemy's kind, for the ammunition that it has left
+    cover: Places  # that it might reach
     mark: int = NONE  # the enemy squad that it last shot at
     prize: int = NONE  # the objective that it makes for
     prospect: float = 0.0  # of its last attack
@@ -125,6 +127,9 @@ class Commander:
     moves: Menu
     targets: Menu
     intents: list[Intent]
+    enemies: list[Squad]  # only the first `enemy_squads` count
+    enemy_squads: int
+    enemy_figures: int  # when the list was last brought up to date
     claims: list[int]  # for each objective, the figures that make for it
     watched: list[Watched]  # the quarry, and another unless its number is NONE
     fears_blasts: bool
