@@ -48,7 +48,9 @@ def ours(arguments: str) -> float:
 
 def measure() -> Iterator[Figure]:
     fights = ours("'starship.fight', stat='1..6', enemy_stat='1..6', hull=3, enemy_hull=3")
-    yield Figure("all 36 fights at hull 3 against icepool", first_call("import icepool", ICEPOOL_FIGHTS) / fights, 1, 3)
+    yield Figure(
+        "all 36 fights at hull 3 against icepool", first_call("import icepool", ICEPOOL_FIGHTS) / fights, 4, 10
+    )
     for expression, theirs in EXPRESSIONS.items():
         yield Figure(
             f"{expression} against icepool", first_call("import icepool", theirs) / ours(repr(expression)), 2 / 3

@@ -39,7 +39,9 @@ def framed(
 ) -> pd.DataFrame:
     """The settings' columns and then the results'. A setting that is named like a result gets a prefix."""
     named = {f"setting.{name}" if name in results else name: column for name, column in settings.items()}
-    frame = pd.DataFrame({**named, **results}, copy=False)
+    columns = {**named, **results}
+    frame = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
+    frame.columns = pd.Index(typed_column(list(columns)))
     frame.attrs = about | {"settings": list(named)} | facts
     return frame
 
@@ -64,9 +66,25 @@ def typed_column(values: Sequence[Any]) -> Any:
     kinds = set(map(type, values))
     if kinds <= {int} or kinds == {float} or kinds == {bool}:
         return list(values)
-    column = pd.Series(map(plain, values), dtype=object)
+    labels = list(map(plain, values))
+    if all(type(each) is str and each.isascii() for each in labels) and _holds_text_in_arrow():
+        return _arrow_texts(labels)
+    column = pd.Series(labels, dtype=object)
     # Left to itself, pandas would turn a None among whole numbers into floats.
     return column if type(None) in kinds else column.infer_objects()
+
+
+def _holds_text_in_arrow() -> bool:
+    return pd.__version__ >= "3" and pd.get_option("future.infer_string") and pd.StringDtype().storage == "pyarrow"
+
+
+def _arrow_texts(texts: list[str]) -> pd.Series:
+    """What pandas would make. Its own way has pyarrow load more of itself, which takes longer than most odds do."""
+    import pyarrow as pa
+
+    ends = np.cumsum([0, *map(len, texts)], dtype=np.int64)
+    held = pa.LargeStringArray.from_buffers(len(texts), pa.py_buffer(ends), pa.py_buffer("".join(texts).encode()))
+    return pd.Series(pd.arrays.ArrowStringArray(held, dtype=pd.StringDtype(na_value=np.nan)), copy=False)
 
 
 def outcome_names(shape: OutcomeShape, taken: Sequence[str]) -> list[str]:

@@ -44,8 +44,9 @@ class PathDice(Dice):
         self._solved, self._tabled, self._likeness = solved, tabled, likeness
         self.depth = 0  # the fewest explosions after which a die was cut off, if any was
         self.values: list[Any] = []  # what each draw on the current path gave
-        self._forks: list[list[Any]] = []  # for each draw: its odds, the branch taken, and the chance before it
-        self._at = self._choices = 0
+        # For each draw: its odds, the branch taken, the chance before it and, of a sub-rule's, `_calls` by then.
+        self._forks: list[list[Any]] = []
+        self._at = self._choices = self._calls = 0  # the calls are those that were walked through
         self._weight = self._total = 1
 
     def paths(self, run: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:
@@ -53,7 +54,7 @@ class PathDice(Dice):
         values, forks = self.values, self._forks
         self._weight = self._total = 1
         while True:
-            self._at = self._choices = 0
+            self._at = self._choices = self._calls = 0
             try:
                 result = run()
             except _NeverEnds:
@@ -65,17 +66,17 @@ class PathDice(Dice):
                 del forks[-1], values[-1]
             if not forks:
                 return
-            odds, branch, weight, total = forks[-1]
+            odds, branch, weight, total, _ = forks[-1]
             forks[-1][1] = branch = branch + 1
             values[-1] = odds.values[branch]
             self._weight, self._total = weight * odds.weights[branch], total * odds.total
 
-    def fork(self, odds: Odds) -> Any:
+    def fork(self, odds: Odds, calls: int | None = None) -> Any:
         if len(self.values) >= _LONGEST_PATH:
             raise Unsolvable("a loop goes on rolling without end; put `dice.checkpoint()` at the top of the loop")
         if odds.beyond:
             self.depth = min(self.depth or odds.depth, odds.depth)
-        self._forks.append([odds, 0, self._weight, self._total])
+        self._forks.append([odds, 0, self._weight, self._total, calls])
         self.values.append(odds.values[0])
         self._weight *= odds.weights[0]
         self._total *= odds.total
@@ -155,10 +156,15 @@ class PathDice(Dice):
         raise Unsolvable("`dice.whim()` has no exact odds; use `dice.chance(p)`")
 
     def call(self, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Any:
-        odds = self._solved(rule, arguments)
-        if odds is None:
+        at = self._at
+        if at < len(self.values) and self._forks[at][4] == self._calls:  # as on the path before
+            self._at, outcome = at + 1, self.values[at]
+        elif (odds := self._solved(rule, arguments)) is None:
+            self._calls += 1
             return rule.function(self, *arguments)
-        outcome = self._drawn(lambda: odds)
+        else:
+            self._at = at + 1
+            outcome = self.values[at] if at < len(self.values) else self.fork(odds, self._calls)
         if outcome is UNDECIDED:
             raise _NeverEnds
         return outcome

@@ -1,6 +1,7 @@
 """Solves a rule: a sub-rule is one remembered draw, and checkpoints make a loop a Markov chain."""
 
 import math
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -44,7 +45,7 @@ class Solver:
         self._subject: tuple[Any, ...] = ()
         self._likeness, self._acquainted = Likeness(), set[Rule[..., Any]]()
         self._lasting: set[Rule[..., Any]] = set()
-        self._deadline, self._random_players = 0.0, 0
+        self._deadline, self._next_look, self._random_players = 0.0, 0.0, 0
         self._reach = Reach(cutoff, self._check_time)
 
     def solve(self, rule: Rule[..., Any], arguments: tuple[Any, ...], random_players: int = 0) -> Odds:
@@ -52,7 +53,8 @@ class Solver:
         if len(self._known) > _MOST_REMEMBERED or random_players != self._random_players:
             self._known.clear()
         self._random_players = random_players
-        self._subject, self._deadline = (rule, arguments), work_time() + self.seconds
+        self._subject = rule, arguments
+        self.timer()
         self.die_by_die, self.met_checkpoints = "", False
         if rule not in self._acquainted:
             self._acquainted.add(rule)
@@ -70,7 +72,7 @@ class Solver:
 
     def timer(self) -> Callable[[], None]:
         """Raises `TooSlow` once this thread has spent the time from now."""
-        self._deadline = work_time() + self.seconds
+        self._deadline, self._next_look = work_time() + self.seconds, 0.0
         return self._check_time
 
     def _within(self, beyond: float, rule: Rule[..., Any], arguments: tuple[Any, ...]) -> Odds:
@@ -127,8 +129,10 @@ class Solver:
 
     def _check_time(self) -> None:
         self.steps += 1
-        if work_time() > self._deadline:
-            raise TooSlow(f"it is too large, past the limit of {MOST_SECONDS} seconds")
+        if time.perf_counter() > self._next_look:  # the clock is far quicker to read, and never behind
+            if (left := self._deadline - work_time()) < 0:
+                raise TooSlow(f"it is too large, past the limit of {MOST_SECONDS} seconds")
+            self._next_look = time.perf_counter() + left
 
 
 class _Search:
