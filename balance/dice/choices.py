@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 
 R = TypeVar("R")
+ALL_PLAYERS = "choice.players"  # the setting that says who plays in every seat
 MOST_PLAYERS = 6
 MOST_OPTIONS = 1000
 NO_USUAL = -1  # in place of the usual option's place

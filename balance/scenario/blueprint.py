@@ -10,7 +10,7 @@ from balance.contract import MOST_FIGURES, Scenario, Side, Unit
 from balance.contract.ruleset import STRONG
 from balance.contract.settings import Setting, build, class_form, values_of
 from balance.contract.stats import NamesSetting, one_name, stat_setting
-from balance.dice.choices import ON_TABLE, Player
+from balance.dice.choices import ALL_PLAYERS, ON_TABLE, Player
 from balance.engine.setup_odds import oddsmaker_for
 from balance.errors import BadInput, choose, fold, quoted, spelling_in
 from balance.registry import find_ruleset
@@ -20,7 +20,6 @@ from balance.scenario.schema import LONGEST, ObjectivePlace, Placement, outline_
 from balance.table import Zone
 
 _RESERVED_SIDES = ("draw", "undecided", "")
-ALL_PLAYERS = "choice.players"
 _PLAYER = Setting("player", Player, None, "Who makes the side's choices. `usual` follows its tactic.", options=ON_TABLE)
 UNIT_SETTINGS = {
     "count": Setting(

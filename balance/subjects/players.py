@@ -7,13 +7,12 @@ from typing import Any
 
 from balance.contract.settings import Setting, annotation
 from balance.dice import Dice, Rule, Winner
-from balance.dice.choices import MOST_PLAYERS, ON_TABLE, Player
+from balance.dice.choices import ALL_PLAYERS, MOST_PLAYERS, ON_TABLE, Player
 from balance.dice.stream import OutOfDraws
 from balance.engine.outcomes import OutcomeShape
 from balance.engine.players.menus import TABLE_EFFORT
 from balance.engine.players.seating import DEFAULT_EFFORT, NO_CHOICES, Players, asks_dice_to, sites_of
 from balance.errors import BadInput
-from balance.scenario.blueprint import ALL_PLAYERS
 
 # Each is also known by its ending, unless the rule has a setting of that name.
 ALL, EFFORT, AIM = ALL_PLAYERS, "choice.effort", "choice.aim"
