@@ -51,7 +51,7 @@ class Table:
     def mark(self, squad, state, members=None, value=True):
         for number in range(len(squad.members)) if members is None else members:
             setattr(squad.members[number], state, value)
-        muster(self.game.rules, squad)
+        muster(self.game, squad)
 
     def disarmed(self):
         for each in self.squads:

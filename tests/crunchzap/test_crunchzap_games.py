@@ -7,9 +7,11 @@ from functools import cache
 import pytest
 
 import balance
+import balance.testing
 from balance.contract import Counter
 from balance.dice.narrator import Narrator
 from balance.rulesets.crunchzap import RULESET
+from balance.rulesets.crunchzap.game import play_turn
 from balance.rulesets.crunchzap.rules import Morale, Training
 from balance.rulesets.crunchzap.state import Action, Place, Trigger
 from balance.subjects import open_subject
@@ -143,6 +145,18 @@ def test_a_side_with_no_squads_loses_and_keeps_its_columns():
 def test_odd_rules_still_make_a_game(settings):
     rows = games(ASSAULT, 50, {f"rules.{name}": value for name, value in settings.items()})
     assert "undecided" not in set(rows.outcome)
+
+
+def test_nobody_shoots_at_a_squad_that_a_variant_has_moved_out_of_range():
+    @balance.variant("crunchzap.turn")
+    def scatter(dice, game):
+        for squad in game.squads:
+            squad.y = (20.0, 28.0)[squad.side] if game.record.turns == 1 else (2.0, 46.0)[squad.side]
+        play_turn(dice, game)
+
+    settings = {"move": 0, "starship_capacity": 0, "turn_limit": 2}
+    near, far = balance.testing.playthrough(SKIRMISH, settings, plugin=scatter).split("Turn 2")
+    assert (" shoot " in near, " shoot " in far) == (True, False)
 
 
 def test_players_keep_to_the_rules_of_the_table():

@@ -242,6 +242,11 @@ def test_shots_need_range_and_sight(away, terrain, shots):
     assert table.count("red.weapon.gun.uses") == shots
 
 
+def test_no_range_reaches_a_starship():
+    table = Table(blue=[squad(starts=Start.ABOARD)], weapon_range=1e12).play(RED_FIRST)
+    assert table.count("red.weapon.gun.uses") == 0
+
+
 def test_a_double_overheats_that_weapon_after_the_shot():
     table = Table([squad(count=2)], turn_limit=2).play(RED_FIRST, [9, 9], MISS, [2], FINE, RED_FIRST, MISS)
     assert [member.overheated for member in table.red.members] == [True, False]

@@ -3,7 +3,7 @@
 from balance.contract import Option
 from balance.dice import Dice
 from balance.rulesets.crunchzap.rules import Rules
-from balance.rulesets.crunchzap.squads import count_heads, dismount, living_member, muster
+from balance.rulesets.crunchzap.squads import count_heads, dismount, first_living, muster, send
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.table import walk
 
@@ -17,10 +17,10 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     if action == Action.MOVE or action == Action.LEAVE:
         gone = _move(dice, game, squad, plan)
     elif action == Action.TELEPORT_UP:
-        squad.place = Place.STARSHIP
+        send(squad, Place.STARSHIP)
         squad.army.berths -= 1
     elif action == Action.TELEPORT_DOWN:
-        squad.place = Place.TABLE
+        send(squad, Place.TABLE)
         squad.army.berths += 1
         squad.x, squad.y = plan.x, plan.y
     elif action == Action.COOL:
@@ -42,7 +42,7 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     if action == Action.COOL or action == Action.RESET_SHIELDS:
         count_heads(game.rules, squad)
     elif action != Action.HOLD and action != Action.AIM and action != Action.RALLY:
-        muster(game.rules, squad)
+        muster(game, squad)
     _tell(dice, squad, action, gone)
 
 
@@ -54,7 +54,7 @@ def ends_activation(rules: Rules, action: int) -> bool:
 
 def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> float:
     """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
-    guide = living_member(squad, 1) if squad.vehicle is None else squad.vehicle
+    guide = first_living(squad) if squad.vehicle is None else squad.vehicle
     guide.x, guide.y = squad.x, squad.y
     gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.amount)
     squad.x, squad.y = guide.x, guide.y

@@ -3,11 +3,12 @@
 from balance.contract import Contest, finish_on_lead, note_first, play_turns
 from balance.dice import Dice, rule
 from balance.rulesets.crunchzap.actions import carry_out, ends_activation
-from balance.rulesets.crunchzap.initiative import highest_initiative, line_up, roll_for_turn
+from balance.rulesets.crunchzap.heuristics import size_up_all, take_stock
+from balance.rulesets.crunchzap.initiative import next_to_act, roll_for_turn
 from balance.rulesets.crunchzap.player import choose_action
-from balance.rulesets.crunchzap.scratch import Match
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Line, Match
 from balance.rulesets.crunchzap.shooting import lay_smoke, volley
-from balance.rulesets.crunchzap.squads import squads_at
+from balance.rulesets.crunchzap.sighting import keep_lines
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.rulesets.crunchzap.targeting import choose_grenade, choose_gun, choose_target
 from balance.rulesets.crunchzap.weapons import Effect
@@ -17,10 +18,11 @@ from balance.table import lead_in_share, thin_smoke
 @rule
 def play(dice: Dice, game: Match) -> Contest:
     """A whole game of Crunchzap."""
+    size_up_all(game)
     timed_out = play_turns(dice, game, game.rules.turn_limit, play_turn, is_over, lead)
     for side in range(2):
         army = game.armies[side]
-        if not _has_squads(game, side):
+        if army.is_beaten:
             dice.note("{} has no squad left", army)
         elif _has_lost(game, side):
             dice.note("{} has been off the table for too long", army)
@@ -35,24 +37,16 @@ def play_turn(dice: Dice, game: Match) -> None:
         if cloud.turns > 0:
             dice.trace("blast", cloud, cloud.radius)
     roll_for_turn(dice, game)
-    _count_down(dice, game)
+    first, second = game.armies[0], game.armies[1]
+    while not (first.is_beaten | second.is_beaten):
+        squad = next_to_act(dice, game)
+        if squad is None:
+            break
+        note_first(game, squad.side)
+        act(dice, game, squad)
     thin_smoke(game.clouds)
-    for side in range(2):
-        army = game.armies[side]
-        army.absent = 0 if squads_at(game, side, Place.TABLE) > 0 else army.absent + 1
-
-
-def _count_down(dice: Dice, game: Match) -> None:
-    count = highest_initiative(game)
-    while count > 0:
-        for place in range(line_up(dice, game, count)):
-            for squad in game.squads:
-                if squad.queue == place and squad.place != Place.GONE:
-                    note_first(game, squad.side)
-                    act(dice, game, squad)
-                    if not _has_squads(game, 0) or not _has_squads(game, 1):
-                        return
-        count = highest_initiative(game)
+    for army in game.armies:
+        army.absent = 0 if army.squads_at[Place.TABLE] > 0 else army.absent + 1
 
 
 def act(dice: Dice, game: Match, squad: Squad) -> None:
@@ -60,11 +54,17 @@ def act(dice: Dice, game: Match, squad: Squad) -> None:
     acting: Squad | None = squad
     while acting is not None:
         _activate(dice, game, acting)
-        acting = None
-        for other in game.squads:
-            if other.enraged and other.place != Place.GONE and acting is None:
-                other.enraged, acting = False, other
-                dice.note("{} take an extra activation", other)
+        acting = _enraged(dice, game) if game.has_enraged else None
+
+
+def _enraged(dice: Dice, game: Battle) -> Squad | None:
+    for squad in game.squads:
+        if squad.enraged and squad.place != Place.GONE:
+            squad.enraged = False
+            dice.note("{} take an extra activation", squad)
+            return squad
+    game.has_enraged = False
+    return None
 
 
 def _activate(dice: Dice, game: Match, squad: Squad) -> None:
@@ -72,33 +72,31 @@ def _activate(dice: Dice, game: Match, squad: Squad) -> None:
     plan = choose_action(dice, game, squad)
     if plan is not None:
         carry_out(dice, game, squad, plan)
-        if not ends_activation(game.rules, plan.kind) and squad.place == Place.TABLE and squad.shooters > 0:
-            _shoot(dice, game, squad, plan.kind == Action.AIM)
+        own, target = game.appraisals[squad.number], None
+        keep_lines(game, own)
+        if (not ends_activation(game.rules, plan.kind)) & (squad.place == Place.TABLE) & (squad.shooters > 0):
+            target = _shoot(dice, game, own, plan.kind == Action.AIM)
+        take_stock(game, own, target)
 
 
-def _shoot(dice: Dice, game: Match, squad: Squad, aimed: bool) -> None:
-    target = choose_target(dice, game, squad, aimed)
-    gun = None if target is None else choose_gun(dice, game, squad, target, aimed)
-    throw = choose_grenade(dice, game, squad, target, gun, aimed)
+def _shoot(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Line | None:
+    squad, line = own.squad, choose_target(dice, game, own, aimed)
+    gun = None if line is None else choose_gun(dice, game, own, line, aimed)
+    throw = None
+    if (FAR if line is None else line.away) <= own.throw_range:
+        throw = choose_grenade(dice, game, own, line, gun, aimed)
     grenade = None if throw is None else squad.weapons[throw.target]
-    if target is not None:
-        volley(dice, game, squad, target, aimed, gun, grenade)
+    if line is not None:
+        volley(dice, game, squad, line.foe.squad, aimed, None if gun is None else gun.carried, grenade)
     if throw is not None and grenade is not None and grenade.weapon.effect == Effect.SMOKE:
         lay_smoke(dice, game, squad, grenade, throw.x, throw.y)
-
-
-def _has_squads(game: Battle, side: int) -> bool:
-    found = False
-    for squad in game.squads:
-        found |= (squad.side == side) & (squad.place != Place.GONE)
-    return found
+    return line
 
 
 def _has_lost(game: Battle, side: int) -> bool:
-    if not _has_squads(game, side):
-        return True
+    army, enemy = game.armies[side], game.armies[1 - side]
     # A turn that ends with the enemy destroyed is cut short, and does not count against a side that is aboard.
-    return game.armies[side].absent >= game.rules.absent_turns and _has_squads(game, 1 - side)
+    return army.is_beaten | ((army.absent >= game.rules.absent_turns) & (not enemy.is_beaten))
 
 
 def is_over(game: Match) -> bool:
@@ -112,7 +110,7 @@ def _members_left(game: Battle, side: int) -> int:
         return 0
     aboard, routed, left = game.rules.aboard_survive or _has_lost(game, 1 - side), game.rules.routed_survive, 0
     for squad in game.squads:
-        counts = aboard if squad.place == Place.STARSHIP else routed if squad.place == Place.GONE else True
+        counts = (aboard | (squad.place != Place.STARSHIP)) & (routed | (squad.place != Place.GONE))
         left += squad.living * (counts & (squad.side == side))
     return left
 

@@ -4,28 +4,19 @@ from balance.dice import Dice
 from balance.rulesets.crunchzap.rules import (
     Harm,
     Morale,
-    Rules,
     armour_holds,
     morale_modifier,
     pinned_after,
     roll_damage,
     roll_morale,
 )
-from balance.rulesets.crunchzap.squads import (
-    casualties,
-    count_heads,
-    dismount,
-    in_blast,
-    leader_down,
-    living_member,
-    muster,
-)
-from balance.rulesets.crunchzap.state import Carried, Place, Squad, Trigger, Vehicle
+from balance.rulesets.crunchzap.squads import count_heads, dismount, in_blast, living_member, muster, send
+from balance.rulesets.crunchzap.state import Battle, Carried, Place, Squad, Trigger, Vehicle
 from balance.rulesets.crunchzap.weapons import Effect
 from balance.table import State
 
 
-def suffer(dice: Dice, rules: Rules, shooter: Squad, target: Squad, squad: Squad) -> None:
+def suffer(dice: Dice, game: Battle, shooter: Squad, target: Squad, squad: Squad) -> None:
     """The squad takes the volley's hits: all of them if it is the target, and otherwise those whose blast it is in."""
     harmed_by: Carried | None = None
     shocked_by: Carried | None = None
@@ -38,35 +29,35 @@ def suffer(dice: Dice, rules: Rules, shooter: Squad, target: Squad, squad: Squad
                 squad.army.triggers[Trigger.PSYCH_GRENADE].value += carried.hits
                 shocked_by = carried
             elif weapon.effect == Effect.FRY and squad.vehicle is None and squad.shielded > 0:
-                _fry_shields(dice, rules, squad)
+                _fry_shields(dice, game, squad)
             for _ in range(carried.hits * weapon.damage):
-                if squad.place != Place.GONE and take_hit(dice, rules, squad, carried):
-                    if rules.check_per_wound:
-                        check_morale(dice, rules, squad, carried)
+                if squad.place != Place.GONE and take_hit(dice, game, squad, carried):
+                    if game.rules.check_per_wound:
+                        check_morale(dice, game, squad, carried)
                     else:
                         harmed_by = carried
     if harmed_by is not None:
-        check_morale(dice, rules, squad, harmed_by)
-    if shocked_by is not None and (rules.grenade_checks_apart or harmed_by is None):
-        check_morale(dice, rules, squad, shocked_by)
+        check_morale(dice, game, squad, harmed_by)
+    if shocked_by is not None and (game.rules.grenade_checks_apart or harmed_by is None):
+        check_morale(dice, game, squad, shocked_by)
     if pinning and not squad.pinned and squad.place != Place.GONE:
         squad.pinned = True
         dice.note("{} are pinned", squad)
 
 
-def _fry_shields(dice: Dice, rules: Rules, squad: Squad) -> None:
+def _fry_shields(dice: Dice, game: Battle, squad: Squad) -> None:
     for member in squad.members:
         member.shielded = False
-    count_heads(rules, squad)
+    count_heads(game.rules, squad)
     dice.note("{} have all their shields fried", squad)
 
 
-def take_hit(dice: Dice, rules: Rules, squad: Squad, carried: Carried) -> bool:
+def take_hit(dice: Dice, game: Battle, squad: Squad, carried: Carried) -> bool:
     """Whether the hit gets through. It falls on the squad's vehicle, or else on a random living member."""
     if squad.vehicle is not None:
-        return _hit_vehicle(dice, rules, squad, squad.vehicle, carried)
+        return _hit_vehicle(dice, game, squad, squad.vehicle, carried)
     member = living_member(squad, dice.roll(squad.living) if squad.living > 1 else 1)
-    harm = roll_damage(dice, rules, carried.weapon, member.shielded, member.wounded)
+    harm = roll_damage(dice, game.rules, carried.weapon, member.shielded, member.wounded)
     if harm == Harm.NONE:
         dice.note("{} is hit, and the shield holds" if member.shielded else "{} is hit, but unhurt", member)
         return False
@@ -82,48 +73,48 @@ def take_hit(dice: Dice, rules: Rules, squad: Squad, carried: Carried) -> bool:
         member.wounded = True
         member.state = State.DOWN
         squad.wounds.value += 1
-    count_heads(rules, squad)
+    count_heads(game.rules, squad)
     if harm == Harm.FRIED:
         return False
     squad.army.triggers[Trigger.WOUND].value += 1
     dice.note("{} is killed" if member.killed else "{} is wounded", member)
     if squad.living == 0:
-        squad.place = Place.GONE
+        send(squad, Place.GONE)
         squad.state = State.OUT
         dice.note("{} are wiped out", squad)
     return True
 
 
-def _hit_vehicle(dice: Dice, rules: Rules, squad: Squad, vehicle: Vehicle, carried: Carried) -> bool:
+def _hit_vehicle(dice: Dice, game: Battle, squad: Squad, vehicle: Vehicle, carried: Carried) -> bool:
     """Whether the hit gets through."""
-    if armour_holds(dice, rules, carried.weapon):
+    if armour_holds(dice, game.rules, carried.weapon):
         dice.note("{} is hit, and its armour holds", vehicle)
         return False
     vehicle.failures += 1
     squad.army.triggers[Trigger.FAILED_ARMOUR].value += 1
-    dice.note("{} is hit, and its armour fails: {} of {}", vehicle, vehicle.failures, rules.wrecked_after)
-    if vehicle.failures >= rules.wrecked_after:
+    dice.note("{} is hit, and its armour fails: {} of {}", vehicle, vehicle.failures, game.rules.wrecked_after)
+    if vehicle.failures >= game.rules.wrecked_after:
         vehicle.state = State.OUT
         squad.army.wrecks.value += 1
         dismount(squad)
-        muster(rules, squad)
+        muster(game, squad)
         dice.note("{} is wrecked, and {} are on foot", vehicle, squad)
     return True
 
 
-def check_morale(dice: Dice, rules: Rules, squad: Squad, cause: Carried) -> None:
+def check_morale(dice: Dice, game: Battle, squad: Squad, cause: Carried) -> None:
     if squad.place == Place.GONE:
         return
-    modifier = morale_modifier(rules, squad.training, squad.pinned, casualties(squad), leader_down(squad))
-    result = roll_morale(dice, rules, modifier, squad.pinned)
+    modifier = morale_modifier(game.rules, squad.training, squad.pinned, squad.fallen, squad.leader_down)
+    result = roll_morale(dice, game.rules, modifier, squad.pinned)
     squad.army.results[result].value += 1
-    squad.pinned = pinned_after(rules, result, squad.pinned)
+    squad.pinned = pinned_after(game.rules, result, squad.pinned)
     if result == Morale.ENRAGED:
-        squad.enraged = True
+        squad.enraged = game.has_enraged = True
     elif result == Morale.ROUTED:
-        squad.place = Place.GONE
+        send(squad, Place.GONE)
         squad.routs.value += 1
         cause.tally.routs.value += 1
         dismount(squad)
-        muster(rules, squad)
+        muster(game, squad)
     dice.note("{} check morale at {:+}: {}", squad, modifier, result)

@@ -9,17 +9,19 @@ from balance.rulesets.crunchzap.targeting import wants_swap
 
 # Modifiers can be set so large that two squads always tie. After this many rerolls they draw lots.
 MOST_REROLLS = 20
+_DIGIT = 2**20  # more than there can be squads
 
 
 def roll_for_turn(dice: Dice, game: Match) -> None:
     for squad in game.squads:
-        squad.swapped = False
+        squad.swapped, squad.queue = False, 0
         if squad.place != Place.GONE:
             squad.initiative = _roll(dice, game, squad)
             dice.note("{} have initiative {}", squad, squad.initiative)
-    for early in game.squads:
-        for late in game.squads:
-            if can_swap(game.rules, early, late) and early.initiative > late.initiative:  # noqa: SIM102
+    for squad in game.squads:
+        for friend in squad.friends:
+            if can_swap(game.rules, squad, friend) & (squad.initiative != friend.initiative):
+                early, late = (squad, friend) if squad.initiative > friend.initiative else (friend, squad)
                 if wants_swap(dice, game, early, late):
                     early.initiative, late.initiative = late.initiative, early.initiative
                     early.swapped = late.swapped = True
@@ -27,41 +29,42 @@ def roll_for_turn(dice: Dice, game: Match) -> None:
                     dice.note("{} swap initiative with {}, and take the {}", late, early, late.initiative)
 
 
-def highest_initiative(game: Battle) -> int:
-    """The next result in the count, or 0 when every squad has acted."""
-    highest = 0
-    for squad in game.squads:
-        highest = max(highest, squad.initiative * (squad.place != Place.GONE))
-    return highest
+def next_to_act(dice: Dice, game: Battle) -> Squad | None:
+    """Call the squad with the highest result, or None when every squad has acted."""
+    while True:
+        highest = second = 0
+        for squad in game.squads:  # one number holds the whole order, as tests are slow here
+            rank = (squad.initiative * _DIGIT - squad.queue) * _DIGIT + squad.number
+            highest, second = max(highest, rank), max(second, min(highest, rank))
+        if highest < _DIGIT:
+            return None
+        squad = game.squads[highest % _DIGIT]
+        if highest // _DIGIT > second // _DIGIT:
+            squad.initiative = 0
+            return squad
+        _line_up(dice, game, squad.initiative)
 
 
-def line_up(dice: Dice, game: Battle, count: int) -> int:
-    """Give each squad with this result its own place in the queue, from 0, and return how many there are."""
-    waiting = 0
-    for squad in game.squads:
-        called = (squad.initiative == count) & (squad.place != Place.GONE)  # sums, as branches here are slow
-        squad.queue = called - 1
-        squad.initiative -= count * called
-        waiting += called
-    for place in range(waiting - 1):
+def _line_up(dice: Dice, game: Battle, count: int) -> None:
+    """Give each squad with this result its own place in the queue, from 0."""
+    for place in range(_tied_for(game, count, 0) - 1):
         rerolls = 0
-        while _tied_for(game, place) > 1:
-            _roll_again(dice, game, place, rerolls >= MOST_REROLLS)
+        while _tied_for(game, count, place) > 1:
+            _roll_again(dice, game, count, place, rerolls >= MOST_REROLLS)
             rerolls += 1
-    return waiting
 
 
-def _tied_for(game: Battle, place: int) -> int:
+def _tied_for(game: Battle, count: int, place: int) -> int:
     tied = 0
     for squad in game.squads:
-        tied += squad.queue == place
+        tied += (squad.initiative == count) & (squad.queue == place)
     return tied
 
 
-def _roll_again(dice: Dice, game: Battle, place: int, lots: bool) -> None:
+def _roll_again(dice: Dice, game: Battle, count: int, place: int, lots: bool) -> None:
     for squad in game.squads:
         squad.reroll = 0
-        if squad.queue == place:
+        if (squad.initiative == count) & (squad.queue == place):
             squad.reroll = 1 + dice.pick(1000) if lots else _roll(dice, game, squad)
             dice.note("{} are tied, and roll again: {}", squad, squad.reroll)
     for squad in game.squads:

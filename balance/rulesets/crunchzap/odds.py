@@ -23,13 +23,27 @@ _BOTH = (False, True)
 
 
 @dataclass(frozen=True)
+class HitOdds:
+    """The chance of each roll to hit."""
+
+    open: float
+    cover: float
+    aimed_open: float
+    aimed_cover: float
+
+
+@dataclass(frozen=True)
 class WeaponOdds:
-    hits: tuple[float, ...]  # the chance of each roll; see `hit_chance`
+    steady: HitOdds
+    pinned: HitOdds
     # The wounds that one member would deal if all its shots hit: with no shield in the way, a shield, and armour.
     bare: float
     shielded: float
     armoured: float
     shield_saves: float  # the wounds that a shield stops of one hit
+
+
+UNARMED = WeaponOdds(*[HitOdds(0.0, 0.0, 0.0, 0.0)] * 2, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -38,8 +52,14 @@ class CheckOdds:
     fails: float  # routs or pins
 
 
-def hit_chance(odds: WeaponOdds, aimed: bool, cover: bool, pinned: bool) -> float:
-    return odds.hits[4 * aimed + 2 * cover + pinned]
+def hits_of(odds: WeaponOdds, pinned: bool) -> HitOdds:
+    return odds.pinned if pinned else odds.steady
+
+
+def hit_chance(hits: HitOdds, aimed: bool, cover: bool) -> float:
+    if aimed:
+        return hits.aimed_cover if cover else hits.aimed_open
+    return hits.cover if cover else hits.open
 
 
 def check_of(checks: tuple[CheckOdds, ...], casualties: int, leader_down: bool, pinned: bool) -> CheckOdds:
@@ -49,13 +69,15 @@ def check_of(checks: tuple[CheckOdds, ...], casualties: int, leader_down: bool, 
 @lru_cache(maxsize=1024)
 def weapon_odds(odds: SetupOdds, rules: Rules, weapon: Weapon, training: Training) -> WeaponOdds:
     hits = []
-    for aimed, cover, pinned in product(_BOTH, repeat=3):
+    for pinned, aimed, cover in product(_BOTH, repeat=3):
         rolls = odds(roll_to_hit, rules, weapon, shot_modifier(rules, weapon, training, aimed, cover, pinned))
         hits.append(sum(chance for (hit, _), chance in rolls.items() if hit))
     harms = [odds(roll_damage, rules, weapon, shielded, False) for shielded in _BOTH]
     bare, shielded = (harm[Harm.WOUNDED] + 2 * harm[Harm.KILLED] for harm in harms)
     armoured, most = odds(armour_holds, rules, weapon)[False], weapon.shots * weapon.damage
-    return WeaponOdds(tuple(hits), most * bare, most * shielded, most * armoured, bare - shielded)
+    return WeaponOdds(
+        HitOdds(*hits[:4]), HitOdds(*hits[4:]), most * bare, most * shielded, most * armoured, bare - shielded
+    )
 
 
 @lru_cache(maxsize=1024)

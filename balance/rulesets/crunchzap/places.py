@@ -1,118 +1,174 @@
 """The places that a player thinks of moving or teleporting to."""
 
-from balance.contract import Menu, offer, weigh
+from balance.contract import offer, weigh
 from balance.dice import Dice
-from balance.rulesets.crunchzap.heuristics import exposure, marches, outlook, shelter_for, shot_worth, stand_off
-from balance.rulesets.crunchzap.scratch import Appraisal, Landing, Match, Player
-from balance.rulesets.crunchzap.squads import can_land
-from balance.rulesets.crunchzap.state import Action, Place, Vehicle
-from balance.table import COMPASS, HAIR, Shelter, distance, gap, gap_from, is_free, on_table, path_is_clear, toward
+from balance.rulesets.crunchzap.firepower import fire_at
+from balance.rulesets.crunchzap.heuristics import exposure, marches, outlook
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Landing, Match
+from balance.rulesets.crunchzap.squads import can_hide, can_land, is_unguarded, shelter_for
+from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
+from balance.table import (
+    COMPASS,
+    HAIR,
+    Figure,
+    Shelter,
+    distance,
+    gap,
+    gap_from,
+    is_free,
+    on_table,
+    path_is_clear,
+    toward,
+)
 
-SIDESTEPS = 3  # directions tried for a move, besides cover and the way to the enemy
-LANDINGS = 4  # places tried round each enemy squad, and anywhere on the table, to teleport to
+SIDESTEPS = 2  # directions tried for a move, besides cover and the way to the enemy
+WAYS_OUT = 4  # of a vehicle
+LANDINGS = 6  # where there are fewer places in cover to teleport to, random ones make up this number
 MOST_TRIES = 50  # to find room to land
-ANYWHERE = 1e9  # as a length
 NEVER = -1.7e308  # a worth under any menu's bar
 
 
-def luck(dice: Dice, player: Player) -> float:
+def luck(dice: Dice, player: Commander) -> float:
     """A trace of chance settles ties without favour, even for a tactic with no whim."""
     return (player.tactic.whim + HAIR) * dice.whim()
 
 
-def expect_no_more(game: Match, player: Player, own: Appraisal, stride: float) -> None:
-    """Bound what a place within the stride can offer: a shot at one enemy, who shoots back. It only saves time."""
+def _luck_at(player: Commander, spin: float, place: int) -> float:
+    """As `luck`, for many places from one whim, so that skipping some of them shifts no later choice."""
+    turns = spin * (place + 31) ** 3
+    return (player.tactic.whim + HAIR) * (turns - int(turns))
+
+
+def _most_for(game: Match, player: Commander, own: Appraisal, stride: float) -> tuple[float, float]:
+    """Bound what a place within the stride can offer, in the open and in cover: a shot at one enemy, who shoots back.
+
+    It only saves time.
+    """
     tactic, squad = player.tactic, own.squad
     cost = -exposure(player, 1.0, 0.0, own.frailty)
-    player.most_in_open = player.most_in_cover = 0.0 if cost >= 0.0 else ANYWHERE * ANYWHERE
-    for foe in player.foes:
-        foe.least_cost = 0.0
-        away = gap(squad, foe.squad) - stride
-        if (foe.squad.place == Place.TABLE) & (away <= max(own.reach, foe.threat_range) + HAIR):
-            bare = cost * foe.guns_feared * shot_worth(game, tactic, foe, own, foe.reach, True, False)
-            covered = min(bare, cost * foe.guns_feared * shot_worth(game, tactic, foe, own, foe.reach, True, True))
-            foe.least_cost = min(covered, -exposure(player, 0.0, foe.threat, 0.0))
-            shot = shot_worth(game, tactic, own, foe, away, False, foe.shelter == Shelter.ALL_ROUND)
-            shot, replies = weigh(tactic, fire=squad.shooters * foe.appeal * shot), own.reach <= foe.reach
-            player.most_in_open = max(player.most_in_open, shot - replies * (bare - foe.least_cost))
-            player.most_in_cover = max(player.most_in_cover, shot - replies * (covered - foe.least_cost))
+    in_open = in_cover = 0.0 if cost >= 0.0 else -NEVER
+    spare = tactic.whim + 3.0 * HAIR
+    for line in own.lines:
+        foe = line.foe
+        away, fire = line.away + foe.absence, cost * foe.hits_taken
+        bare, covered = fire * foe.hits.aimed_open, fire * min(foe.hits.aimed_open, foe.hits.aimed_cover)
+        certain = min(covered, -exposure(player, 0.0, foe.threat, 0.0)) * (away + stride < foe.threat_range - HAIR)
+        shot = fire_at(game, tactic, own, foe, away - stride - HAIR, False, foe.squad.shelter == Shelter.ALL_ROUND)
+        shot, replies = weigh(tactic, fire=squad.shooters * shot), own.reach <= foe.reach
+        in_open = max(in_open, shot - replies * (bare - certain))
+        in_cover = max(in_cover, shot - replies * (covered - certain))
+        spare -= certain
+    return in_open + spare, max(in_open, in_cover + tactic.shelter) + spare
 
 
-def _worth_at(game: Match, player: Player, own: Appraisal, menu: Menu, x: float, y: float, bonus: float) -> float:
-    """Of moving to (x, y) and shooting from there, or `NEVER` if that is sure to be under the menu's bar."""
-    squad, tactic = own.squad, player.tactic
-    worth = bonus - player.haste * marches(game, player, own, x, y)
-    needed = menu.bar - worth - HAIR
-    for foe in player.foes:
-        east, north, near = x - foe.x, y - foe.y, foe.threat_range + 2.0 * squad.radius - HAIR
-        needed += foe.least_cost * (east * east + north * north < near * near)
-    in_open, in_cover = player.most_in_open >= needed, player.most_in_cover + tactic.shelter >= needed
-    if not (on_table(game.ground, x, y, squad.radius) & (in_open | in_cover)):
-        return NEVER
-    shelter = shelter_for(game, own, x, y)
-    if not (in_open if shelter == Shelter.OPEN else in_cover):
-        return NEVER
-    shot, _, risk, threat = outlook(game, player, own, x, y, shelter, False)
-    worth += weigh(tactic, fire=shot * squad.shooters, shelter=shelter != Shelter.OPEN)
-    worth += exposure(player, risk, threat, own.frailty)
-    if worth > menu.bar and is_free(game.bases, squad if squad.vehicle is None else squad.vehicle, x, y):
-        return worth
-    return NEVER
-
-
-def offer_steps(
-    dice: Dice, game: Match, player: Player, own: Appraisal, action: int, stride: float, bonus: float
+def offer_moves(
+    dice: Dice, game: Match, player: Commander, own: Appraisal, action: int, stride: float, bonus: float, hunting: bool
 ) -> None:
-    """Straight moves: into any cover within reach, and the full distance in a few directions."""
+    """To cover, towards the enemy, and the full distance in a few directions, where the player expects no cover."""
+    ground, squad, menu, spin = game.ground, own.squad, player.actions, dice.whim()
+    in_open, in_cover = _most_for(game, player, own, stride)
+    moves = stride * (1.0 / max(game.rules.move, 1.0))
+    # The most that being near the enemy, or far, can be worth. With nobody to shoot, a detour counts as progress.
+    nearest = player.to_go - moves if hunting else max(player.to_go - moves, 0.0)
+    most = bonus + max(-player.haste * nearest, -player.haste * (player.to_go + moves))
+    if most + in_cover <= menu.bar:
+        return
+    reach = stride + ground.cover_reach + ground.radius  # a move that stops short may still end behind the cover
+    for number in range(len(ground.cover_spots) if own.to_cover <= reach else 0):
+        x, y = ground.cover_spots[number].x, ground.cover_spots[number].y
+        away = distance(squad.x, squad.y, x, y)
+        if HAIR < away <= reach:
+            if away > stride:
+                x, y = squad.x + (x - squad.x) * (stride / away), squad.y + (y - squad.y) * (stride / away)
+            lucky = _luck_at(player, spin, number)
+            _offer_step(dice, game, player, own, action, x, y, shelter_for(game, squad, x, y), bonus + lucky, in_cover)
+    if action == Action.MOVE:
+        _offer_march(dice, game, player, own, stride, bonus + _luck_at(player, spin, -1), hunting)
+    if most + in_open > menu.bar:
+        steps = SIDESTEPS if action == Action.MOVE else WAYS_OUT
+        for number in range(steps):
+            east, north = COMPASS[int(len(COMPASS) * (spin + number / steps)) % len(COMPASS)]
+            x, y, lucky = squad.x + east * stride, squad.y + north * stride, _luck_at(player, spin, -2 - number)
+            _offer_step(dice, game, player, own, action, x, y, Shelter.OPEN, bonus + lucky, in_open)
+
+
+def _offer_step(
+    dice: Dice,
+    game: Match,
+    player: Commander,
+    own: Appraisal,
+    action: int,
+    x: float,
+    y: float,
+    shelter: Shelter,
+    bonus: float,
+    most: float,
+) -> None:
+    """The exchange of fire there is worth at `most` so much."""
     ground, squad, menu = game.ground, own.squad, player.actions
-    heading = int(len(COMPASS) * dice.whim())
-    for option in range(len(ground.cover_spots) + SIDESTEPS):
-        if option < len(ground.cover_spots):
-            x, y = ground.cover_spots[option].x, ground.cover_spots[option].y
-            if not HAIR < distance(squad.x, squad.y, x, y) <= stride + HAIR:
-                continue
-        else:
-            east, north = COMPASS[(heading + option * len(COMPASS) // SIDESTEPS) % len(COMPASS)]
-            x, y = squad.x + east * stride, squad.y + north * stride
-        worth = _worth_at(game, player, own, menu, x, y, bonus + luck(dice, player))
-        if worth > menu.bar and path_is_clear(ground, squad.x, squad.y, x, y, ground.radius):
-            offer(dice, menu, worth, action, 0, x, y, stride)
+    worth = bonus - player.haste * marches(game, player, own, x, y)
+    if on_table(ground, x, y, squad.radius) & (worth + most > menu.bar):
+        worth += outlook(game, player, own, x, y, shelter)
+        if (
+            worth > menu.bar
+            and _has_room(game, squad, x, y)
+            and path_is_clear(ground, squad.x, squad.y, x, y, ground.radius)
+        ):
+            offer(dice, menu, worth, action, 0, x, y, FAR)
 
 
-def offer_march(dice: Dice, game: Match, player: Player, own: Appraisal, stride: float, hunting: bool) -> None:
-    """Go round the terrain towards the nearest enemy. With nobody to shoot, a detour counts as progress."""
-    squad, quarry, menu = own.squad, player.quarry, player.actions
-    if quarry is None:
+def _has_room(game: Match, squad: Squad, x: float, y: float) -> bool:
+    return is_free(game.bases, squad if squad.vehicle is None else squad.vehicle, x, y)
+
+
+def _offer_march(
+    dice: Dice, game: Match, player: Commander, own: Appraisal, stride: float, bonus: float, hunting: bool
+) -> None:
+    """Go round the terrain towards the nearest enemy."""
+    squad, line = own.squad, player.quarry
+    if line is None:
         return
-    bonus = weigh(player.tactic, inertia=-1.0) + luck(dice, player)
-    away, to_go = gap(squad, quarry), marches(game, player, own, squad.x, squad.y)
+    quarry = line.foe.squad
     if not hunting:
-        stride = min(stride, away - stand_off(player, own))
-    most = bonus + max(player.most_in_open, player.most_in_cover + player.tactic.shelter) + HAIR
-    progress = stride / max(game.rules.move, 1.0)
-    if player.haste >= 0.0 and most + player.haste * (progress - to_go) < menu.bar:
-        return
+        stride = min(stride, line.away - player.stand_off)
     for _ in range(2):
         if stride <= HAIR:
             return
         x, y = toward(game.ground, squad.x, squad.y, quarry.x, quarry.y, stride)
         if gap_from(x, y, squad, quarry) > 0.0:
-            nearer = to_go - marches(game, player, own, x, y)
-            detour = distance(squad.x, squad.y, x, y) / max(game.rules.move, 1.0) - nearer if hunting else 0.0
-            worth = _worth_at(game, player, own, menu, x, y, bonus + player.haste * detour)
-            offer(dice, menu, worth, Action.MOVE, 0, quarry.x, quarry.y, stride)
+            if hunting:
+                to_go = player.to_go - distance(squad.x, squad.y, x, y) / max(game.rules.move, 1.0)
+            else:
+                to_go = marches(game, player, own, x, y)
+            _offer_walk(dice, game, player, own, quarry, x, y, stride, bonus - player.haste * to_go)
             return
-        stride = min(0.5 * stride, away)
+        stride = min(0.5 * stride, line.away)
 
 
-def offer_fetch(dice: Dice, game: Match, player: Player, own: Appraisal, vehicle: Vehicle, stride: float) -> None:
+def offer_fetch(dice: Dice, game: Match, player: Commander, own: Appraisal, vehicle: Vehicle, stride: float) -> None:
     """Walk towards an empty vehicle, which is worth less the more moves away it is."""
-    squad, menu = own.squad, player.actions
-    away = gap(squad, vehicle)
+    away = gap(own.squad, vehicle)
     bonus = weigh(player.tactic, fetching=stride / max(away, stride)) + luck(dice, player)
-    x, y = toward(game.ground, squad.x, squad.y, vehicle.x, vehicle.y, min(stride, away))
-    worth = _worth_at(game, player, own, menu, x, y, bonus)
-    offer(dice, menu, worth, Action.MOVE, 0, vehicle.x, vehicle.y, min(stride, away))
+    x, y = toward(game.ground, own.squad.x, own.squad.y, vehicle.x, vehicle.y, min(stride, away))
+    bonus -= player.haste * marches(game, player, own, x, y)
+    _offer_walk(dice, game, player, own, vehicle, x, y, min(stride, away), bonus)
+
+
+def _offer_walk(
+    dice: Dice,
+    game: Match,
+    player: Commander,
+    own: Appraisal,
+    goal: Figure,
+    x: float,
+    y: float,
+    length: float,
+    bonus: float,
+) -> None:
+    """The walk of this length towards the goal ends at (x, y)."""
+    worth = bonus + outlook(game, player, own, x, y, shelter_for(game, own.squad, x, y))
+    if worth > player.actions.bar and _has_room(game, own.squad, x, y):
+        offer(dice, player.actions, worth, Action.MOVE, 0, goal.x, goal.y, length)
 
 
 def room_to_land(dice: Dice, game: Match, own: Appraisal) -> tuple[bool, float, float]:
@@ -127,27 +183,32 @@ def room_to_land(dice: Dice, game: Match, own: Appraisal) -> tuple[bool, float, 
     return False, 0.0, 0.0
 
 
-def offer_landings(dice: Dice, game: Match, player: Player, own: Appraisal, x: float, y: float) -> None:
-    """In cover, as near to each enemy as the rules allow, at (x, y), or anywhere."""
-    ground = game.ground
-    expect_no_more(game, player, own, ANYWHERE)
+def offer_landings(dice: Dice, game: Match, player: Commander, own: Appraisal, x: float, y: float) -> None:
+    """In cover, as near to the likeliest target as the rules allow, at (x, y), or anywhere."""
+    ground, squad = game.ground, own.squad
     for spot in ground.cover_spots:
-        _offer_landing(dice, game, player, own, Landing.IN_COVER, spot.x, spot.y)
-    for foe in player.foes:
-        enemy = foe.squad
-        if enemy.place == Place.TABLE:
-            away, heading = game.rules.teleport_clearance + own.squad.radius + enemy.radius, dice.whim()
-            for option in range(LANDINGS):
-                east, north = COMPASS[int(len(COMPASS) * (heading + option / LANDINGS)) % len(COMPASS)]
-                _offer_landing(
-                    dice, game, player, own, Landing.NEAR_ENEMY, enemy.x + east * away, enemy.y + north * away
-                )
-    for _ in range(LANDINGS):
-        _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
+        if is_unguarded(game, squad, spot.x, spot.y):
+            _offer_landing(dice, game, player, own, Landing.IN_COVER, spot.x, spot.y)
+    prey, most = squad, NEVER
+    for line in own.lines:
+        appeal = line.foe.appeal + luck(dice, player)
+        if (line.foe.squad.place == Place.TABLE) & (appeal > most):
+            prey, most = line.foe.squad, appeal
+    away, heading = game.rules.teleport_clearance + squad.radius + prey.radius, int(len(COMPASS) * dice.whim())
+    for turn in range(0 if prey is squad else len(COMPASS)):
+        east, north = COMPASS[(heading + 7 * turn) % len(COMPASS)]  # which comes to every direction
+        if can_land(game, squad, prey.x + east * away, prey.y + north * away):
+            _offer_landing(dice, game, player, own, Landing.NEAR_ENEMY, prey.x + east * away, prey.y + north * away)
+            break
+    _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
+    for _ in range(LANDINGS - len(ground.cover_spots) - 1):
         x, y = ground.width * dice.whim(), ground.depth * dice.whim()
+        if can_land(game, squad, x, y):
+            _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
 
 
-def _offer_landing(dice: Dice, game: Match, player: Player, own: Appraisal, kind: Landing, x: float, y: float) -> None:
-    worth = _worth_at(game, player, own, player.landings, x, y, luck(dice, player))
-    if worth > player.landings.bar and can_land(game, own.squad, x, y):
-        offer(dice, player.landings, worth, kind, 0, x, y, 0.0)
+def _offer_landing(
+    dice: Dice, game: Match, player: Commander, own: Appraisal, kind: Landing, x: float, y: float
+) -> None:
+    shelter = Shelter.ALL_ROUND if kind == Landing.IN_COVER and can_hide(game.rules, own.squad) else Shelter.OPEN
+    offer(dice, player.landings, outlook(game, player, own, x, y, shelter) + luck(dice, player), kind, 0, x, y, 0.0)

@@ -2,26 +2,10 @@
 
 from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
-from balance.rulesets.crunchzap.heuristics import exposure, frailty, marches, outlook, survey
-from balance.rulesets.crunchzap.places import (
-    expect_no_more,
-    luck,
-    offer_fetch,
-    offer_landings,
-    offer_march,
-    offer_steps,
-    room_to_land,
-)
-from balance.rulesets.crunchzap.scratch import Appraisal, Match, Player
-from balance.rulesets.crunchzap.squads import (
-    can_board,
-    can_teleport_up,
-    casualties,
-    is_spare,
-    leader_down,
-    speed,
-    squads_at,
-)
+from balance.rulesets.crunchzap.heuristics import exposure, frailty, survey
+from balance.rulesets.crunchzap.places import luck, offer_fetch, offer_landings, offer_moves, room_to_land
+from balance.rulesets.crunchzap.scratch import Appraisal, Commander, Match
+from balance.rulesets.crunchzap.squads import can_board, can_teleport_up, is_spare, speed
 from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
 from balance.table import Shelter
 
@@ -31,39 +15,33 @@ VITAL = 1000.0
 def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
     """Its `kind` is an `Action`. It goes `amount` towards (x, y), or boards the vehicle whose number is `target`."""
     player, own = game.players[squad.side], game.appraisals[squad.number]
-    survey(game, player, own)
+    shot, aimed, risk, threat = survey(game, player, own)
     if squad.place == Place.STARSHIP:
         return _choose_aboard(dice, game, player, own)
     tactic, stride = player.tactic, speed(game.rules, squad)
-    shot, aimed, risk, threat = outlook(game, player, own, squad.x, squad.y, own.shelter, True)
-    here = weigh(tactic, shelter=own.shelter != Shelter.OPEN) - player.haste * marches(
-        game, player, own, squad.x, squad.y
-    )
+    here = weigh(tactic, shelter=squad.shelter != Shelter.OPEN) - player.haste * player.to_go
     here += exposure(player, risk, threat, own.frailty)
     _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):
         worth = here + _lift_worth(game, player, own, shot, risk) + luck(dice, player)
         _offer(dice, player, worth, Action.TELEPORT_UP)
-    if stride > 0.0 or squad.vehicle is not None:
-        expect_no_more(game, player, own, max(stride, 0.0 if squad.vehicle is None else game.rules.leave_move))
     if stride > 0.0:
-        offer_steps(dice, game, player, own, Action.MOVE.value, stride, weigh(tactic, inertia=-1.0))
-        offer_march(dice, game, player, own, stride, shot <= 0.0)
+        offer_moves(dice, game, player, own, Action.MOVE.value, stride, weigh(tactic, inertia=-1.0), shot <= 0.0)
     if len(game.vehicles) > 0:
         _offer_vehicles(dice, game, player, own, here + weigh(tactic, fire=shot * squad.shooters), stride)
     return choose(dice, player.actions)
 
 
-def _offer(dice: Dice, player: Player, worth: float, action: Action) -> None:
+def _offer(dice: Dice, player: Commander, worth: float, action: Action) -> None:
     offer(dice, player.actions, worth, action, 0, 0.0, 0.0, 0.0)
 
 
-def _choose_aboard(dice: Dice, game: Match, player: Player, own: Appraisal) -> Option | None:
+def _choose_aboard(dice: Dice, game: Match, player: Commander, own: Appraisal) -> Option | None:
     squad = own.squad
     _offer_staying(dice, game, player, own, 0.0, 0.0, 0.0, 0.0)
     found, x, y = room_to_land(dice, game, own)
     if found:
-        must = squad.army.absent + 1 >= game.rules.absent_turns and squads_at(game, squad.side, Place.TABLE) == 0
+        must = squad.army.absent + 1 >= game.rules.absent_turns and squad.army.squads_at[Place.TABLE] == 0
         _offer(dice, player, weigh(player.tactic, drop=1.0 + VITAL * must) + luck(dice, player), Action.TELEPORT_DOWN)
     option = choose(dice, player.actions)
     if option is not None and option.kind == Action.TELEPORT_DOWN:
@@ -74,7 +52,7 @@ def _choose_aboard(dice: Dice, game: Match, player: Player, own: Appraisal) -> O
 
 
 def _offer_staying(
-    dice: Dice, game: Match, player: Player, own: Appraisal, here: float, shot: float, aimed: float, risk: float
+    dice: Dice, game: Match, player: Commander, own: Appraisal, here: float, shot: float, aimed: float, risk: float
 ) -> None:
     """`here` is the worth of the place, and the last three are its `outlook`."""
     squad, tactic, whim = own.squad, player.tactic, luck(dice, player)
@@ -87,7 +65,7 @@ def _offer_staying(
         _offer(dice, player, here + worth + luck(dice, player), Action.COOL)
     if squad.wounded > 0:
         patients = squad.wounded + (leader.wounded and not leader.killed)  # a leader counts twice
-        steadier = own.frailty - frailty(own, casualties(squad) - squad.wounded, leader.killed, squad.pinned)
+        steadier = own.frailty - frailty(own, squad.fallen - squad.wounded, leader.killed, squad.pinned)
         guns = shooters + (0 if game.rules.wounded_shoot else squad.wounded)
         worth = weigh(tactic, fire=shot * guns, heal=patients, timidity=heeded * steadier)
         _offer(dice, player, here + worth + luck(dice, player), Action.HEAL)
@@ -96,26 +74,26 @@ def _offer_staying(
         worth = weigh(tactic, fire=shot * shooters, shields=fried, bracing=risk * fried / squad.living)
         _offer(dice, player, here + worth + luck(dice, player), Action.RESET_SHIELDS)
     if squad.pinned:
-        steadier = own.frailty - frailty(own, casualties(squad), leader_down(squad), False)
+        steadier = own.frailty - frailty(own, squad.fallen, squad.leader_down, False)
         worth = weigh(tactic, rally=1.0, timidity=heeded * steadier)
         _offer(dice, player, here + worth + luck(dice, player), Action.RALLY)
 
 
-def _lift_worth(game: Match, player: Player, own: Appraisal, shot: float, risk: float) -> float:
+def _lift_worth(game: Match, player: Commander, own: Appraisal, shot: float, risk: float) -> float:
     """The starship saves a long march, or a squad that is about to break."""
     squad, tactic = own.squad, player.tactic
-    if squads_at(game, squad.side, Place.TABLE) == 1:
+    if squad.army.squads_at[Place.TABLE] == 1:
         grace = game.rules.absent_turns - squad.army.absent - 1  # turns that it could end aboard
         if grace < 1:
             return -VITAL * max(tactic.drop, 0.0)
         if grace < 2 and tactic.drop > 0.0:
             risk = 0.0  # it would have to come down again before it could recover
-    saved = marches(game, player, own, squad.x, squad.y) - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
+    saved = player.to_go - 1.0 if shot <= 0.0 and squad.vehicle is None else 0.0
     danger = own.frailty * risk
     return weigh(tactic, relay=saved, retreat=danger, timidity=player.patience * danger, raiding=1.0, fire=-0.1)
 
 
-def _offer_vehicles(dice: Dice, game: Match, player: Player, own: Appraisal, firing: float, stride: float) -> None:
+def _offer_vehicles(dice: Dice, game: Match, player: Commander, own: Appraisal, firing: float, stride: float) -> None:
     """`firing` is the worth of staying here and shooting."""
     squad, tactic = own.squad, player.tactic
     for number in range(len(game.vehicles)):
@@ -123,7 +101,7 @@ def _offer_vehicles(dice: Dice, game: Match, player: Player, own: Appraisal, fir
         sound = not _doomed(game, vehicle)
         if vehicle is squad.vehicle:
             relief = weigh(tactic, bail_out=not sound, ride=-1.0 * sound)
-            offer_steps(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief)
+            offer_moves(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief, False)
         elif can_board(game.rules, squad, vehicle):
             worth = firing + weigh(tactic, ride=sound) + luck(dice, player)
             offer(dice, player.actions, worth, Action.BOARD, number, 0.0, 0.0, 0.0)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from balance.contract import Menu
-from balance.rulesets.crunchzap.odds import CheckOdds, WeaponOdds
+from balance.rulesets.crunchzap.odds import CheckOdds, HitOdds, WeaponOdds
 from balance.rulesets.crunchzap.state import Battle, Carried, Squad
 from balance.rulesets.crunchzap.tactics import Tactic
 from balance.table import Shelter
 
-UNKNOWN = -1  # in place of a view
+FAR = 1e9  # as a length, beyond every range
 NO_GRENADE = 0  # the first kind on the menu of grenades
 
 
@@ -26,47 +26,67 @@ class Arm:
     carried: Carried
     odds: WeaponOdds
     kind: int  # on its side's menu of guns or of grenades
+    only_wounds: bool  # it has no effect and no blast
+
+
+@dataclass(eq=False)
+class Line:
+    """From a squad to an enemy. It is kept until one of them moves."""
+
+    foe: "Appraisal"
+    away: float = FAR
+    sighted: float = FAR  # the same, but `FAR` unless they see each other
+    cover: bool = False  # the enemy's
+    covered: bool = False  # the squad's own
 
 
 @dataclass(eq=False, kw_only=True)
 class Appraisal:
-    """What players make of a squad. `heuristics.size_up` brings it up to date."""
+    """What players make of a squad. `heuristics.size_up` brings it up to date after any change."""
 
     squad: Squad
+    rank: int  # its place among its side's squads, and so among each enemy's `lines`
+    lines: list[Line]
     guns: list[Arm]
     grenades: list[Arm]
     gun_range: float  # the longest
+    throw_range: float  # the longest, or `FAR` with smoke, which needs no target
     reach: float  # of any weapon that rolls to hit
-    plain_gun: WeaponOdds | None  # the longest, if it only wounds and never runs out. This is a short cut
-    other_reach: float  # beyond this, no other weapon counts
     checks: tuple[CheckOdds, ...]
+    # Short cuts. Beyond `mixed_reach` only the longest gun counts, if it does no more than wound.
+    long_gun: WeaponOdds
+    mixed_reach: float
+    long_gun_only: bool  # it has no other gun
+    has_blast: bool
+    shares: tuple[float, ...]  # 1 over each number of members
 
     # The shares of hits on it that would meet no shield, a shield, and armour
     bare: float = 0.0
     shielded: float = 0.0
     armoured: float = 0.0
     frailty: float = 0.0  # how near it is to breaking
-    last_target: Squad | None = None
-
-    # What it sees is kept until it, or the other squad, moves
-    x: float = -1.0
-    y: float = -1.0
-    can_hide: bool = True
+    absence: float = 0.0  # added to every distance from it: `FAR` unless it is on the table
+    hits: HitOdds  # of its long gun
+    lure: float = 1.0  # its `appeal` once it has acted
+    threat_range: float = 0.0  # its reach after a move
+    last_target: Squad  # itself, if it had none
+    # Where its lines were drawn from
+    x: float = FAR
+    y: float = FAR
     shelter: Shelter = Shelter.OPEN
-    views: list[int]  # by the other squad's number
+    to_cover: float = FAR  # from there to the nearest other place in cover
 
     # As the enemy squad that is acting sees it
     appeal: float = 1.0  # multiplies the worth of shots at it
     guns_feared: float = 0.0  # its shooters, weighted by how likely they are to fire at that squad
+    hit_dealt: float = 0.0  # the worth of one hit on it with that squad's long gun
+    hits_taken: float = 0.0  # the cost if all its own long guns hit
     threat: float = 0.0  # the wounds that it could deal after a move
-    threat_range: float = 0.0
-    least_cost: float = 0.0  # of being within that
 
 
 @dataclass(eq=False, kw_only=True)
-class Player:
+class Commander:
     tactic: Tactic
-    foes: list[Appraisal]
 
     actions: Menu
     landings: Menu
@@ -80,14 +100,15 @@ class Player:
     # For the present activation
     haste: float = 0.0  # the worth of a full move towards the enemy
     patience: float = 1.0  # the share of its caution that is left
-    quarry: Squad | None = None  # the nearest enemy
-    most_in_open: float = 0.0  # no place can offer a better exchange of fire than these
-    most_in_cover: float = 0.0
+    quarry: Line | None = None  # to the nearest enemy
+    stand_off: float = 0.0
+    to_go: float = 0.0  # the squad's `marches`
 
 
 @dataclass(eq=False, kw_only=True)
 class Match(Battle):
     """A battle with its players."""
 
-    players: list[Player]
+    players: list[Commander]
     appraisals: list[Appraisal]  # by the squads' numbers
+    is_watchful: bool = False  # a variant of the turn may change any squad at any time, so players keep nothing

@@ -3,8 +3,9 @@
 import math
 
 from balance.contract import BadInput, Deployment, Scenario
-from balance.rulesets.crunchzap.odds import check_odds, weapon_odds
-from balance.rulesets.crunchzap.scratch import UNKNOWN, Appraisal, Arm, Landing, Match, Player
+from balance.rulesets.crunchzap.odds import UNARMED, check_odds, weapon_odds
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Arm, Commander, Landing, Line, Match
+from balance.rulesets.crunchzap.sighting import keep_lines
 from balance.rulesets.crunchzap.state import Action, Squad
 from balance.rulesets.crunchzap.targeting import SWAPS, TARGETS
 from balance.rulesets.crunchzap.weapons import ENDLESS, Effect, Weapon
@@ -25,12 +26,15 @@ def seat_players(deployment: Deployment, game: Match) -> None:
             )
         guns = [name for name in thrown if not thrown[name]]
         kinds.append((guns or ["none"], ["none", *(name for name in thrown if thrown[name])]))
-    game.appraisals += [_appraisal(scenario, squad, len(game.squads), *kinds[squad.side]) for squad in game.squads]
+    game.appraisals += [_appraisal(scenario, squad, *kinds[squad.side]) for squad in game.squads]
+    for own in game.appraisals:
+        own.lines += [Line(each) for each in game.appraisals if each.squad.side != own.squad.side]
+    for own in game.appraisals:
+        keep_lines(game, own)
     for index, side in enumerate(scenario.sides):
         guns, grenades = kinds[index]
-        player = Player(
+        player = Commander(
             tactic=side.tactic,
-            foes=[each for each in game.appraisals if each.squad.side != index],
             actions=deployment.menu(side, "action", Action),
             landings=deployment.menu(side, "landing", Landing),
             targets=deployment.menu(side, "target", TARGETS),
@@ -41,12 +45,17 @@ def seat_players(deployment: Deployment, game: Match) -> None:
         game.players.append(player)
 
 
-def _appraisal(scenario: Scenario, squad: Squad, squads: int, guns: list[str], grenades: list[str]) -> Appraisal:
+def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list[str]) -> Appraisal:
     odds, rules = scenario.odds, scenario.rules
 
     def arms(kinds: list[str]) -> list[Arm]:
         return [
-            Arm(each, weapon_odds(odds, rules, each.weapon, squad.training), kinds.index(each.name))
+            Arm(
+                each,
+                weapon_odds(odds, rules, each.weapon, squad.training),
+                kinds.index(each.name),
+                _only_wounds(each.weapon),
+            )
             for each in squad.weapons
             if each.name in kinds
         ]
@@ -54,19 +63,39 @@ def _appraisal(scenario: Scenario, squad: Squad, squads: int, guns: list[str], g
     own_guns, own_grenades = arms(guns), arms(grenades)
     rolling = [arm for arm in own_guns + own_grenades if arm.carried.weapon.effect != Effect.SMOKE]
     rolling.sort(key=lambda arm: -arm.carried.weapon.range)
-    reach, other_reach, *_ = [*(arm.carried.weapon.range for arm in rolling), -math.inf, -math.inf]
+    reach, other_reach, *_ = [*(_range(arm.carried.weapon) for arm in rolling), -math.inf, -math.inf]
+    is_plain = bool(rolling) and _is_plain(rolling[0].carried.weapon)
     return Appraisal(
         squad=squad,
+        rank=sum(squad.army.squads_at) - len(squad.friends) - 1,
+        lines=[],
         guns=own_guns,
         grenades=own_grenades,
         gun_range=max((arm.carried.weapon.range for arm in own_guns), default=max(reach, 0.0)),
+        throw_range=max((_throw_range(arm.carried.weapon) for arm in own_grenades), default=-FAR),
         reach=max(reach, 0.0),
-        plain_gun=rolling[0].odds if rolling and _is_plain(rolling[0].carried.weapon) else None,
-        other_reach=other_reach + HAIR,
+        long_gun=rolling[0].odds if is_plain else UNARMED,
+        mixed_reach=HAIR + (other_reach if is_plain else max(reach, 0.0)),
+        long_gun_only=is_plain and len(own_guns) == 1,
+        hits=UNARMED.steady,
+        last_target=squad,
+        has_blast=any(arm.carried.weapon.blast > 0 for arm in rolling),
+        shares=tuple(1 / max(count, 1) for count in range(len(squad.members) + 1)),
         checks=check_odds(odds, rules, squad.training, len(squad.members)),
-        views=[UNKNOWN] * squads,
     )
 
 
+def _range(weapon: Weapon) -> float:
+    return min(weapon.range, FAR / 10)
+
+
+def _throw_range(weapon: Weapon) -> float:
+    return FAR if weapon.effect == Effect.SMOKE else _range(weapon) + HAIR
+
+
+def _only_wounds(weapon: Weapon) -> bool:
+    return weapon.effect == Effect.NONE and weapon.blast == 0
+
+
 def _is_plain(weapon: Weapon) -> bool:
-    return not weapon.thrown and weapon.effect == Effect.NONE and weapon.blast == 0 and weapon.ammo == ENDLESS
+    return _only_wounds(weapon) and not weapon.thrown and weapon.ammo == ENDLESS

@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.contract import BadInput, Counter, Deployment, Scenario, Side, Unit
 from balance.rulesets.crunchzap.armoury import names_carried, weapon_of
+from balance.rulesets.crunchzap.game import play_turn
 from balance.rulesets.crunchzap.rules import Morale, Start
 from balance.rulesets.crunchzap.scratch import Match
 from balance.rulesets.crunchzap.seating import seat_players
@@ -41,6 +42,7 @@ def setup(scenario: Scenario) -> Match:
         clouds=[],
         players=[],
         appraisals=[],
+        is_watchful=hasattr(play_turn, "replaces"),
     )
     for index, side in enumerate(scenario.sides):
         army, tallies = _army(deployment, side)
@@ -72,6 +74,7 @@ def _army(deployment: Deployment, side: Side) -> tuple[SideState, dict[str, Weap
         name=side.name,
         strength=sum(unit.count for unit in side.units),
         berths=deployment.scenario.rules.starship_capacity if side.options.starship else 0,
+        squads_at=[0] * len(Place),
         actions=actions,
         triggers=triggers,
         results=results,
@@ -107,12 +110,17 @@ def _field(game: Battle, side: int, unit: Unit, weapons: list[Carried], counters
         has_shields=profile.shields,
         weapons=weapons,
         members=_members(name, side, unit.count, radius, profile.shields),
+        friends=[],
         place=Place.STARSHIP if aboard else Place.TABLE,
         **counters,
     )
+    for friend in (each for each in game.squads if each.side == side):
+        friend.friends.append(squad)
+    army.squads_at[squad.place] += 1
+    army.is_beaten = False
     game.squads.append(squad)
     game.bases.append(squad)
-    muster(game.rules, squad)
+    muster(game, squad)
     riding = profile.starts == Start.IN_VEHICLE
     if profile.vehicle or riding:
         x, y = (x, y) if riding else _beside(game, squad, f"{place}.vehicle")
@@ -120,7 +128,7 @@ def _field(game: Battle, side: int, unit: Unit, weapons: list[Carried], counters
         game.vehicles.append(vehicle)
         game.bases.append(vehicle)
         squad.vehicle = vehicle if riding else None
-        muster(game.rules, squad)
+        muster(game, squad)
 
 
 def _room(game: Battle, zone: Zone, place: str) -> tuple[float, float]:

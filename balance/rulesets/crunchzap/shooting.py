@@ -3,7 +3,7 @@
 from balance.dice import Dice
 from balance.rulesets.crunchzap.harm import suffer
 from balance.rulesets.crunchzap.rules import roll_to_hit, shot_modifier
-from balance.rulesets.crunchzap.squads import count_heads, has_cover, in_blast, living_member, shoots
+from balance.rulesets.crunchzap.squads import count_heads, first_living, has_cover_from, in_blast, shoots
 from balance.rulesets.crunchzap.state import Battle, Carried, Squad
 from balance.rulesets.crunchzap.weapons import Effect
 from balance.table import add_smoke
@@ -21,7 +21,7 @@ def volley(
         if (carried is gun or carried is grenade) and carried.weapon.effect != Effect.SMOKE:
             _fire(dice, game, squad, target, aimed, carried, throws)
             blasts |= carried.hits > 0 and carried.weapon.blast > 0.0
-    suffer(dice, game.rules, squad, target, target)
+    suffer(dice, game, squad, target, target)
     if blasts:
         for other in game.squads:
             caught = False
@@ -29,15 +29,16 @@ def volley(
                 caught |= carried.hits > 0 and in_blast(carried.weapon, target, other)
             if caught:
                 dice.note("{} are caught in the blast", other)
-                suffer(dice, game.rules, squad, target, other)
+                suffer(dice, game, squad, target, other)
 
 
 def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, carried: Carried, throws: int) -> None:
     """Roll to hit with one weapon."""
     rules, weapon = game.rules, carried.weapon
-    cover = has_cover(game, target, squad)
+    cover = has_cover_from(game, target, squad.x, squad.y)
     modifier = shot_modifier(rules, weapon, squad.training, aimed, cover, squad.pinned)
     shots = hits = overheats = 0
+    mark = first_living(target)
     for member in squad.members:
         if shoots(rules, member):
             throws -= 1
@@ -52,7 +53,7 @@ def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, ca
                     result = "a hit" if hit else "a miss"
                     dice.note("{} throws {} at {}, at {:+}: {}", member, weapon.told, target, modifier, result)
                 else:
-                    dice.trace("shot", member, living_member(target, 1))
+                    dice.trace("shot", member, mark)
             overheats += member.overheated
     if shots > 0 and not weapon.thrown:
         where = " in cover" if cover else ""

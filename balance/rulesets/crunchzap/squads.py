@@ -3,23 +3,37 @@
 from balance.rulesets.crunchzap.rules import Rules, gains_from_cover
 from balance.rulesets.crunchzap.state import Battle, Carried, Member, Place, Squad, Vehicle
 from balance.rulesets.crunchzap.weapons import Effect, Weapon
-from balance.table import HAIR, State, gap, gap_from, in_cover, in_sight, is_clear, is_free, smoke_between, within
+from balance.table import (
+    HAIR,
+    Figure,
+    Shelter,
+    State,
+    gap,
+    in_sight,
+    is_clear,
+    is_sheltered,
+    shelter_at,
+    smoke_between,
+    within,
+)
 
 
 def shoots(rules: Rules, member: Member) -> bool:
     return not (member.killed | member.overheated | (member.wounded & (not rules.wounded_shoot)))
 
 
-def muster(rules: Rules, squad: Squad) -> None:
+def muster(game: Battle, squad: Squad) -> None:
     """Count heads, and put the members where the squad is. Call it after any change to either."""
-    on_foot = squad.place == Place.TABLE and squad.vehicle is None
+    on_foot = (squad.place == Place.TABLE) & (squad.vehicle is None)
     squad.state = State.STANDING if on_foot else State.FLED if squad.place == Place.GONE else State.AWAY
+    if squad.place == Place.TABLE:
+        squad.shelter = shelter_for(game, squad, squad.x, squad.y)
     for member in squad.members:
         if not member.killed:
             member.x = squad.x + member.offset_x
             member.y = squad.y + member.offset_y
             member.state = State.DOWN if on_foot & member.wounded else squad.state
-    count_heads(rules, squad)
+    count_heads(game.rules, squad)
 
 
 def count_heads(rules: Rules, squad: Squad) -> None:
@@ -37,14 +51,17 @@ def count_heads(rules: Rules, squad: Squad) -> None:
     squad.overheated = overheated
     squad.shielded = shielded
     squad.shooters = shooters
+    squad.fallen = len(squad.members) - living + wounded
+    squad.leader_down = squad.members[0].wounded | squad.members[0].killed
 
 
-def casualties(squad: Squad) -> int:
-    return len(squad.members) - squad.living + squad.wounded
-
-
-def leader_down(squad: Squad) -> bool:
-    return squad.members[0].wounded | squad.members[0].killed
+def send(squad: Squad, place: Place) -> None:
+    at = squad.army.squads_at
+    at[squad.place] -= 1
+    at[place] += 1
+    squad.army.is_beaten = at[Place.TABLE] + at[Place.STARSHIP] == 0
+    squad.place = place
+    squad.initiative *= place != Place.GONE
 
 
 def living_member(squad: Squad, number: int) -> Member:
@@ -54,6 +71,14 @@ def living_member(squad: Squad, number: int) -> Member:
         number -= not member.killed
         before += number > 0
     return squad.members[before if number <= 0 else 0]
+
+
+def first_living(squad: Squad) -> Figure:
+    """For pictures. It cannot fail, so compiled games leave it out wherever nothing is drawn."""
+    first: Figure = squad
+    for member in squad.members:
+        first = member if first is squad and not member.killed else first
+    return first
 
 
 def dismount(squad: Squad) -> None:
@@ -95,14 +120,20 @@ def in_blast(weapon: Weapon, target: Squad, other: Squad) -> bool:
     return beside and weapon.blast > 0.0 and within(target, other, weapon.blast)
 
 
-def has_cover(game: Battle, squad: Squad, shooter: Squad) -> bool:
-    can_hide = gains_from_cover(game.rules, squad.vehicle is not None)
-    return can_hide and in_cover(game.ground, squad.x, squad.y, shooter.x, shooter.y)
+def can_hide(rules: Rules, squad: Squad) -> bool:
+    return gains_from_cover(rules, squad.vehicle is not None)
+
+
+def shelter_for(game: Battle, squad: Squad, x: float, y: float) -> Shelter:
+    return shelter_at(game.ground, x, y) if can_hide(game.rules, squad) else Shelter.OPEN
+
+
+def has_cover_from(game: Battle, squad: Squad, x: float, y: float) -> bool:
+    return is_sheltered(game.ground, squad.shelter, squad.x, squad.y, x, y)
 
 
 def can_swap(rules: Rules, squad: Squad, other: Squad) -> bool:
-    if other.side != squad.side or other is squad:
-        return False
+    """Whether two friendly squads may swap initiative."""
     present = (squad.place == Place.TABLE) & (other.place == Place.TABLE) & (not (squad.swapped | other.swapped))
     return present & (not (squad.members[0].killed & other.members[0].killed)) & within(squad, other, rules.swap_range)
 
@@ -112,14 +143,17 @@ def can_teleport_up(rules: Rules, squad: Squad) -> bool:
 
 
 def can_land(game: Battle, squad: Squad, x: float, y: float) -> bool:
-    """Whether (x, y) has room for the squad, far enough from every enemy model."""
+    return is_unguarded(game, squad, x, y) and is_clear(game.ground, x, y, squad.radius)
+
+
+def is_unguarded(game: Battle, squad: Squad, x: float, y: float) -> bool:
+    """Whether the squad would stand on no other base at (x, y), and be far enough from every enemy model to land."""
     near = False
     for other in game.bases:
-        if other.side != squad.side:
-            near |= (other.state == State.STANDING) & (
-                gap_from(x, y, squad, other) < game.rules.teleport_clearance - HAIR
-            )
-    return not near and is_clear(game.ground, x, y, squad.radius) and is_free(game.bases, squad, x, y)
+        room = squad.radius + other.radius + game.rules.teleport_clearance * (other.side != squad.side)
+        squared = (other.x - x) ** 2 + (other.y - y) ** 2
+        near |= (other.state == State.STANDING) & (squared < max(room - HAIR, 0.0) ** 2)
+    return not near
 
 
 def is_spare(rules: Rules, squad: Squad, vehicle: Vehicle) -> bool:
@@ -130,10 +164,3 @@ def is_spare(rules: Rules, squad: Squad, vehicle: Vehicle) -> bool:
 
 def can_board(rules: Rules, squad: Squad, vehicle: Vehicle) -> bool:
     return is_spare(rules, squad, vehicle) and within(squad.members[0], vehicle, rules.board_range)
-
-
-def squads_at(game: Battle, side: int, place: Place) -> int:
-    count = 0
-    for squad in game.squads:
-        count += (squad.side == side) & (squad.place == place)
-    return count

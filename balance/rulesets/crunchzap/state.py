@@ -6,7 +6,7 @@ from enum import IntEnum
 from balance.contract import Counter, Game
 from balance.rulesets.crunchzap.rules import Rules, Training
 from balance.rulesets.crunchzap.weapons import Weapon
-from balance.table import Cloud, Figure, Ground
+from balance.table import Cloud, Figure, Ground, Shelter
 
 
 class Place(IntEnum):
@@ -61,6 +61,8 @@ class SideState:
     name: str
     strength: int  # members at the start
     berths: int  # free places aboard its starship
+    squads_at: list[int]  # how many are in each Place, which `send` keeps true
+    is_beaten: bool = True  # it has no squad left in the game
     absent: int = 0  # turns running that ended with none of its squads on the table
 
     actions: list[Counter]  # by Action
@@ -99,12 +101,14 @@ class Squad(Figure):
     has_shields: bool
     weapons: list[Carried]  # the grenades first
     members: list[Member]  # the leader first
+    friends: list["Squad"]  # those of its side that come after it
     place: Place
     vehicle: Vehicle | None = None  # the one it is in
+    shelter: Shelter = Shelter.OPEN  # that it has where it stands, which `muster` keeps true
     pinned: bool = False
     enraged: bool = False  # it is owed an extra activation
 
-    initiative: int = 0  # 0 once it has acted
+    initiative: int = 0  # 0 once it has acted or gone
     swapped: bool = False
     queue: int = 0  # how many of the squads tied with it act before it
     reroll: int = 0
@@ -115,6 +119,8 @@ class Squad(Figure):
     overheated: int = 0
     shielded: int = 0
     shooters: int = 0
+    fallen: int = 0  # wounded or killed
+    leader_down: bool = False
 
     casualties: Counter
     wounds: Counter
@@ -130,3 +136,4 @@ class Battle(Game):
     vehicles: list[Vehicle]
     bases: list[Figure]  # the squads and the vehicles
     clouds: list[Cloud]  # none unless a squad carries smoke
+    has_enraged: bool = False  # a squad may be owed an extra activation
