@@ -11,7 +11,7 @@ from balance.engine.sampling.intervals import joint_errors
 
 EARNS, SPARE, UNCLEAR = "earns its place", "could be spared", "too close to call"
 CAVEAT = "This describes each side's tactic, which does not adapt to a ban. `balance train` finds a stronger one."
-_ADVICE = "Where a rule is there only for an option that a side can do without, make the option stronger or cut it."
+ADVICE = "Where a rule is there only for an option that a side can do without, make the option stronger or cut it."
 _SMALL = 0.01  # of the score
 # In the order in which they are said.
 _SAID = {
@@ -50,7 +50,7 @@ def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) 
         if parts:
             opening = f"In the choice of {play.players.sites[site]}{whose}, {parts[0]}"
             said.append(wording.sentences(opening, *map(wording.capital, parts[1:])))
-    return [*said, _ADVICE] if {SPARE, UNUSED} & set(remarked) else said
+    return [*said, ADVICE] if {SPARE, UNUSED} & set(remarked) else said
 
 
 def _said(remark: str, group: Sequence[OptionUse]) -> str:

@@ -1,15 +1,17 @@
 """The section on a rule's choices: which options matter, and the strategy."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
 from balance import wording
 from balance.analysis.choices import option_table, strategy_table
+from balance.analysis.choices.menu_verdict import ADVICE
 from balance.analysis.choices.options import plays_as
 from balance.analysis.choices.verdict import AUTOMATIC, DEAD, IDLE
-from balance.analysis.evaluation import Evaluator
+from balance.analysis.evaluation import Evaluator, looks_ahead
 from balance.dice.choices import Player
 from balance.engine.chances import best_play
 from balance.engine.players.aims import Payoff
@@ -23,6 +25,7 @@ from balance.subjects.players import ALL, EACH
 _TITLE = "Is this a real choice?"
 _ONLY_THESE = "That is true of these players, so try stronger ones before changing a rule."
 _MOST_WORK = 2 * 10**7  # states times options, since each ban is another solution
+_GAMES_A_BAN = 10_000
 _MOST_ROWS, _SHORT_TABLE = 150, 12
 
 
@@ -54,6 +57,23 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
     if work:
         made.charts.append(partial(plot, strategy_table(point)))
     made.intro = made.intro.replace("`", "")
+    yield made
+
+
+def at_table(request: Request, point: Grid, title: str) -> Iterator[Section]:
+    """Of a mirror, where one side stands for both. Each option costs a run of games, so these are fewer."""
+    values = point.values(only := point.only_point("report"))
+    if not point.subject.is_mirror(values) or looks_ahead(point) or not point.play(only).players.sites:
+        return
+    sampling = replace(request.sampling, games=min(request.sampling.games, _GAMES_A_BAN), precision=None)
+    with Evaluator(sampling, False) as evaluator:
+        frame = option_table(point, evaluator)
+    intro = "Each option is banned in turn, to see what a side loses. Its tactic does not adapt to the ban."
+    made = Section(title, intro, charts=[partial(plot, frame)], tables=[_table(frame)], data=frame)
+    for place, each in enumerate(said for said in frame.attrs["findings"] if said != ADVICE):
+        claim, stop, evidence = each.partition(". ")
+        advice = ADVICE if not place and ADVICE in frame.attrs["findings"] else ""
+        made.findings.append(Statement(claim + stop.strip(), evidence, ROUTINE if place else USEFUL, "options", advice))
     yield made
 
 
