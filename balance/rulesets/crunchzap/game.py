@@ -6,7 +6,7 @@ from balance.rulesets.crunchzap.actions import carry_out, ends_activation
 from balance.rulesets.crunchzap.heuristics import size_up_all, take_stock
 from balance.rulesets.crunchzap.initiative import next_to_act, roll_for_turn
 from balance.rulesets.crunchzap.player import choose_action
-from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Line, Match
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Match, Sightline
 from balance.rulesets.crunchzap.shooting import lay_smoke, volley
 from balance.rulesets.crunchzap.sighting import keep_lines
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
@@ -79,7 +79,7 @@ def _activate(dice: Dice, game: Match, squad: Squad) -> None:
         take_stock(game, own, target)
 
 
-def _shoot(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Line | None:
+def _shoot(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sightline | None:
     squad, line = own.squad, choose_target(dice, game, own, aimed)
     gun = None if line is None else choose_gun(dice, game, own, line, aimed)
     throw = None

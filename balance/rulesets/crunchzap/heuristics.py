@@ -3,7 +3,7 @@
 from balance.contract import weigh
 from balance.rulesets.crunchzap.firepower import fire_at, fire_from, wounds_per_hit
 from balance.rulesets.crunchzap.odds import check_of, hits_of
-from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Line, Match
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Match, Sightline
 from balance.rulesets.crunchzap.sighting import keep_lines, look
 from balance.rulesets.crunchzap.squads import speed
 from balance.rulesets.crunchzap.state import Place
@@ -39,7 +39,7 @@ def size_up_all(game: Match) -> None:
         keep_lines(game, known)
 
 
-def take_stock(game: Match, own: Appraisal, target: Line | None) -> None:
+def take_stock(game: Match, own: Appraisal, target: Sightline | None) -> None:
     """After an activation, size up the squads that it may have changed."""
     size_up(game, own)
     if own.has_blast:

@@ -43,7 +43,8 @@ class WeaponOdds:
     shield_saves: float  # the wounds that a shield stops of one hit
 
 
-UNARMED = WeaponOdds(*[HitOdds(0.0, 0.0, 0.0, 0.0)] * 2, 0.0, 0.0, 0.0, 0.0)
+_NO_HITS = HitOdds(0.0, 0.0, 0.0, 0.0)
+UNARMED = WeaponOdds(_NO_HITS, _NO_HITS, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Arm:
 
 
 @dataclass(eq=False)
-class Line:
+class Sightline:
     """From a squad to an enemy. It is kept until one of them moves."""
 
     foe: "Appraisal"
@@ -46,7 +46,7 @@ class Appraisal:
 
     squad: Squad
     rank: int  # its place among its side's squads, and so among each enemy's `lines`
-    lines: list[Line]
+    lines: list[Sightline]
     guns: list[Arm]
     grenades: list[Arm]
     gun_range: float  # the longest
@@ -100,7 +100,7 @@ class Commander:
     # For the present activation
     haste: float = 0.0  # the worth of a full move towards the enemy
     patience: float = 1.0  # the share of its caution that is left
-    quarry: Line | None = None  # to the nearest enemy
+    quarry: Sightline | None = None  # to the nearest enemy
     stand_off: float = 0.0
     to_go: float = 0.0  # the squad's `marches`
 

@@ -4,7 +4,7 @@ import math
 
 from balance.contract import BadInput, Deployment, Scenario
 from balance.rulesets.crunchzap.odds import UNARMED, check_odds, weapon_odds
-from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Arm, Commander, Landing, Line, Match
+from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Arm, Commander, Landing, Match, Sightline
 from balance.rulesets.crunchzap.sighting import keep_lines
 from balance.rulesets.crunchzap.state import Action, Squad
 from balance.rulesets.crunchzap.targeting import SWAPS, TARGETS
@@ -28,7 +28,7 @@ def seat_players(deployment: Deployment, game: Match) -> None:
         kinds.append((guns or ["none"], ["none", *(name for name in thrown if thrown[name])]))
     game.appraisals += [_appraisal(scenario, squad, *kinds[squad.side]) for squad in game.squads]
     for own in game.appraisals:
-        own.lines += [Line(each) for each in game.appraisals if each.squad.side != own.squad.side]
+        own.lines += [Sightline(each) for each in game.appraisals if each.squad.side != own.squad.side]
     for own in game.appraisals:
         keep_lines(game, own)
     for index, side in enumerate(scenario.sides):

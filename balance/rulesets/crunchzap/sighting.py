@@ -11,7 +11,7 @@ from balance.table import HAIR, Shelter, gap_from, is_sheltered
 def look(
     game: Match, own: Appraisal, x: float, y: float, shelter: Shelter, foe: Appraisal
 ) -> tuple[float, float, bool, bool]:
-    """The fields of a `Line`, if the squad stood at (x, y)."""
+    """The fields of a `Sightline`, if the squad stood at (x, y)."""
     enemy = foe.squad
     away = gap_from(x, y, own.squad, enemy) + FAR * (enemy.place != Place.TABLE)
     if away > max(own.reach, foe.reach) + HAIR or not sees(game, x, y, enemy):

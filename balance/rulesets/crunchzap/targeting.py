@@ -4,7 +4,7 @@ from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
 from balance.rulesets.crunchzap.firepower import arm_worth, fire_at, fire_from
 from balance.rulesets.crunchzap.places import luck
-from balance.rulesets.crunchzap.scratch import FAR, NO_GRENADE, Appraisal, Arm, Commander, Line, Match
+from balance.rulesets.crunchzap.scratch import FAR, NO_GRENADE, Appraisal, Arm, Commander, Match, Sightline
 from balance.rulesets.crunchzap.squads import can_reach, can_use
 from balance.rulesets.crunchzap.state import Squad
 from balance.rulesets.crunchzap.weapons import Effect
@@ -14,7 +14,7 @@ TARGETS = ("steady", "pinned")
 SWAPS = ("keep", "swap")
 
 
-def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Line | None:
+def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sightline | None:
     squad, player = own.squad, game.players[own.squad.side]
     for line in own.lines:
         foe, enemy, away = line.foe, line.foe.squad, line.sighted + line.foe.absence
@@ -31,7 +31,7 @@ def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Line 
     return line
 
 
-def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Line, aimed: bool) -> Arm | None:
+def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: bool) -> Arm | None:
     player = game.players[own.squad.side]
     if len(own.guns) == 1:
         return own.guns[0] if can_use(own.guns[0].carried, line.away) else None
@@ -46,7 +46,7 @@ def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Line, aimed: bool)
 
 
 def choose_grenade(
-    dice: Dice, game: Match, own: Appraisal, line: Line | None, gun: Arm | None, aimed: bool
+    dice: Dice, game: Match, own: Appraisal, line: Sightline | None, gun: Arm | None, aimed: bool
 ) -> Option | None:
     """Its `target` is the grenade's place among the squad's weapons, and smoke lands at (x, y)."""
     squad, player = own.squad, game.players[own.squad.side]
@@ -72,7 +72,7 @@ def choose_grenade(
     return None if option is None or option.kind == NO_GRENADE else option
 
 
-def _offer_smoke(dice: Dice, game: Match, own: Appraisal, number: int, target: Line | None, shot: float) -> None:
+def _offer_smoke(dice: Dice, game: Match, own: Appraisal, number: int, target: Sightline | None, shot: float) -> None:
     """On the target or on the squad itself, for the fire that it would stop before it clears."""
     arm, squad, player, stopped = own.grenades[number], own.squad, game.players[own.squad.side], 0.0
     for line in own.lines:
