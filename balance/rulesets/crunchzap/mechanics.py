@@ -37,8 +37,7 @@ class Nerve(IntEnum):
 class Shot(IntEnum):
     MISS = 0
     STOPPED = 1  # by a shield or by armour
-    WOUND = 2  # of a member, or a failed armour roll
-    KILL = 3
+    WOUND = 2  # which kills a wounded member. Of a vehicle, a failed armour roll
 
 
 @rule
@@ -84,7 +83,6 @@ def shot(
     cover: bool,
     pinned: bool,
     shields: bool,
-    wounded: bool,
     in_vehicle: bool,
 ) -> Shot:
     """One shot, and the shield or armour roll against it."""
@@ -94,10 +92,11 @@ def shot(
     if not hit:
         return Shot.MISS
     if in_vehicle:
-        result = Shot.STOPPED if armour_holds(dice, rules, weapon) else Shot.WOUND
+        is_stopped = armour_holds(dice, rules, weapon)
     else:
-        harm = roll_damage(dice, rules, weapon, shields, wounded)
-        result = Shot.KILL if harm == Harm.KILLED else Shot.WOUND if harm == Harm.WOUNDED else Shot.STOPPED
+        harm = roll_damage(dice, rules, weapon, shields, False)
+        is_stopped = harm == Harm.NONE or harm == Harm.FRIED
+    result = Shot.STOPPED if is_stopped else Shot.WOUND
     dice.note("The result: {}", result)
     return result
 
@@ -108,7 +107,6 @@ def _shot_arguments(
     cover: Annotated[bool, setting("The target has cover.")] = False,
     pinned: Pinned = False,
     shields: Annotated[bool, setting("The member who would be hit has a working shield.")] = True,
-    wounded: Annotated[bool, setting("That member is already wounded.")] = False,
     in_vehicle: Annotated[bool, setting("The target is in a vehicle, where a wound is a failed armour roll.")] = False,
     dice: DiceCount = 2,
     die: Die = None,
@@ -117,7 +115,7 @@ def _shot_arguments(
     rules: Rules = USUAL,
 ) -> tuple[Any, ...]:
     weapon = weapon_of(rules, GUN, WeaponProfile(dice=dice, die=die, accuracy=accuracy, pierce=pierce))
-    return rules, weapon, training, aimed, cover, pinned, shields, wounded, in_vehicle
+    return rules, weapon, training, aimed, cover, pinned, shields, in_vehicle
 
 
 @rule
@@ -174,7 +172,7 @@ MECHANICS = (
         _shot_arguments,
         questions={
             "What does one shot do?": "training aimed",
-            "Which protects more, cover or a shield?": "cover shields",
+            "What do cover and a piercing gun change?": "cover pierce=0..4",
         },
     ),
     Mechanic(

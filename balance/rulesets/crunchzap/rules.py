@@ -225,6 +225,7 @@ def shot_modifier(rules: Rules, weapon: Weapon, training: Training, aimed: bool,
     return modifier
 
 
+@rule
 def roll_to_hit(dice: Dice, rules: Rules, weapon: Weapon, modifier: int) -> tuple[bool, bool]:
     """Whether the shot hits, and whether it overheats the weapon."""
     first = dice.roll(weapon.die)
@@ -241,11 +242,13 @@ def roll_damage(dice: Dice, rules: Rules, weapon: Weapon, shielded: bool, wounde
     return Harm.KILLED if wounded else Harm.WOUNDED
 
 
+@rule
 def shield_holds(dice: Dice, rules: Rules, weapon: Weapon) -> bool:
     """Whether a shield stops a hit."""
     return dice.total(2, rules.die_sides) - weapon.pierce >= rules.shield_on
 
 
+@rule
 def armour_holds(dice: Dice, rules: Rules, weapon: Weapon) -> bool:
     """Whether a vehicle's armour stops a hit."""
     return dice.total(2, rules.die_sides) - weapon.pierce >= rules.armour_on
