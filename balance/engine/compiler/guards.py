@@ -16,7 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.ir import Assign
-from numba.extending import intrinsic
+from numba.core.typing import builtins
+from numba.extending import intrinsic, overload
 
 from balance.engine.compiler import arrays
 from balance.engine.compiler.layout import Unsupported
@@ -45,6 +46,21 @@ def _alike(typing_context: Any, items: Any) -> Any:
         return impl_ret_borrowed(context, builder, result, whole)
 
     return result(items), generate
+
+
+def _of_truths_and_numbers(function: Any, *given: Any) -> Any:
+    is_packed = len(given) == 1 and isinstance(given[0], types.Tuple)
+    kinds = list(given[0] if is_packed else given)
+    if {isinstance(each, types.Boolean) for each in kinds} != {True, False}:
+        return None
+    if not all(isinstance(each, types.Number | types.Boolean) for each in kinds):
+        return None
+    return (lambda *given: function(_alike(given[0]))) if is_packed else lambda *given: function(_alike(given))
+
+
+if hasattr(builtins, "MinMaxBase"):  # an older numba, which has no `min(True, 2)`
+    overload(min)(lambda *given: _of_truths_and_numbers(min, *given))
+    overload(max)(lambda *given: _of_truths_and_numbers(max, *given))
 
 
 def _sum(items: Any, start: Any = 0) -> Any:
