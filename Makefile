@@ -1,4 +1,4 @@
-# Each target sets up .venv first. PYTHON must be 3.11 or later.
+# Each target sets up .venv first. PYTHON must be from 3.11 to 3.15.
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)

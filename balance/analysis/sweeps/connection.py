@@ -32,7 +32,7 @@ def check_cluster(cluster: Any) -> None:
             f"--cluster: {quoted(cluster)} will not do. Give local, tcp://HOST:PORT or, in Python, a Dask Client."
         )
     if not importlib.util.find_spec("distributed"):
-        raise BadInput('--cluster needs Dask. Install it with: pip install "tabletop-balance[cluster]"')
+        raise BadInput('--cluster needs Dask. Install it with: pip install "dask[distributed]"')
 
 
 @contextlib.contextmanager

@@ -216,13 +216,13 @@ class _SmallTree(PathDice):
     def _random_place(self, count: int) -> int:
         raise Unsolvable  # a player draws from its own stream, and not from the game's
 
-    def fork(self, odds: Odds) -> Any:
+    def fork(self, odds: Odds, calls: int | None = None) -> Any:
         paths = len(odds.values)
         for earlier, *_ in self._forks:
             paths *= len(earlier.values)
         if paths > MOST_PATHS or len(self._forks) > _MOST_DICE:
             raise Unsolvable
-        return super().fork(odds)
+        return super().fork(odds, calls)
 
 
 def _tabulate(rule: Rule[..., Any], arguments: tuple[Any, ...], words: Any, random_players: int) -> Lookup | None:

@@ -28,6 +28,6 @@ def explore(
     except ModuleNotFoundError as error:
         if error.name != "ipywidgets":
             raise
-        raise BadInput("explore needs ipywidgets. Install it with: pip install 'tabletop-balance[notebooks]'") from None
+        raise BadInput("explore needs ipywidgets. Install it with: pip install ipywidgets") from None
     grid = open_grid(subject, settings, keywords)
     return ExploreWidget(grid, Sampling.read(None, None, 1 if seed is None else seed, threads), outcome)
