@@ -6,9 +6,9 @@ from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
 from balance.rulesets.duel.shooting import fight_duel
 from balance.rulesets.duel.state import Battle, Fighter
-from balance.table import Ground, State, gap, spot_near, stands_on, walk_among
+from balance.table import Ground, State, distance, gap, is_free, on_foot, spot_near, stands_on, walk_among
 
-_TOUCHING = 1e-6
+_TOUCHING, _STRAIGHT = 1e-6, 1e-9
 
 
 @rule
@@ -78,8 +78,7 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
     fighter.ready = False
     spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:
-        gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, min(length, game.rules.move))
-        fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
+        gone = _walk(dice, game, fighter, spot, x, y, min(length, game.rules.move))
     if game.carrier is fighter:
         treasure.x, treasure.y, game.treasure_spot = fighter.x, fighter.y, fighter.spot
     dice.note(
@@ -97,6 +96,19 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
         dice.note("{} carries the treasure off the table", fighter)
     else:
         fight_duel(dice, game, fighter)
+
+
+def _walk(dice: Dice, game: Battle, fighter: Fighter, spot: int, x: float, y: float, allowance: float) -> float:
+    spot_map, point = game.spot_map, game.spot_map.spots[spot]
+    gone = distance(fighter.x, fighter.y, x, y)
+    # Most moves run straight from one spot to another, and need no search for a route.
+    is_mapped = stands_on(spot_map, fighter, fighter.spot) & (x == point.x) & (y == point.y) & (gone <= allowance)
+    if is_mapped & (on_foot(spot_map, spot, fighter.spot) < gone + _STRAIGHT) and is_free(game.figures, fighter, x, y):
+        fighter.x, fighter.y, fighter.spot = x, y, spot
+        return gone
+    gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, allowance)
+    fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
+    return gone
 
 
 def at_way_out(ground: Ground, any_edge: bool, edge_x: float, edge_y: float, x: float, y: float) -> bool:

@@ -92,15 +92,13 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
     view, extras = _outlook(game, fighter, here)
     moves, worths, in_sight, first, most = spot_map.moves[here], player.worths, view, 0, menu.bar
     for at in range(len(moves)):
-        worth = _look_up(prospects, view, extras) - pull * on_foot(spot_map, moves[at], goal)
-        if hunt != 0.0:
-            worth -= hunt * on_foot(spot_map, moves[at], quarry)
-        worths[at] = worth = worth + weigh(weights, whim=dice.whim())
+        far = pull * on_foot(spot_map, moves[at], goal) + hunt * on_foot(spot_map, moves[at], quarry)
+        worths[at] = worth = _look_up(prospects, view, extras) + weigh(weights, whim=dice.whim()) - far
         first, most = at if worth > most else first, max(worth, most)
         view, extras = view >> VIEW_BITS, extras >> VIEW_BITS
     # With the likeliest offered first, the rest seldom pass the bar, and the processor can foresee that.
     _offer_move(dice, game, fighter, first, in_sight)
-    for at in range(len(moves)):
+    for at in range(len(moves) * (most > menu.bar)):
         if (worths[at] > menu.bar) & (at != first):
             _offer_move(dice, game, fighter, at, in_sight)
 
@@ -108,7 +106,7 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
     x, y, short = game.treasure.x, game.treasure.y, fighter.radius + game.treasure.radius
     if carries:
         x, y, short = spot_map.spots[goal].x, spot_map.spots[goal].y, 0.0
-    if (game.carrier is None or carries) and distance(fighter.x, fighter.y, x, y) - short <= move:
+    if ((game.carrier is None) | carries) & (distance(fighter.x, fighter.y, x, y) - short <= move):
         view, extras = _outlook(game, fighter, goal)
         worth = weigh(weights, grab=not carries, escape=carries, whim=dice.whim())
         worth += _look_up(prospects, view, extras) - hunt * on_foot(spot_map, goal, quarry)
@@ -133,8 +131,8 @@ def _nearest_enemy(game: Battle, fighter: Fighter) -> int:
     spot, least = fighter.spot, NO_ROUTE
     for enemy in game.teams[1 - fighter.side].fighters:
         length = on_foot(game.spot_map, enemy.spot, fighter.spot)
-        if enemy.state != State.OUT and length < least - _NEARER:
-            spot, least = enemy.spot, length
+        length += NO_ROUTE * (enemy.state == State.OUT)
+        spot, least = enemy.spot if length < least - _NEARER else spot, min(length, least)
     return spot
 
 
