@@ -9,6 +9,7 @@ import sys
 import calculator
 import checking
 import choices
+import duel_scores
 import exact
 import exploring
 import playing
@@ -28,6 +29,8 @@ SECTIONS = {
     "sheets": sheets.measure,
     "choices": choices.measure,
     "training": training.measure,
+    "lookahead": training.lookahead,
+    "duel_scores": duel_scores.measure,
     "prices": training.prices,
     "checking": checking.measure,
     "start": starting.warm,

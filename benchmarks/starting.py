@@ -30,7 +30,8 @@ def warm() -> Iterator[Figure]:
 
 
 def cold() -> Iterator[Figure]:
-    for name in ("duel/treasure", *MIRRORS):
+    imports = seconds("-c", "import numba, pandas")
+    for name in ("duel/treasure", *MIRRORS, "wargame/platoons"):
         with tempfile.TemporaryDirectory() as cache:
-            taken = seconds("-m", "balance", "run", name, "--games", "1", tries=1, cache=cache)
-        yield Figure(f"first run of {name}, compilation included", taken, 20, 10, True, " s")
+            taken = seconds("-m", "balance", "run", name, "--games", "1000", tries=1, cache=cache)
+        yield Figure(f"first run of {name}, in {taken:.1f} s, against the import", taken / imports, 8, 3, True)

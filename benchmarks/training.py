@@ -13,6 +13,7 @@ import numpy as np
 from figures import Figure
 
 import balance
+from balance.analysis.train.ring import has_equal_forces
 from balance.contract.settings import class_form, values_of
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import usable_cores
@@ -22,6 +23,7 @@ from balance.subjects import open_subject
 
 SEARCH_GAMES, JUDGING_GAMES = 300_000, 20_000
 CANDIDATES, ELITE = 40, 10
+LOOKING_AHEAD = "duel/treasure", "starship/carnage", "daring_do/skirmish", "crunchzap/skirmish", "wargame/platoons"
 ADVANTAGES = {
     "wargame/platoons": ["skill", "save", "grenade"],
     "wargame/gunfight": ["aim", "grit", "shotgun"],
@@ -137,12 +139,23 @@ def cost(name, seed=1) -> Figure:
 
 
 def measure() -> Iterator[Figure]:
-    from balance.analysis.train.ring import is_mirror
-
     for name in bundled_scenarios():
-        if is_mirror(open_subject(name).blueprint.scenario({})):
+        if has_equal_forces(open_subject(name).blueprint.scenario({})):
             yield from strength(name)
             yield cost(name)
+
+
+def lookahead(games=200) -> Iterator[Figure]:
+    """Against the tactic that it builds on, with half the games in each seat."""
+    for name in LOOKING_AHEAD:
+        sides = open_subject(name).seats.names
+        balance.run(name, {f"{sides[0]}.player": "lookahead"}, games=1, seed=1, quiet=True)
+        began, wins, draws = time.process_time(), 0, 0
+        for seed, side in enumerate(sides):
+            outcomes = balance.run(name, {f"{side}.player": "lookahead"}, games=games // 2, seed=seed, quiet=True).games
+            wins, draws = wins + sum(outcomes.outcome == side), draws + sum(outcomes.outcome == "draw")
+        score, each = Estimate.contest(wins, draws, games), (time.process_time() - began) / games
+        yield Figure(f"{name}: lookahead, at {each:.2f} s a game, ±{score.margin:.1%}", 100 * score.value, 50, unit="%")
 
 
 def prices(games=20_000) -> Iterator[Figure]:

@@ -34,7 +34,7 @@ def training_seed(seed: int, *purpose: int) -> int:
     return int(np.random.SeedSequence([seed, 1, *purpose]).generate_state(1, np.uint64)[0])
 
 
-def is_mirror(scenario: Scenario) -> bool:
+def has_equal_forces(scenario: Scenario) -> bool:
     """Whether the sides have the same forces, whatever their names, places and tactics."""
     first, second = (
         (side.options, [(unit.count, unit.profile) for unit in side.units if unit.count]) for side in scenario.sides

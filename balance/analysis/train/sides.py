@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from balance.analysis.train.league import Learner
-from balance.analysis.train.ring import is_mirror
+from balance.analysis.train.ring import has_equal_forces
 from balance.analysis.train.weights import WeightSpace
 from balance.contract import Scenario
 from balance.contract.settings import values_of
@@ -47,7 +47,7 @@ def learners_in(
     held = [
         set(values_of(side.tactic)) if side.player is Player.RANDOM else own for side, own in zip(scenario.sides, held)
     ]
-    if (shared or is_mirror(scenario)) and _part(tactics[0], held[0]) == _part(tactics[1], held[1]):
+    if (shared or has_equal_forces(scenario)) and _part(tactics[0], held[0]) == _part(tactics[1], held[1]):
         return [Learner(WeightSpace(tactics[0], named, held[0]), (0, 1), named)]
     first, second = (Learner(WeightSpace(tactics[seat], named, held[seat]), (seat,), named) for seat in (0, 1))
     first.enemy, second.enemy = second, first

@@ -52,10 +52,11 @@ def next_to_act(dice: Dice, game: Battle, side: int) -> Fighter | None:
     for index in range(len(fighters)):
         fighter = fighters[index]
         if fighter.ready:
-            carries = game.carrier is fighter
+            carries, far = game.carrier is fighter, on_foot(game.spot_map, fighter.spot, game.treasure_spot)
             worth = weigh(
                 player.weights,
-                advance=-on_foot(game.spot_map, fighter.spot, game.treasure_spot),
+                advance=-far,
+                rear_first=far,
                 whim=dice.whim(),
                 opportunism=player.weights.opportunism != 0.0 and _can_finish_off(game, fighter),
                 carrier_first=carries,

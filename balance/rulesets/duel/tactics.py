@@ -48,6 +48,7 @@ class Weights:
     edge: Annotated[float, _worth("The worth of a duel, for each fighter that it should gain on average.", 10)] = 0.0
     carrier_duel: Annotated[float, _worth("To the carrier, the further worth of ending in a duel.", 5)] = 0.0
     opportunism: Annotated[float, _worth("How much sooner a fighter acts if it can reach a downed enemy.", 5)] = 0.0
+    rear_first: Annotated[float, _worth("How much sooner a fighter acts for each cm from the treasure.", 1)] = 0.0
     carrier_first: Annotated[float, _worth("How much sooner the carrier acts.", 5)] = 0.0
 
 
