@@ -85,7 +85,7 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
     ours, theirs = held_by == fighter.side, held_by == 1 - fighter.side
     # What a cm nearer to the goal is worth, and a cm nearer to the enemy.
     pull, hunt = weigh(weights, homeward=drawn), 0.0
-    if not carries:
+    if not carries and game.teams[1 - fighter.side].left > 0:
         pull = weigh(weights, advance=drawn, chase=drawn * theirs, escort=drawn * ours)
         hunt = weigh(weights, hunt=urge, press=urge * max(min(lead, _CLEAR_LEAD), -_CLEAR_LEAD))
     quarry = here if hunt == 0.0 else _nearest_enemy(game, fighter)

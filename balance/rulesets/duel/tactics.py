@@ -27,7 +27,9 @@ class Weights:
 
     advance: Annotated[float, _pull("The worth of each cm nearer to the treasure, or to its carrier.")] = 1.0
     hunt: Annotated[float, _pull("The worth of each cm nearer to the nearest enemy.")] = 0.0
-    homeward: Annotated[float, _pull("To the carrier, the worth of each cm nearer to the way out.")] = 2.5
+    homeward: Annotated[
+        float, _pull("The worth of each cm to the way out for the carrier, or once no enemy is left.")
+    ] = 2.5
     grab: Annotated[float, _worth("The worth of picking up the treasure.", 6)] = 9.0
     escape: Annotated[float, _worth("The worth of carrying it off the table.", 20)] = 100.0
     duel: Annotated[float, _worth("The worth of ending in sight of a standing enemy.")] = 3.0
@@ -100,10 +102,17 @@ TACTICS = {
     "aggressive": Tactic(advance=0.7, hunt=0.6, grab=0.0, duel=10.0, outnumbered=4.0, exposure=3.0, finish_off=8.0),
     "greedy": Tactic(advance=3.0, homeward=5.0, grab=40.0, duel=-2.0, outnumbered=3.0, exposure=2.0, finish_off=1.0),
     "random": Tactic(**_INDIFFERENT | _EVEN_MIXES),  # type: ignore[arg-type]
-    # Trained on duel/treasure, as the manual says.
+    # Both were trained on duel/treasure, as the manual says: the first to end its games, and the second only to win.
     "strong": Tactic(
-        advance=1.031, hunt=0.834, homeward=2.145, grab=4.94, duel=7.44, outnumbered=29.57, exposure=14.29,
-        clear_shot=5.98, finish_off=4.2, stop_carrier=9.89, impatience=0.115, whim=0.75, chase=0.664, escort=-0.007,
-        press=0.014, follow_up=0.261, edge=82.2, opportunism=2.33, carrier_first=1.32,
+        advance=-1.5, hunt=2.18, homeward=3.19, grab=70.0, escape=77.0, duel=-2.6, outnumbered=27.5, exposure=23.5,
+        clear_shot=11.0, finish_off=13.7, stop_carrier=43.0, forestall=23.7, impatience=0.126, whim=0.5, chase=0.49,
+        escort=2.13, press=0.365, follow_up=0.3, edge=130.0, carrier_duel=1.8, opportunism=13.0, rear_first=-9.3,
+        carrier_first=-17.0,
+    ),
+    "patient": Tactic(
+        advance=-1.54, hunt=2.17, homeward=2.59, grab=56.0, escape=132.0, duel=-1.4, outnumbered=86.0, exposure=20.8,
+        clear_shot=10.4, finish_off=13.3, stop_carrier=35.7, forestall=8.0, impatience=0.009, whim=0.001, chase=1.0,
+        escort=1.86, press=0.55, follow_up=0.3, edge=131.0, carrier_duel=5.2, opportunism=15.0, rear_first=-8.7,
+        carrier_first=-0.4,
     ),
 }  # fmt: skip
