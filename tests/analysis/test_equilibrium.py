@@ -129,7 +129,8 @@ def test_a_whole_game_finds_the_tactic_that_beats_the_others(monkeypatch):
     frame = balance.equilibrium("duel/treasure", games=400, seed=1, threads=1, **tactics)
     assert frame.probability.tolist() == [0, 1, 0, 1]
     assert frame.status.tolist() == ["dominated", "play"] * 2
-    alone = balance.run("duel/treasure", games=400, seed=1).games.outcome.map({"black": 1, "draw": 0.5, "purple": 0})
+    played = balance.run("duel/treasure", ["black.tactic=balanced", "purple.tactic=balanced"], games=400, seed=1)
+    alone = played.games.outcome.map({"black": 1, "draw": 0.5, "purple": 0})
     assert frame.value_low[0] < frame.value[0] == alone.mean() < frame.value_high[0]
     assert all(words in frame.attrs["verdict"] for words in ("beats all the others", "noise", "scripted players"))
     assert frame.equals(balance.equilibrium("duel/treasure", games=400, seed=1, threads=3, **tactics))

@@ -68,6 +68,17 @@ def test_strong_beats_the_released_tactics(tactic):
     assert score(4000, {"purple.tactic": tactic}) > 0.5 + noise(4000)
 
 
+def test_a_team_that_is_left_alone_still_fetches_the_treasure():
+    assert games(500, {"last_team_wins": False}).timed_out.mean() < 0.1
+
+
+def test_a_report_says_that_good_play_stalls():
+    findings = balance.report("duel/treasure", games=1000, seed=1, quiet=True).findings
+    assert any(each.startswith("Good play stalls.") and "patient" in each for each in findings)
+    assert score(2000, {"black.tactic": "patient"}) > 0.53 + noise(2000)
+    assert games(500, {"black.tactic": "patient", "purple.tactic": "patient"}).timed_out.mean() > 0.1 + noise(500)
+
+
 def test_a_stored_scenario_keeps_its_tactics(tmp_path):
     """One that names none, and one with a tactic of its own that is called strong."""
     path = tmp_path / "stored.toml"
@@ -168,7 +179,10 @@ def watch(game, dice, covers):
 
 
 def test_forty_a_side_can_deploy_and_finish():
-    assert games(100, {"black.fighters": 40, "purple.fighters": 40}).timed_out.mean() < 0.1
+    crowds = {
+        f"{side}.{name}": it for side in ("black", "purple") for name, it in (("fighters", 40), ("tactic", "balanced"))
+    }
+    assert games(100, crowds).timed_out.mean() < 0.1
 
 
 def test_teams_too_large_for_their_corners_still_mirror_each_other():

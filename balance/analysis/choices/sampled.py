@@ -56,8 +56,7 @@ def _find_losses(play: Play, to_ban: list[OptionUse], evaluator: Evaluator, adva
         base, own = own_score(play, player), [each for each in to_ban if each.ban.player == player]
         bans = (base._replace(play=banning(play, each.ban)) for each in own)
         for option, found in zip(own, paired_differences(base, bans, evaluator.sampling, evaluator.sampler)):
-            gain = found.change
-            option.loss = Estimate(0 - gain.value, -gain.high, -gain.low, gain.games)
+            option.loss = found.change.negated
             advance((1 - _COUNTING) / len(to_ban))
     advance((1 - _COUNTING) * (not to_ban))
 

@@ -27,7 +27,7 @@ class Scored(NamedTuple):
 
     def estimate(self, tally: Tally) -> Estimate:
         found = estimate(self.score, tally, len(self.play.shape.fields))
-        return found if self.sign > 0 else Estimate(-found.value, -found.high, -found.low, found.games)
+        return found if self.sign > 0 else found.negated
 
 
 def estimate(score: Score, tally: Tally, width: int) -> Estimate:

@@ -10,7 +10,7 @@ from balance.analysis.train.search import best_reply
 from balance.engine.sampling.intervals import Estimate
 
 STALLING = 0.1  # of the games, that reach the turn limit
-_SOUND = 0.03  # the most that a reply may gain against a tactic that is hard to beat
+SOUND = 0.03  # the most that a reply may gain against a tactic that is hard to beat
 _SEARCHING = 0.7  # of the games for the trial; the rest are its measurements
 
 
@@ -56,7 +56,7 @@ def told(found: Trial, name: str, start: str, side: str = "", enemy: str = "") -
     fair = 1 - found.after.value if found.after else 0.5
     said += f" The best reply found in {found.searched:,} games scores {wording.share(found.reply)} against it"
     said += f", where {enemy}'s trained tactic scores {wording.percent(fair)}." if found.after else "."
-    if found.reply.against(fair + _SOUND) > 0:
+    if found.reply.against(fair + SOUND) > 0:
         said += " So it can still be beaten: give more --games. If that fails, every tactic may have a counter."
     return said
 

@@ -112,6 +112,10 @@ class Estimate(NamedTuple):
         """The other seat's score."""
         return Estimate(1 - self.value, 1 - self.high, 1 - self.low, self.games)
 
+    @property
+    def negated(self) -> "Estimate":
+        return Estimate(0 - self.value, -self.high, -self.low, self.games)  # which never gives -0.0
+
     def within(self, low: float, high: float) -> "Estimate":
         return self._replace(low=max(self.low, low), high=min(self.high, high))
 

@@ -23,7 +23,17 @@ from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.saved import still_at_hand
-from balance.publish.report.sections import briefing, choices, draft, odds, questions, sections_on, training, whole_game
+from balance.publish.report.sections import (
+    briefing,
+    choices,
+    draft,
+    odds,
+    questions,
+    sections_on,
+    tactics,
+    training,
+    whole_game,
+)
 from balance.registry import as_in_force, find_ruleset, load_plugins, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
@@ -153,6 +163,7 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
         sections[-1].tables += briefing.own_rules(point)
         sections.append(whole_game.section(title, "", games, request.sampling))
         sections += choices.at_table(request, games, f"Which options earn their place: {scenario.title}")
+        sections += tactics.sections(request, games, f"Other tactics: {scenario.title}")
     held = [f"the odds of {wording.counted(len(mechanics), 'mechanic')}"] * bool(mechanics)
     held += [f"whole games of {wording.counted(len(scenarios), 'scenario')}"] * bool(scenarios)
     intro = "" if request.card else f"{wording.capital(', and '.join(held))}."

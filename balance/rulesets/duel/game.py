@@ -74,7 +74,7 @@ def upkeep(dice: Dice, game: Battle) -> None:
 
 def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
     """Move or stay, see to the treasure, and duel with whoever is then in sight."""
-    team, treasure, spot_map, gone = game.teams[fighter.side], game.treasure, game.spot_map, 0.0
+    team, treasure, gone = game.teams[fighter.side], game.treasure, 0.0
     fighter.ready = False
     spot, x, y, length = choose_move(dice, game, fighter)
     if length > 0.0:

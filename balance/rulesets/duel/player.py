@@ -67,10 +67,10 @@ def next_to_act(dice: Dice, game: Battle, side: int) -> Fighter | None:
 
 
 def _can_finish_off(game: Battle, fighter: Fighter) -> bool:
+    can = False
     for enemy in game.teams[1 - fighter.side].fighters:
-        if enemy.state == State.DOWN and views(game.spot_map, fighter.spot, enemy.spot) != 0:
-            return True
-    return False
+        can |= (enemy.state == State.DOWN) & (views(game.spot_map, fighter.spot, enemy.spot) != 0)
+    return can
 
 
 def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float, float, float]:

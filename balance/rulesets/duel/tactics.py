@@ -105,7 +105,7 @@ TACTICS = {
     # Both were trained on duel/treasure, as the manual says: the first to end its games, and the second only to win.
     "strong": Tactic(
         advance=-1.5, hunt=2.18, homeward=3.19, grab=70.0, escape=77.0, duel=-2.6, outnumbered=27.5, exposure=23.5,
-        clear_shot=11.0, finish_off=13.7, stop_carrier=43.0, forestall=23.7, impatience=0.126, whim=0.5, chase=0.49,
+        clear_shot=11.0, finish_off=13.7, stop_carrier=43.0, forestall=23.7, impatience=0.126, whim=2.0, chase=0.49,
         escort=2.13, press=0.365, follow_up=0.3, edge=130.0, carrier_duel=1.8, opportunism=13.0, rear_first=-9.3,
         carrier_first=-17.0,
     ),

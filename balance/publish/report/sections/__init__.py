@@ -2,12 +2,13 @@
 
 from balance.publish.report.parts import Section
 from balance.publish.report.request import Request
-from balance.publish.report.sections import briefing, choices, odds, questions, skill, whole_game
+from balance.publish.report.sections import briefing, choices, odds, questions, skill, tactics, whole_game
 from balance.subjects import Grid
 
 _SECTIONS = (
     briefing.sections,
     whole_game.sections,
+    tactics.sections,
     odds.sections,
     choices.sections,
     skill.sections,
