@@ -17,6 +17,7 @@ from balance.rulesets.duel.tactics import SITUATIONS
 # What each situation's solved weights add up to. Weights in stored scenarios were chosen to stand beside these.
 _TOTALS = (19, 53, 53, 216)
 _ROUNDS = 4  # of working out what a duel is worth, given that it may have to be fought again
+_REST_OF_TURN = 0.55  # about this much of it is still to come
 Mix = tuple[float, ...]
 
 
@@ -71,7 +72,10 @@ def _lost(hits: int, felled_at: int, rules: Rules) -> float:
     if is_out(hits, rules):
         return 1.0
     shots = math.ceil((rules.out_at - max(hits, felled_at)) / max(rules.shot_dice, 1))
-    return FINISH ** max(shots, 1) * (1.0 if hits >= felled_at else hits / max(felled_at - 1, 2))
+    helpless = 1.0 if hits >= felled_at else hits / max(felled_at - 1, 2)
+    if not rules.duels_after_firing:  # whoever still stands has fired, and cannot answer for the rest of the turn
+        helpless += (1.0 - helpless) * _REST_OF_TURN
+    return FINISH ** max(shots, 1) * helpless
 
 
 def mixes_of(side: Side, solved: Sequence[Mix], surest: int) -> tuple[Mix, ...]:

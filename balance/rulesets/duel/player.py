@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from balance.contract import NOBODY, choose, choose_from_mix, offer, weigh
 from balance.dice import Dice
@@ -153,7 +154,8 @@ def _look_up(prospects: Sequence[float], view: int, extras: int) -> float:
     return prospects[(extras & _ONE_MOVE) << VIEW_BITS | view & _ONE_MOVE]
 
 
-def weigh_prospects(weights: Weights, edges: Sequence[float], carrying: bool) -> tuple[float, ...]:
+@lru_cache(maxsize=16)  # in training, one side keeps its weights
+def weigh_prospects(weights: Weights, edges: tuple[float, ...], carrying: bool) -> tuple[float, ...]:
     """For setting up: what each combination of prospects is worth."""
     return tuple(
         weigh(
