@@ -67,15 +67,12 @@ def typed_column(values: Sequence[Any]) -> Any:
     if kinds <= {int} or kinds == {float} or kinds == {bool}:
         return list(values)
     labels = list(map(plain, values))
-    if all(type(each) is str and each.isascii() for each in labels) and _holds_text_in_arrow():
+    is_arrow = getattr(pd.api.types.pandas_dtype("str"), "storage", "") == "pyarrow"  # as it is from pandas 3
+    if is_arrow and all(type(each) is str and each.isascii() for each in labels):
         return _arrow_texts(labels)
     column = pd.Series(labels, dtype=object)
     # Left to itself, pandas would turn a None among whole numbers into floats.
     return column if type(None) in kinds else column.infer_objects()
-
-
-def _holds_text_in_arrow() -> bool:
-    return pd.__version__ >= "3" and pd.get_option("future.infer_string") and pd.StringDtype().storage == "pyarrow"
 
 
 def _arrow_texts(texts: list[str]) -> pd.Series:

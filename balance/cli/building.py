@@ -36,7 +36,7 @@ def declared(name: str, source: str) -> Any:
     function.decorator_list, function.body = [], function.body[:1]
     pandas = SimpleNamespace(DataFrame=type("DataFrame", (), {}))
     names = _StandIns(Annotated=Annotated, Argument=Argument, os=os, pd=pandas)
-    exec(ast.unparse(function), {}, names)
+    exec(ast.unparse(function), names)  # as globals, since from Python 3.14 annotations are read later
     return Shell(markdown=str if has_markdown else None)(names[name])
 
 
