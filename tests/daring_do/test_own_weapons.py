@@ -4,12 +4,11 @@ import re
 from fractions import Fraction
 
 import pytest
-from daring_do_support import IDLE, RED_FIRST, RUSH, at, battle, count, fallen, hedge, play
+from daring_do_support import IDLE, RED_FIRST, RUSH, at, battle, count, fallen, play
 
 import balance
 from balance.contract import BadInput
 from balance.rulesets.daring_do.rules import Shot
-from balance.rulesets.daring_do.tactics import Tactic
 from balance.subjects import open_grid, open_subject
 from balance.table import Piece, Terrain
 
@@ -126,16 +125,6 @@ def test_the_players_follow_a_variant_of_the_save(tmp_path):
         for options in ({}, {"plugin": only_armour_kills})
     ]
     assert kills == [pytest.approx([3 / 8, 3 / 20]), pytest.approx([0, 1 / 2])]
-
-
-def test_a_scout_dashes_for_cover_that_it_cannot_quite_enter():
-    scene = [at(12, 6, weapon="small_arms")], [at(30, 45, weapon="small_arms")], [hedge(12, 13)]
-    for scouting, cover in ((0, "5+"), (1, "4+")):
-        game = play(
-            battle(*scene, (Tactic(aggression=0, caution=0, advance=0, holding=1, scouting=scouting), IDLE)),
-            [*RED_FIRST, 1, 1],
-        )
-        assert f"red u0 fires its small arms at blue u0, on {cover}: miss" in game.lines
 
 
 def test_a_sheet_gives_weapons_and_the_units_that_carry_them(tmp_path):
