@@ -26,7 +26,7 @@ class Parcel(NamedTuple):
         import cloudpickle  # type: ignore[import-untyped]
 
         folders = [Path(each).absolute() for each in sys.path]
-        search, pickled = _Search(folders), io.BytesIO()
+        search, pickled = _ImportSearch(folders), io.BytesIO()
 
         class Packer(cloudpickle.Pickler):
             def reducer_override(self, thing: Any) -> Any:
@@ -58,7 +58,7 @@ class Parcel(NamedTuple):
         return None
 
 
-class _Search:
+class _ImportSearch:
     """Follows import statements. Installed packages stay behind."""
 
     def __init__(self, folders: list[Path]) -> None:
