@@ -6,9 +6,11 @@ from crunchzap_support import BLUE_FIRST, FINE, HIT, MISS, RED_FIRST, Table, squ
 import balance
 import balance.testing
 from balance.contract import BadInput
+from balance.dice import Roll
 from balance.rulesets.crunchzap.rules import Morale, Start
 from balance.rulesets.crunchzap.state import Place
 from balance.rulesets.crunchzap.weapons import Effect, WeaponProfile
+from balance.subjects import open_subject
 
 KEEN = {"grenade": 9.0, "suppression": 9.0, "frying": 9.0, "screening": 9.0}
 GRENADE = {"thrown": True, "damage": 0}
@@ -25,9 +27,9 @@ def armed(weapon, count=1, blue=None, also=(), **settings):
     [
         ({"accuracy": 3}, [5, 3], 1),
         ({"accuracy": 3}, [4, 3], 0),
-        ({"dice": 3, "die": 6}, [1, 4, 6], 1),
-        ({"dice": 3, "die": 6}, [1, 4, 5], 0),
-        ({"dice": 1, "die": 20}, [11], 1),
+        ({"dice": Roll("3d6")}, [1, 4, 6], 1),
+        ({"dice": Roll("3d6")}, [1, 4, 5], 0),
+        ({"dice": Roll("d20")}, [11], 1),
         ({"shots": 3}, MISS + HIT + MISS, 1),
     ],
 )
@@ -166,14 +168,31 @@ def test_the_players_follow_a_variant():
     [
         ({"range": 0}, "no melee"),
         ({"lasts": 2}, "only smoke"),
+        ({"dice": Roll(3)}, "such as 3d6"),
+        ({"dice": Roll("2d10+1")}, "`accuracy`"),
         (SMOKE | {"thrown": False}, "thrown = true"),
         (SMOKE | {"blast": 0}, "`blast`"),
         (SMOKE | {"damage": 2}, "`damage` would change nothing"),
     ],
 )
 def test_a_weapon_that_makes_no_sense_is_refused(weapon, fix):
-    with pytest.raises(BadInput, match=f"weapons.new: .*{fix}"):
+    with pytest.raises(BadInput, match=f"weapons.new.*{fix}"):
         armed(weapon)
+
+
+def test_weapons_come_from_a_sheet(tmp_path):
+    rows = ["Weapon,Range,Dice,Blast,Effect,Thrown", 'Zapper,30",3d8,-,Morale check,no', "Fog,8,,2,smoke,yes"]
+    (tmp_path / "guns.csv").write_text("\n".join(rows), encoding="utf-8")
+    units = '[sides.red.a]\ncount = 1\nweapons = ["Zapper", "Fog"]\n[sides.blue.b]\ncount = 1'
+    text = f'format = 1\nruleset = "crunchzap"\n[weapons]\nsheet = "guns.csv"\n{units}'
+    (tmp_path / "game.toml").write_text(text, encoding="utf-8")
+    (game,) = open_subject(tmp_path / "game.toml").play({}).fresh_arguments()
+    carried = [each.weapon for each in game.squads[0].weapons]
+    assert [(each.range, each.dice, each.die, each.blast, each.effect) for each in carried] == [
+        (8, 2, 10, 2, Effect.SMOKE),
+        (8, 2, 10, 0, Effect.MORALE_CHECK),  # the psych grenade
+        (30, 3, 8, 0, Effect.MORALE_CHECK),
+    ]
 
 
 def test_too_many_weapons_are_refused():

@@ -21,7 +21,7 @@ from balance.rulesets.crunchzap.rules import (
     roll_to_hit,
     shot_modifier,
 )
-from balance.rulesets.crunchzap.weapons import Accuracy, DiceCount, Die, Pierce, Weapon, WeaponProfile
+from balance.rulesets.crunchzap.weapons import Accuracy, HitDice, Pierce, Weapon, WeaponProfile
 
 OurTraining = Annotated[Training, setting("The squad's training.")]
 Pinned = Annotated[bool, setting("The squad is pinned.")]
@@ -108,13 +108,12 @@ def _shot_arguments(
     pinned: Pinned = False,
     shields: Annotated[bool, setting("The member who would be hit has a working shield.")] = True,
     in_vehicle: Annotated[bool, setting("The target is in a vehicle, where a wound is a failed armour roll.")] = False,
-    dice: DiceCount = 2,
-    die: Die = None,
+    dice: HitDice = None,
     accuracy: Accuracy = 0,
     pierce: Pierce = 0,
     rules: Rules = USUAL,
 ) -> tuple[Any, ...]:
-    weapon = weapon_of(rules, GUN, WeaponProfile(dice=dice, die=die, accuracy=accuracy, pierce=pierce))
+    weapon = weapon_of(rules, GUN, WeaponProfile(dice=dice, accuracy=accuracy, pierce=pierce))
     return rules, weapon, training, aimed, cover, pinned, shields, in_vehicle
 
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from balance.contract import Range, setting
+from balance.dice import Roll
 
 ENDLESS = 2**62  # as ammunition
 
@@ -17,8 +18,7 @@ class Effect(IntEnum):
     SMOKE = 4
 
 
-DiceCount = Annotated[int, setting("How many dice are added up to hit. A double is on the first two.", 1, 10)]
-Die = Annotated[int | None, setting("The sides of those dice, if not `die_sides`.", 1, 100)]
+HitDice = Annotated[Roll | None, setting("The dice to hit, such as 3d6, if not two of `die_sides`.")]
 Accuracy = Annotated[int, setting("Added to each roll to hit.", -1000, 1000)]
 Pierce = Annotated[int, setting("Taken from shield and armour rolls against it.", -1000, 1000)]
 
@@ -30,8 +30,7 @@ class WeaponProfile:
     thrown: Annotated[bool, setting("It is a grenade, which replaces one member's shot and never overheats.")] = False
     range: Annotated[Range | None, setting("Its reach, if not `weapon_range` or `grenade_range`.", 0, 10_000)] = None
     shots: Annotated[int, setting("The rolls to hit of each member who uses it.", 1, 100)] = 1
-    dice: DiceCount = 2
-    die: Die = None
+    dice: HitDice = None
     accuracy: Accuracy = 0
     damage: Annotated[
         int, setting("How many hits on the squad each hit counts as. With 0 it wounds nobody.", 0, 100)
@@ -52,8 +51,8 @@ class Weapon:
     thrown: bool
     range: float
     shots: int
-    dice: int
-    die: int
+    dice: int  # how many are added up to hit
+    die: int  # their sides
     accuracy: int
     damage: int
     pierce: int
