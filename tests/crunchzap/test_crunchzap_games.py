@@ -68,6 +68,11 @@ def test_every_action_weapon_trigger_and_morale_result_occurs():
     assert [name for name in names if totals[f"red.{name}"] + totals[f"blue.{name}"] == 0] == []
 
 
+def test_every_weapon_of_the_armoury_is_used():
+    uses = games(ARMOURY, 300).filter(regex=r"weapon\..*\.uses").sum()
+    assert uses.groupby(lambda column: column.split(".")[2]).sum().min() > 0
+
+
 def test_the_attackers_relay_through_their_starship():
     assert usual_games(ASSAULT)["red.action.teleport_down"].median() >= 3
 

@@ -12,7 +12,7 @@ from balance.rulesets.crunchzap.state import Place
 from balance.rulesets.crunchzap.weapons import Effect, WeaponProfile
 from balance.subjects import open_subject
 
-KEEN = {"grenade": 9.0, "suppression": 9.0, "frying": 9.0, "screening": 9.0}
+KEEN = {"cool": 0.2, "grenade": 9.0, "suppression": 9.0, "frying": 9.0, "screening": 9.0}
 GRENADE = {"thrown": True, "damage": 0}
 SMOKE = {"thrown": True, "effect": Effect.SMOKE, "blast": 2.0}
 
@@ -123,6 +123,13 @@ def test_ammunition_runs_out_and_the_other_gun_takes_over():
 def test_a_piercing_gun_that_hits_less_is_kept_for_shields(shields, used):
     table = armed({"pierce": 9, "accuracy": -2}, blue=[squad(y=20, shields=shields)], also=["gun"])
     assert table.play(RED_FIRST, MISS).count(f"red.weapon.{used}.uses") == 1
+
+
+def test_of_two_like_guns_the_one_that_stays_cool_is_used():
+    weapons = {"new": WeaponProfile(overheats=False)}
+    for seed in range(5):
+        table = Table([squad(count=1, weapons=("gun", "new"))], tactic=KEEN, weapons=weapons)
+        assert table.play(RED_FIRST, MISS, seed=seed).count("red.weapon.new.uses") == 1
 
 
 @pytest.mark.parametrize("effect", [Effect.PIN, Effect.FRY])

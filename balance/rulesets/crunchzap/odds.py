@@ -41,10 +41,11 @@ class WeaponOdds:
     shielded: float
     armoured: float
     shield_saves: float  # the wounds that a shield stops of one hit
+    overheats: float  # the chance that one member's use of it does
 
 
 _NO_HITS = HitOdds(0.0, 0.0, 0.0, 0.0)
-UNARMED = WeaponOdds(_NO_HITS, _NO_HITS, 0.0, 0.0, 0.0, 0.0)
+UNARMED = WeaponOdds(_NO_HITS, _NO_HITS, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,9 @@ def weapon_odds(odds: SetupOdds, rules: Rules, weapon: Weapon, training: Trainin
     harms = [odds(roll_damage, rules, weapon, shielded, False) for shielded in _BOTH]
     bare, shielded = (harm[Harm.WOUNDED] + 2 * harm[Harm.KILLED] for harm in harms)
     armoured, most = odds(armour_holds, rules, weapon)[False], weapon.shots * weapon.damage
-    return WeaponOdds(
-        HitOdds(*hits[:4]), HitOdds(*hits[4:]), most * bare, most * shielded, most * armoured, bare - shielded
-    )
+    stays_cool = sum(chance for (_, overheats), chance in rolls.items() if not overheats) ** weapon.shots
+    wounds = most * bare, most * shielded, most * armoured
+    return WeaponOdds(HitOdds(*hits[:4]), HitOdds(*hits[4:]), *wounds, bare - shielded, 1.0 - stays_cool)
 
 
 @lru_cache(maxsize=1024)

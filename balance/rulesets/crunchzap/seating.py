@@ -2,7 +2,7 @@
 
 import math
 
-from balance.contract import BadInput, Deployment, Scenario
+from balance.contract import BadInput, Deployment, Menu, Scenario
 from balance.rulesets.crunchzap.odds import UNARMED, check_odds, weapon_odds
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Arm, Commander, Landing, Match, Sightline
 from balance.rulesets.crunchzap.sighting import keep_lines
@@ -17,15 +17,15 @@ MOST_WEAPONS = 60  # kinds that one side carries
 def seat_players(deployment: Deployment, game: Match) -> None:
     scenario, kinds = deployment.scenario, []
     for index, side in enumerate(scenario.sides):
-        thrown = {
-            each.name: each.weapon.thrown for squad in game.squads if squad.side == index for each in squad.weapons
-        }
+        squads = [squad for squad in game.squads if squad.side == index]
+        thrown = {each.name: each.weapon.thrown for squad in squads for each in squad.weapons}
         if len(thrown) > MOST_WEAPONS:
             raise BadInput(
                 f"sides.{side.name}: the limit is {MOST_WEAPONS} kinds of weapon a side, not {len(thrown)}. Drop some."
             )
-        guns = [name for name in thrown if not thrown[name]]
-        kinds.append((guns or ["none"], ["none", *(name for name in thrown if thrown[name])]))
+        racks = ([each.name for each in squad.weapons if not each.weapon.thrown] for squad in squads)
+        guns = list(dict.fromkeys(name for rack in racks if len(rack) > 1 for name in rack))  # one gun is no choice
+        kinds.append((guns, ["none", *(name for name in thrown if thrown[name])]))
     game.appraisals += [_appraisal(scenario, squad, *kinds[squad.side]) for squad in game.squads]
     for own in game.appraisals:
         own.lines += [Sightline(each) for each in game.appraisals if each.squad.side != own.squad.side]
@@ -33,12 +33,13 @@ def seat_players(deployment: Deployment, game: Match) -> None:
         keep_lines(game, own)
     for index, side in enumerate(scenario.sides):
         guns, grenades = kinds[index]
+        unused = Menu(name="", kinds=(), side=index, shortlist=[])
         player = Commander(
             tactic=side.tactic,
             actions=deployment.menu(side, "action", Action),
             landings=deployment.menu(side, "landing", Landing),
             targets=deployment.menu(side, "target", TARGETS),
-            guns=deployment.menu(side, "gun", guns),
+            guns=deployment.menu(side, "gun", guns) if guns else unused,
             grenades=deployment.menu(side, "grenade", grenades),
             swaps=deployment.menu(side, "initiative", SWAPS),
         )
@@ -48,19 +49,19 @@ def seat_players(deployment: Deployment, game: Match) -> None:
 def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list[str]) -> Appraisal:
     odds, rules = scenario.odds, scenario.rules
 
-    def arms(kinds: list[str]) -> list[Arm]:
+    def arms(kinds: list[str], thrown: bool) -> list[Arm]:
         return [
             Arm(
                 each,
                 weapon_odds(odds, rules, each.weapon, squad.training),
-                kinds.index(each.name),
+                kinds.index(each.name) if each.name in kinds else 0,
                 _only_wounds(each.weapon),
             )
             for each in squad.weapons
-            if each.name in kinds
+            if each.weapon.thrown == thrown
         ]
 
-    own_guns, own_grenades = arms(guns), arms(grenades)
+    own_guns, own_grenades = arms(guns, False), arms(grenades, True)
     rolling = [arm for arm in own_guns + own_grenades if arm.carried.weapon.effect != Effect.SMOKE]
     rolling.sort(key=lambda arm: -arm.carried.weapon.range)
     reach, other_reach, *_ = [*(_range(arm.carried.weapon) for arm in rolling), -math.inf, -math.inf]

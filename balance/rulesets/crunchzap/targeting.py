@@ -39,8 +39,8 @@ def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: 
         arm = own.guns[number]
         if can_use(arm.carried, line.away):
             shot = arm_worth(game, player.tactic, arm, own, line.foe, aimed, line.cover, 0.0)
-            worth = weigh(player.tactic, fire=own.squad.shooters * shot) + luck(dice, player)
-            offer(dice, player.guns, worth, arm.kind, number, 0.0, 0.0, 0.0)
+            worth = own.squad.shooters * weigh(player.tactic, fire=shot, cool=-arm.odds.overheats)
+            offer(dice, player.guns, worth + luck(dice, player), arm.kind, number, 0.0, 0.0, 0.0)
     option = choose(dice, player.guns)
     return None if option is None else own.guns[option.target]
 
