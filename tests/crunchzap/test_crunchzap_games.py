@@ -10,6 +10,8 @@ import balance
 import balance.testing
 from balance.contract import Counter
 from balance.dice.narrator import Narrator
+from balance.publish.report.request import Request, grid_at
+from balance.publish.report.sections import choices
 from balance.rulesets.crunchzap import RULESET
 from balance.rulesets.crunchzap.game import play_turn
 from balance.rulesets.crunchzap.rules import Morale, Training
@@ -71,6 +73,19 @@ def test_every_action_weapon_trigger_and_morale_result_occurs():
 def test_every_weapon_of_the_armoury_is_used():
     uses = games(ARMOURY, 300).filter(regex=r"weapon\..*\.uses").sum()
     assert uses.groupby(lambda column: column.split(".")[2]).sum().min() > 0
+
+
+def test_a_report_says_which_actions_earn_their_place_in_a_mirror():
+    def sections(name):
+        request = Request(name, {}, None, None, 1000, None, 1, 1)
+        return list(choices.at_table(request, grid_at(open_subject(name), {}), "Options"))
+
+    (section,) = sections(SKIRMISH)
+    remarks = section.data.set_index("option")["remark"]
+    assert (remarks["teleport_down"], remarks["board"]) == ("earns its place", "never offered")
+    assert "gun" not in remarks
+    assert "“teleport down”" in section.findings[0].claim
+    assert sections(ASSAULT) == []
 
 
 def test_the_attackers_relay_through_their_starship():
