@@ -53,9 +53,9 @@ def test_combined_arms_is_close_and_uses_every_kind_and_weapon():
     assert played(COMBINED).filter(regex=r"^(red|blue)\.").sum().min() > 0
 
 
-@pytest.mark.parametrize("name", [SKIRMISH, ARMOURY])
-def test_few_games_of_a_mirror_reach_the_limit(name):
-    assert played(name).timed_out.mean() < 0.1
+@pytest.mark.parametrize(("name", "turns"), [(SKIRMISH, 12), (ARMOURY, 16)])
+def test_few_games_of_a_mirror_last_this_long(name, turns):
+    assert played(name, ("turn_limit", turns)).timed_out.mean() < 0.1
 
 
 def test_combined_arms_stalls_mostly_while_the_behemoth_lives():
