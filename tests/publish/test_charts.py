@@ -140,7 +140,9 @@ def test_every_chart_is_legible_and_needs_no_attrs(name):
     assert_legible(ax)
     pd.testing.assert_frame_equal(frame, before)
     bare = chart(through_csv(frame))
-    assert title(bare).replace("chance of success", "score") == title(ax).replace("chance of success", "score")
+    assert re.sub("chance of (yes|success)", "score", title(bare)) == re.sub(
+        "chance of (yes|success)", "score", title(ax)
+    )
 
 
 def test_a_distribution_has_bars_and_an_at_least_curve():

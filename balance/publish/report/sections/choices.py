@@ -8,15 +8,16 @@ import pandas as pd
 
 from balance import wording
 from balance.analysis.choices import option_table, strategy_table
-from balance.analysis.choices.menu_verdict import ADVICE
+from balance.analysis.choices.menu_verdict import ADVICE, SPARE, UNCLEAR
 from balance.analysis.choices.options import plays_as
-from balance.analysis.choices.verdict import AUTOMATIC, DEAD, IDLE
+from balance.analysis.choices.verdict import AUTOMATIC, DEAD, FORCED, IDLE, MISTAKE, UNUSED
 from balance.analysis.evaluation import Evaluator, looks_ahead
 from balance.dice.choices import Player
 from balance.engine.chances import best_play
 from balance.engine.players.aims import Payoff
 from balance.errors import BadInput
 from balance.publish.charts import plot
+from balance.publish.report.findings.trends import KEEP
 from balance.publish.report.parts import ROUTINE, STRIKING, USEFUL, PageTable, Section, Statement
 from balance.publish.report.request import Request, grid_at
 from balance.subjects import Grid
@@ -24,6 +25,7 @@ from balance.subjects.players import ALL, EACH
 
 _TITLE = "Is this a real choice?"
 _ONLY_THESE = "That is true of these players, so try stronger ones before changing a rule."
+_LOOK_CLOSER = "Before changing a rule, run balance choices with more games, on a trained tactic."
 _MOST_WORK = 2 * 10**7  # states times options, since each ban is another solution
 _GAMES_A_BAN = 10_000
 _MOST_ROWS, _SHORT_TABLE = 150, 12
@@ -70,9 +72,11 @@ def at_table(request: Request, point: Grid, title: str) -> Iterator[Section]:
         frame = option_table(point, evaluator)
     intro = "Each option is banned in turn, to see what a side loses. Its tactic does not adapt to the ban."
     made = Section(title, intro, charts=[partial(plot, frame)], tables=[_table(frame)], data=frame)
+    judged = frame["choice"][frame["remark"] != FORCED].unique()  # each has a finding
     for place, each in enumerate(said for said in frame.attrs["findings"] if said != ADVICE):
         claim, stop, evidence = each.partition(". ")
-        advice = ADVICE if not place and ADVICE in frame.attrs["findings"] else ""
+        remarks = set(frame["remark"][frame["choice"] == judged[place]])
+        advice = ADVICE if remarks & {SPARE, UNUSED} else _LOOK_CLOSER if remarks & {MISTAKE, UNCLEAR} else KEEP
         made.findings.append(Statement(claim + stop.strip(), evidence, ROUTINE if place else USEFUL, "options", advice))
     yield made
 

@@ -14,6 +14,7 @@ from balance.publish.report.request import Request
 from balance.subjects import Grid
 
 _MOST_GAMES, _MOST_TACTICS = 2000, 12
+_VAGUE = 0.1  # the margin of a gain that says nothing
 _INTRO = "What a side gains in score by taking up another tactic, while its enemy keeps its own."
 
 
@@ -57,6 +58,8 @@ def _finding(grid: Grid, switches: list[_Switch], evaluator: Evaluator) -> State
     side, tactic, gain = max(switches, key=lambda each: each.gain.value)
     if gain.widened(joint_errors(len(switches))).low <= SOUND:
         claim, advice = "No other named tactic does much better.", "To search further, run balance train."
+        if gain.margin > _VAGUE:
+            claim, advice = "It takes more games to judge the other tactics.", "Give more --games."
         most = wording.gap(max(gain.high, 0), True, 1)
         evidence = f"The best switch is {side}'s to “{tactic}”, which gains at most {most}."
         return Statement(claim, evidence, ROUTINE, advice=advice)
