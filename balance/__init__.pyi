@@ -397,7 +397,7 @@ def train(subject: Any, settings: collections.abc.Mapping[str, Any] | collection
         out: Write the tactic to this .toml file, or add it to a scenario. Or save the table, as .csv.
         name: What to call the tactic.
         shared: Train one tactic for both sides, even if their forces differ.
-        games: How many games to play in all. Default: 500,000.
+        games: How many games to play in all. Default: 300,000.
         seed: The same seed gives the same games. Default: one is drawn and printed.
         threads: How many cores to use. Default: all.
         plot: Also save a chart, as .png or .svg.

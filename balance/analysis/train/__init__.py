@@ -21,7 +21,7 @@ from balance.interface import Argument, Shell
 from balance.subjects import Settings, open_grid
 from balance.version import __version__
 
-DEFAULT_GAMES = 500_000
+DEFAULT_GAMES = 300_000
 _GAMES = Setting("games", int, low=2000, high=10**9)
 _TRIAL = 0.2  # of the games
 
@@ -37,7 +37,7 @@ def train(
     ] = None,
     name: Annotated[str, Argument("What to call the tactic.", "NAME")] = "trained",
     shared: Annotated[bool, Argument("Train one tactic for both sides, even if their forces differ.")] = False,
-    games: Annotated[int | None, Argument("How many games to play in all. Default: 500,000.", "N")] = None,
+    games: Annotated[int | None, Argument("How many games to play in all. Default: 300,000.", "N")] = None,
     seed: int | None = None,
     threads: int | None = None,
     **keywords: Any,

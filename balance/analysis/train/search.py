@@ -22,7 +22,7 @@ _DRIFTING = 0.0005  # and of lying a step from the start, which holds a weight t
 
 def plan(games: float) -> tuple[int, int]:
     """The generations, and the games of each bout, out of so many in all. Each bout takes time to set up."""
-    each = max(_FEWEST_GAMES, round(math.sqrt(games) / 2))
+    each = max(_FEWEST_GAMES, round(0.75 * math.sqrt(games)))
     return max(1, round(games / (_CANDIDATES * each))), each
 
 
