@@ -34,7 +34,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             for line in text.replace("\\\n", " ").splitlines():
                 if line.startswith("balance "):
                     result = shell(*shlex.split(line, comments=True)[1:])
-                    assert result.exit_code == 0, f"{line}\n{result.stderr}"
+                    assert result.exit_code == (3 if "# exit status 3" in line else 0), f"{line}\n{result.stderr}"
 
 
 @every_page
