@@ -1,0 +1,71 @@
+"""Whether each of the starship's stats is worth taking, in whole games under one version of the rules.
+
+A fleet has one ship of each stat. For each pair of stats, one side takes two of the first and none of the second, and
+the other side the opposite. A stat's worth is the mean score of the five fleets that double it.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import balance
+from balance.engine.sampling.intervals import Estimate
+
+MISSIONS = ("carnage", "pickup")
+SHIPS = dict(enumerate(("barge", "freighter", "cruiser", "frigate", "corvette", "interceptor"), 1))
+EVEN = 0.05  # how far from 50% a stat's worth may be, and the first mover's score
+MOST_TIMED_OUT = 0.1
+
+
+@dataclass(frozen=True)
+class Version:
+    hulls: tuple[int, ...] = (1,) * len(SHIPS)
+    damage: str = "one"
+    extra_attack_dice: int = 0
+
+    @property
+    def settings(self):
+        hulls = {f"hull_{stat}": hull for stat, hull in zip(SHIPS, self.hulls)}
+        return hulls | {"damage": self.damage, "extra_attack_dice": self.extra_attack_dice}
+
+
+@dataclass(frozen=True)
+class Showing:
+    """Of one version in one mission. The last three are of its mirror."""
+
+    worth: dict[int, Estimate]  # by stat
+    matches: dict[tuple[int, int], Estimate]  # by the stat that is doubled and the one left out
+    first_mover: Estimate
+    timed_out: Estimate
+    turns: float
+
+    @property
+    def gap(self):
+        return max(abs(each.value - 0.5) for each in self.worth.values())
+
+
+def trained(mission, version, games, seed, threads=None):
+    """The version's settings, with the weights that `train` finds in its mirror for both sides."""
+    found = balance.train(f"starship/{mission}", version.settings, games=games, seed=seed, threads=threads, quiet=True)
+    weights = dict(zip(found["weight"], found["value"]))
+    return version.settings | {f"{side}.{name}": it for side in ("red", "blue") for name, it in weights.items()}
+
+
+def showing(mission, settings, games, seed, threads=None):
+    """From `games` of each of the 15 matches and four times as many of the mirror, each on dice of its own."""
+    scenario, options, matches = f"starship/{mission}", {"threads": threads, "quiet": True}, {}
+    for number, (one, other) in enumerate(combinations(SHIPS, 2), 1):
+        counts = {f"red.{SHIPS[one]}.count": 2, f"red.{SHIPS[other]}.count": 0}
+        counts |= {f"blue.{SHIPS[one]}.count": 0, f"blue.{SHIPS[other]}.count": 2}
+        found = balance.sweep(scenario, settings | counts, games=games, seed=100 * seed + number, **options)
+        ends = dict(zip(found["outcome"], (found["probability"] * games).round()))
+        matches[one, other] = Estimate.contest(ends.get("red", 0), ends.get("draw", 0), games)
+        matches[other, one] = matches[one, other].opposite
+    rows = balance.run(scenario, settings, games=4 * games, seed=100 * seed, **options).games
+    outcome = rows["outcome"].astype(str)
+    return Showing(
+        {stat: Estimate.average([matches[stat, other] for other in SHIPS if other != stat]) for stat in SHIPS},
+        matches,
+        Estimate.contest((outcome == rows["first"].astype(str)).sum(), (outcome == "draw").sum(), len(rows)),
+        Estimate.share(rows["timed_out"].sum(), len(rows)),
+        rows["turns"].mean(),
+    )
