@@ -1,26 +1,22 @@
 """The search behind the starship report's table of hull points.
 
-    python benchmarks/starship_hulls.py [DAMAGE EXTRA_DICE] [--seed S] [--threads T]
+    python benchmarks/starship_hulls.py [EXTRA_DICE] [--seed S] [--threads T]
 
-For each way to deal damage, and each number of extra attack dice, it climbs from three starting tables under the bundled
-tactics. The most even table is then trained, and judged on fresh dice. So is the most even of those that seldom stall.
+For each number of extra attack dice it screens 18 tables under the bundled tactics, and ranks them by the worth of their
+poorest stat. It then trains the best, and the best with three sizes of ship that seldom stalls, and judges them afresh.
 """
 
 import argparse
 import sys
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from statistics import fmean
 
 sys.path.append(str(Path(__file__).parents[1] / "reports"))
-from starship_fleets import EVEN, MISSIONS, MOST_TIMED_OUT, SHIPS, Version, showing, trained
+from starship_fleets import MISSIONS, MOST_TIMED_OUT, Version, showing, trained
 
-SCREENING_GAMES, TRAINING_GAMES, JUDGING_GAMES = 400, 100_000, 1500
-SMALLEST_HULLS = {"one": (1, 2, 3), "margin": (2, 3, 4)}
-MOST_STEPS = 7
-HOPELESS = 0.4  # of games that reach the turn limit
-SELDOM = 1.5 * MOST_TIMED_OUT  # before training, which ends some of the stalling
+SCREENING_GAMES, TRAINING_GAMES, JUDGING_GAMES = 300, 80_000, 1000
+SMALL_SHIPS = (("one", 1), ("one", 2), ("margin", 2))  # the damage, and the hull of stats 3 to 6
+SELDOM = 1.5 * MOST_TIMED_OUT  # before training, which may end some of the stalling
 
 
 def tell(version, found):
@@ -35,46 +31,26 @@ def tell(version, found):
         )
 
 
-def gap(found):
-    return max(each.gap for each in found)
-
-
-def stalling(found):
-    return max(each.timed_out.value for each in found)
-
-
-def climb(version, seed, threads):
-    """Each step gives a hull point to the stat that is worth least, and to any other that is clearly too poor."""
-    for _ in range(MOST_STEPS):
-        found = [showing(mission, version.settings, SCREENING_GAMES, seed, threads) for mission in MISSIONS]
-        tell(version, found)
-        yield version, found
-        worth = [fmean(each.worth[stat].value for each in found) for stat in SHIPS]
-        if stalling(found) > HOPELESS or min(worth[:3]) > 0.5 - EVEN / 2:
-            return
-        poor = max(min(worth[:3]), 0.5 - EVEN)
-        version = replace(version, hulls=tuple(hull + (each <= poor) for hull, each in zip(version.hulls, worth)))
-
-
-def search(damage, extra_dice, seed, threads):
+def search(extra_dice, seed, threads):
     tried = {}
-    for least in SMALLEST_HULLS[damage]:
-        tried.update(climb(Version((2 * least - 1, *[least] * 5), damage, extra_dice), seed, threads))
-    ranked = sorted(tried, key=lambda version: gap(tried[version]))
-    ending = [version for version in ranked if stalling(tried[version]) < SELDOM]
-    for version in dict.fromkeys([ranked[0], *ending[:1]]):
+    for (damage, small), slow, large in product(SMALL_SHIPS, (0, 1), (1, 2, 3)):
+        version = Version((small + slow + large, small + slow, *[small] * 4), damage, extra_dice)
+        tried[version] = [showing(mission, version.settings, SCREENING_GAMES, seed, threads) for mission in MISSIONS]
+        tell(version, tried[version])
+    ranked = sorted(tried, key=lambda version: -min(each.worth[each.poorest].value for each in tried[version]))
+    ending = [version for version in ranked if all(each.timed_out.value < SELDOM for each in tried[version])]
+    for version in dict.fromkeys([ranked[0], *[each for each in ending if len(set(each.hulls)) >= 3][:1]]):
         plays = [trained(mission, version, TRAINING_GAMES, seed, threads) for mission in MISSIONS]
-        print("TRAINED", end=" ")
-        tell(version, [showing(*each, JUDGING_GAMES, seed + 1, threads) for each in zip(MISSIONS, plays)])
+        found = [showing(*each, JUDGING_GAMES, seed + 1, threads) for each in zip(MISSIONS, plays)]
+        print("Trained:", end=" ")
+        tell(version, found)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("damage", nargs="?", choices=list(SMALLEST_HULLS))
     parser.add_argument("extra_dice", nargs="?", type=int)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int)
     given = parser.parse_args()
-    for extra_dice, damage in product(range(3), SMALLEST_HULLS):
-        if given.damage in (None, damage) and given.extra_dice in (None, extra_dice):
-            search(damage, extra_dice, given.seed, given.threads)
+    for extra_dice in range(3) if given.extra_dice is None else [given.extra_dice]:
+        search(extra_dice, given.seed, given.threads)

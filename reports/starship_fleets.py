@@ -12,7 +12,7 @@ from balance.engine.sampling.intervals import Estimate
 
 MISSIONS = ("carnage", "pickup")
 SHIPS = dict(enumerate(("barge", "freighter", "cruiser", "frigate", "corvette", "interceptor"), 1))
-EVEN = 0.05  # how far from 50% a stat's worth may be, and the first mover's score
+LEAST_WORTH = 0.4  # of a stat that is worth taking
 MOST_TIMED_OUT = 0.1
 
 
@@ -39,8 +39,8 @@ class Showing:
     turns: float
 
     @property
-    def gap(self):
-        return max(abs(each.value - 0.5) for each in self.worth.values())
+    def poorest(self):
+        return min(self.worth, key=self.worth.get)
 
 
 def trained(mission, version, games, seed, threads=None):

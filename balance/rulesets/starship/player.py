@@ -102,7 +102,7 @@ def set_goal(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
         option = choose(dice, player.quarries)
         if option is not None:
             quarry = player.enemies.contacts[option.target].ship
-            x, y = quarry.x, quarry.y
+            x, y, player.prize = quarry.x, quarry.y, quarry.cargo
     if game.rules.asteroids_block_movement:
         x, y = roughly_toward(game.ground, ship.x, ship.y, x, y, ship.reach + game.rules.step)
     player.goal_x, player.goal_y = x, y

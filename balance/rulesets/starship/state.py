@@ -142,6 +142,7 @@ class Admiral:
     heeded: int = 0  # how many of the enemies' contacts its move is weighed against
     goal_x: float = 0.0
     goal_y: float = 0.0
+    prize: int = 0  # the crates aboard its quarry
     zeal: float = 1.0  # how much of its aggression it keeps
     courses: list[Course]
     course_count: int = 0

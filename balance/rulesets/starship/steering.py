@@ -99,6 +99,7 @@ def weigh_courses(game: Battle, player: Admiral, own: Contact) -> None:
             course.stakes += stake
             course.best_stake = max(course.best_stake, stake)
     goal_x, goal_y, zeal, hauling = player.goal_x, player.goal_y, player.zeal, own.hauling
+    hunting_pull = HUNTING_PULL * weigh(tactic, advance=1.0, pursuit=player.prize)
     likeliest, most = 0, -math.inf
     for place in range(count):
         course = courses[place]
@@ -108,7 +109,7 @@ def weigh_courses(game: Battle, player: Admiral, own: Contact) -> None:
                 tactic, greed=ARRIVAL if arrives(game, own.ship, course.x, course.y) else -HAULING_PULL * to_go
             )
         else:
-            pull = weigh(tactic, advance=-HUNTING_PULL * to_go)
+            pull = -hunting_pull * to_go
         course.unarmed = pull + weigh(tactic, caution=-risk_of(course.stakes))
         course.at_best = course.unarmed + weigh(tactic, aggression=zeal * gain_of(course.best_stake))
         likeliest, most = place if course.at_best > most else likeliest, max(most, course.at_best)

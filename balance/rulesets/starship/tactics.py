@@ -47,6 +47,9 @@ class Tactic:
     blockading: Annotated[
         float, weight("In pickup, how much room for a crate adds to an enemy's worth.", -10, 10, step=0.1)
     ] = 0.0
+    pursuit: Annotated[
+        float, weight("In pickup, what each crate aboard its quarry adds to a hunter's `advance`.", 0, 100, step=0.3)
+    ] = 0.0
     mercy: Annotated[
         float, weight("In pickup, the worth of sparing the last enemy while the lead can be taken.", 0, 1e4, step=0)
     ] = 1000.0
