@@ -1,5 +1,6 @@
 """Writes a report on each ruleset, their index, and the README's chart. `make reports` runs it."""
 
+import dataclasses
 import hashlib
 import json
 from pathlib import Path
@@ -8,6 +9,7 @@ import balance
 from balance.publish.charts import chart
 from balance.publish.drawing import saving
 from balance.publish.pages import render
+from balance.publish.report import Report
 
 HERE = Path(__file__).parent
 SEED, GAMES = 1, 20_000
@@ -40,10 +42,22 @@ def write_readme_chart():
     print(f"The README's chart: {report.findings[0]}")
 
 
+def write_report(ruleset):
+    report = balance.report(ruleset, games=GAMES, seed=SEED)
+    if ruleset == "starship":  # its author's own question comes first
+        import starship_answer
+
+        document = report._document
+        sections, command = [starship_answer.section(SEED), *document.sections], "python reports/build.py"
+        report = Report(dataclasses.replace(document, sections=sections, command=command))
+    report.save(page_of(ruleset))
+    return report
+
+
 def main():
     entries = []
     for name in RULESETS:
-        report = balance.report(name, games=GAMES, seed=SEED, out=page_of(name))
+        report = write_report(name)
         entries.append({"file": page_of(name).name, "report": report})
         print(report, end="\n\n")
     index = render("page.html", title="Balance reports", body=render("report-index.html", entries=entries))

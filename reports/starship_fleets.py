@@ -20,34 +20,40 @@ MOST_TIMED_OUT = 0.1
 class Version:
     hulls: tuple[int, ...] = (1,) * len(SHIPS)
     damage: str = "one"
-    extra_attack_dice: int = 0
+    change: str = ""  # one more setting, as NAME=VALUE
 
     @property
     def settings(self):
         hulls = {f"hull_{stat}": hull for stat, hull in zip(SHIPS, self.hulls)}
-        return hulls | {"damage": self.damage, "extra_attack_dice": self.extra_attack_dice}
+        return hulls | {"damage": self.damage} | dict([self.change.split("=")] if self.change else [])
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Games between equal fleets."""
+
+    first_mover: Estimate
+    timed_out: Estimate
+    turns: float
 
 
 @dataclass(frozen=True)
 class Showing:
-    """Of one version in one mission. The last three are of its mirror."""
+    """Of one version in one mission."""
 
     worth: dict[int, Estimate]  # by stat
-    matches: dict[tuple[int, int], Estimate]  # by the stat that is doubled and the one left out
-    first_mover: Estimate
-    timed_out: Estimate
-    turns: float
+    mirror: Mirror
 
     @property
     def poorest(self):
         return min(self.worth, key=self.worth.get)
 
 
-def trained(mission, version, games, seed, threads=None):
-    """The version's settings, with the weights that `train` finds in its mirror for both sides."""
-    found = balance.train(f"starship/{mission}", version.settings, games=games, seed=seed, threads=threads, quiet=True)
+def trained(mission, settings, games, seed, threads=None):
+    """The settings, with the weights that `train` finds in their mirror for both sides."""
+    found = balance.train(f"starship/{mission}", settings, games=games, seed=seed, threads=threads, quiet=True)
     weights = dict(zip(found["weight"], found["value"]))
-    return version.settings | {f"{side}.{name}": it for side in ("red", "blue") for name, it in weights.items()}
+    return settings | {f"{side}.{name}": it for side in ("red", "blue") for name, it in weights.items()}
 
 
 def showing(mission, settings, games, seed, threads=None):
@@ -60,12 +66,12 @@ def showing(mission, settings, games, seed, threads=None):
         ends = dict(zip(found["outcome"], (found["probability"] * games).round()))
         matches[one, other] = Estimate.contest(ends.get("red", 0), ends.get("draw", 0), games)
         matches[other, one] = matches[one, other].opposite
-    rows = balance.run(scenario, settings, games=4 * games, seed=100 * seed, **options).games
+    worth = {stat: Estimate.average([matches[stat, other] for other in SHIPS if other != stat]) for stat in SHIPS}
+    return Showing(worth, mirror(mission, settings, 4 * games, seed, threads))
+
+
+def mirror(mission, settings, games, seed, threads=None):
+    rows = balance.run(f"starship/{mission}", settings, games=games, seed=100 * seed, threads=threads, quiet=True).games
     outcome = rows["outcome"].astype(str)
-    return Showing(
-        {stat: Estimate.average([matches[stat, other] for other in SHIPS if other != stat]) for stat in SHIPS},
-        matches,
-        Estimate.contest((outcome == rows["first"].astype(str)).sum(), (outcome == "draw").sum(), len(rows)),
-        Estimate.share(rows["timed_out"].sum(), len(rows)),
-        rows["turns"].mean(),
-    )
+    first_mover = Estimate.contest((outcome == rows["first"].astype(str)).sum(), (outcome == "draw").sum(), games)
+    return Mirror(first_mover, Estimate.share(rows["timed_out"].sum(), games), rows["turns"].mean())
