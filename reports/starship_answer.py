@@ -9,7 +9,9 @@ from itertools import groupby
 import pandas as pd
 from starship_fleets import LEAST_WORTH, MISSIONS, MOST_TIMED_OUT, SHIPS, Version, mirror, showing, trained
 
+import balance
 from balance import wording
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.drawing import colours, marks, style
 from balance.publish.report.parts import ANSWER, PageTable, Section, Statement
 
@@ -21,8 +23,7 @@ VERSIONS = {
     ADVISED: Version((4, 2, 1, 1, 1, 1), "margin", "defence_success=6"),
 }
 CHANGE = "let a defence die succeed only on a 6"
-FAIR_START = 0.05  # the most that moving first may add or cost
-SHORTER = 14  # inches of long range, so that the first ship to move in pickup finds less to shoot at
+HEAD_STARTS = range(10)  # points
 UNTRAINED = {"red.tactic": "balanced", "blue.tactic": "balanced"}
 METHOD = (
     "A fleet has one ship of each stat. To weigh two stats, one side takes two ships of the first and none of the "
@@ -33,14 +34,13 @@ METHOD = (
 
 
 def section(seed, threads=None):
-    found = {}
+    found, plays = {}, {}
     for name, version in VERSIONS.items():
         for mission in MISSIONS:  # the bundled tactics were trained for today's rules
             settings = {} if name == TODAY else trained(mission, version.settings, TRAINING_GAMES, seed, threads)
-            found[name, mission] = showing(mission, settings, GAMES, seed, threads)
+            found[name, mission], plays[name, mission] = showing(mission, settings, GAMES, seed, threads), settings
     untrained = mirror("pickup", UNTRAINED, 4 * GAMES, seed, threads).first_mover
-    settings = trained("pickup", VERSIONS[ADVISED].settings | {"long_range": SHORTER}, TRAINING_GAMES, seed, threads)
-    shorter = showing("pickup", settings, GAMES, seed, threads)
+    evened = head_start(plays[ADVISED, "pickup"], seed, threads)
     rows = [
         (name, mission, stat, VERSIONS[name].hulls[stat - 1], *worth)
         for (name, mission), each in found.items()
@@ -49,7 +49,7 @@ def section(seed, threads=None):
     return Section(
         "How many hull points should each ship have?",
         METHOD,
-        [advice(found), hull_alone(found), first_move(found, untrained, shorter)],
+        [advice(found), hull_alone(found), first_move(found, untrained, *evened)],
         [partial(draw, found, mission) for mission in MISSIONS],
         [hull_table(found), games_table(found)],
         data=pd.DataFrame(rows, columns=["rules", "mission", "stat", "hull", "worth", "ci_low", "ci_high", "games"]),
@@ -84,8 +84,9 @@ def hulls_in_words(version):
 
 def advice(found):
     version, wrong = VERSIONS[ADVISED], faults(found, ADVISED)
-    damage = "its margin of successes" if version.damage == "margin" else "one point"
-    verdict = f"That is not enough: {wording.listed(wrong)}." if wrong else "Every stat is then worth taking."
+    damage = "a hull point for each success past the defender’s" if version.damage == "margin" else "one point"
+    sound = f"Every stat is then worth taking: a fleet with two of it scores {LEAST_WORTH:.0%} or more."
+    verdict = f"That is not enough: {wording.listed(wrong)}." if wrong else sound
     return Statement(
         f"Make hull points {hulls_in_words(version)}, and {CHANGE}.",
         f"A hit takes {damage}. {verdict} The poorest buy is {extreme(found, ADVISED, min)}, and the best is "
@@ -100,23 +101,32 @@ def hull_alone(found):
         return Statement("Hull points alone would also do.", f"Make them {table}.", ANSWER)
     return Statement(
         "Hull points alone do not do it.",
-        f"The best such table in our search has {table}, and with it {wording.listed(wrong)}.",
+        f"The best such table in our search has {table}. But {wording.listed(wrong)}.",
         ANSWER,
         advice="Slow ships hardly scratch each other, so what they gain in hull they must give up in defence.",
     )
 
 
-def first_move(found, untrained, shorter):
+def head_start(settings, seed, threads):
+    """The points for the second mover that even out pickup in one set of games, and the first's score in another."""
+    rows = balance.run("starship/pickup", settings, games=16 * GAMES, seed=seed, threads=threads, quiet=True).games
+    leads = rows["margin"].where(rows["first"] == "red", -rows["margin"])
+
+    def score(games, points):
+        return Estimate.contest((games > points).sum(), (games == points).sum(), len(games))
+
+    points = min(HEAD_STARTS, key=lambda points: abs(score(leads[::2], points).value - 0.5))
+    return points, score(leads[1::2], points)
+
+
+def first_move(found, untrained, points, evened):
     today, advised = (found[name, "pickup"].mirror.first_mover for name in (TODAY, ADVISED))
-    first, poorest = shorter.mirror.first_mover, shorter.worth[shorter.poorest]
-    is_fair = first.low > 0.5 - FAIR_START and first.high < 0.5 + FAIR_START
-    claim = f"In pickup, also end long range at {SHORTER} inches, to even out the first move."
+    claim = f"In pickup, give {wording.counted(points, 'victory point')} to the side that loses the first roll-off."
     return Statement(
-        claim if is_fair else f"In pickup, the first move still counts with a long range of {SHORTER} inches.",
-        f"With the advised table, the side that moves first scores {wording.share(advised)}. With the shorter range it "
-        f"scores {wording.share(first)}, and the poorest buy is stat {shorter.poorest}, at {wording.share(poorest)}. "
-        f"With one point each, the first mover scores {wording.share(today)}, or {wording.share(untrained)} if both "
-        "sides play the untrained tactic “balanced”.",
+        claim if points else "In pickup, the first move needs no remedy.",
+        f"With the advised table, the side that moves first scores {wording.share(advised)}. Counting those points, "
+        f"which the players did not know of, it scores {wording.share(evened)}. With one hull point each it scores "
+        f"{wording.share(today)}, or {wording.share(untrained)} if both sides play the untrained tactic “balanced”.",
         ANSWER,
     )
 
@@ -150,6 +160,8 @@ def draw(found, mission, ax):
             lines += ax.plot(x, y, "sDo"[number], color=colour)
             marks.mark(ax, x, y, partial(_said, name, worth))
         style.name_rows(ax, [f"stat {stat}" for stat in SHIPS])
+        for row in range(1, len(SHIPS)):
+            ax.axhline(row - 0.5, color=colours.FAINT, linewidth=0.8)
         style.scale(ax.xaxis, "worth", share=True)
         style.mark_fair(ax.axvline, 0.5)
         ax.set_xlim(ax.get_xlim())
