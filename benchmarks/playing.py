@@ -90,14 +90,15 @@ def games() -> Iterator[Figure]:
     )
     python, duel = rates.pop("python"), rates.pop("duel")
     yield Figure("duel/treasure, thousands a second", duel / 1e3, unit="")
-    yield Figure("duel/treasure against fight_python", duel / python, 3, 10)
+    yield Figure("duel/treasure against fight_python", duel / python, 7, 12)
     for name, rate in rates.items():
-        yield Figure(f"{name} against fight_python", rate / python, 0.5, 2)
+        yield Figure(f"{name} against fight_python", rate / python, 1.8, 4)
     for name, rate in ({"duel/treasure": duel} | rates).items():
         settings = open_subject(name).settings.values()
         tenfold = {each.name: 10 * each.default for each in settings if each.name.endswith((".count", ".fighters"))}
         slowing = rate / ours(name, tenfold, 300)
-        yield Figure(f"{name}: time at ten times the figures", slowing, 100, lower_is_better=True)
+        must, aim = (40, 15) if name == "starship/carnage" else (100, None)
+        yield Figure(f"{name}: time at ten times the figures", slowing, must, aim, lower_is_better=True)
 
 
 def wargames() -> Iterator[Figure]:
