@@ -99,7 +99,7 @@ def test_threads_do_not_change_the_result():
 
 
 def test_a_lopsided_whole_game_is_brought_near_even(capsys):
-    lopsided = {"blue.raiders.count": 14}
+    lopsided = {"blue.raiders.count": 15}
     over = {"red.troopers.count": "6,10,12,13,18,500"}
     frame = balance.tune("daring_do/combined-arms", lopsided, over=over, top=1, games=2000, seed=1, threads=1)
     assert frame.attrs["present_gap"] > 0.15

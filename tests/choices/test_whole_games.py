@@ -10,6 +10,8 @@ import balance
 from balance import contract
 from balance.contract.choosing import NO_KIND, Menu, Option
 from balance.dice import Dice
+from balance.publish.report.request import Request, grid_at
+from balance.publish.report.sections import choices
 from balance.subjects import open_subject
 
 DUEL = "duel/treasure"
@@ -163,3 +165,9 @@ def test_a_game_with_lookahead_replays_and_is_the_same_on_any_threads():
     result = balance.run(DUEL, settings, games=6, seed=1, threads=2)
     assert [result.replay(game).row for game in range(6)] == result.games.to_dict("records")
     assert result.games.equals(balance.run(DUEL, settings, games=6, seed=1, threads=1).games)
+
+
+def test_a_report_takes_more_menus_than_a_verdict_has_room_for():
+    request = Request("daring_do/armoury", {}, None, None, 20, None, 1, 1)
+    (section,) = choices.at_table(request, grid_at(open_subject(request.subject), {}), "Options")
+    assert len(section.findings) > 3 and all(each.claim.startswith("In the choice of") for each in section.findings)

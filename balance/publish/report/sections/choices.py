@@ -10,7 +10,7 @@ from balance import wording
 from balance.analysis.choices import option_table, strategy_table
 from balance.analysis.choices.menu_verdict import ADVICE, SPARE, UNCLEAR
 from balance.analysis.choices.options import plays_as
-from balance.analysis.choices.verdict import AUTOMATIC, DEAD, FORCED, IDLE, MISTAKE, UNUSED
+from balance.analysis.choices.verdict import AUTOMATIC, DEAD, FORCED, IDLE, MISTAKE, UNSEEN, UNUSED
 from balance.analysis.evaluation import Evaluator, looks_ahead
 from balance.dice.choices import Player
 from balance.engine.chances import best_play
@@ -72,12 +72,13 @@ def at_table(request: Request, point: Grid, title: str) -> Iterator[Section]:
         frame = option_table(point, evaluator)
     intro = "Each option is banned in turn, to see what a side loses. Its tactic does not adapt to the ban."
     made = Section(title, intro, charts=[partial(plot, frame)], tables=[_table(frame)], data=frame)
-    judged = frame["choice"][frame["remark"] != FORCED].unique()  # each has a finding
-    for place, each in enumerate(said for said in frame.attrs["findings"] if said != ADVICE):
-        claim, stop, evidence = each.partition(". ")
-        remarks = set(frame["remark"][frame["choice"] == judged[place]])
-        advice = ADVICE if remarks & {SPARE, UNUSED} else _LOOK_CLOSER if remarks & {MISTAKE, UNCLEAR} else KEEP
-        made.findings.append(Statement(claim + stop.strip(), evidence, ROUTINE if place else USEFUL, "options", advice))
+    for choice, remarks in frame.groupby("choice", sort=False)["remark"].agg(set).items():
+        said = [each for each in frame.attrs["findings"] if f"choice of {choice}," in each]
+        if said and remarks - {FORCED, UNSEEN}:
+            claim, stop, evidence = said[0].partition(". ")
+            advice = ADVICE if remarks & {SPARE, UNUSED} else _LOOK_CLOSER if remarks & {MISTAKE, UNCLEAR} else KEEP
+            weight = ROUTINE if made.findings else USEFUL
+            made.findings.append(Statement(claim + stop.strip(), evidence, weight, "options", advice))
     yield made
 
 
