@@ -40,7 +40,9 @@ def span(low: float, high: float, digits: int = 1) -> str:
 
 def share(found: Estimate) -> str:
     """A share, with its interval if it was sampled."""
-    return percent(found.value) + (f" ({span(found.low, found.high)})" if found.games else "")
+    if not found.games or (percent(found.low) == percent(found.high) and percent(found.low)[0] in "<>"):
+        return percent(found.value)  # whose "<0.1%" is then true of the whole interval
+    return f"{percent(found.value)} ({span(found.low, found.high)})"
 
 
 def decimals(change: Estimate, is_share: bool) -> int:

@@ -60,8 +60,12 @@ def _finding(grid: Grid, switches: list[_Switch], evaluator: Evaluator) -> State
         claim, advice = "No other named tactic does much better.", "To search further, run balance train."
         if gain.margin > _VAGUE:
             claim, advice = "It takes more games to judge the other tactics.", "Give more --games."
-        most = wording.gap(max(gain.high, 0), True, 1)
-        evidence = f"The best switch is {side}'s to “{tactic}”, which gains at most {most}."
+        effect = (
+            f"loses {wording.shift(gain, True)}"
+            if gain.sign < 0
+            else f"gains at most {wording.gap(gain.high, True, 1)}"
+        )
+        evidence = f"The best switch is {side}'s to “{tactic}”, which {effect}."
         return Statement(claim, evidence, ROUTINE, advice=advice)
     evidence = f"{wording.capital(side)} gains {wording.shift(gain, True)} by playing “{tactic}”."
     both = {f"sides.{each}.tactic": tactic for each in grid.subject.seats.names}
