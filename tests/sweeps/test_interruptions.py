@@ -77,8 +77,8 @@ def test_a_point_far_slower_than_the_last_still_comes_in_small_parts():
     quick, slow = fight.play({"hull": 1}), fight.play({"hull": 1000, "enemy_hull": 1000, "band": "long"})
     with Sampler(1, 1) as sampler:
         sampler.tally(quick, 1_000_000)
-        parts = [part for _, part, _ in sampler.parts([Job(slow, 15_000), Job(quick, 5000)])]
+        parts = [part for _, part, _ in sampler.parts([Job(slow, 45_000), Job(quick, 5000)])]
     with Sampler(1, 1) as sampler:
         assert parts[0].counts == sampler.tally(slow, parts[0].games).counts
-    assert sum(part.games for part in parts) == 20_000
-    assert parts[0].games < 15_000
+    assert sum(part.games for part in parts) == 50_000
+    assert parts[0].games < 45_000
