@@ -148,7 +148,11 @@ def _carried(grid: Grid, point: tuple[Any, ...], changed: Subject) -> dict[str, 
 def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[str, Any], outcome: Any) -> Scored:
     """The changed point, scored for the same side as the baseline even if its file lists that side second."""
     changed = Scored.of(play := subject.at(values), outcome)
-    if outcome is None and changed.score.worth and (ours := baseline.seats.names[0]) in subject.seats.names[1:2]:
+    is_second = (ours := baseline.seats.names[0]) in subject.seats.names[1:2]
+    if is_second and play.scenario and changed.score.title == "mean margin":
+        messages.note(f"{play.name} lists {ours} second. Both margins are {ours}'s.")
+        return changed._replace(sign=-1)
+    if is_second and outcome is None and changed.score.worth:
         messages.note(f"{play.name} lists {ours} second. Both scores are {ours}'s.")
         worth = {word: 1 - each for word, each in changed.score.worth.items()}
         return Scored(play, dataclasses.replace(base.score, worth=worth))

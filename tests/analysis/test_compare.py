@@ -141,6 +141,8 @@ def test_the_score_follows_its_side_into_the_other_seat(tmp_path):
     (other := tmp_path / "swapped.toml").write_text(swapped.replace("sides.x", "sides.purple"), encoding="utf-8")
     row = balance.compare("duel/treasure", {"black.fighters": 8}, changes=other, **FEW).iloc[0]
     assert min(row.base_score, row.changed_score) > 0.65
+    row = balance.compare("duel/treasure", {"black.fighters": 8}, changes=other, outcome="margin", **FEW).iloc[0]
+    assert min(row.base_score, row.changed_score) > 3
 
 
 def test_the_shell_ends_with_the_verdict():
