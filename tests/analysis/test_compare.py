@@ -145,6 +145,16 @@ def test_the_score_follows_its_side_into_the_other_seat(tmp_path):
     assert min(row.base_score, row.changed_score) > 3
 
 
+def test_an_exact_change_is_never_only_rounding_or_a_cut_off():
+    @balance.rule
+    def three_seats(dice, draws: int = 1) -> balance.Winner:
+        dice.choose(2, (0, 1))
+        return -1 if dice.roll(6) <= draws else dice.roll(3) - 1
+
+    assert balance.compare(three_seats, changes="draws=2", exact=True).verdict[0] == "no change"
+    assert balance.compare("d6!", changes="d6! + d2! - d2!", exact=True).verdict[0] == "no change"
+
+
 def test_the_shell_ends_with_the_verdict():
     done = shell("compare", "duel.shot", "--with", "cover=true", "--exact")
     assert done.stdout.splitlines()[-1] == "With cover=true, the mean falls from 1.00 to 0.62, by 0.38."

@@ -99,10 +99,11 @@ def solve_exactly(hearings: Sequence[Hearing]) -> None:
 
 
 def _solve(trial: CaseTrial, bounds: Sequence[Bound], solver: Solver) -> None:
-    means, errors = zip(*(each.exact_mean(solve(each.play, solver)) for each in trial.case.gauges))
-    mean, error = sum(means) / len(means) - simple_fraction(trial.case.fair), max(errors)
+    means = [each.exact_mean(solve(each.play, solver)) for each in trial.case.gauges]
+    mean = sum(each.value for each in means) / len(means) - simple_fraction(trial.case.fair)
+    error = Fraction(max(each.error for each in means))
     trial.estimate = Estimate.exactly(mean)
-    trial.judge(mean - Fraction(error), mean + Fraction(error), bounds)
+    trial.judge(mean - error, mean + error, bounds)
     trial.is_open = False
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from balance import wording
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.gauges import Gauge, rows_of
-from balance.analysis.evaluation.paired import Pairs
+from balance.analysis.evaluation.paired import Difference, Pairs
 from balance.contract.settings import spelled
 from balance.engine.chances import solve
 from balance.engine.exact import Solver
@@ -54,22 +54,20 @@ def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[Draft
         raise BadInput(f"--against: {old.name} and {new.name} have no outcome in common. Give two drafts of one thing.")
     return [
         DraftEffect(case, each.title, bool(new.scenario), each.rank, each.is_share, each.is_contest, was, now, change)
-        for each, was, now, change in found
+        for each, (was, now, change, *_) in found
     ]
 
 
-def _solved(old: Play, new: Play, solver: Solver) -> list[tuple[_Measure, float, float, Estimate]]:
+def _solved(old: Play, new: Play, solver: Solver) -> list[tuple[_Measure, Difference]]:
     odds, found = [solve(each, solver) for each in (old, new)], []
     for pair in _in_common(old, new, [*odds[0], *odds[1]]):
         if pair[0].is_share or not any(None in each for each in odds):
             means = [Gauge(play, each.each).exact_mean(own) for play, each, own in zip((old, new), pair, odds)]
-            (was, one), (now, other) = means
-            change = Estimate.exactly(now - was if abs(now - was) > one + other else 0)
-            found.append((pair[1], float(was), float(now), change))
+            found.append((pair[1], Difference.exactly(*means)))
     return found
 
 
-def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure, float, float, Estimate]]:
+def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure, Difference]]:
     """Under a precision, the first measure says when to stop."""
     sampling, played = evaluator.sampling, 0
     sums: dict[tuple[_Measure, _Measure], Pairs] = {}
@@ -86,8 +84,8 @@ def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure,
                 if (kept := ~np.isnan(was + now)).any():
                     pairs.add(was[kept], now[kept])
             played = played + count if games == count else sampling.games  # or else its games never end
-        found = [(pair[1], *pairs.result()[:3]) for pair, pairs in sums.items() if pairs.games]
-        if played >= sampling.games or not found or found[0][3].margin <= (sampling.precision or 0):
+        found = [(pair[1], pairs.result()) for pair, pairs in sums.items() if pairs.games]
+        if played >= sampling.games or not found or found[0][1].change.margin <= (sampling.precision or 0):
             break
     return found
 

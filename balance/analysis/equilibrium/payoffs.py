@@ -35,13 +35,13 @@ class Payoffs:
 
 def payoffs_of(cell: Callable[[int, int], Scored], shape: tuple[int, int], evaluator: Evaluator) -> Payoffs:
     """Exact if every cell can be solved, and otherwise sampled."""
-    fractions = np.empty(shape, object)
+    fractions, error = np.empty(shape, object), 0.0
     for place in np.ndindex(shape):
-        fractions[place] = evaluator.solved(cell(*place))
-        if fractions[place] is None:
+        if not (found := evaluator.solved(cell(*place))):
             return _sampled(cell, shape, evaluator)
+        fractions[place], error = found.value, max(error, found.rounding)
     scores = fractions.astype(float)
-    return Payoffs(_levelled(scores, 2 * evaluator.error)) if evaluator.error else Payoffs(scores, fractions)
+    return Payoffs(_levelled(scores, 2 * error)) if error else Payoffs(scores, fractions)
 
 
 def _levelled(scores: np.ndarray, error: float) -> np.ndarray:

@@ -4,11 +4,11 @@ import contextlib
 import dataclasses
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from balance import messages
+from balance.analysis.evaluation.gauges import ExactMean
 from balance.analysis.evaluation.paired import Difference, paired_differences
 from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
 from balance.analysis.evaluation.scores import Scored, exact_score
@@ -50,7 +50,6 @@ class Evaluator(contextlib.ExitStack):
     def __init__(self, sampling: Sampling, exact: bool | None = None, solver: Solver | None = None) -> None:
         super().__init__()
         self.sampling, self.why_sampled = sampling, ""
-        self.error = 0.0  # bounds that of every score so far that was solved in decimals
         self._exact, self._solver = exact, solver or Solver()
         self._seed: object = sampling.seed
         self._games_given = False
@@ -112,13 +111,11 @@ class Evaluator(contextlib.ExitStack):
             self._exact = False
             return None
 
-    def solved(self, point: Scored) -> Fraction | None:
+    def solved(self, point: Scored) -> ExactMean | None:
         """The exact score, or None."""
-        if not (found := self.exactly(lambda solver: exact_score(point, solver))):
-            return None
-        self._on_point(1)
-        self.error = max(self.error, found[1])
-        return found[0]
+        if found := self.exactly(lambda solver: exact_score(point, solver)):
+            self._on_point(1)
+        return found
 
     def tally(self, play: Play, watch: Watch = None, is_settled: Callable[[Tally], bool] | None = None) -> Tally:
         """The games of one point, until the `StoppingRule` ends them."""
@@ -131,7 +128,7 @@ class Evaluator(contextlib.ExitStack):
     def score(self, point: Scored, watch: Watch = None, until: Callable[[Estimate], bool] | None = None) -> Estimate:
         """Exact, or else sampled. Under a precision, `until` may end play sooner, as when a question is decided."""
         if (exact := self.solved(point)) is not None:
-            return Estimate.exactly(exact)
+            return Estimate.exactly(exact.value)
 
         def is_settled(tally: Tally) -> bool:
             found = point.estimate(tally)
@@ -150,5 +147,4 @@ class Evaluator(contextlib.ExitStack):
                     self._on_point(1)
                     yield found
                 return
-            change = after - before if abs(after - before) > 2 * self.error else 0
-            yield Difference(float(before), float(after), Estimate.exactly(change))
+            yield Difference.exactly(before, after)

@@ -1,7 +1,7 @@
 """Any number that can be read from a game's row, for questions that watch several at once."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,18 +13,35 @@ from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Batch
 
 
+class ExactMean(NamedTuple):
+    """A mean from exact odds, and how far out it may be."""
+
+    value: Fraction
+    rounding: float  # if it was solved in decimals
+    cut_off: float  # if exploding dice were cut off
+
+    @classmethod
+    def of(cls, odds: ExactChances, worths: Sequence[float]) -> "ExactMean":
+        """`worths` has one for each outcome."""
+        value = sum((chance * simple_fraction(worth) for chance, worth in zip(odds.values(), worths)), Fraction())
+        reach = 2 * max(1, *map(abs, worths))
+        return cls(value, reach * odds.error, reach * odds.beyond)
+
+    @property
+    def error(self) -> float:
+        return self.rounding + self.cut_off
+
+
 class Gauge(NamedTuple):
     """One number from each game of a point."""
 
     play: Play
     each: Callable[[Batch], np.ndarray]
 
-    def exact_mean(self, odds: ExactChances) -> tuple[Fraction, float]:
-        """And how far out it may be, if it was solved in decimals or with exploding dice."""
+    def exact_mean(self, odds: ExactChances) -> ExactMean:
         rows = [outcome or (0,) * len(self.play.shape.fields) for outcome in odds]
         worths = self.each(Batch(0, np.array(rows).T, [n for n, outcome in enumerate(odds) if outcome is None]))
-        mean = sum((chance * simple_fraction(worth) for chance, worth in zip(odds.values(), worths)), Fraction())
-        return mean, 2 * (odds.error + odds.beyond) * max(1.0, np.abs(worths).max())
+        return ExactMean.of(odds, worths.tolist())
 
 
 def simple_fraction(worth: float) -> Fraction:

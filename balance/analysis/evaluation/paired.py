@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balance.analysis.evaluation.gauges import ExactMean
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.engine.sampling.intervals import Estimate
@@ -27,6 +28,13 @@ class Difference(NamedTuple):
     differing: int = 0  # the games whose two scores were not equal
     turns: "Difference | None" = None
     draws: "Difference | None" = None  # the share of a contest's games that nobody wins
+
+    @classmethod
+    def exactly(cls, base: ExactMean, changed: ExactMean) -> "Difference":
+        """A gap that is within the errors of the two is none."""
+        gap = changed.value - base.value
+        change = Estimate.exactly(gap if abs(gap) > base.error + changed.error else 0)
+        return cls(float(base.value), float(changed.value), change)
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """What to measure at a point, and its value from exact odds or from a tally."""
 
 import dataclasses
-from fractions import Fraction
 from typing import Any, NamedTuple
 
+from balance.analysis.evaluation.gauges import ExactMean
 from balance.engine.chances import solve
 from balance.engine.exact import Solver
 from balance.engine.play import Play
@@ -42,12 +42,10 @@ def estimate(score: Score, tally: Tally, width: int) -> Estimate:
     return Estimate.cautious(total / games, spread_of(total, squares, games), games, max(1, max(seen) - min(seen)) / 2)
 
 
-def exact_score(point: Scored, solver: Solver) -> tuple[Fraction, float]:
-    """And how far out it may be, if it was solved in decimals. Raises `NoExactOdds` where it can only be sampled."""
+def exact_score(point: Scored, solver: Solver) -> ExactMean:
+    """Raises `NoExactOdds` where it can only be sampled."""
     odds = solve(point.play, solver)
-    worths = [Fraction(point.score.of(each)) for each in odds]
-    score = sum((chance * worth for chance, worth in zip(odds.values(), worths)), Fraction())
-    return point.sign * score, odds.error * 2 * max(abs(float(each)) for each in worths)
+    return ExactMean.of(odds, [point.sign * point.score.of(each) for each in odds])
 
 
 def seat_scores(subject: Subject, play: Play, outcome: Any) -> tuple[Scored, Scored]:
