@@ -15,7 +15,6 @@ from balance.subjects import Grid
 _COLUMNS = ("base_score", "changed_score", "difference", "ci_low", "ci_high", "games", "verdict", "games_to_settle")
 _LENGTH_COLUMNS = ("base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high")
 _Z_POWER = 0.8416  # the normal quantile at 80%: the advised games settle a real difference four times in five
-TOO_CLOSE = "too close to call"
 
 
 class Comparison(NamedTuple):
@@ -53,12 +52,12 @@ def condensed_differences(frame: pd.DataFrame, hidden: list[str]) -> pd.DataFram
         ends = zip(frame["turns_difference"], frame["turns_ci_high"])
         frame["turns change"] = [f"{change:+.2f} ±{high - change:.2f}" for change, high in ends]
     frame["games_to_settle"] = [f"{games:,.0f}" if games > 0 else "" for games in frame["games_to_settle"]]
-    return without(frame, [*hidden, "base_turns", "changed_turns", "turns_difference", "turns_ci_low", "turns_ci_high"])
+    return without(frame, [*hidden, *_LENGTH_COLUMNS])
 
 
 def call(change: Estimate, score: Score) -> str:
     up, down = ("longer", "shorter") if is_length(score) else ("better", "worse")
-    return {1: up, -1: down, 0: TOO_CLOSE if change.games else "no change"}[change.sign]
+    return {1: up, -1: down, 0: "too close to call" if change.games else "no change"}[change.sign]
 
 
 def is_length(score: Score) -> bool:

@@ -84,12 +84,12 @@ def check(
     with Evaluator.read(games, precision, file.seed if seed is None else seed, threads) as evaluator:
         plays, hearings = dict[Any, Play](), list[Hearing]()
         for aim, grid in zip(file.aims, grids):
-            written = evaluator.sampling.read(aim.games or file.games, None, 0, 1, 2 * default_games(grid))
+            written = evaluator.sampling.read(aim.study.games or file.games, None, 0, 1, 2 * default_games(grid))
             most = (written if games is None and precision is None else evaluator.sampling).games
             with placed(aim):
                 hearings.append(_hearing(aim, grid, most, plays, MOST_CASES - sum(len(h.trials) for h in hearings)))
         if not sampled:
-            solve_exactly(hearings)
+            solve_exactly(hearings, evaluator.sampling)
         play_until_decided(hearings, evaluator)
 
     frame = pd.DataFrame(map(_row, hearings), columns=_COLUMNS)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.analysis.sweeps.study import Study, names_python, settings_in
+from balance.analysis.sweeps.study import Study, names_python, options_in, settings_in
 from balance.contract.settings import spelled
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, fold, quoted
@@ -39,8 +39,7 @@ class StatedAim:
     measure: str
     given: dict[str, Any]  # the bounds, as they are written
     forces: Any
-    games: Any
-    study: Study  # its subject and its grid
+    study: Study  # its subject, its grid and its games
     has_own_subject: bool
 
     @property
@@ -73,7 +72,8 @@ def read_aims(path: Path, place: str) -> AimsFile:
     file = outlined(AimsOutline, _without_code(document, place), place)
     if not 0 < len(file.aims) <= MOST_AIMS:
         raise BadInput(f"{place}: it has {len(file.aims):,} aims. Give from 1 to the limit of {MOST_AIMS}.")
-    _check_sampling(file.games, file.seed, place)
+    with options_in(place):
+        Sampling.read(file.games, None, 0 if file.seed is None else file.seed, 1)
     return AimsFile(file.title, file.games, file.seed, list(_aims(file, place, path.parent)))
 
 
@@ -90,13 +90,12 @@ def _aims(file: AimsOutline, place: str, home: Path) -> Iterator[StatedAim]:
         given = {key: getattr(aim, key) for key in _BOUNDS if getattr(aim, key) is not None}
         if not given:
             raise BadInput(f'{where}: it has no bound. Add at_most, at_least, under or over, as in at_most = "55%".')
-        _check_sampling(aim.games, None, where)
         own = dict(settings_in(aim.grid))
         shared = {} if aim.subject else {n: v for n, v in settings_in(file.grid) if fold(n) not in map(fold, own)}
         asked = {"format": 1, "subject": aim.subject or file.subject or "?", "grid": shared | aim.grid}
-        study = Study(asked | aim.model_dump(include={"rows_from", *READING}), where, home)
+        study = Study(asked | aim.model_dump(include={"games", "rows_from", *READING}), where, home)
         study.subject = study.subject if aim.subject or file.subject else ""
-        yield StatedAim(name.strip(), where, aim.measure, given, aim.forces, aim.games, study, bool(aim.subject))
+        yield StatedAim(name.strip(), where, aim.measure, given, aim.forces, study, bool(aim.subject))
 
 
 def _without_code(block: dict[str, Any], place: str) -> dict[str, Any]:
@@ -107,13 +106,6 @@ def _without_code(block: dict[str, Any], place: str) -> dict[str, Any]:
                 f"{place}: {key}: a file of aims never runs code. Remove it, and add {option} to the command."
             )
     return block
-
-
-def _check_sampling(games: Any, seed: Any, place: str) -> None:
-    try:
-        Sampling.read(games, None, 0 if seed is None else seed, 1)
-    except BadInput as error:
-        raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
 
 
 def _amount(given: Any, unit: str, place: str) -> Fraction:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -14,10 +15,11 @@ from balance.analysis.check.aims import Bound, StatedAim
 from balance.analysis.check.measures import Case
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.gauges import rows_of, simple_fraction
-from balance.engine.chances import NoExactOdds, solve
+from balance.engine.chances import solve
 from balance.engine.exact import Solver
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
+from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Batch
 from balance.errors import BadInput
 
@@ -82,19 +84,14 @@ def placed(aim: StatedAim) -> Iterator[None]:
         raise BadInput(said if said.startswith(aim.place) else f"{aim.place}: {said}") from error
 
 
-def solve_exactly(hearings: Sequence[Hearing]) -> None:
-    """After a subject's first point that cannot be solved no more are tried, as each try is slow."""
-    solver, unsolvable = Solver(), set[str]()
+def solve_exactly(hearings: Sequence[Hearing], sampling: Sampling) -> None:
+    """Each subject has its own evaluator, so that one with no exact odds does not keep the others from theirs."""
+    evaluators = defaultdict[str, Evaluator](partial(Evaluator, sampling, solver=Solver()))
     with messages.progress(sum(len(each.trials) for each in hearings), "cases") as advance:
         for hearing in hearings:
             for trial in hearing.trials:
-                name = trial.case.gauges[0].play.name
                 with placed(hearing.aim):
-                    try:
-                        if name not in unsolvable:
-                            _solve(trial, hearing.bounds, solver)
-                    except NoExactOdds:
-                        unsolvable.add(name)
+                    evaluators[trial.case.gauges[0].play.name].exactly(partial(_solve, trial, hearing.bounds))
                 advance(1)
 
 
@@ -120,10 +117,9 @@ def play_until_decided(hearings: Sequence[Hearing], evaluator: Evaluator) -> Non
             for hearing, trial in due:
                 sharing[trial.plays].append((hearing, trial))
             for together in sharing.values():
-                with placed(together[0][0].aim):
-                    batches = rows_of(
-                        (each.play for each in together[0][1].case.gauges), played, count, evaluator.sampler
-                    )
+                hearing, trial = together[0]
+                with placed(hearing.aim):
+                    batches = rows_of((each.play for each in trial.case.gauges), played, count, evaluator.sampler)
                 for hearing, trial in together:
                     with placed(hearing.aim):
                         games = played + _look(hearing, trial, batches)

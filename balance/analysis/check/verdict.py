@@ -14,7 +14,7 @@ _MARKS = {HOLDS: "✅", FAILS: "❌", TOO_CLOSE: "❔"}
 
 
 def summary(frame: pd.DataFrame) -> str:
-    verdicts, rows = frame["verdict"].tolist(), _rows(frame)
+    verdicts, rows = frame["verdict"].tolist(), frame.to_dict("records")
     held = verdicts.count(HOLDS)
     if held == len(verdicts):
         return "The aim holds." if held == 1 else "Both aims hold." if held == 2 else f"All {held} aims hold."
@@ -31,7 +31,7 @@ def summary(frame: pd.DataFrame) -> str:
 
 def condensed(frame: pd.DataFrame) -> pd.DataFrame:
     """Each row has its own unit, so its numbers become text."""
-    rows = _rows(frame)
+    rows = frame.to_dict("records")
     columns = {
         "aim": frame["aim"],
         "verdict": frame["verdict"],
@@ -58,21 +58,17 @@ def markdown(frame: pd.DataFrame) -> str:
     return f"### {text(about['title'])}\n\n{text(about['verdict'])}\n\n{table}\n\n{footing}\n"
 
 
-def _rows(frame: pd.DataFrame) -> list[Any]:
-    return [dict(zip(frame, row)) for row in frame.to_numpy(object).tolist()]
-
-
-def _value(row: Mapping[str, Any]) -> str:
+def _value(row: Mapping[Any, Any]) -> str:
     return "unknown" if math.isnan(row["value"]) else _amount(row, "value") + " points" * (row["unit"] == "points")
 
 
-def _interval(row: Mapping[str, Any]) -> str:
+def _interval(row: Mapping[Any, Any]) -> str:
     if not row["games"]:
         return "exact"
     return "" if math.isnan(row["value"]) else f"{_amount(row, 'ci_low')} to {_amount(row, 'ci_high')}"
 
 
-def _amount(row: Mapping[str, Any], column: str) -> str:
+def _amount(row: Mapping[Any, Any], column: str) -> str:
     found, unit = Estimate(row["value"], row["ci_low"], row["ci_high"], row["games"]), row["unit"]
     places = wording.decimals(found, bool(unit)) if found.games else 2 if unit else 4
     if unit == "%":

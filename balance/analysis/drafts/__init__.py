@@ -39,7 +39,9 @@ def paired(grids: Sequence[Grid], against: Any) -> Drafts:
         raise BadInput(f"--against: {count:,} cases are past the limit of {MOST_CASES:,}. Give fewer values.")
     settings, named = subjects_apart(against)
     olds = [_old_subject(grid.subject, named, len(grids) > 1) for grid in grids]
-    _check_settings(settings, olds)
+    for name, _ in named_settings(settings):
+        if not any(each.matches(name) for each in olds):
+            olds[0].setting(name)  # refuses it
     told, shared, cases = dict[Edit, None](), dict[str, None](), []
     for grid, old in zip(grids, olds):
         own = _old_values(old, settings)
@@ -120,12 +122,6 @@ def _has_own_roll(subject: Subject, name: str) -> bool:
     """A plugin's rule of this name would take its place, as a variant does."""
     roll = subject.settings.get(f"rules.{name}")
     return isinstance(roll, ExpressionSetting) and roll.default not in ("none", name)
-
-
-def _check_settings(settings: Sequence[Any], olds: Sequence[Subject]) -> None:
-    for name, _ in named_settings(settings):
-        if not any(each.matches(name) for each in olds):
-            olds[0].setting(name)  # refuses it
 
 
 def _old_values(old: Subject, settings: Sequence[Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A sweep's folder: who may write to it, what it holds already, and saving while the games go on."""
 
 import contextlib
+import dataclasses
 import json
 import re
 import threading
@@ -70,7 +71,7 @@ def admit(folder: Path, asked: Manifest) -> Manifest:
             f"--out {folder}: it holds a different sweep: {'; '.join(found)}. "
             "Nothing in it was touched. Use another folder, or undo the change."
         )
-    return asked.after(stored)
+    return dataclasses.replace(asked, earlier=stored.ever_asked())
 
 
 def starting_points(records: Iterator[SavedPoint], asked: Manifest) -> dict[str, SavedPoint]:

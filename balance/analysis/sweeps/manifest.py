@@ -97,9 +97,6 @@ class Manifest:
             return self.source_hash == other.source_hash
         return self.rules_hash == other.rules_hash and not other.unseen
 
-    def after(self, stored: "Manifest") -> "Manifest":
-        return dataclasses.replace(self, earlier=stored.ever_asked())
-
     @property
     def columns(self) -> list[GridColumn]:
         return [column for axis in self.grid for column in axis]

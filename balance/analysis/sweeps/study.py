@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +33,10 @@ class Study:
         given = outlined(StudyOutline, document, place)
         self.name, self.title, self.description = place, given.title, given.description
         self.games, self.precision, self.seed = given.games, given.precision, given.seed
-        try:
+        with options_in(place):
             Sampling.read(given.games, given.precision, 0 if given.seed is None else given.seed, 1)
             sources = [_beside(home, name) for name in given.rows_from if name]
             self.sheets = SheetOptions.read(sources, **given.model_dump(include=set(READING)))
-        except BadInput as error:
-            raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
         self.out = _beside(home, given.out) if given.out else None
         if self.out and ending(self.out) in TABLES:
             raise BadInput(f"{place}: out: name a folder. The sweep leaves results.csv and results.parquet in it.")
@@ -86,6 +85,15 @@ def _bundled(typed: str) -> Path | None:
         return None
     studies = {fold(name).removesuffix(".study"): path for name, path in bundled_studies().items()}
     return studies.get(fold(typed).removesuffix(".study"))
+
+
+@contextmanager
+def options_in(place: str) -> Iterator[None]:
+    """An error about a flag becomes one about the key of that name in this file."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
 
 
 def names_python(typed: str) -> bool:

@@ -153,8 +153,7 @@ class _TrialDice(LookupDice):
             table = has_room and self.source._table(rule, arguments, _one_word, self.random_players)
             if table and table.scripts[0]:
                 self.tables[key] = table
-        table = self.tables.get(key)
-        return self.drawn(table, rule, arguments) if table else rule.function(self, *arguments)
+        return super().call(rule, arguments)
 
     def _comparable(self, argument: Any) -> bool:
         if isinstance(argument, Enum):
