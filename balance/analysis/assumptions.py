@@ -60,7 +60,8 @@ def assumptions(
                 evaluator.expecting(len(grid) * (len(listed) + 1), grid.subject)
             playable, plays = itertools.tee(_set_up(grid.subject, values, listed, skipped))
             differences = evaluator.differences(base, (Scored(play, base.score) for _, play in plays))
-            here = (Comparison(point, each, difference) for difference, (each, _) in zip(differences, playable))
+            place = grid.place(point)
+            here = (Comparison(point, each, difference, place) for difference, (each, _) in zip(differences, playable))
             found += sorted(here, key=lambda each: _sizes(each.difference), reverse=True)
 
     tried: list[Alternative] = [each.change for each in found]
@@ -138,8 +139,8 @@ def _sizes(found: Difference) -> tuple[float, float]:
 
 
 def _label(grid: Grid, found: Comparison) -> str:
-    name, where = grid.subject.short_name(found.change.setting), grid.place(found.point)
-    return f"{name}={spelled(found.change.value)}" + (f" at {where}" if where else "")
+    change = f"{grid.subject.short_name(found.change.setting)}={spelled(found.change.value)}"
+    return f"{change} at {found.place}" if found.place else change
 
 
 def _verdict(grid: Grid, findings: Sequence[Comparison], base: Scored) -> str:

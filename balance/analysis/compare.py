@@ -64,7 +64,9 @@ def compare(
         for point in grid:
             base, kept = Scored.of(grid.play(point), outcome), _carried(grid, point, variants.subject)
             other = (_alike(base, grid.subject, variants.subject, kept | variants.values(v), outcome) for v in variants)
-            found += [Comparison(point, *each) for each in zip(variants, judge.differences(base, other))]
+            for variant, difference in zip(variants, judge.differences(base, other)):
+                place = wording.sentences(grid.place(point), variants.place(variant))
+                found.append(Comparison(point, variant, difference, place))
         return found, base
 
     with Evaluator.read(games, precision, seed, threads, bool(exact), default_games(grid, variants)) as evaluator:
@@ -92,9 +94,9 @@ def compare(
         is_mirror = grid.subject.is_mirror(grid.values(point)) and variants.subject.is_mirror(changed)
         verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror, bool(coach))
     else:
-        verdict = compare_verdict.of_several(found, base.score, grid, variants)
+        verdict = compare_verdict.of_several(found, base.score)
     if coach:
-        differs, said = compare_verdict.of_training(untrained, found, base.score, grid, variants)
+        differs, said = compare_verdict.of_training(untrained, found, base.score)
         frame["games_to_settle"] = float("nan")  # games alone do not narrow the luck of training
         before = [each.difference.change.value for each in untrained]
         verdict = trained.noted(frame, coach.facts(differs), "difference", before, said, verdict)

@@ -9,7 +9,6 @@ from balance.analysis.comparisons import Comparison, games_to_settle, is_length
 from balance.analysis.evaluation.paired import Difference
 from balance.engine.sampling.intervals import Estimate, joint_errors
 from balance.engine.score import Score
-from balance.subjects import Grid
 
 
 def of_one(found: Difference, score: Score, change: str, is_mirror: bool, is_trained: bool = False) -> str:
@@ -66,10 +65,7 @@ def _unmoved(found: Difference, score: Score, is_mirror: bool, is_trained: bool)
     return f"{said} About {4 * moved.games:,} games would at least halve that." if moved.games else said
 
 
-def of_several(found: Sequence[Comparison], score: Score, grid: Grid, variants: Grid) -> str:
-    def where(each: Comparison) -> str:
-        return wording.sentences(grid.place(each.point), variants.place(each.change))
-
+def of_several(found: Sequence[Comparison], score: Score) -> str:
     signs = Counter(each.difference.change.sign for each in found)
     level = "shows no clear change" if any(each.difference.change.games for each in found) else "stays the same"
     counts = [f"{verb} in {signs[sign]:,}" for sign, verb in ((1, "rises"), (-1, "falls"), (0, level)) if signs[sign]]
@@ -80,25 +76,22 @@ def of_several(found: Sequence[Comparison], score: Score, grid: Grid, variants: 
         largest = max(clear, key=lambda each: abs(each.difference.change.value))
         change = largest.difference.change
         way = "rise" if change.sign > 0 else "fall"
-        return f"{said} The largest change is a {way} of {wording.shift(change, score.is_share)}, at {where(largest)}."
+        return f"{said} The largest change is a {way} of {wording.shift(change, score.is_share)}, at {largest.place}."
     lengths = [(turns, each) for each in found if (turns := each.difference.turns)]
     if moved := [each for each in lengths if each[0].change.widened(joint_errors(len(found))).sign]:
         turns, largest = max(moved, key=lambda each: abs(each[0].change.value))
-        return f"The length moves most at {where(largest)}, where {_length(turns)} {said}"
+        return f"The length moves most at {largest.place}, where {_length(turns)} {said}"
     return said
 
 
-def of_training(
-    untrained: Sequence[Comparison], found: Sequence[Comparison], score: Score, grid: Grid, variants: Grid
-) -> tuple[bool, str]:
+def of_training(untrained: Sequence[Comparison], found: Sequence[Comparison], score: Score) -> tuple[bool, str]:
     """Whether training changes any difference, and that in words. One that changes its sign comes first."""
 
     def told(change: Estimate) -> str:
         return ("−" if change.value < 0 else "+") + wording.shift(change, score.is_share)
 
     def what(number: int) -> str:
-        where = wording.sentences(grid.place(found[number].point), variants.place(found[number].change))
-        return f"the difference at {where}" if where else "the difference"
+        return f"the difference at {found[number].place}" if found[number].place else "the difference"
 
     before, after = ([each.difference.change for each in part] for part in (untrained, found))
     turned = [n for n, (old, new) in enumerate(zip(before, after)) if old.sign * new.sign < 0]

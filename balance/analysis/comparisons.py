@@ -21,6 +21,7 @@ class Comparison(NamedTuple):
     point: tuple[Any, ...]  # of the grid, where the baseline is
     change: Any  # what was changed, in the question's own terms
     difference: Difference
+    place: str  # what sets it apart from the others, in words
 
 
 def comparison_frame(
