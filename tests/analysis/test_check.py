@@ -34,6 +34,16 @@ def test_the_sample_of_format_1():
     assert frame["value"][4] == 21 / 36 and frame["case"][5] == "score=4 cover=true"
 
 
+def test_the_first_move_needs_a_winner():
+    @balance.rule
+    def lead(dice) -> int:
+        return dice.roll(6) + dice.choose(0, (0, 1)) - dice.roll(6) - dice.choose(1, (0, 1))
+
+    with pytest.raises(balance.BadInput, match="does not say who wins"):
+        balance.check(aims("", 'measure = "first move", under = "3 points"'), subject=lead)
+    assert balance.check(aims("", 'measure = "mean", under = 1'), subject=lead)["value"][0] == 0
+
+
 def test_whole_games_are_measured_as_their_rows_have_them():
     lines = ("score of purple", "chance of turns > 3 and outcome != black", "mean black.shots", "first move")
     bounds = ('over = "1%"', 'over = "0%"', "over = 0", 'under = "45 points"')

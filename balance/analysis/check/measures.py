@@ -116,7 +116,9 @@ def _first_move(play: Play) -> Case:
         return Case("", (Gauge(play, partial(_first_movers, play)),), "points", 0.5)
     if play.players.seats < 2:
         raise BadInput(f'measure: {play.name} has no players who take turns. Bound its "score" instead.')
-    return Case("", (Gauge(play, score_of(play).each),), "points", 1 / play.players.seats)
+    if not (score := score_of(play)).is_share:
+        raise BadInput(f'measure: {play.name} gives a number, and does not say who wins. Bound its "mean" instead.')
+    return Case("", (Gauge(play, score.each),), "points", 1 / play.players.seats)
 
 
 def _first_movers(play: Play, batch: Batch) -> np.ndarray:
