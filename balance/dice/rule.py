@@ -16,6 +16,7 @@ class Rule(Generic[P, R]):
 
     __name__: str
     table: Callable[..., Any] | None = None  # gives the exact odds of a rule that is only pools and arithmetic
+    with_keywords: Any = None  # the function as written, if it has keyword-only parameters; it keeps every default
 
     def __init__(self, function: Callable[P, R]) -> None:
         if not inspect.isfunction(function):
@@ -29,7 +30,7 @@ class Rule(Generic[P, R]):
                 f"Write `def {function.__name__}(dice, bonus: int = 0)`."
             )
         if any(p.kind is p.KEYWORD_ONLY for p in parameters):
-            self.function = _all_positional(function)
+            self.function, self.with_keywords = _all_positional(function), function
         self._count = len(parameters)
         functools.update_wrapper(self, function)
 
@@ -60,7 +61,10 @@ def _all_positional(function: Any) -> Any:
     """The same function with its keyword-only parameters passed by position, as the engine passes everything."""
     code = function.__code__
     code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
-    defaults = (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
+    # Defaults are counted from the end, so those before a keyword that has none would pass to other parameters.
+    defaults: tuple[Any, ...] = ()
+    for each in inspect.signature(function).parameters.values():
+        defaults = () if each.default is each.empty else (*defaults, each.default)
     copy = type(function)(code, function.__globals__, function.__name__, defaults, function.__closure__)
     copy.__annotations__ = function.__annotations__
     return copy

@@ -25,6 +25,16 @@ def line_of(rule, offset):
     return f"test_own_rules.py, line {rule.function.__code__.co_firstlineno + offset}"
 
 
+def test_a_keyword_with_no_default_takes_none_from_the_parameters_before_it():
+    @balance.rule
+    def hit(dice, sides: int = 6, bonus: int = 1, *, target: int) -> bool:
+        return dice.roll(sides) + bonus >= target
+
+    assert exact(hit, target=6)[True] == exact(hit, sides=6, target=6)[True] == Fraction(1, 3)
+    with pytest.raises(balance.BadInput, match="'target' has no default"):
+        balance.odds(hit, sides=6)
+
+
 def test_a_file_is_read_again_after_each_edit(tmp_path):
     path = tmp_path / "risk.py"
     for need, chance in ((3, "2/3"), (5, "1/3")):
