@@ -32,6 +32,11 @@ _PIECE = re.compile(r".{1,100}[^\0-\x7f]{0,30}", re.DOTALL)
 _DEEPEST_KEY = re.compile(r"^[ \t\[]*(?:(?:[\w-]+|\"[^\"\n]*\"|'[^'\n]*')[ \t]*\.[ \t]*){32}", re.MULTILINE)
 
 
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """With `~` as the home folder."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
+
+
 def read_bytes(path: Path, limit: int, what: str) -> bytes:
     try:
         with path.open("rb") as file:
@@ -110,7 +115,7 @@ def destination(given: Any, option: str, endings: tuple[str, ...] = ()) -> Path:
     """
     if not isinstance(given, str | os.PathLike) or not str(given).strip() or "\0" in str(given):
         raise BadInput(f"{option}: {quoted(given)} will not do. Give a path, or leave it out.")
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
+    path = user_path(given)
     if endings and ending(path) not in endings and (ending(path) or not is_stream(path)):
         usual = [each for each in endings if each != ".htm"]
         listed = " or ".join([", ".join(usual[:-1]), usual[-1]] if usual[1:] else usual)

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from balance.errors import BadInput
-from balance.files import decode, read_bytes
+from balance.files import decode, read_bytes, user_path
 
 _MOST_BYTES, _MOST_FILES = 5_000_000, 1000
 _neighbours: set[str] = set()  # modules that such a file imported from its own folder
@@ -138,7 +138,7 @@ def source_of(given: Any, option: str) -> Any:
         return Installed(given.__name__)
     if not isinstance(given, str | os.PathLike):
         return given
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
+    path = user_path(given)
     if os.path.isdir(path) or path.name == "__init__.py":  # noqa: PTH112 (it does not raise for odd text)
         return SourcePackage.read(path.parent if path.name == "__init__.py" else path, f"{option} {given}")
     names = str(given).split(".")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from balance.contract.stats import one_name
 from balance.errors import BadInput, fold
-from balance.files import MOST_TOML_BYTES, decode, read_bytes
+from balance.files import MOST_TOML_BYTES, decode, read_bytes, user_path
 
 _KEYS = r"""((?:[\w .-]|"[^"]*"|'[^']*')+)"""
 _HEADING_OR_KEY = re.compile(rf"\s*(?:\[+{_KEYS}\]|{_KEYS}=)")
@@ -14,7 +14,7 @@ _HEADING_OR_KEY = re.compile(rf"\s*(?:\[+{_KEYS}\]|{_KEYS}=)")
 def place_of(file: str, setting: str) -> str:
     """Such as `game.toml, line 7`, or just the file if it is not there to be read or has no such line."""
     try:
-        text = decode(read_bytes(Path(file).expanduser(), MOST_TOML_BYTES, "scenario file"), Path(file))
+        text = decode(read_bytes(user_path(file), MOST_TOML_BYTES, "scenario file"), Path(file))
     except BadInput:
         return file
     heading: list[str] = []

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from balance import messages
 from balance.errors import BadInput, choose, quoted
-from balance.files import decode, read_bytes
+from balance.files import decode, read_bytes, user_path
 
 MOST_BYTES = 20_000_000
 MOST_ROWS, MOST_COLUMNS, _MOST_CELLS = 1_000_000, 1000, 30_000_000
@@ -42,7 +42,7 @@ def read_rows(source: Any, judge: Judge) -> SheetText:
         rows = _from_text(source.to_csv(index=any(source.index.names)), "the table", "table", judge)
     elif isinstance(source, str | os.PathLike):
         book = re.fullmatch(r"(.*\.xls[xm])#(.+)", place := os.fspath(source), re.IGNORECASE)
-        path = Path(os.path.expanduser(book[1] if book else place))  # noqa: PTH111, as Path's raises for ~nobody
+        path = user_path(book[1] if book else place)
         content = read_bytes(path, MOST_BYTES, "stat sheet")
         if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             rows = _from_workbook(content, path, book[2] if book else "", judge)

@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from balance import messages, wording
 from balance.contract import Ruleset
 from balance.errors import BadInput
+from balance.files import user_path
 from balance.registry import Plugin, games_varied, load_plugins, plugin_scope, rulesets_restored
 from balance.subjects.base import Subject
 from balance.subjects.lookup import open_subject
@@ -21,8 +21,7 @@ def is_change_of_code(given: Any, baseline: Subject) -> bool:
     """Whether it is a plugin, and not a second subject. A file of one rule, with no variant, may be either."""
     if not isinstance(given, str | os.PathLike):
         return isinstance(given, ModuleType | Ruleset) or hasattr(given, "replaces")
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's own raises if no such user exists)
-    if os.path.isfile(path / "__init__.py"):  # noqa: PTH113 (it does not raise for odd text)
+    if os.path.isfile(user_path(given) / "__init__.py"):  # noqa: PTH113 (it does not raise for odd text)
         return True
     return bool(re.search(r"(?i)\.py$", str(given))) and (
         baseline.seats.on_table or bool(games_varied(source_of(given, "")))

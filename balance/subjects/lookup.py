@@ -11,6 +11,7 @@ from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.dice.notation import looks_like_notation
 from balance.errors import BadInput, fold, quoted, suggestion
+from balance.files import user_path
 from balance.registry import find_ruleset, is_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
@@ -37,9 +38,9 @@ def open_subject(subject: Any, given: Iterable[str] = ()) -> Subject:
         if fold(name) == fold(typed):
             return _scenario(path, name)
     if own := re.fullmatch(r"(.+\.py)(?::+(\w*))?", typed, re.IGNORECASE):
-        return FileSubject(SourceFile.read(Path(own[1]).expanduser()), own[1], own[2] or "")
+        return FileSubject(SourceFile.read(user_path(own[1])), own[1], own[2] or "")
     if fold(typed).endswith(".toml") or not isinstance(subject, str):
-        return _scenario(Path(typed).expanduser(), typed)
+        return _scenario(user_path(typed), typed)
     owner = fold(typed).partition(".")[0]
     if is_ruleset(owner):
         ruleset = find_ruleset(owner, typed)

@@ -84,6 +84,8 @@ def test_rules_shows_each_mark():
         ("run duel.shot --seed -1", "--seed"),
         ("run duel.shot --threads many", "--threads"),
         ("run duel.shot --rows rows.txt", ".csv"),
+        ("run ~old_copy.toml", "no such file"),
+        ("odds ~old_copy.py", "no such file"),
         ("sweep duel.showdown finish=0..1:0.000001 score=1..6", "limit of 1,000,000"),
         ("replay duel.shot --seed 1 --game -1", "--game"),
         ("rules dule", "Did you mean 'duel'?"),
