@@ -51,17 +51,14 @@ class Blueprint:
         self._odds = oddsmaker_for(ruleset)
 
         self.tactics = dict(ruleset.tactics)
-        self._weights = _settings_of(type(next(iter(self.tactics.values())))) if self.tactics else {}
+        self._first_tactic = next(iter(self.tactics), "")
+        self._weights = _settings_of(type(self.tactics[self._first_tactic])) if self.tactics else {}
         is_taken = "player" in {**self._weights, **_settings_of(ruleset.side)}
         self.player = "choice_player" if is_taken else "player"  # what a side's `Player` is called
         for name, block in outline.tactics.items():
             self.tactics[spelling_in(self.tactics, name)] = self._tactic(name, block)
-        self._names = {
-            "weapons": tuple(
-                {fold(each): each for each in (*map(one_name, outline.weapons), *ruleset.weapons)}.values()
-            ),
-            "conditions": tuple(map(one_name, outline.conditions)),
-        }
+        weapons = {fold(each): each for each in (*map(one_name, outline.weapons), *ruleset.weapons)}
+        self._names = {"weapons": tuple(weapons.values()), "conditions": tuple(map(one_name, outline.conditions))}
         self._rules = self._group("rules", outline.rules, self._known(ruleset.rules, [outline.rules]))
         if class_form(ruleset.rules).takes_stats:  # the game is the designer's own, so what the file says is written
             for path in self._given:
@@ -144,11 +141,9 @@ class Blueprint:
         known, groups = self._known(kind, [*blocks.values(), *whole.values()], "like"), []
         for typed, block in blocks.items():
             name, like = spelling_in(whole, one_name(typed)), spelling_in(block, "like")
-            base = (
-                choose(one_name(block[like]), whole, f"{self.place}: {path}.{name}.like", "name")
-                if like in block
-                else name
-            )
+            base = name
+            if like in block:
+                base = choose(one_name(block[like]), whole, f"{self.place}: {path}.{name}.like", "name")
             own = self._read(f"{path}.{name}", {key: value for key, value in block.items() if key != like}, known)
             whole[name] = whole.get(base, {}) | own
             groups.append(self._group(f"{path}.{name}", whole[name], known))
@@ -186,10 +181,8 @@ class Blueprint:
         like = Setting("like", str, options=tuple(self.tactics))
         given = self._read(f"tactics.{name}", block, {"like": like, **self._weights})
         # Files that are older than the trained tactic may have one of that name, which was built on the first.
-        base = self.tactics.get(given.pop("like", "" if fold(name) == STRONG else name)) or next(
-            iter(self.tactics.values())
-        )
-        return _reweighted(base, given)
+        base = given.pop("like", "" if fold(name) == STRONG else name)
+        return _reweighted(self.tactics.get(base) or self.tactics[self._first_tactic], given)
 
     def _side(self, path: str, block: Mapping[str, Any]) -> _Group:
         known = dict(_settings_of(self.ruleset.side))
@@ -200,9 +193,7 @@ class Blueprint:
             )
         self._check_names(units, path, ("",))
         if self.tactics:
-            tactic = Setting(
-                "tactic", str, next(iter(self.tactics)), "How the side plays.", options=tuple(self.tactics)
-            )
+            tactic = Setting("tactic", str, self._first_tactic, "How the side plays.", options=tuple(self.tactics))
             # A weight has no default of its own: it follows the tactic unless it is given.
             known |= {"tactic": tactic} | {n: dataclasses.replace(w, default=None) for n, w in self._weights.items()}
         known[self.player] = dataclasses.replace(_PLAYER, name=self.player)
@@ -244,7 +235,7 @@ class Blueprint:
             raise BadInput(
                 f"{self.place}: {path}: {figures:,} figures are past the limit of {MOST_FIGURES} a side. Use fewer."
             )
-        tactic = self.tactics.get(chosen.get("tactic", next(iter(self.tactics), "")))
+        tactic = self.tactics.get(chosen.get("tactic", self._first_tactic))
         weights = {name: value for name, value in chosen.items() if name in self._weights}
         options = build(self.ruleset.side, chosen) if self.ruleset.side else None
         player = chosen.get(self.player, values.get(ALL_PLAYERS, Player.USUAL))

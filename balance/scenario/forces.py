@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from balance import messages
 from balance.contract.settings import plain
+from balance.contract.stats import one_name
 from balance.errors import choose, fold, spelling_in
 
 PLACEMENT = ("at", "size")
@@ -40,6 +41,11 @@ class Forces(dict[str, Force]):
                 put(force, key, value, place)
         self._check(path, force)
         self[name] = base._replace(block=force)
+
+
+def name_key(name: str) -> str:
+    """The form in which the names of sides, units and weapons are compared."""
+    return fold(one_name(name))
 
 
 def copied(block: Mapping[str, Any]) -> Block:

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from balance.contract.stats import one_name
-from balance.errors import BadInput, fold
+from balance.errors import BadInput
 from balance.files import MOST_TOML_BYTES, decode, read_bytes, user_path
+from balance.scenario.forces import name_key
 
 _KEYS = r"""((?:[\w .-]|"[^"]*"|'[^']*')+)"""
 _HEADING_OR_KEY = re.compile(rf"\s*(?:\[+{_KEYS}\]|{_KEYS}=)")
@@ -20,9 +20,9 @@ def place_of(file: str, setting: str) -> str:
     heading: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         if found := _HEADING_OR_KEY.match(line):
-            keys = [fold(one_name(each.strip().strip("\"'"))) for each in (found[1] or found[2]).split(".")]
+            keys = [name_key(each.strip().strip("\"'")) for each in (found[1] or found[2]).split(".")]
             if found[1]:
                 heading = keys
-            elif [*heading, *keys] == [fold(one_name(each)) for each in setting.split(".")]:
+            elif [*heading, *keys] == [name_key(each) for each in setting.split(".")]:
                 return f"{file}, line {number}"
     return file

@@ -14,21 +14,11 @@ from balance.errors import BadInput, fold, quoted, spelling_in
 from balance.files import beside, read_toml
 from balance.registry import find_ruleset
 from balance.scenario.blueprint import UNIT_SETTINGS
-from balance.scenario.forces import Block
+from balance.scenario.forces import Block, name_key
 from balance.scenario.schema import Placement, ScenarioOutline, outline_of
-from balance.scenario.sheets import (
-    GROUPS,
-    WEAPON,
-    continuing,
-    headings,
-    holds_stat,
-    label_at,
-    options_of,
-    read_sheet,
-    values_in,
-)
+from balance.scenario.sheets import GROUPS, WEAPON, ScenarioSheet, holds_stat
 from balance.scenario.weapons import Armoury, overridden
-from balance.sheets import BadRows, SheetOptions, StatSheet
+from balance.sheets import BadRows, StatSheet
 from balance.sheets.columns import NAMING, column_name
 from balance.sheets.options import READING
 from balance.sheets.spelling import NO_VALUE, normal, one_word
@@ -53,15 +43,16 @@ def read_scenario(path: Path, place: str) -> dict[str, Any]:
                     raise BadInput(f'{where}: {quoted(source)} will not do. Write sheet = "units.csv".')
                 if not ruleset.unit:
                     raise BadInput(f"{where}: {ruleset.name} has no units. Give the sheet to --rows-from instead.")
-                options = _options(block, beside(path.parent, source, where), ruleset, f"{place}: {group}.{name}")
-                sheet = _UnitSheet(options, ruleset, outline, armoury, name)
-                blocks[name] = block = _with_units(block, sheet.units(), where)
+                found, side = beside(path.parent, source, where), f"{place}: {group}.{name}"
+                file = ScenarioSheet(found, _options(block, ruleset, side), ruleset, outline.rules, side)
+                units = _UnitSheet(file, ruleset, outline, armoury, name).units()
+                blocks[name] = block = _with_units(block, units, where)
             sides.append(block)
     armoury.arm(sides)
     return document | ({"weapons": armoury.blocks()} if armoury.blocks() else {})
 
 
-def _options(block: dict[str, Any], source: Path, ruleset: Ruleset, place: str) -> SheetOptions:
+def _options(block: Block, ruleset: Ruleset, place: str) -> Block:
     """Removes the keys beside `sheet` that say how to read it. A side's own setting or unit keeps its name."""
     keys, settings = {fold(key): key for key in block}, class_form(ruleset.side).settings if ruleset.side else {}
     given = {name: block.pop(keys[f"sheet_{name}"]) for name in READING if f"sheet_{name}" in keys}
@@ -70,7 +61,7 @@ def _options(block: dict[str, Any], source: Path, ruleset: Ruleset, place: str) 
             messages.note(f"{place}: '{name}' is read as a unit. For the sheet's option, write sheet_{name}.")
         else:
             given[name] = block.pop(keys[name])
-    return options_of(source, given, place)
+    return given
 
 
 def _is_unit(name: str, block: Any, ruleset: Ruleset) -> bool:
@@ -87,11 +78,10 @@ class _UnitSheet:
     """Where units have stats of their own, a sheet may describe their weapons too, in a row for each."""
 
     def __init__(
-        self, options: SheetOptions, ruleset: Ruleset, outline: ScenarioOutline, armoury: Armoury, side: str
+        self, file: ScenarioSheet, ruleset: Ruleset, outline: ScenarioOutline, armoury: Armoury, side: str
     ) -> None:
-        self._bad, self._armoury, form = BadRows(options), armoury, class_form(ruleset.unit)
-        self._options, self._side, rules = options, side, outline.rules
-        self._sides = set(map(_side_name, (*outline.sides, *outline.forces)))
+        self._file, self._armoury, self._side, form = file, armoury, side, class_form(ruleset.unit)
+        self._sides = set(map(name_key, (*outline.sides, *outline.forces)))
         weapons = (*map(one_name, armoury.blocks()), *ruleset.weapons)
         own = UNIT_SETTINGS | {
             name: replace(each, known=weapons) if isinstance(each, NameSetting) else each
@@ -100,29 +90,28 @@ class _UnitSheet:
         settings: dict[str, Setting] = dict(own)
         if form.takes_stats and ruleset.weapon and "weapons" in own:
             of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name != "points"}
-            if {*of_weapon, "rng"} & headings(options, ruleset, own | of_weapon).keys():
+            if {*of_weapon, "rng"} & file.headings(own | of_weapon).keys():
                 own, settings = {name: each for name, each in own.items() if name not in of_weapon}, own | of_weapon
             else:
                 settings |= dict.fromkeys(WEAPON, own["weapons"])
-        columns = headings(options, ruleset, settings)
+        columns = file.headings(settings)
         self._owners = (*_OWNERS, *self._naming_sides(columns))
         if settings.keys() - own.keys() - {*WEAPON} and columns.keys() & {*WEAPON}:
-            options = continuing(options, self._continued(columns, settings.keys() - own.keys()))
-        labels = (*self._owners, *WEAPON * form.takes_stats)
-        self._sheet = sheet = read_sheet(options, ruleset, settings, form.takes_stats, rules, self._bad, labels)
+            file.continue_rows(self._continued(columns, settings.keys() - own.keys()))
+        self._sheet = sheet = file.read(settings, form.takes_stats, (*self._owners, *WEAPON * form.takes_stats))
         names = [each.name if each else "" for each in sheet.settings]
         self._of_weapon = {name for name in names if name in settings and name not in own}
-        self._weapon = label_at(sheet, WEAPON) if self._of_weapon else None
+        self._weapon = sheet.label_at(*WEAPON) if self._of_weapon else None
         if self._of_weapon:
             start = self._weapon if self._weapon is not None else min(map(names.index, self._of_weapon))
-            self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(rules)}
+            self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(outline.rules)}
 
     def _naming_sides(self, columns: dict[str, list[str]]) -> Iterator[str]:
         """The columns that say whose a row is, whatever their headings. A unit may have the name of its own side."""
-        picked = {column_name(name.removesuffix("!")) for name in self._options.where}
+        picked = {column_name(name.removesuffix("!")) for name in self._file.options.where}
         for name in [name for name in columns if name not in (*NAMING, *picked)]:
-            named = self._sides & set(map(_side_name, columns[name]))
-            if named if name in GROUPS else len(named) > 1 and _side_name(self._side) in named:
+            named = self._sides & set(map(name_key, columns[name]))
+            if named if name in GROUPS else len(named) > 1 and name_key(self._side) in named:
                 yield name
 
     def _continued(self, columns: dict[str, list[str]], of_weapon: Set[str]) -> dict[str, str]:
@@ -135,24 +124,24 @@ class _UnitSheet:
         return dict.fromkeys(repeated, str(naming)) | {name: name for name in groups}
 
     def units(self) -> dict[str, Block]:
-        sheet, bad, side, last = self._sheet, self._bad, self._side, (*WEAPON, *self._owners, *GROUPS)
-        naming = label_at(sheet, (*NAMING, *(each for each in sheet.columns if each not in last), *last))
-        owner = label_at(sheet, self._owners)
+        sheet, options, bad, side = self._sheet, self._file.options, self._file.bad, self._side
+        last = (*WEAPON, *self._owners, *GROUPS)
+        naming = sheet.label_at(*NAMING, *(each for each in sheet.columns if each not in last), *last)
+        owner = sheet.label_at(*self._owners)
         rows = list(zip(sheet.lines, sheet.rows))
-        owners = set() if owner is None else {_side_name(row[owner]) for _, row in rows}
+        owners = set() if owner is None else {name_key(row[owner]) for _, row in rows}
         # One owner is any side's, unless it is only what is left after bad rows.
         if rows and owner is not None and (len(owners) > 1 or (bad and owners <= self._sides)):
             rows = _rows_of(side, rows, owner, sheet, bad)
-        elif (group := label_at(sheet, GROUPS)) is not None and _is_mixed(rows, group) and not self._options.where:
-            where = self._options.spelt("where", f"{sheet.columns[group]}=NAME")
-            messages.note(
-                f"{sheet.place}: {side} takes the rows of every {sheet.columns[group]}. For one, add {where}."
-            )
+        elif (group := sheet.label_at(*GROUPS)) is not None and _is_mixed(rows, group) and not options.where:
+            heading = sheet.columns[group]
+            where = options.spelt("where", f"{heading}=NAME")
+            messages.note(f"{sheet.place}: {side} takes the rows of every {heading}. For one, add {where}.")
         units: dict[str, Block] = {}
         taken: dict[str, str] = {}
         for number, (line, row) in enumerate(rows, 1):
             name = re.sub(r"[\s.=]+", "_", "" if naming is None else row[naming]).strip("_") or f"unit_{number}"
-            unit, first = values_in(sheet, row), taken.setdefault(fold(name), line)
+            unit, first = sheet.values_in(row), taken.setdefault(fold(name), line)
             if not unit and sum(map(bool, sheet.settings)) > 1:
                 bad.add(sheet.place, line, f"{quoted(name)} has no values. Give it a count, or put # before a heading.")
             elif first != line and self._weapon is None:
@@ -180,10 +169,6 @@ class _UnitSheet:
         return ""
 
 
-def _side_name(text: str) -> str:
-    return fold(one_name(text))
-
-
 def _is_mixed(rows: Rows, column: int) -> bool:
     return len({fold(row[column]) for _, row in rows} - {""}) > 1
 
@@ -196,13 +181,13 @@ def _read_of_units(rules: Block) -> set[str]:
 
 def _rows_of(side: str, rows: Rows, owner: int, sheet: StatSheet, bad: BadRows) -> Rows:
     """One sheet may hold several sides, with a column that says whose each row is."""
-    owners = dict.fromkeys(_side_name(row[owner]) for _, row in rows)
+    owners = dict.fromkeys(name_key(row[owner]) for _, row in rows)
     for line in [line for line, row in rows if not row[owner]]:
         bad.add(sheet.place, line, f"it has no {sheet.columns[owner]}. Say whose unit it is.")
-    if _side_name(side) not in owners:
+    if name_key(side) not in owners:
         raise BadInput(f"{sheet.place}: no row belongs to {quoted(side)}, only to {quoted(', '.join(owners))}.")
     messages.note(f"{sheet.place}: each side takes the rows that have its name under '{sheet.columns[owner]}'.")
-    return [(line, row) for line, row in rows if _side_name(row[owner]) == _side_name(side)]
+    return [(line, row) for line, row in rows if name_key(row[owner]) == name_key(side)]
 
 
 def _with_units(block: dict[str, Any], units: dict[str, dict[str, Any]], place: str) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from typing import Any
 
 from balance import messages
 from balance.contract import Ruleset
-from balance.contract.settings import class_form
+from balance.contract.settings import Form, class_form
 from balance.contract.stats import one_name
 from balance.errors import BadInput, fold, quoted, spelling_in, suggestion
 from balance.files import beside
-from balance.scenario.forces import Block
-from balance.scenario.sheets import GROUPS, WEAPON, continuing, headings, label_at, options_of, read_sheet, values_in
-from balance.sheets import BadRows
+from balance.scenario.forces import Block, name_key
+from balance.scenario.sheets import GROUPS, WEAPON, ScenarioSheet
 from balance.sheets.options import READING
 
 _OWNER = ("unit", "unit_name", "model", "figure", "carried_by")
@@ -32,23 +31,24 @@ class Armoury:
         source = spelling_in(self._blocks, "sheet")
         if ruleset.weapon and isinstance(self._blocks.get(source), str):
             given = {fold(key): self._blocks.pop(key) for key in list(self._blocks) if fold(key) in READING}
-            options = options_of(beside(folder, self._blocks.pop(source), self._place), given, self._place)
-            bad, form = BadRows(options), class_form(ruleset.weapon)
-            columns = headings(options, ruleset, form.settings)
-            options = continuing(options, _continued(columns, str(options.sources[0])))
-            sheet = read_sheet(options, ruleset, form.settings, form.takes_stats, rules, bad, (*WEAPON, *_OWNER))
-            naming = label_at(sheet, (*WEAPON, "name", *(each for each in sheet.columns if each not in _OWNER)))
-            if naming is None:
-                raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")
-            owning = label_at(sheet, (*_OWNER, *["name"] * (sheet.columns[naming] in WEAPON)))
-            for line, row in zip(sheet.lines, sheet.rows):
-                owners = [one_name(each) for each in re.split("[,;]", "" if owning is None else row[owning])]
-                owners = [each for each in owners if each.strip("-–—")]
-                if name := self.add(row[naming], values_in(sheet, row), next(iter(owners), "")):
-                    self._carried += [(owner, name, f"{sheet.place}, {line}") for owner in owners]
-                else:
-                    bad.add(sheet.place, line, f"the weapon {quoted(row[naming])} needs a name of its own. Give one.")
-            bad.settle(bool(self._rows))
+            path = beside(folder, self._blocks.pop(source), self._place)
+            self._read(ScenarioSheet(path, given, ruleset, rules, self._place), class_form(ruleset.weapon))
+
+    def _read(self, file: ScenarioSheet, form: Form) -> None:
+        file.continue_rows(_continued(file.headings(form.settings), str(file.options.sources[0])))
+        sheet = file.read(form.settings, form.takes_stats, (*WEAPON, *_OWNER))
+        naming = sheet.label_at(*WEAPON, "name", *(each for each in sheet.columns if each not in _OWNER))
+        if naming is None:
+            raise BadInput(f"{sheet.place}: no column names the weapons. Head one `Weapon`.")
+        owning = sheet.label_at(*_OWNER, *["name"] * (sheet.columns[naming] in WEAPON))
+        for line, row in zip(sheet.lines, sheet.rows):
+            owners = [one_name(each) for each in re.split("[,;]", "" if owning is None else row[owning])]
+            owners = [each for each in owners if each.strip("-–—")]
+            if name := self.add(row[naming], sheet.values_in(row), next(iter(owners), "")):
+                self._carried += [(owner, name, f"{sheet.place}, {line}") for owner in owners]
+            else:
+                file.bad.add(sheet.place, line, f"the weapon {quoted(row[naming])} needs a name of its own. Give one.")
+        file.bad.settle(bool(self._rows))
 
     def add(self, name: str, values: Block, owner: str) -> str:
         """Returns its name, if one is free. Where units differ over a weapon, the later ones are `UNIT_WEAPON`."""
@@ -67,14 +67,14 @@ class Armoury:
         units = [(name, unit) for side in sides for name, unit in side.items() if isinstance(unit, dict)]
         unarmed = [(name, unit) for name, unit in units if "weapons" not in map(fold, unit)]
         for owner, weapon, place in self._carried:
-            if all(fold(one_name(name)) != fold(owner) for name, _ in units):
+            if all(name_key(name) != fold(owner) for name, _ in units):
                 hint = suggestion(owner, [name for name, _ in units])
                 raise BadInput(
                     f"{place}: no side has the unit {quoted(owner)}. {hint} To leave the row out, "
                     f'write where = "unit!={owner}" beside `sheet`.'
                 )
             for name, unit in unarmed:
-                if fold(one_name(name)) == fold(owner):
+                if name_key(name) == fold(owner):
                     unit.setdefault("weapons", []).append(weapon)
 
     def blocks(self) -> Block:

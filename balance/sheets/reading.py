@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from balance.contract.settings import Setting
+from balance.contract.settings import Setting, plain
 from balance.contract.stats import SHORT_NAMES
 from balance.errors import BadInput
 from balance.sheets.bad_rows import BadRows
@@ -25,6 +25,14 @@ class StatSheet(NamedTuple):
     rows: list[tuple[Any, ...]]
     lines: list[str]  # where each row is, such as "line 4"
     names: list[str]  # of each row, or empty
+
+    def values_in(self, row: tuple[Any, ...]) -> dict[str, Any]:
+        return {each.name: plain(value) for each, value in zip(self.settings, row) if each and value is not None}
+
+    def label_at(self, *names: str) -> int | None:
+        """The place of the first of these labels that the sheet has."""
+        labels = {name: n for n, name in enumerate(self.columns) if not self.settings[n]}
+        return next((labels[name] for name in names if name in labels), None)
 
 
 def read_sheets(options: SheetOptions, known: Vocabulary, bad: BadRows, typed: set[str]) -> list[StatSheet]:
@@ -64,17 +72,17 @@ def _read(sheet: RawSheet, rows: list[int], options: SheetOptions, known: Vocabu
         for column, cell in [each for each in found if not each[1].is_question] or found:
             cause = cell.cause + _taken_for(column, options)
             (bad.ask if cell.is_question else bad.add)(sheet.place, sheet.lines[row], cause, column.heading)
-    good = [at for at, row in enumerate(whole) if row not in faults]
-    table = list(zip(*values)) if values else [()] * len(whole)
+    table = zip(*values) if values else [()] * len(whole)
+    good = {row: cells for row, cells in zip(whole, table) if row not in faults}
     labels = {each.title: each.cells for each in columns if not each.setting}
     naming = next((labels[name] for name in (*NAMING, sheet.columns[0].title) if name in labels), None)
     return StatSheet(
         sheet.place,
         tuple(column.title for column in columns),
         tuple(column.setting for column in columns),
-        [table[at] for at in good],
-        [sheet.lines[whole[at]] for at in good],
-        [naming[whole[at]] if naming else "" for at in good],
+        list(good.values()),
+        [sheet.lines[row] for row in good],
+        [naming[row] if naming else "" for row in good],
     )
 
 
