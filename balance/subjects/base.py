@@ -26,6 +26,7 @@ class Subject(ABC):
     plugins: tuple[Plugin, ...] = ()  # in force when it was opened
     seat_players: tuple[str, ...] = EACH  # the settings that say who plays in each seat
     _version = 0  # that a bundled one declares
+    _recipe: Callable[[], "Subject"] | None = None  # opens it again
 
     @cached_property
     def seats(self) -> Seats:
@@ -49,18 +50,14 @@ class Subject(ABC):
         """Those that it plays."""
         return played_by(self.code(), variants_of(self.plugins))
 
-    def _recipe(self) -> Callable[[], "Subject"]:
-        """What opens it again."""
-        return lambda: self
-
     def reopened(self) -> "Subject":
         """With the plugins that are in force now."""
-        return self._recipe()()
+        return self._recipe() if self._recipe else self
 
     def _parcel(self) -> tuple[Any, ...]:
         """For `__reduce__`: another process loads the same plugins, and opens the subject for itself."""
         sources = [self.ruleset and plugin_of(self.ruleset), *(each.source for each in self.plugins)]
-        return _unpacked, ([each for each in sources if each], self._recipe())
+        return _unpacked, ([each for each in sources if each], self._recipe)
 
     @property
     def rules_version(self) -> int:

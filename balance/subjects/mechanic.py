@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -27,8 +27,11 @@ _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 
 class MechanicSubject(Subject):
     def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
-        self._as_given, self.plugins = mechanic, plugins_in_force()
-        if not ruleset:  # a designer's own rule may call the parts of any game
+        self.plugins = plugins_in_force()
+        if ruleset:
+            self._recipe = partial(_of_ruleset, ruleset.name, mechanic.name)
+        else:  # a designer's own rule may call the parts of any game
+            self._recipe = partial(MechanicSubject, mechanic)
             mechanic = dataclasses.replace(mechanic, rule=with_variants(mechanic.rule, variants_of(self.plugins)))
         self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
         function, self._version = mechanic.rule.function, mechanic.version
@@ -52,10 +55,8 @@ class MechanicSubject(Subject):
             if name not in values:
                 raise BadInput(f"{self.name}: the setting '{name}' has no default. Give it, as in {name}=3.")
         if self._outside_state.redefined():  # sliders keep a subject open while cells are run again
-            self._outside_state, self._seating = (
-                OutsideState(self.mechanic.rule),
-                Seating(self.name, self.mechanic.rule),
-            )
+            self._outside_state = OutsideState(self.mechanic.rule)
+            self._seating = Seating(self.name, self.mechanic.rule)
         named = self.form.arguments(values)
         arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
         self._shape = self._shape or self._observed_shape(arguments)
@@ -67,11 +68,6 @@ class MechanicSubject(Subject):
         return self.mechanic.rule, self.mechanic.arguments, [each.default for each in self.settings.values()]
 
     __reduce__ = Subject._parcel
-
-    def _recipe(self) -> Callable[[], Subject]:
-        if self.ruleset:
-            return partial(_of_ruleset, self.ruleset.name, self.name)
-        return partial(MechanicSubject, self._as_given)
 
     def _observed_shape(self, arguments: tuple[Any, ...]) -> OutcomeShape | None:
         """A rule with no return annotation shows what it returns in a few trial games."""

@@ -1,13 +1,11 @@
 """A rule in the designer's own file: `risk.py:battle`."""
 
 import inspect
-from collections.abc import Callable
 from functools import partial
 
 from balance.contract import Mechanic
 from balance.dice import Rule, rule
 from balance.errors import BadInput, choose
-from balance.subjects.base import Subject
 from balance.subjects.mechanic import MechanicSubject
 from balance.user_code import SourceFile
 
@@ -16,7 +14,6 @@ class FileSubject(MechanicSubject):
     """`wanted` may be empty if the file has only one rule."""
 
     def __init__(self, source: SourceFile, file: str, wanted: str) -> None:
-        self._origin = source, file, wanted
         found = vars(source.load())
         rules = {name: each for name, each in found.items() if isinstance(each, Rule)}
         if inspect.isfunction(found.get(wanted)):
@@ -29,6 +26,4 @@ class FileSubject(MechanicSubject):
             raise BadInput(f"{file}: say which of its rules: {', '.join(f'{file}:{name}' for name in rules)}.")
         name = wanted if wanted in rules else choose(wanted or next(iter(rules)), rules, file, "rule")
         super().__init__(Mechanic(f"{file}:{name}", rules[name]))
-
-    def _recipe(self) -> Callable[[], Subject]:
-        return partial(FileSubject, *self._origin)
+        self._recipe = partial(FileSubject, source, file, wanted)

@@ -43,12 +43,11 @@ class Seating:
     def players(self, values: Mapping[str, Any], arguments: tuple[Any, ...], shape: OutcomeShape) -> Players:
         if not (self._sites or self._declared):
             return NO_CHOICES
-        seats, named = (
-            self._seats_at(arguments, 1),
-            max((n for n, name in enumerate(EACH) if name in values), default=0),
-        )
+        seats = self._seats_at(arguments, 1)
+        named = max((n for n, name in enumerate(EACH) if name in values), default=0)
         if named >= seats and named >= (seats := self._seats_at(arguments, _THOROUGH)):
-            raise BadInput(f"player_{named}: {self._name} has {_counted(seats)}. They count from 0.")
+            players = "one player" if seats == 1 else f"{seats} players"
+            raise BadInput(f"player_{named}: {self._name} has {players}. They count from 0.")
         kinds = tuple(values.get(name, values.get(ALL, Player.USUAL)) for name in EACH)
         if Player.BEST in kinds[:seats] and seats > 2:
             raise BadInput(
@@ -89,7 +88,3 @@ class _SeatCounter(Dice):
     def _decide(self, player: int, count: int, usual: int, secret: bool) -> int:
         self.seats = max(self.seats, int(player) + 1)
         return super()._decide(player, count, usual, secret)
-
-
-def _counted(seats: int) -> str:
-    return "one player" if seats == 1 else f"{seats} players"

@@ -1,7 +1,7 @@
 """A whole game, as a subject."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -30,6 +30,7 @@ class ScenarioSubject(Subject):
 
     def __init__(self, document: dict[str, Any], name: str) -> None:
         self.name, self.blueprint = name, Blueprint(document, name)
+        self._recipe = partial(ScenarioSubject, document, name)
         self.ruleset, self.settings = self.blueprint.ruleset, self.blueprint.settings | AT_A_TABLE
         self.seat_players = tuple(f"sides.{side}.{self.blueprint.player}" for side in self.blueprint.outline.sides)
         self._version, self.plugins = self.ruleset.version, plugins_in_force()
@@ -63,9 +64,6 @@ class ScenarioSubject(Subject):
         return (*code, self._named) if self._named else code
 
     __reduce__ = Subject._parcel
-
-    def _recipe(self) -> Callable[[], Subject]:
-        return partial(ScenarioSubject, self.blueprint.document, self.name)
 
     def set_up(self, scenario: Scenario, values: Mapping[str, Any] | None = None) -> Play:
         """`values` are those of the point that the scenario came from."""

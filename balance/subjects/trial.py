@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from balance import messages
@@ -24,9 +25,9 @@ def unplayable(grid: Grid, sheets: int, playing: bool) -> dict[tuple[int, int], 
     failed: dict[tuple[int, ...], str] = {}
     places = itertools.product(*(range(len(axis.rows)) for axis in grid.axes))
     with Sampler(0, 1) as sampler, messages.progress(len(grid), "points tried") as advance:
-        trial = _PointTrier(grid.subject, sampler, playing)
+        fault = cache(_PointTrier(grid.subject, sampler, playing).fault)
         for place, point in zip(places, grid):
-            if place[:sheets] not in failed and (cause := trial.fault(dict(grid.values(point)))):
+            if place[:sheets] not in failed and (cause := fault(*grid.values(point).items())):
                 failed[place[:sheets]] = cause
             advance(1)
     # A dud weapon fails against every target, and a target only against the duds: blame the row that fails most.
@@ -45,18 +46,14 @@ class _PointTrier:
         self._subject, self._sampler, self._playing = subject, sampler, playing
         self._solver, self._solving = Solver(), not subject.seats.on_table
         self._solver.seconds = _SOLVING_SECONDS
-        self._faults: dict[tuple[Any, ...], str] = {}
 
-    def fault(self, values: Mapping[str, Any]) -> str:
-        key = tuple(values.items())
-        if key not in self._faults:
-            try:
-                with messages.quiet():
-                    self._play(values)
-                self._faults[key] = ""
-            except BadInput as error:
-                self._faults[key] = str(error).partition("\n")[0].partition(" It happens in game")[0]
-        return self._faults[key]
+    def fault(self, *values: tuple[str, Any]) -> str:
+        try:
+            with messages.quiet():
+                self._play(dict(values))
+        except BadInput as error:
+            return str(error).partition("\n")[0].partition(" It happens in game")[0]
+        return ""
 
     def _play(self, values: Mapping[str, Any]) -> None:
         play = self._subject.at(values)
