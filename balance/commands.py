@@ -87,8 +87,11 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
 
     The options for plugins and sheets go on to `open_grid`, among the keywords.
     """
+    from balance.registry import plugin_scope  # which `--help` need not wait for
+
+    body = plugin_scope()(body)
     if "subject" not in inspect.signature(function).parameters:
-        return lambda *arguments, **options: _with_own_plugins(body, *arguments, **options)
+        return body
     own_out, has_table = "out" in inspect.signature(body).parameters, gives_table(function)
 
     def command(*arguments: Any, quiet: bool = False, plot: Any = None, out: Any = None, **options: Any) -> Any:
@@ -103,7 +106,7 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
         table = None if out is None else destination(out, "--out", TABLES)
         chart = None if plot is None else destination(plot, "--plot", PICTURES)
         with messages.quiet(quiet), messages.once_each():
-            result = _with_own_plugins(body, *arguments, **options)
+            result = body(*arguments, **options)
             if table and not options.get("dry_run"):
                 from balance.analysis.export import save_table
 
@@ -115,10 +118,3 @@ def with_shared_options(body: Callable[..., Any], function: Callable[..., Any]) 
         return result
 
     return command
-
-
-def _with_own_plugins(body: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-    from balance.registry import plugin_scope  # which `--help` need not wait for
-
-    with plugin_scope():
-        return body(*arguments, **options)

@@ -41,7 +41,6 @@ def suggestion(typed: str, valid: Iterable[str]) -> str:
 def choose(typed: object, valid: Iterable[str], place: str, what: str) -> str:
     """The valid name that `typed` spells."""
     names = list(valid)
-    for name in names:
-        if fold(name) == fold(str(typed)):
-            return name
+    if (name := spelling_in(names, str(typed))) in names:
+        return name
     raise BadInput(f"{place}: unknown {what} {quoted(typed)}. {suggestion(str(typed), names)}")

@@ -42,10 +42,10 @@ def declared(name: str, source: str) -> Any:
 
 def shell_command(function: Callable[..., Any]) -> click.Command:
     shell = getattr(function, "shell", Shell())
-    call = with_shared_options(shell.instead or function, function)
 
     def answer(format: str = "", **given: Any) -> None:
-        write(result := call(**given), format, given)
+        result = with_shared_options(shell.instead or function, function)(**given)
+        write(result, format, given)
         if shell.status and (status := shell.status(result)):
             raise click.exceptions.Exit(status)
 

@@ -132,7 +132,7 @@ class CellReader:
 
     def _truth(self, cell: str, number: int) -> Any:
         """Among targets, `No` is no save, and not a save on 0 or more."""
-        if not (self._gaps.has_numbers and self._gaps.holds_targets):
+        if not (self._gaps.numbers and self._gaps.holds_targets):
             return self._setting.read(number, "")
         return BadCell(f"{quoted(cell)} is no target. Give a number.") if number else self._nothing(cell, "-")
 

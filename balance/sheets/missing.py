@@ -25,8 +25,11 @@ class Gaps:
 
     def __init__(self, setting: Setting, texts: Iterable[str], uses: Callable[[], Use]) -> None:
         self._setting, self._uses = setting, uses
-        self._numbers = {text: number for text in texts if (number := rough_number(text)) is not None}
-        self._pluses = [text for text in self._numbers if _PLUS.fullmatch(text)]
+        self.numbers = {text: number for text in texts if (number := rough_number(text)) is not None}
+        self._pluses = [text for text in self.numbers if _PLUS.fullmatch(text)]
+        highest = max(self.numbers.values(), default=0)
+        # Of the die that these targets seem to be for.
+        self.top_face = next((sides for sides in _DICE if sides >= highest - (highest == 7)), MOST_SIDES)
 
     @cached_property
     def holds_targets(self) -> bool:
@@ -34,26 +37,13 @@ class Gaps:
         if self._pluses:
             return True
         uses, required = self._uses(), self._setting.default is REQUIRED
-        if set(re.split(r"[._]", self._setting.name.casefold())) & _MODIFIERS and self._has_small_numbers:
+        has_small_numbers = any(number <= 1 or text[0] == "+" for text, number in self.numbers.items())
+        if set(re.split(r"[._]", self._setting.name.casefold())) & _MODIFIERS and has_small_numbers:
             return False
         if Use.TARGET in uses:
             return required or not uses & (Use.COUNT | Use.SIDES)
-        is_modifier = self._has_small_numbers or self._setting.name.casefold() in _MODIFIERS
+        is_modifier = has_small_numbers or self._setting.name.casefold() in _MODIFIERS
         return required and bool(uses & (Use.IN_TARGET | Use.UNSEEN)) and not is_modifier
-
-    @property
-    def has_numbers(self) -> bool:
-        return bool(self._numbers)
-
-    @property
-    def _has_small_numbers(self) -> bool:
-        return any(number <= 1 or text[0] == "+" for text, number in self._numbers.items())
-
-    @property
-    def top_face(self) -> int:
-        """Of the die that these targets seem to be for."""
-        highest = max(self._numbers.values(), default=0)
-        return next((sides for sides in _DICE if sides >= highest - (highest == 7)), MOST_SIDES)
 
     def meaning(self, text: str) -> Meaning | None:
         """None if it may mean either "always" or "never"."""
@@ -62,13 +52,13 @@ class Gaps:
             if not (text and default):
                 return Meaning(None)
             beyond_reach = isinstance(default, int | float) and default > self.top_face and text not in NOT_APPLICABLE
-            if self.holds_targets and not (beyond_reach and self.has_numbers):
+            if self.holds_targets and not (beyond_reach and self.numbers):
                 return None
             return Meaning(None, f"a cell marked as none takes the default, {spelled(default)}")
         if not self.holds_targets:
             return Meaning(0, "a cell with no value is read as 0")
         never = MOST_SIDES + 1 if high is None else high
-        all_pluses = 0 < len(self._pluses) == len(self._numbers)
+        all_pluses = 0 < len(self._pluses) == len(self.numbers)
         # `N/A` among skills is how a weapon that needs no roll to hit is written.
         if all_pluses and text not in NOT_APPLICABLE and never > self.top_face:
             return Meaning(never, f"a cell with no value is read as {never:g}+, a roll out of reach")

@@ -18,7 +18,7 @@ MOST_BYTES = 20_000_000
 MOST_ROWS, MOST_COLUMNS, _MOST_CELLS = 1_000_000, 1000, 30_000_000
 _TITLE_ROWS, _TITLE_CHARACTERS = 50, 100_000  # the header lies within these
 _SEPARATORS = ",;\t|"
-_RULED_LINE = re.compile(r":?[-=_]{3,}:?|```\w*")
+_RULING = re.compile(r"(:?[-=_]{3,}:?|```\w*)?")  # a cell of a ruled line, which may be empty
 _EMPTY = "it is empty. Write a header of settings' names, and a row for each unit below it."
 _TOO_LONG = f"its rows are past the limit of {MOST_ROWS:,} points in a grid. Use fewer."
 
@@ -53,7 +53,7 @@ def read_rows(source: Any, judge: Judge) -> SheetText:
     if len(rows.header[1]) > MOST_COLUMNS:
         raise BadInput(f"{rows.place}: it is past the limit of {MOST_COLUMNS:,} columns. Remove some.")
     header = rows.header[1]
-    filled = (row for row in rows.body if row[1] != header and not all(map(_is_ruling, row[1])))
+    filled = (row for row in rows.body if row[1] != header and not all(map(_RULING.fullmatch, row[1])))
     body = list(islice(filled, MOST_ROWS + 1))
     if len(body) > MOST_ROWS:
         raise BadInput(f"{rows.place}: {_TOO_LONG}")
@@ -64,17 +64,13 @@ def read_rows(source: Any, judge: Judge) -> SheetText:
     return rows._replace(body=body)
 
 
-def _is_ruling(cell: str) -> bool:
-    return not cell or bool(_RULED_LINE.fullmatch(cell))
-
-
 def _likeliest(rows: Iterable[Row], judge: Judge) -> tuple[tuple[int, int], Row]:
     """The first of the rows that are most like a header, with its mark."""
-    marked = (((judge(cells[:MOST_COLUMNS]), sum(map(bool, cells))), (number, cells)) for number, cells in rows)
     best = (0, 0), (0, [""])
-    for mark, row in marked:
+    for number, cells in rows:
+        mark = judge(cells[:MOST_COLUMNS]), sum(map(bool, cells))
         if mark[0] > best[0][0] or (mark[0] == best[0][0] and mark[1] > best[0][1] == 1) or not best[0][1]:
-            best = mark, row
+            best = mark, (number, cells)
     return best
 
 

@@ -65,10 +65,10 @@ class _Assembler:
                 part = self.whole(parse(value).items, at) if isinstance(value, str) else _Part.of(value)
             elif isinstance(item, Operator):
                 right, left = stack.pop(), stack.pop()
-                repeats = item.op == Op.REPEAT
-                part = (
-                    self._repeat(at, item.text, left, right) if repeats else self._operation(at, item.op, left, right)
-                )
+                if item.op == Op.REPEAT:
+                    part = self._repeat(at, item.text, left, right)
+                else:
+                    part = self._operation(at, item.op, left, right)
             else:
                 target, count = stack.pop() if item.comparison else None, stack.pop()
                 part = self._throw(at, *(self._named(at, item) if item.named else (item, count)), target)

@@ -1,7 +1,7 @@
 """Reads the text of an expression, and says in words how it was read."""
 
 import re
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache
 from typing import Any
 
 from balance.dice.notation.comparisons import SIGNS, Comparisons, is_count
@@ -250,10 +250,10 @@ class _Reader:
     def operation(self, left: Expression, sign: Any, right: Expression) -> Expression:
         op = SIGNS[sign.lower()]
         reading = f"{left.reading} {_WORDS[op]} {right.reading}"
-        if op >= Op.AT_LEAST:
-            reading = (
-                f"{reading}, where the higher wins and a tie is a draw" if op == Op.VERSUS else f"whether {reading}"
-            )
+        if op == Op.VERSUS:
+            reading += ", where the higher wins and a tie is a draw"
+        elif op >= Op.AT_LEAST:
+            reading = f"whether {reading}"
         items = (*left.items, *right.items, Operator(sign.start_pos, op))
         return Expression(items, f"{left.written} {sign} {right.written}", reading, left.advice + right.advice)
 
@@ -281,9 +281,9 @@ class _Reader:
 
     def _extreme(self, name: Any, *parts: Expression) -> Expression:
         op, word = (Op.HIGHER, "highest") if name.lower() == "max" else (Op.LOWER, "lowest")
-        items = reduce(
-            lambda so_far, part: (*so_far, *part.items, Operator(name.start_pos, op)), parts[1:], parts[0].items
-        )
-        written, reading = (", ".join(each) for each in zip(*((part.written, part.reading) for part in parts)))
+        items = parts[0].items
+        for part in parts[1:]:
+            items = (*items, *part.items, Operator(name.start_pos, op))
+        written, reading = ", ".join(part.written for part in parts), ", ".join(part.reading for part in parts)
         advice = tuple(line for part in parts for line in part.advice)
         return Expression(items, f"{name}({written})", f"the {word} of [{reading}]", advice)
