@@ -1,7 +1,7 @@
 """Each rule, on scripted dice."""
 
 import pytest
-from wargame_support import GUN, scripted, unit, written
+from wargame_support import GUN, scripted, set_up, unit, written
 
 ONE_TURN = "first = 'red'; turn_limit = 1"
 IDLE = {"weapons": []}
@@ -189,6 +189,12 @@ def test_objectives_go_to_the_more_numerous_in_a_game_of_fixed_length(scoring, p
         6,
         False,
     )
+
+
+def test_sides_in_opposite_corners_carry_to_opposite_edges():
+    table = "[table]\nwidth = 72\ndepth = 48\n[sides.red]\nat = [4.1, 4.1]\n[sides.blue]\nat = [67.9, 43.9]\n"
+    red, blue = set_up(written("shoot = '0'", GUN, table, unit("red"), unit("blue"))).arguments[0].armies
+    assert (red.home.inward_y, blue.home.inward_y) == (1, -1)
 
 
 def test_an_objective_is_carried_off_or_dropped():

@@ -4,9 +4,10 @@ from balance.contract import Contest, finish_on_lead, play_activations, play_tur
 from balance.dice import Dice, rule
 from balance.rulesets.starship.player import choose_target, next_to_act
 from balance.rulesets.starship.rules import Mission, attack, band_at, shift
-from balance.rulesets.starship.state import Battle, Ship, SideState, inches_from, touches_base
+from balance.rulesets.starship.state import Battle, Ship, SideState, touches_base
 from balance.rulesets.starship.steering import choose_move
 from balance.table import HAIR, State, gap
+from balance.table.sides import to_edge
 
 
 @rule
@@ -69,7 +70,7 @@ def move(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
 
 
 def handle_cargo(dice: Dice, game: Battle, ship: Ship, fleet: SideState) -> None:
-    if ship.cargo > 0 and inches_from(fleet.home, ship.x, ship.y) <= HAIR:
+    if ship.cargo > 0 and to_edge(fleet.home, ship.x, ship.y) <= HAIR:
         fleet.crates_scored.value += ship.cargo
         ship.crates_scored.value += ship.cargo
         fleet.aboard -= ship.cargo

@@ -7,16 +7,9 @@ from balance.dice import Dice
 from balance.rulesets.starship.contacts import forget, harm, is_sparing, place_of, sees, spot, take_stock, threat_of
 from balance.rulesets.starship.heuristics import band_now, ring_at
 from balance.rulesets.starship.rules import OUT_OF_RANGE, band_or_beyond
-from balance.rulesets.starship.state import (
-    Admiral,
-    Battle,
-    Contact,
-    Errand,
-    Ship,
-    Target,
-    inches_from,
-)
+from balance.rulesets.starship.state import Admiral, Battle, Contact, Errand, Ship, Target
 from balance.table import State, gap
+from balance.table.sides import to_edge
 from balance.table.walking import roughly_toward
 
 IF_ACTED = (0.0, -math.inf)  # no menu takes such an option, and adding it is quicker than a test
@@ -93,7 +86,7 @@ def set_goal(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
     x, y = game.base.x, game.base.y
     if own.hauling and ship.cargo > 0:
         home = game.fleets[ship.side].home
-        away = inches_from(home, ship.x, ship.y)
+        away = to_edge(home, ship.x, ship.y)
         x, y = ship.x - away * home.inward_x, ship.y - away * home.inward_y
     elif not own.hauling:
         for index in range(player.heeded):

@@ -10,7 +10,6 @@ from balance.rulesets.starship.state import (
     Battle,
     Contact,
     Course,
-    Edge,
     Errand,
     Log,
     Move,
@@ -18,10 +17,10 @@ from balance.rulesets.starship.state import (
     SideState,
     Squadron,
     Target,
-    inches_from,
 )
 from balance.rulesets.starship.steering import COURSES_PER_STEP
 from balance.table import Figure, Ground
+from balance.table.sides import home_edge
 
 
 def setup(scenario: Scenario) -> Battle:
@@ -64,7 +63,7 @@ def _fleet(deployment: Deployment, side: Side, ground: Ground) -> SideState:
     return SideState(
         name=side.name,
         ships=ships,
-        home=_home(ground, side),
+        home=home_edge(ground.width, ground.depth, side.zone, ground.radius),
         ships_left=len(ships),
         attacks=[deployment.record.counter(f"{side.name}.{band.name.lower()}_attacks") for band in Band],
         **deployment.counters(SideState, side.name),
@@ -101,14 +100,3 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
         )
         for side, fleet, enemies in zip(scenario.sides, squadrons, squadrons[::-1])
     ]
-
-
-def _home(ground: Ground, side: Side) -> Edge:
-    """A side's own edge is the one nearest the middle of its zone."""
-    edges = (
-        Edge(0.0, 1.0, ground.radius),
-        Edge(0.0, -1.0, ground.radius - ground.depth),
-        Edge(1.0, 0.0, ground.radius),
-        Edge(-1.0, 0.0, ground.radius - ground.width),
-    )
-    return min(edges, key=lambda edge: round(inches_from(edge, side.zone.x, side.zone.y), 6))

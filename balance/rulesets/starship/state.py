@@ -8,6 +8,7 @@ from balance.rulesets.starship.heuristics import BANDS
 from balance.rulesets.starship.rules import Rules
 from balance.rulesets.starship.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, gap_from
+from balance.table.sides import Edge
 
 
 @dataclass(eq=False, kw_only=True)
@@ -25,20 +26,11 @@ class Ship(Figure):
     crates_scored: Counter
 
 
-@dataclass(frozen=True)
-class Edge:
-    """A table edge. A base that touches it has its centre where `x * inward_x + y * inward_y == level`."""
-
-    inward_x: float
-    inward_y: float
-    level: float
-
-
 @dataclass(eq=False, kw_only=True)
 class SideState:
     name: str
     ships: list[Ship]
-    home: Edge
+    home: Edge  # where the centre of a base that touches its own edge is
     ships_left: int
     aboard: int = 0  # crates
     attacks: list[Counter]  # by band
@@ -159,11 +151,6 @@ class Battle(Game):
     base: Figure  # the asteroid base, which is on the table only in pickup
     crates: int  # still on the base
     players: list[Admiral]
-
-
-def inches_from(edge: Edge, x: float, y: float) -> float:
-    """How far a base at this point is from touching the edge."""
-    return x * edge.inward_x + y * edge.inward_y - edge.level
 
 
 def touches_base(game: Battle, ship: Ship, x: float, y: float) -> bool:

@@ -8,8 +8,9 @@ from balance.rulesets.starship.contacts import aim_of, gain_of, is_sparing, risk
 from balance.rulesets.starship.heuristics import both_bands, ring_at
 from balance.rulesets.starship.player import maybe_at_random, set_goal
 from balance.rulesets.starship.rules import OUT_OF_RANGE, band_or_beyond, shift
-from balance.rulesets.starship.state import Admiral, Battle, Contact, Course, Move, Ship, inches_from, touches_base
+from balance.rulesets.starship.state import Admiral, Battle, Contact, Course, Move, Ship, touches_base
 from balance.table import COMPASS, HAIR, distance, gap_from, is_free, on_table, path_is_clear
+from balance.table.sides import to_edge
 
 HUNTING_PULL = 0.01  # for each inch
 HAULING_PULL = 0.08
@@ -69,7 +70,7 @@ def plot_fan(game: Battle, player: Admiral, ship: Ship, ahead_x: float, ahead_y:
 def plot_landings(game: Battle, player: Admiral, ship: Ship, steps: int) -> None:
     """With no part steps, a ship must come in at a slant to end exactly on its edge."""
     home, length = game.fleets[ship.side].home, shift(game.rules, steps)
-    away = inches_from(home, ship.x, ship.y)
+    away = to_edge(home, ship.x, ship.y)
     if away <= length + HAIR:
         aside = math.sqrt(max(length * length - away * away, 0.0))
         for hand in range(-1, 2, 2):
@@ -81,7 +82,7 @@ def plot_landings(game: Battle, player: Admiral, ship: Ship, steps: int) -> None
 def arrives(game: Battle, ship: Ship, x: float, y: float) -> bool:
     """Whether the ship would deliver its cargo here, or if it has none, load some."""
     if ship.cargo > 0:
-        return inches_from(game.fleets[ship.side].home, x, y) <= HAIR
+        return to_edge(game.fleets[ship.side].home, x, y) <= HAIR
     return game.crates > 0 and ship.hold > 0 and touches_base(game, ship, x, y)
 
 

@@ -115,7 +115,7 @@ def prize_goal(game: Battle, player: Commander, squad: Squad) -> tuple[float, fl
         return prize.x, prize.y
     army, leader = game.armies[squad.side], squad.leader
     way = way_home(army, leader)
-    return leader.x + way * army.home_x, leader.y + way * army.home_y
+    return leader.x - way * army.home.inward_x, leader.y - way * army.home.inward_y
 
 
 def keep_away(game: Battle, enemy: Watched, leader: Soldier, weight: float) -> None:

@@ -16,6 +16,7 @@ from balance.rulesets.wargame.rules import Victory
 from balance.rulesets.wargame.state import Army, Battle, Commander, Intent, Prize, Soldier, Squad, Watched
 from balance.table import shelter_at
 from balance.table.nearby import list_cover_spots
+from balance.table.sides import home_edge
 
 _MARKER = 0.4  # the radius with which an objective is drawn
 
@@ -85,9 +86,6 @@ def _army(deployment: Deployment, book: Rulebook, side: Side, kinds: list[list[K
     for unit, own in zip(side.units, kinds):
         squads += _squads(deployment, book, side, unit, own, len(squads))
     figures, wounds = sum(each.left for each in squads), sum(each.wounds for each in squads)
-    width, depth, zone = deployment.scenario.width, deployment.scenario.depth, side.zone
-    edges = [(0.0, -1.0, 0.0), (0.0, 1.0, depth), (-1.0, 0.0, 0.0), (1.0, 0.0, width)]
-    home_x, home_y, home = min(edges, key=lambda edge: edge[2] - edge[0] * zone.x - edge[1] * zone.y)
     return Army(
         name=side.name,
         squads=squads,
@@ -95,9 +93,7 @@ def _army(deployment: Deployment, book: Rulebook, side: Side, kinds: list[list[K
         left=figures,
         full_wounds=wounds,
         wounds=wounds,
-        home_x=home_x,
-        home_y=home_y,
-        home=home,
+        home=home_edge(deployment.scenario.width, deployment.scenario.depth, side.zone),
         **deployment.counters(Army, side.name),
     )
 

@@ -10,6 +10,7 @@ from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
 from balance.rulesets.wargame.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, Shelter, is_sheltered
 from balance.table.nearby import Places
+from balance.table.sides import Edge
 
 NONE = -1  # in place of an index, or of a `Shock`
 
@@ -65,10 +66,7 @@ class Army:
     full_wounds: int
     wounds: int
     points_lost: float = 0.0
-    # Its own table edge is where `x * home_x + y * home_y` reaches `home`.
-    home_x: float
-    home_y: float
-    home: float
+    home: Edge
     victory_points: Counter
     charges: Counter
     failed_tests: Counter

@@ -7,6 +7,7 @@ from balance.dice import Dice
 from balance.rulesets.wargame.rules import Scoring, Victory
 from balance.rulesets.wargame.state import NONE, Army, Battle, Prize, Soldier, Squad
 from balance.table import HAIR, State, lead_in_share
+from balance.table.sides import to_edge
 
 
 def is_beaten(game: Battle, side: int) -> bool:
@@ -70,7 +71,7 @@ def score_objectives(dice: Dice, game: Battle) -> None:
 
 def way_home(army: Army, figure: Soldier) -> float:
     """From its base to its side's table edge."""
-    return army.home - figure.x * army.home_x - figure.y * army.home_y - figure.radius
+    return to_edge(army.home, figure.x, figure.y) - figure.radius
 
 
 def carry(dice: Dice, game: Battle, squad: Squad) -> None:
