@@ -64,6 +64,12 @@ def leave_to_chance(menu: Menu) -> None:
     menu.by_chance, menu.is_plain = True, False
 
 
+def maybe_at_random(dice: Dice, menu: Menu, chance: float) -> None:
+    """`leave_to_chance`, this often. With a chance of 0 it takes no whim."""
+    if chance > 0.0 and dice.whim() < chance:
+        leave_to_chance(menu)
+
+
 def offer(
     dice: Dice,
     menu: Menu,

@@ -10,6 +10,7 @@ from balance.rulesets.daring_do.heuristics import COVERS, Matchup, Rating
 from balance.rulesets.daring_do.hideouts import Hideouts
 from balance.rulesets.daring_do.tactics import Tactic
 from balance.table import COMPASS, HAIR, Cloud, State
+from balance.table.ground import Spot
 
 NONE = -1  # in place of a figure's number
 AT_BUILDING = 0  # the first kind of shot. The others are the weapons on the table
@@ -30,12 +31,6 @@ class Screen(IntEnum):
     NONE = 0
     ON_FRIENDS = 1
     ON_ENEMIES = 2
-
-
-@dataclass(frozen=True)
-class Direction:
-    x: float
-    y: float
 
 
 @dataclass(eq=False)
@@ -97,7 +92,7 @@ class Commander:
     behind_cover: list[Notes]  # the enemies whose cover depends on who shoots. Only the first `behind_count` count
     behind_count: int = 0
     picked: list[Notes]  # those that a burst might take in
-    compass: tuple[Direction, ...] = tuple(Direction(*each) for each in COMPASS)
+    compass: tuple[Spot, ...] = tuple(Spot(*each) for each in COMPASS)  # quicker to index than `COMPASS` itself
     ranges: tuple[float, ...]  # of the weapons on the table, shortest first
     longest_shot: float  # that the table has room for
     widest_blast: float  # of the enemy's, or less than 0
@@ -126,10 +121,6 @@ def band_of(player: Commander, apart: float) -> int:
     for reach in player.ranges:
         band += COVERS * (apart > reach + HAIR)
     return band
-
-
-def at_random(dice: Dice, tactic: Tactic) -> bool:
-    return tactic.randomness > 0.0 and dice.whim() < tactic.randomness
 
 
 def any_direction(dice: Dice, player: Commander) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from balance.contract import Option, choose, favourite, offer
 from balance.dice import Dice
-from balance.rulesets.daring_do.commander import Commander, Move, Notes, any_direction, at_random, strike_off_fallen
+from balance.rulesets.daring_do.commander import Commander, Move, Notes, any_direction, strike_off_fallen
 from balance.rulesets.daring_do.figures import Combatant
 from balance.rulesets.daring_do.outlook import set_mood, watch
 from balance.rulesets.daring_do.places import appraise, consider
@@ -18,7 +18,7 @@ def plan_move(dice: Dice, game: Battle, figure: Combatant) -> Option | None:
     """The option's `x` and `y` are where to walk towards."""
     player = game.players[figure.side]
     own = player.notes[figure.number]
-    if at_random(dice, player.tactic):
+    if player.tactic.randomness > 0.0 and dice.whim() < player.tactic.randomness:
         wander(dice, game, player, figure)
         return choose(dice, player.moves)
     if (own.last_fired == game.record.turns - 1) & (dice.whim() < player.tactic.holding):

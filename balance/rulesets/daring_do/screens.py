@@ -1,8 +1,9 @@
 """A player's options for smoke. A cloud is worth the enemy's fire that it stops, less the side's own."""
 
-from balance.contract import Menu, Option, choose, leave_to_chance, offer, weigh
+from balance.contract import Menu, Option, choose, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
-from balance.rulesets.daring_do.commander import NONE, Commander, Screen, at_random, band_of
+from balance.rulesets.daring_do.commander import NONE, Commander, Screen, band_of
 from balance.rulesets.daring_do.figures import Combatant, in_range, seems_covered
 from balance.rulesets.daring_do.state import Battle, sees
 from balance.rulesets.daring_do.weapons import Effect
@@ -23,8 +24,7 @@ def survey(game: Battle, player: Commander) -> None:
 def plan_smoke(dice: Dice, game: Battle, thrower: Combatant, menu: Menu) -> Option | None:
     """A cloud round the option's `target`, from the arm whose place is its `amount`. None to keep the smoke."""
     player = game.players[thrower.side]
-    if at_random(dice, player.tactic):
-        leave_to_chance(menu)
+    maybe_at_random(dice, menu, player.tactic.randomness)
     offer(dice, menu, 0.0, Screen.NONE)
     for place, arm in enumerate(thrower.arms):
         weighed = 0

@@ -1,8 +1,9 @@
 """A player's options in the shooting phase. Shots are declared without knowing how the others turn out."""
 
-from balance.contract import Option, choose, leave_to_chance, offer, weigh
+from balance.contract import Option, choose, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
-from balance.rulesets.daring_do.commander import AT_BUILDING, BURSTS, Commander, Notes, at_random, strike_off_fallen
+from balance.rulesets.daring_do.commander import AT_BUILDING, BURSTS, Commander, Notes, strike_off_fallen
 from balance.rulesets.daring_do.figures import Combatant, in_line_of_fire, in_range, seems_covered
 from balance.rulesets.daring_do.heuristics import COVERS, ShotOdds
 from balance.rulesets.daring_do.state import Battle, friends_near, sees
@@ -34,8 +35,7 @@ def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int)
     The option's `amount` is the arm's place, its `x` the harm to expect, and its `y` the radius of a burst.
     """
     player = game.players[shooter.side]
-    if at_random(dice, player.tactic):
-        leave_to_chance(player.shots)
+    maybe_at_random(dice, player.shots, player.tactic.randomness)
     for place in range(player.behind_count):
         notes = player.behind_cover[place]
         notes.entry = 2 * notes.kit + seems_covered(notes.figure, shooter.x, shooter.y)
@@ -134,8 +134,7 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
         notes, apart = figures[index], gap(target, figures[index].figure) - HAIR
         notes.radius = int(apart) + 1 if apart > 0.0 else 0
         notes.cover = (shooter.shelter != Shelter.OPEN) + 2 * seems_covered(notes.figure, shooter.x, shooter.y)
-    if at_random(dice, player.tactic):
-        leave_to_chance(player.bursts)
+    maybe_at_random(dice, player.bursts, player.tactic.randomness)
     radius = 0
     while radius < FURTHEST:
         pays, wider = 0.0, FURTHEST

@@ -2,7 +2,8 @@
 
 import math
 
-from balance.contract import Menu, choose, leave_to_chance, offer, weigh
+from balance.contract import choose, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
 from balance.rulesets.starship.contacts import forget, harm, is_sparing, place_of, sees, spot, take_stock, threat_of
 from balance.rulesets.starship.heuristics import band_now, ring_at
@@ -16,11 +17,6 @@ IF_ACTED = (0.0, -math.inf)  # no menu takes such an option, and adding it is qu
 EVERY_STAT = 6.0  # added to `carrier_stat`, it makes any ship fetch
 
 
-def maybe_at_random(dice: Dice, player: Admiral, menu: Menu) -> None:
-    if player.tactic.randomness > 0.0 and dice.whim() < player.tactic.randomness:
-        leave_to_chance(menu)
-
-
 def next_to_act(dice: Dice, game: Battle, side: int) -> Ship | None:
     player = game.players[side]
     take_stock(game, player)
@@ -28,7 +24,7 @@ def next_to_act(dice: Dice, game: Battle, side: int) -> Ship | None:
     for index in range(enemies.left):
         enemy = enemies.contacts[index]
         fleet.danger[place_of(enemy.mark)] += threat_of(enemy.mark * (not enemy.ship.acted))
-    maybe_at_random(dice, player, menu)
+    maybe_at_random(dice, menu, player.tactic.randomness)
     for index in range(fleet.left):
         own = fleet.contacts[index]
         ship, threat = own.ship, threat_of(own.mark)
@@ -116,7 +112,7 @@ def choose_target(dice: Dice, game: Battle, ship: Ship) -> Ship | None:
     player = game.players[ship.side]
     own, enemies, menu = player.fleet.by_place[ship.place], player.enemies, player.targets
     own.mark = own.next_mark = 0
-    maybe_at_random(dice, player, menu)
+    maybe_at_random(dice, menu, player.tactic.randomness)
     # The likeliest first spares tests of sight.
     has_target = player.aim >= 0 and offer_target(dice, game, player, own, player.aim)
     for index in range(enemies.left):

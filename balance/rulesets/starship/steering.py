@@ -3,10 +3,11 @@
 import math
 
 from balance.contract import Option, choose, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
 from balance.rulesets.starship.contacts import aim_of, gain_of, is_sparing, risk_of, sees, size_up
 from balance.rulesets.starship.heuristics import both_bands, ring_at
-from balance.rulesets.starship.player import maybe_at_random, set_goal
+from balance.rulesets.starship.player import set_goal
 from balance.rulesets.starship.rules import OUT_OF_RANGE, band_or_beyond, shift
 from balance.rulesets.starship.state import Admiral, Battle, Contact, Course, Move, Ship, touches_base
 from balance.table import COMPASS, HAIR, distance, gap_from, is_free, on_table, path_is_clear
@@ -24,7 +25,7 @@ def choose_move(dice: Dice, game: Battle, ship: Ship) -> Option | None:
     own, menu = player.fleet.by_place[ship.place], player.moves
     size_up(game, player, own)
     set_goal(dice, game, player, own)
-    maybe_at_random(dice, player, menu)
+    maybe_at_random(dice, menu, player.tactic.randomness)
     # The fan of headings is set a little askew, so that no two games are flown alike.
     skew, home = 0.2 * dice.whim() - 0.1, game.fleets[ship.side].home
     dx, dy = player.goal_x - ship.x + HAIR * home.inward_x, player.goal_y - ship.y + HAIR * home.inward_y

@@ -36,14 +36,12 @@ def settle(dice: Dice, game: Battle) -> None:
     if not game.unsettled:
         return
     game.unsettled = False
-    for army in game.armies:
-        for squad in army.squads:
-            if squad.fallen > 0:
-                remove_casualties(dice, game, squad)
-    for army in game.armies:
-        for squad in army.squads:
-            if squad.shock != NONE:
-                react(dice, game, squad)
+    for squad in game.squads:
+        if squad.fallen > 0:
+            remove_casualties(dice, game, squad)
+    for squad in game.squads:
+        if squad.shock != NONE:
+            react(dice, game, squad)
 
 
 def remove_casualties(dice: Dice, game: Battle, squad: Squad) -> None:

@@ -67,12 +67,10 @@ def use(dice: Dice, game: Battle, figure: Soldier, weapon: Attack, target: Soldi
         resolve(dice, game, figure, weapon, target, target)
         return
     dice.trace("blast", target, weapon.blast + target.radius)
-    for army in game.armies:
-        for squad in army.squads:
-            for other in squad.figures:
-                at_risk = other.side != figure.side or (game.book.rules.friendly_fire and other is not figure)
-                if other.wounds > 0 and at_risk and within(target, other, weapon.blast):
-                    resolve(dice, game, figure, weapon, target, other)
+    for other in game.soldiers:
+        at_risk = other.side != figure.side or (game.book.rules.friendly_fire and other is not figure)
+        if other.wounds > 0 and at_risk and within(target, other, weapon.blast):
+            resolve(dice, game, figure, weapon, target, other)
 
 
 def resolve(dice: Dice, game: Battle, figure: Soldier, weapon: Attack, aimed_at: Soldier, target: Soldier) -> None:

@@ -15,12 +15,8 @@ def play(dice: Dice, game: Battle) -> Contest:
     first_beaten, second_beaten = is_beaten(game, 0), is_beaten(game, 1)
     for side, army in enumerate(game.armies):
         if is_beaten(game, side):
-            dice.note(
-                "{} is broken, with {} of {} figures left" if army.left else "{} has no figure left",
-                army,
-                army.left,
-                army.size,
-            )
+            told = "{} is broken, with {} of {} figures left" if army.left else "{} has no figure left"
+            dice.note(told, army, army.left, army.size)
     if first_beaten or second_beaten:
         return finish(game, NOBODY if first_beaten == second_beaten else int(first_beaten), False)
     timed_out = out_of_turns and book.victory != Victory.POINTS and book.victory != Victory.OBJECTIVES
@@ -33,8 +29,7 @@ def play(dice: Dice, game: Battle) -> Contest:
 
 
 def whole_turn(dice: Dice, game: Battle) -> None:
-    for army in game.armies:
-        for squad in army.squads:
-            squad.acted, squad.lost = False, 0
+    for squad in game.squads:
+        squad.acted, squad.lost = False, 0
     play_turn(dice, game)
     score_objectives(dice, game)

@@ -35,13 +35,8 @@ def march(dice: Dice, game: Battle, squad: Squad, x: float, y: float, allowance:
             goal_x, goal_y = x + (figure.across - leader.across), y + (figure.along - leader.along)
             furthest = max(furthest, step(dice, game, figure, goal_x, goal_y, allowance))
     if furthest > HAIR:
-        dice.note(
-            "{} runs {:.1f} to ({:.1f}, {:.1f})" if squad.spent else "{} moves {:.1f} to ({:.1f}, {:.1f})",
-            squad,
-            furthest,
-            leader.x,
-            leader.y,
-        )
+        verb = "runs" if squad.spent else "moves"
+        dice.note("{} {} {:.1f} to ({:.1f}, {:.1f})", squad, verb, furthest, leader.x, leader.y)
 
 
 def step(dice: Dice, game: Battle, figure: Soldier, x: float, y: float, allowance: float) -> float:

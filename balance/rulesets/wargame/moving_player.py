@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from balance.contract import Option, choose, favourite, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
 from balance.rulesets.wargame.outlook import (
     choose_prize,
@@ -14,30 +15,10 @@ from balance.rulesets.wargame.outlook import (
     watch,
 )
 from balance.rulesets.wargame.places import crowding, place_worth, prize_worth
-from balance.rulesets.wargame.player import start_choice
 from balance.rulesets.wargame.rolls import mean_up_to
 from balance.rulesets.wargame.sighting import charge_length
-from balance.rulesets.wargame.state import (
-    NONE,
-    Battle,
-    Commander,
-    Squad,
-    may_attack,
-    measured,
-    move_of,
-    squad_entry,
-)
-from balance.table import (
-    COMPASS,
-    HAIR,
-    NO_ROUTE,
-    Shelter,
-    distance,
-    gap,
-    is_free,
-    path_is_clear,
-    toward,
-)
+from balance.rulesets.wargame.state import NONE, Battle, Commander, Squad, may_attack, measured, move_of, squad_entry
+from balance.table import COMPASS, HAIR, NO_ROUTE, Shelter, distance, gap, is_free, path_is_clear, toward
 from balance.table.ground import cell_at
 
 BLOCKED = 0.3  # the cost of a place that is taken, since the figure would stop short of it
@@ -61,7 +42,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
     if (move == 0.0 and len(squad.kind.blades) == 0) or game.armies[1 - squad.side].left == 0:
         return None
     watch(game, player, squad)
-    start_choice(dice, player, player.moves)
+    maybe_at_random(dice, player.moves, player.tactic.randomness)
     if move == 0.0:
         if not has_shot(game, squad):
             for enemy in game.armies[1 - squad.side].squads:

@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from balance.contract import Menu, Option, choose, leave_to_chance, offer, weigh
+from balance.contract import Option, choose, offer, weigh
+from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
 from balance.rulesets.wargame.heuristics import expected_wounds
 from balance.rulesets.wargame.rolls import MOVED, mean_up_to
@@ -38,11 +39,6 @@ class Aim(IntEnum):
     IN_MELEE = 4
 
 
-def start_choice(dice: Dice, player: Commander, menu: Menu) -> None:
-    if player.tactic.randomness > 0.0 and dice.whim() < player.tactic.randomness:
-        leave_to_chance(menu)
-
-
 def strike_off_fallen(game: Battle, player: Commander, side: int) -> None:
     left, kept = game.armies[1 - side].left, 0
     if player.enemy_figures != left:
@@ -54,13 +50,12 @@ def strike_off_fallen(game: Battle, player: Commander, side: int) -> None:
 
 def choose_squad(dice: Dice, game: Battle, side: int) -> Squad | None:
     player, squads = game.players[side], game.armies[side].squads
-    start_choice(dice, player, player.order)
+    maybe_at_random(dice, player.order, player.tactic.randomness)
     for squad in squads:
         if squad.left > 0 and not squad.acted:
             prospect = player.intents[squad.number].prospect
             worth = weigh(player.tactic, urgency=prospect * squad.left) + TIE * dice.whim()
-            if worth > player.order.bar:
-                offer(dice, player.order, worth, Urge.IN_ACTION if prospect > 0.0 else Urge.IDLE, squad.number)
+            offer(dice, player.order, worth, Urge.IN_ACTION if prospect > 0.0 else Urge.IDLE, squad.number)
     option = choose(dice, player.order)
     return None if option is None else squads[option.target]
 
@@ -71,7 +66,7 @@ def choose_shot(dice: Dice, game: Battle, figure: Soldier, first: int, end: int,
     The option's `target` is the squad, its `x` the figure's place in that, and its `amount` the gun's place.
     """
     player, squad = game.players[figure.side], figure.squad
-    start_choice(dice, player, player.targets)
+    maybe_at_random(dice, player.targets, player.tactic.randomness)
     strike_off_fallen(game, player, figure.side)
     for number in range(first, end):
         gun = squad.kind.guns[number]
@@ -117,7 +112,7 @@ def aim_of(gun: Attack, enemy: Squad, cover: bool) -> Aim:
 def choose_blade(dice: Dice, game: Battle, figure: Soldier, foe: Squad) -> int:
     """The place of the melee weapon to use, or NONE."""
     player, target = game.players[figure.side], nearest_to(figure, foe)
-    start_choice(dice, player, player.targets)
+    maybe_at_random(dice, player.targets, player.tactic.randomness)
     for place, blade in enumerate(figure.squad.kind.blades):
         if has_ammo(figure, blade):
             offer(dice, player.targets, attack_worth(game, figure, blade, target, 0, False), Aim.IN_MELEE, place)
@@ -138,12 +133,10 @@ def attack_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier,
 
 def blast_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
     worth = 0.0
-    for army in game.armies:
-        for squad in army.squads:
-            sign = 1.0 if squad.side != figure.side else -1.0 * game.book.rules.friendly_fire
-            for other in squad.figures:
-                if other.wounds > 0 and other is not figure and within(target, other, weapon.blast):
-                    worth += sign * hit_worth(game, figure, weapon, other, distance, cover)
+    for other in game.soldiers:
+        if other.wounds > 0 and other is not figure and within(target, other, weapon.blast):
+            sign = 1.0 if other.side != figure.side else -1.0 * game.book.rules.friendly_fire
+            worth += sign * hit_worth(game, figure, weapon, other, distance, cover)
     return worth
 
 

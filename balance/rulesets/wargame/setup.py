@@ -45,6 +45,8 @@ def setup(scenario: Scenario) -> Battle:
         figures=[*deployment.figures, *prizes],
         book=book,
         armies=armies,
+        squads=[squad for army in armies for squad in army.squads],
+        soldiers=deployment.figures,
         prizes=prizes,
         prize_points=fmean([each.points for each in prizes] or [1]),
         first=_first(scenario),
@@ -137,12 +139,12 @@ def _squads(
 
 
 def _prize(objective: Objective) -> Prize:
-    profile, (name, x, y) = objective.profile, (objective.name, objective.x, objective.y)
+    profile = objective.profile
     return Prize(
-        name=name,
+        name=objective.name,
         side=NOBODY,
-        x=x,
-        y=y,
+        x=objective.x,
+        y=objective.y,
         radius=_MARKER,
         reach=profile.radius,
         points=profile.points,

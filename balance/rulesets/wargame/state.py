@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from balance.contract import NOBODY, Counter, Game, Menu
+from balance.contract import Counter, Game, Menu
 from balance.rulesets.wargame.heuristics import Matchup, Ratings
 from balance.rulesets.wargame.rolls import Entry, RollTable, entry_at, own_cell, target_cell
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
@@ -81,8 +81,7 @@ class Prize(Figure):
     points: int
     burden: float
     carrier: Soldier | None = None
-    holder: int = NOBODY  # when it was last counted
-    near: list[int]  # each side's figures then
+    near: list[int]  # each side's figures, when they were last counted
 
 
 @dataclass(eq=False)
@@ -146,6 +145,8 @@ class Commander:
 class Battle(Game):
     book: Rulebook
     armies: list[Army]
+    squads: list[Squad]  # of both sides
+    soldiers: list[Soldier]
     prizes: list[Prize]
     prize_points: float  # of the average one
     first: int  # the side that starts, or NOBODY until they roll

@@ -50,10 +50,9 @@ def draw_from_bag(dice: Dice, game: Battle) -> None:
     """The bag has a token for each squad that is yet to act."""
     while not is_over(game):
         first, both = 0, 0
-        for army in game.armies:
-            for each in army.squads:
-                first += is_ready(each) and each.side == 0
-                both += is_ready(each)
+        for each in game.squads:
+            first += is_ready(each) and each.side == 0
+            both += is_ready(each)
         if both == 0:
             return
         side = named_to_start(game)
@@ -71,13 +70,12 @@ def act_by_initiative(dice: Dice, game: Battle) -> None:
     favoured = named_to_start(game)
     if favoured == NOBODY:
         favoured = dice.pick(2)
-    for army in game.armies:
-        for squad in army.squads:
-            if squad.left > 0:
-                squad.initiative = rolled(dice, squad_entry(game.book.initiative, squad).roll)
-                dice.note("{} rolls {} for initiative", squad, squad.initiative)
+    for squad in game.squads:
+        if squad.left > 0:
+            squad.initiative = rolled(dice, squad_entry(game.book.initiative, squad).roll)
+            dice.note("{} rolls {} for initiative", squad, squad.initiative)
     while not is_over(game):
-        quickest, found = game.armies[0].squads[0], False
+        quickest, found = game.squads[0], False
         for side in (favoured, 1 - favoured):
             for squad in game.armies[side].squads:
                 may_start = named_to_start(game) != 1 - side

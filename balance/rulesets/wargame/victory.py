@@ -2,7 +2,6 @@
 
 import math
 
-from balance.contract import NOBODY
 from balance.dice import Dice
 from balance.rulesets.wargame.rules import Scoring, Victory
 from balance.rulesets.wargame.state import NONE, Army, Battle, Prize, Soldier, Squad
@@ -57,14 +56,11 @@ def score_objectives(dice: Dice, game: Battle) -> None:
         return
     scores = game.book.rules.scoring == Scoring.EACH_TURN or game.record.turns == game.book.turn_limit
     for prize in game.prizes:
-        for side, army in enumerate(game.armies):
-            prize.near[side] = 0
-            for squad in army.squads:
-                for figure in squad.figures:
-                    prize.near[side] += figure.wounds > 0 and is_near(prize, figure.x, figure.y, figure.radius)
-        prize.holder = NOBODY if prize.near[0] == prize.near[1] else int(prize.near[1] > prize.near[0])
-        if scores and prize.holder != NOBODY:
-            army = game.armies[prize.holder]
+        prize.near[0] = prize.near[1] = 0
+        for figure in game.soldiers:
+            prize.near[figure.side] += figure.wounds > 0 and is_near(prize, figure.x, figure.y, figure.radius)
+        if scores and prize.near[0] != prize.near[1]:
+            army = game.armies[int(prize.near[1] > prize.near[0])]
             army.victory_points.value += prize.points
             dice.note("{} holds {}, and has {} in all", army, prize, army.victory_points.value)
 
