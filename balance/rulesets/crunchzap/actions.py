@@ -11,39 +11,49 @@ from balance.table import walk
 def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     action = plan.kind
     squad.army.actions[action].value += 1
-    gone = 0.0
-    if action == Action.LEAVE or action == Action.TELEPORT_UP:
-        dismount(squad)
-    if action == Action.MOVE or action == Action.LEAVE:
-        gone = _move(dice, game, squad, plan)
+    if action == Action.HOLD:
+        dice.note("{} stay where they are", squad)
+    elif action == Action.AIM:
+        dice.note("{} aim", squad)
+    elif action == Action.MOVE or action == Action.LEAVE:
+        _move(dice, game, squad, plan)
     elif action == Action.TELEPORT_UP:
+        dismount(squad)
         send(squad, Place.STARSHIP)
         squad.army.berths -= 1
+        muster(game, squad)
+        dice.note("{} teleport up to their starship", squad)
     elif action == Action.TELEPORT_DOWN:
         send(squad, Place.TABLE)
         squad.army.berths += 1
         squad.x, squad.y = plan.x, plan.y
+        muster(game, squad)
+        dice.note("{} teleport down to ({:.0f}, {:.0f})", squad, squad.x, squad.y)
     elif action == Action.COOL:
         for member in squad.members:
             member.overheated = False
+        count_heads(game.rules, squad)
+        dice.note("{} cool their weapons", squad)
     elif action == Action.HEAL:
         for member in squad.members:
             member.wounded = False
+        muster(game, squad)
+        dice.note("{} heal their wounded", squad)
     elif action == Action.RESET_SHIELDS:
         for member in squad.members:
             member.shielded = squad.has_shields
+        count_heads(game.rules, squad)
+        dice.note("{} reset their shields", squad)
     elif action == Action.RALLY:
         squad.pinned = False
+        dice.note("{} rally", squad)
     elif action == Action.BOARD:
         vehicle = game.vehicles[plan.target]
         vehicle.occupied = True
         squad.vehicle = vehicle
         squad.x, squad.y = vehicle.x, vehicle.y
-    if action == Action.COOL or action == Action.RESET_SHIELDS:
-        count_heads(game.rules, squad)
-    elif action != Action.HOLD and action != Action.AIM and action != Action.RALLY:
         muster(game, squad)
-    _tell(dice, squad, action, gone)
+        dice.note("{} board {}", squad, vehicle)
 
 
 def ends_activation(rules: Rules, action: int) -> bool:
@@ -52,36 +62,17 @@ def ends_activation(rules: Rules, action: int) -> bool:
     return action == Action.TELEPORT_UP or action == Action.RALLY
 
 
-def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> float:
+def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     """A vehicle or a member walks the route of the squad's base, so that the replay's picture can follow it."""
+    if plan.kind == Action.LEAVE:
+        dismount(squad)
     guide = first_living(squad) if squad.vehicle is None else squad.vehicle
     guide.x, guide.y = squad.x, squad.y
     gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.amount)
     squad.x, squad.y = guide.x, guide.y
-    return gone
-
-
-def _tell(dice: Dice, squad: Squad, action: int, gone: float) -> None:
-    if action == Action.HOLD:
-        dice.note("{} stay where they are", squad)
-    elif action == Action.MOVE:
+    muster(game, squad)
+    if plan.kind == Action.LEAVE:
+        dice.note('{} leave their vehicle and move {:.1f}"', squad, gone)
+    else:
         verb = "move" if squad.vehicle is None else "drive"
         dice.note('{} {} {:.1f}" to ({:.0f}, {:.0f})', squad, verb, gone, squad.x, squad.y)
-    elif action == Action.TELEPORT_UP:
-        dice.note("{} teleport up to their starship", squad)
-    elif action == Action.TELEPORT_DOWN:
-        dice.note("{} teleport down to ({:.0f}, {:.0f})", squad, squad.x, squad.y)
-    elif action == Action.COOL:
-        dice.note("{} cool their weapons", squad)
-    elif action == Action.HEAL:
-        dice.note("{} heal their wounded", squad)
-    elif action == Action.RESET_SHIELDS:
-        dice.note("{} reset their shields", squad)
-    elif action == Action.RALLY:
-        dice.note("{} rally", squad)
-    elif action == Action.AIM:
-        dice.note("{} aim", squad)
-    elif action == Action.BOARD:
-        dice.note("{} board {}", squad, squad.vehicle)
-    else:
-        dice.note('{} leave their vehicle and move {:.1f}"', squad, gone)

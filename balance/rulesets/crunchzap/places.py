@@ -211,4 +211,4 @@ def _offer_landing(
     dice: Dice, game: Match, player: Commander, own: Appraisal, kind: Landing, x: float, y: float
 ) -> None:
     shelter = Shelter.ALL_ROUND if kind == Landing.IN_COVER and can_hide(game.rules, own.squad) else Shelter.OPEN
-    offer(dice, player.landings, outlook(game, player, own, x, y, shelter) + luck(dice, player), kind, 0, x, y, 0.0)
+    offer(dice, player.landings, outlook(game, player, own, x, y, shelter) + luck(dice, player), kind, 0, x, y)

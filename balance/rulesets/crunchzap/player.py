@@ -24,16 +24,12 @@ def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
     _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):
         worth = here + _lift_worth(game, player, own, shot, risk) + luck(dice, player)
-        _offer(dice, player, worth, Action.TELEPORT_UP)
+        offer(dice, player.actions, worth, Action.TELEPORT_UP)
     if stride > 0.0:
         offer_moves(dice, game, player, own, Action.MOVE.value, stride, weigh(tactic, inertia=-1.0), shot <= 0.0)
     if len(game.vehicles) > 0:
         _offer_vehicles(dice, game, player, own, here + weigh(tactic, fire=shot * squad.shooters), stride)
     return choose(dice, player.actions)
-
-
-def _offer(dice: Dice, player: Commander, worth: float, action: Action) -> None:
-    offer(dice, player.actions, worth, action, 0, 0.0, 0.0, 0.0)
 
 
 def _choose_aboard(dice: Dice, game: Match, player: Commander, own: Appraisal) -> Option | None:
@@ -42,7 +38,8 @@ def _choose_aboard(dice: Dice, game: Match, player: Commander, own: Appraisal) -
     found, x, y = room_to_land(dice, game, own)
     if found:
         must = squad.army.absent + 1 >= game.rules.absent_turns and squad.army.squads_at[Place.TABLE] == 0
-        _offer(dice, player, weigh(player.tactic, drop=1.0 + VITAL * must) + luck(dice, player), Action.TELEPORT_DOWN)
+        worth = weigh(player.tactic, drop=1.0 + VITAL * must) + luck(dice, player)
+        offer(dice, player.actions, worth, Action.TELEPORT_DOWN)
     option = choose(dice, player.actions)
     if option is not None and option.kind == Action.TELEPORT_DOWN:
         offer_landings(dice, game, player, own, x, y)
@@ -58,25 +55,25 @@ def _offer_staying(
     squad, tactic, whim = own.squad, player.tactic, luck(dice, player)
     shooters, leader, heeded = squad.shooters, squad.members[0], player.patience * risk
     if aimed > 0.0 and shooters > 0:  # on the same whim as holding, which it never loses to by chance
-        _offer(dice, player, here + weigh(tactic, fire=aimed * shooters) + whim, Action.AIM)
-    _offer(dice, player, here + weigh(tactic, fire=shot * shooters) + whim, Action.HOLD)
+        offer(dice, player.actions, here + weigh(tactic, fire=aimed * shooters) + whim, Action.AIM)
+    offer(dice, player.actions, here + weigh(tactic, fire=shot * shooters) + whim, Action.HOLD)
     if squad.overheated > 0:
         worth = weigh(tactic, fire=shot * (shooters + squad.overheated), cool=squad.overheated)
-        _offer(dice, player, here + worth + luck(dice, player), Action.COOL)
+        offer(dice, player.actions, here + worth + luck(dice, player), Action.COOL)
     if squad.wounded > 0:
         patients = squad.wounded + (leader.wounded and not leader.killed)  # a leader counts twice
         steadier = own.frailty - frailty(own, squad.fallen - squad.wounded, leader.killed, squad.pinned)
         guns = shooters + (0 if game.rules.wounded_shoot else squad.wounded)
         worth = weigh(tactic, fire=shot * guns, heal=patients, timidity=heeded * steadier)
-        _offer(dice, player, here + worth + luck(dice, player), Action.HEAL)
+        offer(dice, player.actions, here + worth + luck(dice, player), Action.HEAL)
     if squad.has_shields and squad.shielded < squad.living:
         fried = squad.living - squad.shielded
         worth = weigh(tactic, fire=shot * shooters, shields=fried, bracing=risk * fried / squad.living)
-        _offer(dice, player, here + worth + luck(dice, player), Action.RESET_SHIELDS)
+        offer(dice, player.actions, here + worth + luck(dice, player), Action.RESET_SHIELDS)
     if squad.pinned:
         steadier = own.frailty - frailty(own, squad.fallen, squad.leader_down, False)
         worth = weigh(tactic, rally=1.0, timidity=heeded * steadier)
-        _offer(dice, player, here + worth + luck(dice, player), Action.RALLY)
+        offer(dice, player.actions, here + worth + luck(dice, player), Action.RALLY)
 
 
 def _lift_worth(game: Match, player: Commander, own: Appraisal, shot: float, risk: float) -> float:
@@ -104,7 +101,7 @@ def _offer_vehicles(dice: Dice, game: Match, player: Commander, own: Appraisal, 
             offer_moves(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief, False)
         elif can_board(game.rules, squad, vehicle):
             worth = firing + weigh(tactic, ride=sound) + luck(dice, player)
-            offer(dice, player.actions, worth, Action.BOARD, number, 0.0, 0.0, 0.0)
+            offer(dice, player.actions, worth, Action.BOARD, number)
         elif tactic.fetching > 0.0 and stride > 0.0 and sound and is_spare(game.rules, squad, vehicle):
             offer_fetch(dice, game, player, own, vehicle, stride)
 

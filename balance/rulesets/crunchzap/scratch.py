@@ -1,6 +1,6 @@
 """The players' working data. No rule reads it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from balance.contract import Menu
@@ -46,7 +46,7 @@ class Appraisal:
 
     squad: Squad
     rank: int  # its place among its side's squads, and so among each enemy's `lines`
-    lines: list[Sightline]
+    lines: list[Sightline] = field(default_factory=list)
     guns: list[Arm]
     grenades: list[Arm]
     gun_range: float  # the longest
@@ -109,6 +109,6 @@ class Commander:
 class Match(Battle):
     """A battle with its players."""
 
-    players: list[Commander]
-    appraisals: list[Appraisal]  # by the squads' numbers
+    players: list[Commander] = field(default_factory=list)
+    appraisals: list[Appraisal] = field(default_factory=list)  # by the squads' numbers
     is_watchful: bool = False  # a variant of the turn may change any squad at any time, so players keep nothing

@@ -48,28 +48,21 @@ def seat_players(deployment: Deployment, game: Match) -> None:
 
 def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list[str]) -> Appraisal:
     odds, rules = scenario.odds, scenario.rules
-
-    def arms(kinds: list[str], thrown: bool) -> list[Arm]:
-        return [
-            Arm(
-                each,
-                weapon_odds(odds, rules, each.weapon, squad.training),
-                kinds.index(each.name) if each.name in kinds else 0,
-                _only_wounds(each.weapon),
-            )
-            for each in squad.weapons
-            if each.weapon.thrown == thrown
-        ]
-
-    own_guns, own_grenades = arms(guns, False), arms(grenades, True)
+    own_guns: list[Arm] = []
+    own_grenades: list[Arm] = []
+    for carried in squad.weapons:
+        weapon = carried.weapon
+        kinds, rack = (grenades, own_grenades) if weapon.thrown else (guns, own_guns)
+        kind = kinds.index(carried.name) if carried.name in kinds else 0
+        only_wounds = weapon.effect == Effect.NONE and weapon.blast == 0
+        rack.append(Arm(carried, weapon_odds(odds, rules, weapon, squad.training), kind, only_wounds))
     rolling = [arm for arm in own_guns + own_grenades if arm.carried.weapon.effect != Effect.SMOKE]
     rolling.sort(key=lambda arm: -arm.carried.weapon.range)
     reach, other_reach, *_ = [*(_range(arm.carried.weapon) for arm in rolling), -math.inf, -math.inf]
-    is_plain = bool(rolling) and _is_plain(rolling[0].carried.weapon)
+    is_plain = bool(rolling) and _is_plain(rolling[0])
     return Appraisal(
         squad=squad,
         rank=sum(squad.army.squads_at) - len(squad.friends) - 1,
-        lines=[],
         guns=own_guns,
         grenades=own_grenades,
         gun_range=max((arm.carried.weapon.range for arm in own_guns), default=max(reach, 0.0)),
@@ -94,9 +87,5 @@ def _throw_range(weapon: Weapon) -> float:
     return FAR if weapon.effect == Effect.SMOKE else _range(weapon) + HAIR
 
 
-def _only_wounds(weapon: Weapon) -> bool:
-    return weapon.effect == Effect.NONE and weapon.blast == 0
-
-
-def _is_plain(weapon: Weapon) -> bool:
-    return _only_wounds(weapon) and not weapon.thrown and weapon.ammo == ENDLESS
+def _is_plain(arm: Arm) -> bool:
+    return arm.only_wounds and not arm.carried.weapon.thrown and arm.carried.weapon.ammo == ENDLESS

@@ -35,13 +35,6 @@ def setup(scenario: Scenario) -> Match:
         figures=deployment.figures,
         rules=rules,
         ground=deployment.ground(rules.squad_radius, cover_reach=rules.squad_radius + rules.cover_reach),
-        armies=[],
-        squads=[],
-        vehicles=[],
-        bases=[],
-        clouds=[],
-        players=[],
-        appraisals=[],
         is_watchful=hasattr(play_turn, "replaces"),
     )
     for index, side in enumerate(scenario.sides):
@@ -110,7 +103,6 @@ def _field(game: Battle, side: int, unit: Unit, weapons: list[Carried], counters
         has_shields=profile.shields,
         weapons=weapons,
         members=_members(name, side, unit.count, radius, profile.shields),
-        friends=[],
         place=Place.STARSHIP if aboard else Place.TABLE,
         **counters,
     )

@@ -1,6 +1,6 @@
 """What is on and above the table during a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from balance.contract import Counter, Game
@@ -101,7 +101,7 @@ class Squad(Figure):
     has_shields: bool
     weapons: list[Carried]  # the grenades first
     members: list[Member]  # the leader first
-    friends: list["Squad"]  # those of its side that come after it
+    friends: list["Squad"] = field(default_factory=list)  # those of its side that come after it
     place: Place
     vehicle: Vehicle | None = None  # the one it is in
     shelter: Shelter = Shelter.OPEN  # that it has where it stands, which `muster` keeps true
@@ -131,9 +131,9 @@ class Squad(Figure):
 class Battle(Game):
     rules: Rules
     ground: Ground
-    armies: list[SideState]
-    squads: list[Squad]
-    vehicles: list[Vehicle]
-    bases: list[Figure]  # the squads and the vehicles
-    clouds: list[Cloud]  # none unless a squad carries smoke
+    armies: list[SideState] = field(default_factory=list)
+    squads: list[Squad] = field(default_factory=list)
+    vehicles: list[Vehicle] = field(default_factory=list)
+    bases: list[Figure] = field(default_factory=list)  # the squads and the vehicles
+    clouds: list[Cloud] = field(default_factory=list)  # none unless a squad carries smoke
     has_enraged: bool = False  # a squad may be owed an extra activation

@@ -21,7 +21,7 @@ def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sight
         if away <= own.reach + HAIR and (away > own.mixed_reach or can_reach(game.rules, squad, enemy)):
             shot = fire_at(game, player.tactic, own, foe, away, aimed, line.cover)
             worth = weigh(player.tactic, fire=squad.shooters * shot) + luck(dice, player)
-            offer(dice, player.targets, worth, int(enemy.pinned), foe.rank, 0.0, 0.0, 0.0)
+            offer(dice, player.targets, worth, int(enemy.pinned), foe.rank)
     option = choose(dice, player.targets)
     if option is None:
         own.last_target = squad
@@ -40,7 +40,7 @@ def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: 
         if can_use(arm.carried, line.away):
             shot = arm_worth(game, player.tactic, arm, own, line.foe, aimed, line.cover, 0.0)
             worth = own.squad.shooters * weigh(player.tactic, fire=shot, cool=-arm.odds.overheats)
-            offer(dice, player.guns, worth + luck(dice, player), arm.kind, number, 0.0, 0.0, 0.0)
+            offer(dice, player.guns, worth + luck(dice, player), arm.kind, number)
     option = choose(dice, player.guns)
     return None if option is None else own.guns[option.target]
 
@@ -64,10 +64,10 @@ def choose_grenade(
             can_throw, others = True, shot * (squad.shooters - throws)
             gain = arm_worth(game, tactic, arm, own, line.foe, aimed, line.cover, others) - shot
             worth = weigh(tactic, fire=throws * gain) + luck(dice, player)
-            offer(dice, player.grenades, worth, arm.kind, number, 0.0, 0.0, 0.0)
+            offer(dice, player.grenades, worth, arm.kind, number)
     if not can_throw:
         return None
-    offer(dice, player.grenades, luck(dice, player), NO_GRENADE, 0, 0.0, 0.0, 0.0)
+    offer(dice, player.grenades, luck(dice, player), NO_GRENADE)
     option = choose(dice, player.grenades)
     return None if option is None or option.kind == NO_GRENADE else option
 
@@ -82,9 +82,9 @@ def _offer_smoke(dice: Dice, game: Match, own: Appraisal, number: int, target: S
         stopped += fire
         if line is target and can_use(arm.carried, line.away):
             worth = _smoke_worth(dice, player, own, fire, shot)
-            offer(dice, player.grenades, worth, arm.kind, number, enemy.x, enemy.y, 0.0)
+            offer(dice, player.grenades, worth, arm.kind, number, enemy.x, enemy.y)
     worth = _smoke_worth(dice, player, own, stopped, shot)
-    offer(dice, player.grenades, worth, arm.kind, number, squad.x, squad.y, 0.0)
+    offer(dice, player.grenades, worth, arm.kind, number, squad.x, squad.y)
 
 
 def _smoke_worth(dice: Dice, player: Commander, own: Appraisal, stopped: float, shot: float) -> float:
@@ -95,8 +95,8 @@ def _smoke_worth(dice: Dice, player: Commander, own: Appraisal, stopped: float, 
 def wants_swap(dice: Dice, game: Match, early: Squad, late: Squad) -> bool:
     player = game.players[early.side]
     gain = _urgency(game, late) - _urgency(game, early) - 0.1
-    offer(dice, player.swaps, 0.0, 0, 0, 0.0, 0.0, 0.0)
-    offer(dice, player.swaps, weigh(player.tactic, swap=gain, whim=dice.whim() - 0.5), 1, 0, 0.0, 0.0, 0.0)
+    offer(dice, player.swaps, 0.0, 0)
+    offer(dice, player.swaps, weigh(player.tactic, swap=gain, whim=dice.whim() - 0.5), 1)
     option = choose(dice, player.swaps)
     return option is not None and option.kind == 1
 
