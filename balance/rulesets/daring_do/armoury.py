@@ -12,21 +12,12 @@ _COUNTED_APART = ("building", "melee")
 
 
 def written_weapon(rules: Rules, which: Written) -> Weapon:
-    reach, repeater_save = (
-        rules.gun_range,
-        rules.destroyer_save if rules.repeater_as_destroyer else rules.small_arms_save,
-    )
+    reach, radius = rules.gun_range, rules.grenade_radius
+    repeater_save = rules.destroyer_save if rules.repeater_as_destroyer else rules.small_arms_save
     return (
         Weapon("small arms", reach, rules.small_arms_save),
         Weapon("repeater", reach, repeater_save, burst=True),
-        Weapon(
-            "grenade",
-            rules.grenade_range,
-            rules.grenade_save,
-            blast=rules.grenade_radius,
-            harms_vehicles=True,
-            thrown=True,
-        ),
+        Weapon("grenade", rules.grenade_range, rules.grenade_save, blast=radius, harms_vehicles=True, thrown=True),
         Weapon("destroyer", reach, rules.destroyer_save, harms_vehicles=True, shells_buildings=True),
     )[which]
 

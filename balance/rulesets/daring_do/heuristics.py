@@ -79,11 +79,11 @@ class Rating:
 @lru_cache(maxsize=64)
 def rate(
     odds: SetupOdds, rules: Rules, small_arms: Weapon, kits: tuple[Kit, ...], ranges: tuple[float, ...]
-) -> dict[Kit, Rating]:
+) -> dict[Profile, Rating]:
     """A band of range ends at each of the `ranges`, and one more lies beyond them."""
     matchups = [tuple(_matchup(odds, rules, small_arms, kit, it.profile, ranges) for it in kits) for kit in kits]
     return {
-        kit: Rating(
+        kit.profile: Rating(
             number,
             versus,
             appeal=tuple(_appeal(kit, each) for each in versus),

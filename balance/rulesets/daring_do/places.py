@@ -13,13 +13,11 @@ CROWDING = 0.005  # for each friend that one blast would catch as well
 BEHIND = 0.7  # of the shelter inside cover, what a place behind it gives
 
 
-def consider(dice: Dice, game: Battle, player: Commander, figure: Combatant, kind: Move, x: float, y: float) -> bool:
-    """Offer a straight move to this place, if it is legal and could be chosen. Returns whether it did."""
+def consider(dice: Dice, game: Battle, player: Commander, figure: Combatant, kind: Move, x: float, y: float) -> None:
+    """Offer a straight move to this place, if it is legal and could be chosen."""
     worth = appraise(game, player, figure, x, y)
-    if worth <= player.moves.bar or not path_is_clear(figure.ground, figure.x, figure.y, x, y, figure.radius):
-        return False
-    offer(dice, player.moves, worth, kind, 0, x, y)
-    return True
+    if worth > player.moves.bar and path_is_clear(figure.ground, figure.x, figure.y, x, y, figure.radius):
+        offer(dice, player.moves, worth, kind, 0, x, y)
 
 
 def appraise(game: Battle, player: Commander, figure: Combatant, x: float, y: float) -> float:

@@ -1,7 +1,7 @@
 """From a scenario to the table before the first turn."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from balance.contract import BadInput, Deployment, Scenario, Side, Unit, weigh
 from balance.contract.choosing import MOST_KINDS
@@ -10,15 +10,7 @@ from balance.rulesets.daring_do.commander import BURSTS, Commander, Move, Notes,
 from balance.rulesets.daring_do.figures import Arm, Combatant, take_cover
 from balance.rulesets.daring_do.heuristics import Kit, Rating, rate, weigh_harms
 from balance.rulesets.daring_do.hideouts import Refuge, list_hideouts
-from balance.rulesets.daring_do.rules import (
-    Kind,
-    Profile,
-    enters_buildings,
-    fights_melee,
-    is_large,
-    move_of,
-    skill_die,
-)
+from balance.rulesets.daring_do.rules import Kind, Profile, enters_buildings, fights_melee, is_large, move_of, skill_die
 from balance.rulesets.daring_do.shots import USUAL_BURST
 from balance.rulesets.daring_do.state import Battle, SideState, is_engaged
 from balance.rulesets.daring_do.tactics import Tactic
@@ -37,18 +29,13 @@ def setup(scenario: Scenario) -> Battle:
     if len(carried) > MOST_WEAPONS:
         raise BadInput(f"weapons: the units carry {len(carried)} kinds, and the limit is {MOST_WEAPONS}. Use fewer.")
     ranges = tuple(sorted({weapons[name].range for name in carried if weapons[name].range < _diagonal(scenario)}))
-    kits = [(_kit(unit.profile, weapons), unit.count) for unit in units if unit.count]
-    rated = rate(scenario.odds, rules, weapons["small_arms"], tuple(dict(kits)), ranges)
+    kits = dict.fromkeys(_kit(unit.profile, weapons) for unit in units if unit.count)
+    ratings = rate(scenario.odds, rules, weapons["small_arms"], tuple(kits), ranges)
 
     armies = [_army(deployment, side, weapons, carried) for side in scenario.sides]
     for number, figure in enumerate(deployment.figures):
         figure.number = number
         take_cover(figure)
-    ratings = [each for kit, count in kits for each in [rated[kit]] * count]
-    players = [
-        _commander(deployment, side, ratings, carried, ranges, army, enemy)
-        for side, army, enemy in zip(scenario.sides, armies, armies[::-1])
-    ]
     return Battle(
         record=deployment.record,
         figures=deployment.figures,
@@ -59,7 +46,7 @@ def setup(scenario: Scenario) -> Battle:
         has_contact=any(is_engaged(figure, armies[1]) for figure in armies[0].figures),
         has_effects=any(weapons[name].effect != Effect.NONE for name in carried),
         clouds=[Cloud() for figure in deployment.figures if figure.has_smoke],
-        players=players,
+        players=[_commander(deployment, side, ratings, carried, ranges) for side in scenario.sides],
     )
 
 
@@ -121,25 +108,22 @@ def _notes(tactic: Tactic, figure: Combatant, rating: Rating) -> Notes:
 
 
 def _commander(
-    deployment: Deployment,
-    side: Side,
-    ratings: Sequence[Rating],
-    carried: Sequence[str],
-    ranges: tuple[float, ...],
-    army: SideState,
-    enemy: SideState,
+    deployment: Deployment, side: Side, ratings: Mapping[Profile, Rating], carried: list[str], ranges: tuple[float, ...]
 ) -> Commander:
     """`lookahead` knows every roll so far, so it must leave the shots of a phase to the tactic."""
-    feared = [arm.weapon for figure in enemy.figures for arm in figure.arms if arm.weapon.effect != Effect.SMOKE]
-    notes = [_notes(side.tactic, figure, rating) for figure, rating in zip(deployment.figures, ratings)]
+    figures, index = deployment.figures, deployment.scenario.sides.index(side)
+    notes = [_notes(side.tactic, figure, ratings[figure.profile]) for figure in figures]
+    enemies = [each for each in notes if each.figure.side != index]
+    feared = [arm.weapon for each in enemies for arm in each.figure.arms if arm.weapon.effect != Effect.SMOKE]
+    has_smoke = any(figure.has_smoke for figure in figures if figure.side == index)
     watched = [Watch(it.figure, it.rating.versus[0], it.rating.versus[0]) for it in notes[:1] * 2]
     return Commander(
         tactic=side.tactic,
         notes=notes,
-        enemies=[notes[figure.number] for figure in enemy.figures],
-        enemies_left=enemy.left,
+        enemies=enemies,
+        enemies_left=len(enemies),
         picked=list(notes),
-        behind_cover=[notes[figure.number] for figure in enemy.figures],
+        behind_cover=list(enemies),
         ranges=ranges,
         longest_shot=_diagonal(deployment.scenario),
         widest_blast=max((USUAL_BURST if each.burst else each.blast for each in feared), default=NO_BLAST),
@@ -149,6 +133,6 @@ def _commander(
         moves=deployment.menu(side, "move", Move),
         shots=deployment.menu(side, "shot", ["building", *carried], shortlist=1),
         bursts=deployment.menu(side, "burst", BURSTS, shortlist=1),
-        screens=deployment.menu(side, "smoke", Screen) if any(each.has_smoke for each in army.figures) else None,
+        screens=deployment.menu(side, "smoke", Screen) if has_smoke else None,
         trial=[Cloud()],
     )
