@@ -8,6 +8,7 @@ import re
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
@@ -96,14 +97,8 @@ class Setting:
             return _TRUTH[word if word in _TRUTH else choose(value, ("true", "false"), place, "choice")]
         if self.choices:
             named = {spelled(choice): choice for choice in self.choices}
-            return named[
-                choose(
-                    spelled(value).strip().replace(" ", "_") if issubclass(self.kind, Enum) else spelled(value),
-                    named,
-                    place,
-                    "choice",
-                )
-            ]
+            typed = spelled(value).strip().replace(" ", "_") if issubclass(self.kind, Enum) else spelled(value)
+            return named[choose(typed, named, place, "choice")]
         return str(value) if self.kind is str else self._number(value, place)
 
     def argument(self, value: Any) -> Any:
@@ -113,10 +108,8 @@ class Setting:
     def _number(self, value: Any, place: str) -> float:
         number = math.nan
         if isinstance(value, str | numbers.Real) and not isinstance(value, bool):
-            try:
+            with suppress(ValueError, OverflowError):
                 number = float(value.replace("−", "-") if isinstance(value, str) else value)
-            except (ValueError, OverflowError):
-                number = math.nan
         if not math.isfinite(number) or (self.kind is int and not number.is_integer()):
             raise BadInput(f"{place}: {quoted(spelled(value))} will not do. Give {self.allowed}.")
         low = -_LARGEST if self.low is None else self.low

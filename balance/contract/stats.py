@@ -65,11 +65,6 @@ def remark(text: str) -> None:
     messages.note(text)
 
 
-def suggested(typed: str, names: Collection[str]) -> str:
-    """A question about the nearest of the names, if one is near."""
-    return "".join(f" Did you mean '{near}'?" for near in difflib.get_close_matches(typed, names, 1))
-
-
 def check_unread(stats: Mapping[str, str], built_in: Collection[str]) -> None:
     """`stats` are those that no rule reads, each with a place where it is given. One may be a misspelt setting."""
     for name, place in stats.items():

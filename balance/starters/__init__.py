@@ -52,14 +52,10 @@ def new(
     $ balance new variant duel.shot mine.py
     """
     load_plugins(plugin)
-    if fold(str(what)) != "variant" and part is not None:
+    is_variant = fold(str(what)) == "variant"
+    if not is_variant and part is not None:
         raise BadInput(f"new {what}: {quoted(part)} is a word too many. Give one file's name.")
-    if (
-        isinstance(out, str)
-        and fold(str(what)) == "variant"
-        and not fold(out).endswith(".py")
-        and str(part) not in every_part()
-    ):
+    if is_variant and isinstance(out, str) and not fold(out).endswith(".py") and str(part) not in every_part():
         out, part = part, out
     if out is None and Path(what).suffix in (".toml", ".py"):
         what, out = "rule" if what.endswith(".py") else "scenario", what

@@ -72,10 +72,10 @@ def _indexed(width: float, depth: float, shapes: tuple[Shape, ...], radius: floa
     )
 
 
-def cell_middles(width: float, depth: float) -> Points:
-    """In the order of `cell_at`."""
-    row, column = np.array(np.divmod(np.arange(CELLS * CELLS), CELLS)) - CELLS // 2
-    return np.array([width / 2 + column * (width * OVERHANG / CELLS), depth / 2 + row * (depth * OVERHANG / CELLS)])
+def cell_middles(width: float, depth: float, cells: int = CELLS) -> Points:
+    """Of a grid with so many along each edge, in the order of `cell_at`."""
+    row, column = np.array(np.divmod(np.arange(cells * cells), cells)) - cells // 2
+    return np.array([width / 2 + column * (width * OVERHANG / cells), depth / 2 + row * (depth * OVERHANG / cells)])
 
 
 def _corners(shape: Shape, radius: float) -> list[tuple[float, float]]:

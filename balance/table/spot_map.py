@@ -17,7 +17,7 @@ from balance.table.ground import Ground, Spot, in_sight
 from balance.table.pieces import Figure, Terrain
 from balance.table.points import Points, best_via, distances, has_room, packed, points_of, spots_of, unobstructed, veers
 from balance.table.shapes import HAIR, crosses, holds
-from balance.table.spatial_index import OVERHANG
+from balance.table.spatial_index import OVERHANG, cell_middles
 from balance.table.walking import NO_ROUTE
 
 # A view is three bits: the enemy is in sight, and then also we have no cover from it, or it has none from us.
@@ -155,6 +155,5 @@ def _cover(ground: Ground, points: Points) -> Any:
 
 
 def _nearest(ground: Ground, points: Points) -> Any:
-    across = 0.5 + (np.arange(_PATCHES) - _PATCHES // 2) * OVERHANG / _PATCHES
-    patches = np.array(np.meshgrid(across * ground.width, across * ground.depth)).reshape(2, -1)
+    patches = cell_middles(ground.width, ground.depth, _PATCHES)
     return (distances(patches, points) + veers(ground.width, ground.depth, patches, points)).argmin(axis=1)

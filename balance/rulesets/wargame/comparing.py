@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterator
 
 from balance.contract import Scenario, Unit
-from balance.rulesets.wargame.rolls import CHARGED, MOVED, RollTable, entry_at, own_cell, target_cell
+from balance.rulesets.wargame.heuristics import attack_rolls
+from balance.rulesets.wargame.rolls import CHARGED, MOVED, entry_at, own_cell
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
 from balance.rulesets.wargame.rules import Profile
 from balance.rulesets.wargame.setup import setup
@@ -42,7 +43,7 @@ def _figures(book: Rulebook, kind: Kind) -> Iterator[float]:
     yield from (kind.move, kind.wounds)
     tests = [book.morale, book.initiative, book.charge, book.run]
     for table in tests + [each for condition in book.conditions for each in (condition.resist, condition.recover)]:
-        yield _mean(table, own_cell(table, kind.number, 0, 1, 0))
+        yield entry_at(table, own_cell(table, kind.number, 0, 1, 0)).means[-1]
     for attack in (each for enemy in book.kinds for each in (*enemy.guns, *enemy.blades)):
         yield from (-each for each in _harm(book, attack, kind, attack.range))
 
@@ -58,17 +59,7 @@ def _matches(book: Rulebook, own: Attack, rival: Attack) -> bool:
 
 def _harm(book: Rulebook, attack: Attack, target: Kind, furthest: float) -> Iterator[float]:
     """The mean wounds, in each situation."""
-    tables = (book.shoot if attack.range else book.melee, book.damage)
     distances = {math.ceil(furthest * quarter / 4) for quarter in range(5)}
     for status, distance, cover in itertools.product((0, MOVED, MOVED | CHARGED), sorted(distances), (False, True)):
-        yield math.prod(
-            _mean(
-                each,
-                own_cell(each, attack.number, status, 1, 0) + target_cell(each, target.number, 0, 1, distance, cover),
-            )
-            for each in tables
-        )
-
-
-def _mean(table: RollTable, cell: int) -> float:
-    return entry_at(table, cell).means[-1]
+        hits, damage = attack_rolls(book, attack, status, 1, target, 1, distance, cover)
+        yield hits.means[-1] * damage.means[-1]

@@ -5,8 +5,8 @@ Worths are scaled so that a typical figure's best attack is worth 1, whatever th
 
 import math
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from statistics import fmean
 
@@ -60,6 +60,15 @@ def expected_wounds(book: Rulebook, hits: Entry, damage: Entry, figure: int, squ
     return min(mean_up_to(hits, _ANY) * each, mean_up_to(hits, 1) * squad)
 
 
+def attack_rolls(
+    book: Rulebook, attack: Attack, status: int, left: int, enemy: Kind, enemy_left: int, distance: int, cover: bool
+) -> Iterator[Entry]:
+    """The roll to hit and then the roll for damage, against an enemy that has no status."""
+    for table in (book.shoot if attack.range else book.melee, book.damage):
+        own = own_cell(table, attack.number, status, left, 0)
+        yield entry_at(table, own + target_cell(table, enemy.number, 0, enemy_left, distance, cover))
+
+
 @lru_cache(maxsize=32)
 def rate(book: Rulebook, sides: tuple[frozenset[int], ...]) -> Ratings:
     """`sides` are the kinds that each fields."""
@@ -96,15 +105,8 @@ def rate(book: Rulebook, sides: tuple[frozenset[int], ...]) -> Ratings:
 
 
 def _scaled(matchup: Matchup, by: float) -> Matchup:
-    fire = array("d", [each * by for each in matchup.fire])
-    return Matchup(
-        fire,
-        matchup.best_fire * by,
-        matchup.best_range,
-        matchup.charging * by,
-        matchup.fighting * by,
-        matchup.best * by,
-    )
+    worths = {name: getattr(matchup, name) * by for name in ("best_fire", "charging", "fighting", "best")}
+    return replace(matchup, fire=array("d", [each * by for each in matchup.fire]), **worths)
 
 
 class _Rater:
@@ -146,14 +148,7 @@ class _Rater:
 
     def _figures(self, attack: Attack, kind: Kind, enemy: Kind, status: int, distance: int, cover: bool) -> float:
         book = self._book
-        hits, damage = (
-            entry_at(
-                table,
-                own_cell(table, attack.number, status, kind.size, 0)
-                + target_cell(table, enemy.number, 0, enemy.size, distance, cover),
-            )
-            for table in (book.shoot if attack.range else book.melee, book.damage)
-        )
+        hits, damage = attack_rolls(book, attack, status, kind.size, enemy, enemy.size, distance, cover)
         caught = min(1.0 + 0.4 * attack.blast**2, max(enemy.size, 1.5)) if attack.blast else 1.0
         wounds = expected_wounds(book, hits, damage, enemy.wounds, enemy.wounds * (1 if attack.blast else enemy.size))
         return caught * wounds / enemy.wounds + mean_up_to(hits, 1) * self.stings[attack.number]

@@ -1,10 +1,11 @@
 """What each name in a roll stands for: a stat of the attacker or the target, or something about the situation."""
 
+import difflib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from balance.contract.stats import SHORT_NAMES, suggested
+from balance.contract.stats import SHORT_NAMES
 
 OF_UNIT = ("count", "points", "move", "wounds")
 OF_WEAPON = ("range", "blast", "ammo")
@@ -50,7 +51,8 @@ class Glossary:
         names = [each for each, meant in own.items() if each == meant.stat]
         names += [f"target_{each}" for each, meant in theirs.items() if each == meant.stat]
         plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
-        return f"unknown stat '{name}'.{suggested(name, names)} The names are: {', '.join(names)}.{plugin}"
+        guess = "".join(f" Did you mean '{near}'?" for near in difflib.get_close_matches(name, names, 1))
+        return f"unknown stat '{name}'.{guess} The names are: {', '.join(names)}.{plugin}"
 
     def _names(self, is_attack: bool) -> tuple[dict[str, Referent], dict[str, Referent]]:
         units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack

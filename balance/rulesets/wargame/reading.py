@@ -17,6 +17,7 @@ from balance.rulesets.wargame.tabulating import Cases
 MOST_CONDITIONS = 8
 _FIXED_TURNS, _USUAL_LIMIT = 6, 30
 _ATTACKS, _TESTS = ("shoot", "melee", "damage"), ("morale", "resist", "recover")
+_OF_CONDITION = ("harm", "resist", "recover")
 
 
 class Troops(NamedTuple):
@@ -70,7 +71,7 @@ def read_design(odds: SetupOdds, design: Design) -> Interpretation:
                 reader.bits([name]),
                 each.turns,
                 each.move,
-                *(table(f"conditions.{name}.{roll}", rolled, reader.units) for roll in ("harm", "resist", "recover")),
+                *(table(f"conditions.{name}.{roll}", rolled, reader.units) for roll in _OF_CONDITION),
             )
             for name, each in conditions.items()
         ),
@@ -100,7 +101,7 @@ class _DesignReader:
             for roll in (*_ATTACKS, "morale", "initiative", "charge", "run")
         }
         for name, each in design.conditions:
-            texts |= {f"conditions.{name}.{roll}": getattr(each, roll) for roll in ("harm", "resist", "recover")}
+            texts |= {f"conditions.{name}.{roll}": getattr(each, roll) for roll in _OF_CONDITION}
         self.rolls = {place: roll for place, text in texts.items() if (roll := self._roll(place, text))}
         if self._named and not any(isinstance(source, Coded) for source, _ in self.rolls.values()):
             name = next(iter(self._named))
@@ -177,8 +178,7 @@ class _DesignReader:
             self.remarks.append(f"With no weapon that it can use, {unit.name} never attacks.")
         guns, blades = (tuple(each for each in attacks if bool(each.range) == shoots) for shoots in (True, False))
         points = troops.points + sum(weapon.points for _, weapon in carried)
-        longest = max((each.range for each in guns), default=0.0)
-        return Kind(number, profile.move, profile.wounds, troops.size, points, guns, blades, longest)
+        return Kind(number, profile.move, profile.wounds, troops.size, points, guns, blades)
 
     def _range(self, name: str, weapon: WeaponProfile, profile: Profile) -> float:
         if (reach := profile.range if weapon.range is None else weapon.range) is not None:

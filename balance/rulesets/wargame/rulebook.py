@@ -34,7 +34,6 @@ class Kind:
     points: float
     guns: tuple[Attack, ...]
     blades: tuple[Attack, ...]  # its attacks in melee
-    longest_range: float
 
 
 @dataclass(frozen=True, eq=False)
