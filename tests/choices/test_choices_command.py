@@ -37,6 +37,12 @@ def prizes(dice, first: int = 1, second: int = 1, third: int = 0) -> int:
 
 
 @balance.rule
+def pair_in_hand(dice) -> int:
+    dice.whim()  # so that it cannot be solved
+    return dice.choose(0, (5, 1, 5), usual=5)
+
+
+@balance.rule
 def deterrent(dice) -> int:
     """Player 1 stays out only because player 0 would fight."""
     if not dice.choose(1, (0, 1)):
@@ -187,6 +193,12 @@ def test_lookahead_is_sampled_on_common_dice():
         assert abs(row.loss_if_banned - 7 / 6) < row.ci_high - row.ci_low < 0.5
         assert abs(row.taken - taken) < row.taken_high - row.taken_low < 0.2
         assert abs(row.offered - 5 / 3) < row.offered_high - row.offered_low < 0.2
+
+
+@pytest.mark.parametrize("player", ["usual", "lookahead"])
+def test_a_sampled_ban_takes_every_copy_of_an_option(player):
+    frame = balance.choices(pair_in_hand, players=player, games=50, seed=1)
+    assert frame.attrs["seed"] == 1 and dict(zip(frame["option"], frame["loss_if_banned"])) == {1: 0, 5: 4}
 
 
 def test_too_many_states_are_sampled_unless_a_player_is_best(monkeypatch):

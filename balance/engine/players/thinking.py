@@ -6,10 +6,12 @@ script with each option and other dice, and then played on. So it cannot see a r
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from balance.dice.choices import NO_USUAL, Player, option_at, place_of_usual
+import numpy as np
+
+from balance.dice.choices import MOST_OPTIONS, NO_USUAL, Player, option_at, place_of_usual
 from balance.dice.stream import ONE, R
 from balance.engine.compiler.layout import Floats, Ints, Stream, inline, word_of
 from balance.engine.compiler.protocol import AT_GAME, SCRIPT_LENGTH, STOP
@@ -51,7 +53,8 @@ class ThinkingDice(ScriptDice):
     budget: int
     choosers: Ints  # for each entry of the script
     node: int = 0  # where the game stands in the policy's graph; -1 if it is not followed
-    barred: int = -1  # the place of a banned option in the latest choice
+    allowed: int = 0  # how many options the ban leaves in the latest choice; 0 if it does not apply
+    allowed_at: Ints = field(default_factory=lambda: np.empty(MOST_OPTIONS, np.int64))  # their places
     round_began: int = 0  # where in the script the choices begin that are made at the same time as the latest
     whims_began: int = 0  # the latest run of whims in the script
     whims_ended: int = -1
@@ -78,11 +81,12 @@ class ThinkingDice(ScriptDice):
     def choose(self, player: int, options: Sequence[R], usual: Any = None, secret: bool = False) -> R:
         place = place_of_usual(player, options, usual)
         self._find_site()
-        self.barred = -1
-        if len(self.ban) and self.site == self.ban[0] and player == self.ban[1] and len(options) > 1:
+        self.allowed = 0
+        if len(self.ban) and self.site == self.ban[0] and player == self.ban[1]:
             for at in range(len(options)):
-                if word_of(options[at]) == self.ban[2]:
-                    self.barred = at
+                if word_of(options[at]) != self.ban[2]:
+                    self.allowed_at[self.allowed] = at
+                    self.allowed += 1
         return option_at(options, self._decide(player, len(options), place, secret))
 
     @inline
@@ -111,16 +115,18 @@ class ThinkingDice(ScriptDice):
 
     @inline
     def _by_habit(self, player: int, count: int, usual: int) -> int:
-        if self.barred < 0:
+        if not self.allowed:
             return self.stream._decide(player, count, usual, False)
-        allowed = NO_USUAL if usual == self.barred else usual - (usual > self.barred)
-        taken = self.stream._decide(player, count - 1, allowed, False)
-        return taken + (taken >= self.barred)
+        habit = NO_USUAL
+        for at in range(self.allowed):
+            if self.allowed_at[at] == usual:
+                habit = at
+        return int(self.allowed_at[self.stream._decide(player, self.allowed, habit, False)])
 
     def _in_earnest(self, player: int, count: int, usual: int, taken: int) -> int:
         if self.kinds[player] == _BEST and self.node >= 0:
             taken = self._by_policy()
-        elif self.kinds[player] == _LOOKAHEAD and count > 1 + (self.barred >= 0) and self.thoughts < MOST_THOUGHTS:
+        elif self.kinds[player] == _LOOKAHEAD and (self.allowed or count) > 1 and self.thoughts < MOST_THOUGHTS:
             if player > 1 and self.aim.winners <= player:
                 raise ValueError("trial games missed this player, so its aim is unknown. Declare `-> balance.Winner`")
             self.thinker, self.options, self.habit, self.has_usual = player, count, taken, usual == taken
@@ -183,13 +189,16 @@ class ThinkingDice(ScriptDice):
 
     def _think(self, key: int) -> int:
         """Trial games start where the round of choices did, so that others' secret choices are made afresh."""
-        length, began, barred, own = self.length, self.round_began, self.barred, 0
+        length, began, own = self.length, self.round_began, 0
         for at in range(began, length):
             if self.choosers[at] == self.thinker:
                 self.plan[own], own = self.script[at], own + 1
         for option in range(self.options):
             self.gains[option] = self.squares[option] = 0.0
-            self.is_open[option] = option != self.habit and option != barred
+            self.is_open[option] = not self.allowed
+        for at in range(self.allowed):
+            self.is_open[self.allowed_at[at]] = 1
+        self.is_open[self.habit] = 0
         self.length, self.stream, self.trying = began, self.spare, True
         trials, endless, next_look = 0, 0, max(self.scepticism.first_look, self.effort // 16)
         while trials < self.effort and endless < _MOST_ENDLESS:
