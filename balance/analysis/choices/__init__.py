@@ -69,38 +69,35 @@ def usual_games(grid: Grid, otherwise: int) -> int:
     return min(_LOOKAHEAD_GAMES, default_games(grid)) if looks_ahead(grid) else otherwise
 
 
-def _players(grid: Grid) -> tuple[set[frozenset[Player]], int]:
-    """The kinds of player that meet at each point, and the most seats."""
-    lineups, seats = set[frozenset[Player]](), 0
+def _lineups(grid: Grid) -> set[tuple[Player, ...]]:
+    """The kinds of player in the seats at each point."""
+    lineups = set()
     for play in map(grid.play, grid):
         if play.scenario and not play.players.sites:
             raise BadInput(f"{play.name} has no choices to count. Have its `setup` make them with `Deployment.menu`.")
         if not play.players.sites:
             raise BadInput(f"{play.name} has no choices. Give a rule that calls `dice.choose(player, options)`.")
-        lineups.add(frozenset(play.players.kinds[: play.players.seats]))
-        seats = max(seats, play.players.seats)
-    return lineups, seats
+        lineups.add(play.players.kinds[: play.players.seats])
+    return lineups
 
 
 def option_table(grid: Grid, evaluator: Evaluator) -> pd.DataFrame:
-    (lineups, seats), rows, findings, scores = _players(grid), [], {}, set()
+    lineups, rows, findings, scores = _lineups(grid), [], {}, set()
     advance = evaluator.enter_context(messages.progress(len(grid), ""))
     for point in grid:
         play = grid.play(point)
         options = sorted(_options_at(play, evaluator, advance), key=lambda each: each.ban)
-        judge = menu_verdict if play.scenario else verdict
-        remarks = judge.remarks(play, options)
-        for each, remark in zip(options, remarks):
+        findings[grid.place(point)] = (menu_verdict if play.scenario else verdict).judged(play, options)
+        for each in options:
             site, offered, taken = str(play.players.sites[each.ban.site]), each.offered, each.taken
             player = grid.subject.seats.names[each.ban.player] if play.scenario else each.ban.player
-            results = site, each.label, offered.value, taken.value, *each.loss, player, remark
+            results = site, each.label, offered.value, taken.value, *each.loss, player, each.remark
             rows.append((*point, *results, offered.low, offered.high, taken.low, taken.high, taken.games))
-        findings[grid.place(point)] = judge.findings(play, options, remarks)
         scores.add(own_score(play, 0).score)
     dearest = verdict.dearest(play, options) if len(grid) == 1 and not play.scenario else ()
     said = [*verdict.over_grid(findings), *dearest]
-    caveat = verdict.caveat(lineups, seats <= 2 and not evaluator.facts)
-    if grid.subject.seats.on_table and lineups == {frozenset([Player.USUAL])}:
+    caveat = verdict.caveat(lineups, is_sampled=bool(evaluator.facts))
+    if grid.subject.seats.on_table and lineups == {(Player.USUAL, Player.USUAL)}:
         caveat = menu_verdict.CAVEAT
     percent = ["loss_if_banned", "ci_low", "ci_high"] if all(score.is_share for score in scores) else []
     frame = grid_frame(grid, rows, [*_COLUMNS, *_COUNTS], "choices", percent=percent, **evaluator.facts)
@@ -122,7 +119,7 @@ def _options_at(play: Play, evaluator: Evaluator, advance: Callable[[float], Non
 
 
 def strategy_table(grid: Grid) -> pd.DataFrame:
-    (lineups, seats), points, tables = _players(grid), [], []
+    lineups, points, tables = _lineups(grid), [], []
     if grid.subject.seats.on_table:
         raise BadInput("--states: a whole game has too many to list. Leave it out, or watch one with `balance replay`.")
     if any(Player.LOOKAHEAD in each for each in lineups):
@@ -143,7 +140,7 @@ def strategy_table(grid: Grid) -> pd.DataFrame:
     said = f"What is played depends on {wording.shortlist([*variables, *offers]) or 'nothing in the game'}."
     if (results["probability"] < 1).any():
         said += " Where a state has several rows, the player picks among them at random."
-    said = wording.sentences(said, verdict.caveat(lineups, seats <= 2))
+    said = wording.sentences(said, verdict.caveat(lineups))
     return framed(settings, results, about_grid(grid, "choices"), percent=["probability"], verdict=said)
 
 

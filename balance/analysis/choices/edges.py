@@ -1,6 +1,5 @@
 """A solved graph as flat arrays: each option at each state, and how often each state is reached."""
 
-import operator
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,7 +72,7 @@ def shortfalls(play: Play, solution: SolvedGraph, edges: Edges, players: np.ndar
     worths = np.where(players, -1, 1) * solution.values[edges.targets]
     starts = np.flatnonzero(edges.places == 0)
     if any(call.choice and call.choice.secret for call in solution.graph.kinds):
-        seated, start_of = SeatedGraph(solution.graph, play, operator.truediv), dict(zip(edges.nodes[starts], starts))
+        seated, start_of = SeatedGraph(solution.graph, play), dict(zip(edges.nodes[starts], starts))
         mixes_at = seated.game().mixes_at
         for each, at in zip(seated.rounds, mixes_at):
             if members := [member for member in each.members if member[0] in start_of]:

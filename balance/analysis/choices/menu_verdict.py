@@ -1,10 +1,9 @@
 """Which options of a whole game earn their place: a word for each, and sentences that say what to change."""
 
-import itertools
 from collections.abc import Sequence
 
 from balance import wording
-from balance.analysis.choices.options import OptionUse
+from balance.analysis.choices.options import OptionUse, by_choice
 from balance.analysis.choices.verdict import FORCED, MISTAKE, UNSEEN, UNUSED
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
@@ -24,10 +23,6 @@ _SAID = {
 }
 
 
-def remarks(_play: Play, options: Sequence[OptionUse]) -> list[str]:
-    return [_remark(each, len(options)) for each in options]
-
-
 def _remark(option: OptionUse, count: int) -> str:
     if not option.has_rivals:
         return FORCED if option.offered.value else UNSEEN
@@ -39,18 +34,19 @@ def _remark(option: OptionUse, count: int) -> str:
     return SPARE if option.loss.high < _SMALL else UNCLEAR
 
 
-def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) -> list[str]:
-    """A sentence or a few for each menu."""
+def judged(play: Play, options: Sequence[OptionUse]) -> list[str]:
+    """Gives each option its remark, and says a sentence or a few for each menu."""
     assert play.scenario
+    for each in options:
+        each.remark = _remark(each, len(options))
     said, sides = [], {each.ban.player for each in options}
-    for (site, side), together in itertools.groupby(zip(options, remarked), lambda each: each[0].ban[:2]):
-        menu = list(together)
-        parts = [_said(remark, group) for remark in _SAID if (group := [one for one, its in menu if its == remark])]
+    for (site, side), menu in by_choice(options).items():
+        parts = [_said(remark, group) for remark in _SAID if (group := [one for one in menu if one.remark == remark])]
         whose = f" for {play.scenario.sides[side].name}" * (len(sides) > 1)
         if parts:
             opening = f"In the choice of {play.players.sites[site]}{whose}, {parts[0]}"
             said.append(wording.sentences(opening, *map(wording.capital, parts[1:])))
-    return [*said, ADVICE] if {SPARE, UNUSED} & set(remarked) else said
+    return [*said, ADVICE] if any(each.remark in (SPARE, UNUSED) for each in options) else said
 
 
 def _said(remark: str, group: Sequence[OptionUse]) -> str:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from balance.analysis.evaluation.scores import Scored
@@ -33,6 +33,15 @@ class OptionUse:
     # Known only of `best`:
     is_ever_right: bool = False  # where the choice matters
     is_ever_worse: bool = False
+    remark: str = ""  # a word or two from the verdict
+
+
+def by_choice(options: Iterable[OptionUse]) -> dict[tuple[int, int], list[OptionUse]]:
+    """The rivals at each site, for each player."""
+    found: dict[tuple[int, int], list[OptionUse]] = {}
+    for each in options:
+        found.setdefault((each.ban.site, each.ban.player), []).append(each)
+    return found
 
 
 def plays_as(play: Play, kind: Player) -> bool:

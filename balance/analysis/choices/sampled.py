@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable
 
-from balance.analysis.choices.options import OptionUse, banning, check_bans, own_score
+from balance.analysis.choices.options import OptionUse, banning, by_choice, check_bans, own_score
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.paired import paired_differences
 from balance.analysis.evaluation.scores import Scored
@@ -75,15 +75,14 @@ def _counted(play: Play, seed: int, most: int, advance: Callable[[float], None])
         if done == 1:
             break
 
-    # A choice is made as often as its options are taken. It had rivals if they were offered more often than that.
-    offers, made = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
-    for ban in labels:
-        offers[ban[:2]] += sums[0][ban]
-        made[ban[:2]] += sums[1][ban]
     options = []
     for ban, label in labels.items():
         offered, taken = (Estimate.mean(a[ban], b[ban], games).within(0, float("inf")) for a, b in zip(sums, squares))
-        has_rivals = offers[ban[:2]] > made[ban[:2]]
-        always = has_rivals and sums[1][ban] == made[ban[:2]]
-        options.append(OptionUse(ban, label, offered, taken, has_rivals=has_rivals, is_always_right=always))
+        options.append(OptionUse(ban, label, offered, taken))
+    # A choice is made as often as its options are taken. It had rivals if they were offered more often than that.
+    for rivals in by_choice(options).values():
+        offers, made = (sum(total[each.ban] for each in rivals) for total in sums)
+        for option in rivals:
+            option.has_rivals = offers > made
+            option.is_always_right = option.has_rivals and sums[1][option.ban] == made
     return options

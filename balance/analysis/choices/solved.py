@@ -55,14 +55,10 @@ def _uses(play: Play, solution: SolvedGraph, least_gap: float) -> tuple[list[Opt
     labels, numbers, is_first, has_rivals = _by_result(solution)
     if not labels:
         return [], []
-    edges, visits = Edges.of(solution, choice_nodes(graph)), times_reached(solution)
+    edges = Edges.of(solution, choice_nodes(graph))
+    visits = times_reached(solution)[edges.nodes]
     results = solution.policy.results_at[graph.calls[edges.nodes]] + edges.places
-    numbers, is_first, has_rivals, visits = (
-        numbers[results],
-        is_first[results],
-        has_rivals[results],
-        visits[edges.nodes],
-    )
+    numbers, is_first, has_rivals = numbers[results], is_first[results], has_rivals[results]
     players, is_taken = np.array([ban.player for ban in labels])[numbers], edges.shares > 0
     is_live = has_rivals & (visits > 0)
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from balance import wording
-from balance.analysis.choices.options import OptionUse, own_score
+from balance.analysis.choices.options import OptionUse, by_choice, own_score
 from balance.dice.choices import Player
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
@@ -31,19 +31,16 @@ _SAID = {
 }
 
 
-def remarks(play: Play, options: Sequence[OptionUse]) -> list[str]:
-    """A word or two for each option, or none. The options of one choice and player lie together."""
-    found = []
-    for (_, player), together in itertools.groupby(options, lambda each: each.ban[:2]):
-        rivals = list(together)
+def _add_remarks(play: Play, options: Sequence[OptionUse]) -> None:
+    for (_, player), rivals in by_choice(options).items():
         is_best = play.players.kinds[player] is Player.BEST and not rivals[0].offered.games
         is_idle = is_best and not any(each.is_ever_right or each.loss.value for each in rivals)
         # In a loop, putting off the end looks as good as ending it, though the other option cannot be spared.
         needed = [each for each in rivals if is_best and each.taken.value and each.loss.value]
         sure = [each for each in rivals if each.is_always_right and all(other is each for other in needed)]
         automatic = max(sure, key=lambda each: each.taken.value, default=None)
-        found += [_remark(each, is_best, is_idle, each is automatic, len(options)) for each in rivals]
-    return found
+        for each in rivals:
+            each.remark = _remark(each, is_best, is_idle, each is automatic, len(options))
 
 
 def _remark(option: OptionUse, is_best: bool, is_idle: bool, is_automatic: bool, count: int) -> str:
@@ -66,19 +63,19 @@ def _remark(option: OptionUse, is_best: bool, is_idle: bool, is_automatic: bool,
     return "" if option.taken.value else TIED
 
 
-def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) -> list[str]:
-    """Of one point. What holds for every player of a choice is said once."""
+def judged(play: Play, options: Sequence[OptionUse]) -> list[str]:
+    """Gives each option its remark, and says what they come to. What holds for every player is said once."""
     if not options:
         return ["No choice comes up."]
+    _add_remarks(play, options)
     found: dict[tuple[str, int, Player, tuple[int | str, ...]], list[int]] = {}
     choosers: dict[int, list[int]] = {}
-    for (site, player), together in itertools.groupby(zip(options, remarked), lambda each: each[0].ban[:2]):
+    for (site, player), rivals in by_choice(options).items():
         choosers.setdefault(site, []).append(player)
-        rivals = list(together)
         for remark in _SAID:
-            names = tuple(option.label for option, said in rivals if said == remark)
-            is_moot = remark == FORCED and any(option.has_rivals for option, _ in rivals)
-            if names and not is_moot and not (remark == UNUSED and any(said == AUTOMATIC for _, said in rivals)):
+            names = tuple(each.label for each in rivals if each.remark == remark)
+            is_moot = remark == FORCED and any(each.has_rivals for each in rivals)
+            if names and not is_moot and not (remark == UNUSED and any(each.remark == AUTOMATIC for each in rivals)):
                 found.setdefault((remark, site, play.players.kinds[player], names), []).append(player)
     said, is_exact = [], not options[0].offered.games
     for (remark, site, kind, names), players in sorted(found.items(), key=lambda each: list(_SAID).index(each[0][0])):
@@ -93,7 +90,8 @@ def findings(play: Play, options: Sequence[OptionUse], remarked: Sequence[str]) 
         said.append(_SAID[remark].format_map(words))
     if any(math.isinf(each.offered.value) for each in options):
         said.append("Some games go round a loop for ever, so its options come up without end.")
-    if not {AUTOMATIC, IDLE, DEAD, UNUSED} & set(remarked) and any(each.has_rivals for each in options):
+    has_flaws = any(each.remark in (AUTOMATIC, IDLE, DEAD, UNUSED) for each in options)
+    if not has_flaws and any(each.has_rivals for each in options):
         is_solved = is_exact and all(play.players.kinds[each.ban.player] is Player.BEST for each in options)
         said.insert(0, f"No option {'is dead' if is_solved else 'goes unused'}, and no choice makes itself.")
     return said
@@ -131,13 +129,14 @@ def over_grid(by_place: Mapping[str, Sequence[str]]) -> Iterator[str]:
         yield f"The `remark` column has {wording.counted(len(places) - _MOST_SENTENCES, 'more finding')}."
 
 
-def caveat(lineups: set[frozenset[Player]], can_be_solved: bool) -> str:
-    """Whose play this describes, if not the best. `lineups` are the kinds that meet at each point."""
+def caveat(lineups: set[tuple[Player, ...]], is_sampled: bool = False) -> str:
+    """Whose play this describes, if not the best. `lineups` are the kinds in the seats at each point."""
     kinds = {kind for each in lineups for kind in each}
     if Player.BEST in kinds:
-        is_reply = any(Player.BEST in each and len(each) > 1 for each in lineups)
+        is_reply = any(Player.BEST in each and len(set(each)) > 1 for each in lineups)
         return "`best` is here a reply to one opponent. To judge the game itself, give players=best." * is_reply
     if Player.LOOKAHEAD in kinds:
         return "This describes lookahead, which plays well but not perfectly."
     who = "the rule of thumb (`usual=`, or else a random pick)" if Player.USUAL in kinds else _WHO[Player.RANDOM]
+    can_be_solved = not is_sampled and max(map(len, lineups)) <= 2
     return f"This describes {who}. To judge the game itself, give players={'best' if can_be_solved else 'lookahead'}."

@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable, Sequence
 
 from balance import messages, wording
+from balance.analysis.choices.options import own_score
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.skill import pairings
-from balance.analysis.skill.pairings import Standing, scored_for
+from balance.analysis.skill.pairings import Standing
 from balance.analysis.skill.survey import Survey
 from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
 from balance.engine.exact import Unsolvable
-from balance.engine.players.aims import Payoff
 from balance.engine.sampling.thinking_runner import ThinkingRunner
 from balance.errors import BadInput
 from balance.subjects import Grid
@@ -42,8 +42,7 @@ class Ladder:
                 f"{name} has {players.seats} players, so `skill` scores who wins. "
                 + ("Leave out aim=." if players.returns_winner else "Return the winner's number, from 0.")
             )
-        Payoff.of(self._play)  # refuses a rule with no single score
-        self.seats, self.score, self.survey = players.seats, scored_for(0, self._play).score, Survey.of(self._play)
+        self.seats, self.score, self.survey = players.seats, own_score(self._play, 0).score, Survey.of(self._play)
         if Player.USUAL in rungs and not self.survey.has_usual:
             self.rungs = sorted({Player.RANDOM, *rungs} - {Player.USUAL})
             self._remark(f"{name} gives no `usual=`, so `usual` is the same as `random`, and is shown as that.")
@@ -76,7 +75,7 @@ class Ladder:
             if self._play.scenario:  # whose menus are made for their player
                 subject = self._grid.subject
                 seated = subject.at(self._grid.values(self.point) | dict(zip(subject.seat_players, kinds)))
-            found.append(scored_for(seat, seated))
+            found.append(own_score(seated, seat))
         return found
 
     def record(self, pair: Pair, found: Standing) -> None:

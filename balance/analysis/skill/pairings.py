@@ -1,6 +1,5 @@
 """One player's score against another, over every seat: solved, or sampled on common dice."""
 
-import dataclasses
 import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
@@ -11,11 +10,9 @@ import numpy as np
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.engine.chances import best_play
-from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Job, Sampler
-from balance.engine.score import Score, score_of, score_of_seat
 from balance.errors import BadInput
 
 _BLOCK = 2**17  # games of one seat that are held at once
@@ -33,24 +30,12 @@ class Standing(NamedTuple):
         return Standing(score, [whole - each for each in reversed(self.by_seat)], self.spread)
 
 
-def scored_for(seat: int, play: Play) -> Scored:
-    """What the player in this seat plays for."""
-    if play.players.returns_winner and play.players.aim is None:
-        return Scored(play, score_of_seat(seat, play.players.seats))
-    score = score_of(play, play.players.aim)
-    if not seat or score.worth is None:
-        return Scored(play, score, -1 if seat else 1)
-    worth, undecided = {word: 1 - each for word, each in score.worth.items()}, 1 - (score.undecided or 0)
-    return Scored(play, dataclasses.replace(score, worth=worth, otherwise=1 - score.otherwise, undecided=undecided))
-
-
 def solved(seatings: Sequence[Scored], check: Callable[[], None]) -> Standing:
     """In floats, since fractions take far longer. Raises `NoExactOdds` where they can only be sampled."""
     means, variances = [], []
-    for play, score, sign in seatings:
-        odds = best_play(play, check=check).chances
-        _check_ends(play, score, None in odds)
-        scores, chances = np.array([sign * score.of(each) for each in odds]), np.array([*odds.values()], float)
+    for seated in seatings:
+        odds = best_play(seated.play, check=check).chances
+        scores, chances = _own(seated, np.array([seated.score.of(each) for each in odds], float)), list(odds.values())
         means.append(mean := float(np.average(scores, weights=chances)))
         variances.append(float(np.average((scores - mean) ** 2, weights=chances)))
     return Standing(Estimate.exactly(fmean(means)), means, math.sqrt(fmean(variances)))
@@ -69,8 +54,7 @@ def sampled(
         scores: list[list[np.ndarray]] = [[] for _ in seatings]
         jobs = (Job(each.play, count, first, seat, runners[seat]) for seat, each in enumerate(seatings))
         for job, batch in sampler.batches(jobs):
-            _check_ends(job.play, seatings[job.tag].score, bool(batch.undecided))
-            scores[job.tag].append(seatings[job.tag].sign * seatings[job.tag].score.each(batch))
+            scores[job.tag].append(_own(seatings[job.tag], seatings[job.tag].score.each(batch)))
             played += batch.games
             advance(step := max(0.0, weight * min(1.0, played / likely) - done))
             done += step
@@ -84,13 +68,16 @@ def sampled(
     return Standing(sample.estimate(), sample.means[:-1].tolist(), spread)
 
 
-def _check_ends(play: Play, score: Score, some_endless: bool) -> None:
-    if some_endless and score.undecided is None:
+def _own(seated: Scored, scores: np.ndarray) -> np.ndarray:
+    """The scores of some games, as this seat sees them. Of a share, the second seat has what the first leaves."""
+    play, score, sign = seated
+    if np.isnan(scores).any():
         kinds = " against ".join(each.name.lower() for each in play.players.kinds[: play.players.seats])
         raise BadInput(
             f"{play.name}: with {kinds}, some games never end, so there is no {score.title}. "
             "Give the rule a turn limit, or list other players with players=."
         )
+    return scores if sign > 0 else score.is_share - scores
 
 
 class _Rounds:

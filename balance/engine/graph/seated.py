@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import operator
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
@@ -24,7 +25,7 @@ Divide = Callable[[int, int], Any]  # gives a float or a fraction
 class SeatedGraph:
     """`shares` and `shares_at` are as in a `Policy`, once any `best` player's choices have been settled."""
 
-    def __init__(self, graph: Graph, play: Play, divide: Divide) -> None:
+    def __init__(self, graph: Graph, play: Play, divide: Divide = operator.truediv) -> None:
         self.graph, self._play = graph, play
         # `lookahead` has no exact odds, so `best` meets it as it would meet `best`.
         self._is_best = [

@@ -1,7 +1,6 @@
 """A point's graph, solved for its players."""
 
 import math
-import operator
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -72,7 +71,7 @@ def solution_of(play: Play, whole: bool = False, check: Callable[[], None] = lam
 
 
 def _solved(play: Play, graph: Graph) -> GraphSolution:
-    seated, ticker, game = SeatedGraph(graph, play, operator.truediv), Ticker(play.name), None
+    seated, ticker, game = SeatedGraph(graph, play), Ticker(play.name), None
     if seated.has_best:
         run(settle, game := seated.game(), ticker, "finding the best play")
         seated.take_mixes(game)
