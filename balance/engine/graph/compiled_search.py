@@ -6,7 +6,7 @@ new kind of call, by the same exact odds as everywhere else.
 """
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -16,6 +16,7 @@ import numpy as np
 from balance.engine.compiler import kernel
 from balance.engine.compiler.layout import Image, Ints, Nodes, Unsupported, inline
 from balance.engine.exact.odds import Unsolvable
+from balance.engine.exact.pools import Reach
 from balance.engine.graph.arrays import Call, FoundGraph, script_to
 from balance.engine.graph.probing import MOST_DEPTH, ProbingDice, PythonProbe, compiled_dice, mixed
 from balance.engine.graph.running import Ticker
@@ -62,10 +63,10 @@ class Frontier:
     known_kinds: Ints
 
 
-def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -> FoundGraph:
+def search_compiled(play: Play, closed: int, reach: Reach) -> FoundGraph:
     """Raises `Unsupported` if compiled code cannot do it."""
     expand, enter = kernel.routine(_expand, ProbingDice, Frontier, play=play), kernel.routine(_enter, Frontier)
-    image, ticker = Image(play.arguments), Ticker(play.name)
+    image, probe, ticker = Image(play.arguments), PythonProbe(play, closed, reach), Ticker(play.name)
     arguments = image.copy()
     threads, own = usable_cores(), threading.local()
     frontier, kinds, replayed = _start(), [START], 0
@@ -76,7 +77,7 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             own.dice, own.path = compiled_dice(play, arguments.ctypes.data), _nodes(MOST_DEPTH + 2)
         if expand(own.dice, replace(part, path=own.path)) is None:
             # This raises the rule's own error, if it is one.
-            PythonProbe(play, 0, probe.reach).at_end_of(own.dice.script[: part.depth + 1].tolist())
+            PythonProbe(play, 0, reach).at_end_of(own.dice.script[: part.depth + 1].tolist())
             raise Unsupported("compiled code cannot hold its state, which is very long or has very large numbers")
         return part
 
@@ -88,8 +89,8 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
             end = min(begin + 1 + int(np.searchsorted(first[begin + 1 : level_end], first[begin] + _BATCH)), level_end)
             edges, nodes = int(first[end] - first[begin]), int(counts[_NODES])
             replayed += edges * depth
-            _check_size(nodes, int(first[nodes]), len(kinds), depth, replayed)
-            check()
+            _check_size(nodes, int(first[nodes]), depth, replayed)
+            reach.check()
             frontier = _with_room(frontier, nodes + edges, begin=begin, end=end, depth=depth, base=int(first[begin]))
             if edges * depth < 20_000:
                 parts: Iterable[Frontier] = [expanded(frontier)]
@@ -100,25 +101,24 @@ def search_compiled(play: Play, probe: PythonProbe, check: Callable[[], None]) -
                 )
             for part in parts:
                 enter(part if part.begin == begin else replace(part, outgrown_slots=0))
-            _check_size(0, 0, int(counts[_KINDS]), 0, 0)
+            if counts[_KINDS] > MOST_KINDS:
+                raise TooManyStates(f"it is past the limit of {MOST_KINDS:,} different rolls, choices and outcomes")
             for node in frontier.examples[len(kinds) : counts[_KINDS]]:
                 kinds.append(probe.at_end_of(script_to(node, frontier.parents, frontier.given)))
                 frontier = _with_results(frontier, len(kinds) - 1, kinds[-1].results)
-                check()
+                reach.check()
             calls = frontier.calls[nodes : counts[_NODES]]
-            reach = first[nodes] + np.cumsum(frontier.results_at[calls + 1] - frontier.results_at[calls])
-            first[nodes + 1 : counts[_NODES] + 1] = np.minimum(reach, MOST_EDGES + 1)
+            ends = first[nodes] + np.cumsum(frontier.results_at[calls + 1] - frontier.results_at[calls])
+            first[nodes + 1 : counts[_NODES] + 1] = np.minimum(ends, MOST_EDGES + 1)
             ticker.say(f"{counts[_NODES]:,} states so far")
     nodes = int(counts[_NODES])
     calls, parents, given = frontier.calls[:nodes], frontier.parents[:nodes], frontier.given[:nodes]
     return FoundGraph(first[: nodes + 1], frontier.targets[: first[nodes]], calls, kinds, parents, given, True)
 
 
-def _check_size(nodes: int, edges: int, kinds: int, depth: int, replayed: int) -> None:
+def _check_size(nodes: int, edges: int, depth: int, replayed: int) -> None:
     if nodes > MOST_STATES or edges > MOST_EDGES:
         raise TooManyStates(f"it is past the limit of {MOST_STATES:,} states, or {MOST_EDGES:,} steps between them")
-    if kinds > MOST_KINDS:
-        raise TooManyStates(f"it is past the limit of {MOST_KINDS:,} different rolls, choices and outcomes")
     if depth > MOST_DEPTH or replayed > _MOST_REPLAYED:
         raise TooManyStates(f"it still has new states after {depth:,} rolls and choices, as when a count has no bound")
 

@@ -30,19 +30,15 @@ class _TooMuchWork(Exception):
 
 def explore(play: Play, closed: int, reach: Reach) -> Graph:
     """`closed` is as for `PythonProbe`. Raises `Unsolvable`, or whatever the rule raises."""
-
-    def in_python(work: int) -> FoundGraph:
-        return _PythonSearch(play, PythonProbe(play, closed, reach), work, Ticker(play.name)).found()
-
     has_choices = bool(play.players.sites)  # if not, `exact` has tried Python already
     with contextlib.suppress(_TooMuchWork, Unsolvable):
         if has_choices:
-            return in_components(in_python(_QUICK_WORK), Ticker(play.name))
+            return in_components(_PythonSearch(play, closed, reach, _QUICK_WORK).found(), Ticker(play.name))
     try:
-        found = search_compiled(play, PythonProbe(play, closed, reach), reach.check)
+        found = search_compiled(play, closed, reach)
     except Unsupported as error:
         try:
-            found = in_python(_MOST_WORK if has_choices else 0)
+            found = _PythonSearch(play, closed, reach, _MOST_WORK if has_choices else 0).found()
         except _TooMuchWork:
             reason = f"it has too many states for Python, and does not compile ({why_not_compiled(play, error)})"
             raise TooManyStates(reason) from None
@@ -52,10 +48,10 @@ def explore(play: Play, closed: int, reach: Reach) -> Graph:
 class _PythonSearch:
     """Nodes are merged only at the rule's checkpoints. One is known by the last of those, and the results since."""
 
-    def __init__(self, play: Play, dice: PythonProbe, work: int, ticker: Ticker) -> None:
-        likeness = Likeness()
+    def __init__(self, play: Play, closed: int, reach: Reach, work: int) -> None:
+        dice, likeness = PythonProbe(play, closed, reach), Likeness()
         acquaint(likeness, play.rule)
-        self._play, self._dice, self._most_work, self._ticker = play, dice, work, ticker
+        self._play, self._dice, self._most_work, self._ticker = play, dice, work, Ticker(play.name)
         self._runs = 0
         self._states = States(play.rule, play.arguments, dice, likeness)
         self._numbers: dict[Any, int] = {}

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from balance.engine.exact.odds import Unsolvable
-from balance.engine.graph.arrays import Call, Choice
+from balance.engine.graph.arrays import Choice
 
 MOST_CELLS = 250_000
 Run = tuple[int, ...]
@@ -69,7 +69,7 @@ class Round:
             longer, target = list(runs), graph.targets[graph.first[node] + at]
             if self._is_best[call]:
                 longer[choice.player] += (at,)
-            if joins(graph.kinds[graph.calls[target]]):
+            if (onward := graph.kinds[graph.calls[target]].choice) and onward.joins:
                 yield from self._ends(target, (longer[0], longer[1]), share * each)
             else:
                 yield (longer[0], longer[1]), share * each, target
@@ -77,7 +77,3 @@ class Round:
     @staticmethod
     def _whole(runs: set[Run]) -> list[Run]:
         return sorted(runs - {run[:length] for run in runs for length in range(len(run))})
-
-
-def joins(call: Call) -> bool:
-    return bool(call.choice and call.choice.joins)

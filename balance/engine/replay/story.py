@@ -27,6 +27,7 @@ def tell(play: Play, seed: int, game: int, listen: Callable[[Narrator, tuple[Any
     """`listen` is given the dice and the game's arguments before play, to attach listeners."""
     play.outside_state.before_play(play.name)
     dice = _narrator(play, seed, game)
+    dice.random_players = play.players.random
     arguments = play.fresh_arguments()
     if listen:
         listen(dice, arguments)
@@ -51,14 +52,10 @@ def _narrator(play: Play, seed: int, game: int) -> Narrator:
     if play.players.think:
         from balance.engine.sampling.thinking_runner import ThinkingRunner
 
-        prompted = _Prompted(ThinkingRunner(play, compiled=False).decisions(seed, game), seed, game, play.budget)
-        prompted.random_players = play.players.random
-        return prompted
+        return _Prompted(ThinkingRunner(play, compiled=False).decisions(seed, game), seed, game, play.budget)
     whole = Lookups().whole(play)
     tables = {(play.rule.function, call_key(play.arguments)): whole} if whole else Lookups().within(play)
-    dice = LookupNarrator(tables, seed, game, play.budget)
-    dice.random_players = play.players.random
-    return dice
+    return LookupNarrator(tables, seed, game, play.budget)
 
 
 class _Prompted(PromptedDice, Narrator):
