@@ -114,7 +114,7 @@ def price(
         check={name: _plain(each, "distance") for name, each in check._asdict().items()},
         strongest=strongest
         and {
-            "force": price_list.counts(strongest.force),
+            "force": {item.name: count for item, count in price_list.counts(strongest.force)},
             "points": float(strongest.force @ market.prices),
             "budget": market.budget,
             **_plain(strongest.score, "score"),

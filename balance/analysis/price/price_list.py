@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balance.analysis.price.items import Item
 from balance.analysis.price.regression import Fit
 from balance.analysis.price.wares import Wares
 from balance.engine.sampling.intervals import Estimate, Z
@@ -28,8 +29,7 @@ class PriceList:
     def __init__(self, wares: Wares, fit: Fit) -> None:
         self.wares, self.base, self.base_points = wares, wares.base, wares.base_points
         if fit.clarity[self.base] <= Z:
-            units = [number for number, item in enumerate(wares.items) if item.upgrades is None]
-            self.base = max(units, key=lambda number: fit.clarity[number])
+            self.base = max(wares.units, key=lambda number: fit.clarity[number])
             self.base_points = wares.items[self.base].listed or wares.base_points
         if fit.clarity[self.base] <= Z:
             raise BadInput(
@@ -53,20 +53,19 @@ class PriceList:
     def bargains(self) -> list[tuple[str, Estimate]]:
         """The advantages that cost less than nothing: a figure, an upgrade, or one unit over a strictly worse one."""
         items, found = self.wares.items, []
-        units = [number for number, item in enumerate(items) if item.upgrades is None]
         for number, (item, line) in enumerate(zip(items, self.lines)):
             if line.points.value < 0 and (item.upgrades is None or self.wares.outclasses(number, item.upgrades)):
                 found.append((f"{item.name} is an advantage", line.points))
-        for number, other in itertools.permutations(units, 2):
+        for number, other in itertools.permutations(self.wares.units, 2):
             if self.figure_points[number] < self.figure_points[other] and self.wares.outclasses(number, other):
                 figures = np.eye(len(items))[number] - np.eye(len(items))[other]
                 said = f"a change from {items[other].name} to {items[number].name} is an advantage"
                 found.append((said, self._fit.points(figures, self.base, self.base_points)))
         return sorted(found, key=lambda each: each[1].high)
 
-    def counts(self, force: np.ndarray) -> dict[str, int]:
-        """A force by name, its most numerous item first."""
-        return {self.wares.items[n].name: int(force[n]) for n in np.argsort(-force, kind="stable") if force[n]}
+    def counts(self, force: np.ndarray) -> list[tuple[Item, int]]:
+        """What a force has, its most numerous item first."""
+        return [(self.wares.items[n], int(force[n])) for n in np.argsort(-force, kind="stable") if force[n]]
 
     def _listed_scale(self) -> float:
         """What brings the designer's points to ours: the two agree on the base or, if it has none, on their sum."""

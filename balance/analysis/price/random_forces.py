@@ -137,9 +137,7 @@ class Arena:
                 for side, points in zip(scenario.sides, each_side)
             )
             play = self._set_up(dataclasses.replace(scenario, sides=(first, second)))
-            ((_, tally),) = self.sampler.tallies(
-                [Job(play, _PROBING_GAMES, 0, None, self.sampler.runner(play, self._usual))]
-            )
+            tally = self.sampler.tally(play, _PROBING_GAMES)
             seen.append((tally.counts, list(tally.sums)))
         return seen[0] != seen[1]
 

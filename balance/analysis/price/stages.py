@@ -120,11 +120,8 @@ def _played(arena: Arena, market: Market, pairs: int, spread: float, games: int,
     arena.score_by(market)
     results = arena.play(market.pairs(pairs, spread), games, outcome, bool(spread))
     for _ in range(20):
-        if len(results.pairs) == pairs:
-            break
-        results = results.joined(
-            arena.play(market.pairs(pairs - len(results.pairs), spread), games, outcome, bool(spread))
-        )
+        if missing := pairs - len(results.pairs):
+            results = results.joined(arena.play(market.pairs(missing, spread), games, outcome, bool(spread)))
     if len(results.pairs) < pairs / 2:
         raise BadInput(f"Hardly any random force can be set up in this scenario. {arena.faults[-1]}")
     return results

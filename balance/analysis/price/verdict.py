@@ -36,13 +36,11 @@ def doubt(prices: PriceList, check: Check, is_trained: bool) -> str:
 
 def verdict(prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str) -> str:
     """A force that the prices cannot hold comes first, and then any `doubt`, which takes the place of the flags."""
-    force, is_runaway = _strongest(prices, strongest, budget), bool(strongest and strongest.score.value >= RUNAWAY)
-    opening = (
-        sentences("Points alone cannot balance this game.", force, _limit(prices, strongest)) if is_runaway else ""
-    )
+    opening, force = "", _strongest(prices, strongest, budget)
+    if items := to_limit(prices, strongest):
+        opening, force = sentences("Points alone cannot balance this game.", force, _limit(prices, items)), ""
     refusal = f"These prices give no verdict, since {doubt}" if doubt else ""
-    rest = _scale(prices), _check(check), "" if is_runaway else force, SCRIPTED
-    return sentences(opening, refusal, *rest, "" if doubt else _flags(prices))
+    return sentences(opening, refusal, _scale(prices), _check(check), force, SCRIPTED, "" if doubt else _flags(prices))
 
 
 def to_limit(prices: PriceList, strongest: Strongest | None) -> list[Item]:
@@ -54,8 +52,7 @@ def to_limit(prices: PriceList, strongest: Strongest | None) -> list[Item]:
     return [prices.wares.items[each] for each in bulk]
 
 
-def _limit(prices: PriceList, strongest: Strongest | None) -> str:
-    items = to_limit(prices, strongest)
+def _limit(prices: PriceList, items: list[Item]) -> str:
     usual = [f"{number(each.fielded)} × {each.name}" for each in items if each.fielded]
     return f"Limit how many of {listed(_called(prices, each) for each in items)} a force may take" + (
         f": a side in this scenario has {listed(usual)}." if usual else "."
@@ -88,15 +85,13 @@ def _check(check: Check) -> str:
 def _strongest(price_list: PriceList, strongest: Strongest | None, budget: float) -> str:
     if not strongest:
         return "None of the contenders for the strongest force could be set up."
-    items, parts = price_list.wares.items, []
-    for name, count in price_list.counts(strongest.force).items():
-        item = next(each for each in items if each.name == name)
+    parts = []
+    for item, count in price_list.counts(strongest.force):
         split = f" (in {item.units(count)} units)" if item.unit_size > 1 and item.units(count) > 1 else ""
         parts.append(f"{count} × {_called(price_list, item)}{split}")
-    force = listed(parts)
     doubt = ", and so is not clearly better than they are" * (strongest.score.favoured != 0)
     return (
-        f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {force}, "
+        f"The strongest force found for {budget:,.{0 if budget >= 100 else 1}f} points is {listed(parts)}, "
         f"which scores {estimated(strongest.score, True)} against others{doubt}."
     )
 
@@ -106,8 +101,7 @@ def _flags(price_list: PriceList) -> str:
     if not others:
         return ""
     flagged = {flag: [line.item for line in price_list.lines if line.flag == flag] for flag in (TOO_DEAR, TOO_CHEAP)}
-    words = {TOO_DEAR: "too much", TOO_CHEAP: "too little"}
-    clauses = [f"{words[flag]} for {shortlist(names)}" for flag, names in flagged.items() if names]
+    clauses = [f"{flag.removeprefix('costs ')} for {shortlist(names)}" for flag, names in flagged.items() if names]
     if not clauses:
         return "None of your own points is clearly off."
     base = price_list.wares.items[price_list.base].name

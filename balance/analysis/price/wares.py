@@ -43,6 +43,7 @@ class Wares:
         else:
             upgrades = list({each.name: each for each in offers.asked(upgrade)}.values())
         self.items = items = (*units, *upgrades)
+        self.units = range(len(units))  # the numbers of the items that are no upgrades
         self._ruleset, self.scenario = subject.ruleset, armed_for(scenario, items)
         if len(items) == 1:
             raise BadInput(

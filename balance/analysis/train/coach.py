@@ -88,9 +88,8 @@ class Coach:
     def trained(self, play: Play, number: int) -> Play:
         subject, values = play.source
         assert play.scenario
-        if (
-            key := (subject, repr(sorted((name, spelled(each)) for name, each in values.items())), number)
-        ) not in self._adapted:
+        key = subject, frozenset((name, spelled(each)) for name, each in values.items()), number
+        if key not in self._adapted:
             self._adapted[key] = self.for_all(play, [play.scenario], number)
         return subject.set_up(self._adapted[key], values)
 

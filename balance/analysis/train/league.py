@@ -27,7 +27,8 @@ class Learner:
 
     def __init__(self, space: WeightSpace, seats: tuple[int, ...], named: Sequence[Any]) -> None:
         self.space, self.seats, self.tactic = space, seats, space.start
-        self.league = list(dict.fromkeys([space.start, *map(space.holding, named if space else ())]))
+        others = [space.restored(each, space.held) for each in named] if space else []
+        self.league = list(dict.fromkeys([space.start, *others]))
         self.champions = [space.start]  # at the end of each season
         self.enemy = self
 
@@ -74,7 +75,7 @@ class Learner:
         """A weight that this scenario never uses gets its old value, since its new one is only drift."""
         space, each = self.space, round(games / 4 / len(self.space))
         for axis, weight in zip(np.eye(len(space)), space.weights if each >= _FEWEST_ALIKE else ()):
-            plainer = space.restored(self.tactic, weight.name)
+            plainer = space.restored(self.tactic, [weight.name])
             bolder = [space.tactic(space.leap(space.point(self.tactic), axis * steps)) for steps in (-9, 9)]
             if ring.plays_alike([self.tactic, plainer, *bolder], self.enemy.space.start, self.seats[0], each):
                 self.tactic = plainer

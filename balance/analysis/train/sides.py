@@ -1,6 +1,6 @@
 """Who learns what in a scenario."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from balance.analysis.train.league import Learner
@@ -43,16 +43,13 @@ def learners_in(
     subject: ScenarioSubject, scenario: Scenario, held: list[set[str]], shared: bool = False
 ) -> list[Learner]:
     """One for both seats if the forces are alike or `shared`, and the `held` weights too. Otherwise one for each."""
-    named, tactics = list(subject.blueprint.tactics.values()), [side.tactic for side in scenario.sides]
-    held = [
-        set(values_of(side.tactic)) if side.player is Player.RANDOM else own for side, own in zip(scenario.sides, held)
+    named = list(subject.blueprint.tactics.values())
+    spaces = [
+        WeightSpace(side.tactic, named, values_of(side.tactic) if side.player is Player.RANDOM else own)
+        for side, own in zip(scenario.sides, held)
     ]
-    if (shared or has_equal_forces(scenario)) and _part(tactics[0], held[0]) == _part(tactics[1], held[1]):
-        return [Learner(WeightSpace(tactics[0], named, held[0]), (0, 1), named)]
-    first, second = (Learner(WeightSpace(tactics[seat], named, held[seat]), (seat,), named) for seat in (0, 1))
+    if (shared or has_equal_forces(scenario)) and spaces[0].held == spaces[1].held:
+        return [Learner(spaces[0], (0, 1), named)]
+    first, second = (Learner(spaces[seat], (seat,), named) for seat in (0, 1))
     first.enemy, second.enemy = second, first
     return [first, second]
-
-
-def _part(tactic: Any, names: Collection[str]) -> dict[str, Any]:
-    return {name: value for name, value in values_of(tactic).items() if name in names}

@@ -19,7 +19,7 @@ class WeightSpace:
 
     def __init__(self, start: Any, named: Iterable[Any], held: Container[str] = ()) -> None:
         self.start, self._values = start, values_of(start)
-        self._held = {name: value for name, value in self._values.items() if name in held}
+        self.held = {name: value for name, value in self._values.items() if name in held}
         kind: type = type(start)
         examples = [values_of(each) for each in named]
         steps = {
@@ -66,13 +66,9 @@ class WeightSpace:
         values = self._origin + self._steps * np.sinh(point)
         return self._coordinates(values + steps * np.maximum(self._steps, abs(values) / 5))
 
-    def restored(self, tactic: Any, weight: str) -> Any:
-        """With one weight as it was at the start."""
-        return build(type(tactic), values_of(tactic) | {weight: self._values[weight]})
-
-    def holding(self, tactic: Any) -> Any:
-        """Another tactic, with the weights that are held."""
-        return build(type(tactic), values_of(tactic) | self._held)
+    def restored(self, tactic: Any, weights: Iterable[str]) -> Any:
+        """With these weights as they were at the start."""
+        return build(type(tactic), values_of(tactic) | {name: self._values[name] for name in weights})
 
     def _coordinates(self, values: np.ndarray) -> np.ndarray:
         return np.arcsinh((values - self._origin) / self._steps).clip(-_FURTHEST, _FURTHEST)

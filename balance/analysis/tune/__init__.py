@@ -97,11 +97,10 @@ def tune(
 
 def _any_play(space: Space) -> Play:
     """A point that can be set up, to tell what kind of score the subject has."""
-    point, faults = space.grid.values(next(iter(space.grid))), []
-    last = tuple(dial.size - 1 for dial in space.dials)
+    last, faults = tuple(dial.size - 1 for dial in space.dials), []
     for candidate in itertools.chain([space.start, last], itertools.islice(space, 1000)):
         try:
-            return space.subject.at(point | space.values(candidate))
+            return space.subject.at(space.points[0] | space.values(candidate))
         except BadInput as error:
             faults.append(error)
     raise BadInput(f"No candidate could be played. With {space.spelt(space.start)}: {faults[0]}")

@@ -102,7 +102,7 @@ class _Race:
     ) -> None:
         self._adapted = adapted
         self.space, self.score, self.goal, self.sampler = space, goal.score, goal.value, sampler
-        self.points = [space.grid.values(point) for point in space.grid]
+        self.points = space.points
 
     def entrant(self, candidate: Candidate) -> _Entrant:
         return _Entrant(candidate, self.space.values(candidate))

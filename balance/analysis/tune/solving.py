@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from balance import messages
-from balance.analysis.evaluation.scores import Scored, exact_score
 from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
 from balance.engine.chances import solve
 from balance.engine.exact import Solver
@@ -49,11 +48,10 @@ class _Ranking:
 
     def __init__(self, space: Space, goal: Goal, top: int, solver: Solver) -> None:
         self.space, self.score, self.goal, self.top = space, goal.score, as_written(goal.value), top
-        self.points = [space.grid.values(point) for point in space.grid]
-        self.hardest_first = list(range(len(self.points)))
+        self.hardest_first = list(space.points)
         self.best: list[tuple[float, tuple[float, int], Candidate]] = []
         self._solver = solver
-        self._gaps: dict[tuple[Any, ...], float] = {}
+        self._known: dict[tuple[Any, ...], tuple[float, float]] = {}
 
     def consider(self, candidate: Candidate, also_up_to: float = -1.0) -> list[float] | None:
         """Rank it. Gives its gaps, unless it is no better than the last of the best and worse than `also_up_to`."""
@@ -61,7 +59,8 @@ class _Ranking:
         last = self.best[-1] if len(self.best) == self.top else None
         try:
             for place, point in enumerate(order):
-                gaps.append(gap := self._gap(self.points[point] | values))
+                gap, _ = self._solved(point | values)
+                gaps.append(gap)
                 if (
                     last
                     and gap >= last[0]
@@ -110,28 +109,25 @@ class _Ranking:
         return seen
 
     def worst(self, values: dict[str, Any]) -> Gap:
-        gaps = [self._gap(point | values) for point in self.points]
+        gaps, scores = zip(*(self._solved(point | values) for point in self.space.points))
         point = gaps.index(max(gaps))
-        play = self.space.subject.at(self.points[point] | values)
-        return Gap(Estimate.exactly(gaps[point]), float(exact_score(Scored(play, self.score), self._solver)[0]), point)
+        return Gap(Estimate.exactly(gaps[point]), scores[point], point)
 
-    def _gap(self, values: dict[str, Any]) -> float:
-        """Rounded only once, from the fraction, so that equal gaps are equal floats."""
+    def _solved(self, values: dict[str, Any]) -> tuple[float, float]:
+        """The gap and the score. Each is rounded only once, from the fraction, so that equal gaps are equal floats."""
         try:
             play = self.space.subject.at(values)
         except BadInput as error:
             raise _Unplayable(error) from None
         key = play.rule, play.arguments, play.players
-        try:
-            return self._gaps[key]
-        except (KeyError, TypeError):
-            pass
+        if known := self._known.get(key):
+            return known
         odds = solve(play, self._solver)
         try:
             value = sum(chance * Fraction(self.score.of(outcome)) for outcome, chance in odds.items())
         except BadInput as error:  # a mean has no value where some games never end
             raise _Unplayable(error) from None
-        if len(self._gaps) > _MOST_REMEMBERED:
-            self._gaps.clear()
-        self._gaps[key] = gap = float(abs(value - self.goal))
-        return gap
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        self._known[key] = known = float(abs(value - self.goal)), float(value)
+        return known

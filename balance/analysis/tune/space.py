@@ -107,6 +107,7 @@ class Space:
     def __init__(self, grid: Grid, over: Settings) -> None:
         self.grid, self.subject = grid, grid.subject
         self.dials = [Dial(axis) for axis in _axes(grid, over)]
+        self.points = [grid.values(point) for point in grid]
         self.size = math.prod(dial.size for dial in self.dials)
         self.start: Candidate = tuple(dial.nearest for dial in self.dials)
         self.has_present = all(dial.setting.default is not REQUIRED for dial in self.dials)
