@@ -5,6 +5,7 @@ from choices_support import keep_or_roll, race
 
 import balance
 from balance import BadInput, Contest
+from balance.analysis.evaluation import Evaluator
 from balance.engine import chances
 
 
@@ -71,3 +72,19 @@ def test_decimals_that_differ_by_their_error_are_equal():
     assert same["difference"].tolist() == [0] and same.attrs["verdict"].startswith("No change")
     frame = balance.equilibrium(keep_or_roll, rolls=2, row="player_0=usual,best", column="effort=1,2")
     assert "dominated" not in set(frame["status"]) and not frame["fraction"].any()
+
+
+@balance.rule
+def lots(dice, seats: int = 2) -> balance.Winner:
+    for seat in range(seats):
+        dice.choose(seat, (0,))
+    return dice.pick(seats)
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+def test_tune_scores_each_candidate_by_its_own_seats(sampled, monkeypatch):
+    if sampled:
+        monkeypatch.setattr(Evaluator, "exactly", lambda *_: None)
+    frame = balance.tune(lots, over="seats=2..5", goal=0.2, games=4000, seed=1)
+    assert frame["seats"].tolist() == [5, 4, 3, 2]
+    assert frame["worst_score"].tolist() == pytest.approx([1 / 5, 1 / 4, 1 / 3, 1 / 2], abs=0.03 * sampled + 1e-12)

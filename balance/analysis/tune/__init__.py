@@ -16,7 +16,7 @@ from balance.analysis.tune.verdict import of_training, verdict
 from balance.contract.settings import Setting, plain
 from balance.engine.play import Play
 from balance.engine.sampling.options import DEFAULT_GAMES
-from balance.engine.score import Score, score_of
+from balance.engine.score import score_of
 from balance.errors import BadInput
 from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
@@ -66,7 +66,7 @@ def tune(
     coach = trained.coach_for([space.subject], keywords, trained_play, training_games)
     rows = None if top is None else _TOP.read(top, "--top")
     most = None if candidates is None else _CANDIDATES.read(candidates, "--candidates")
-    aim, on_table = _read_goal(score_of(_any_play(space), outcome), goal, tolerance), space.subject.seats.on_table
+    aim, on_table = _read_goal(_any_play(space), outcome, goal, tolerance), space.subject.seats.on_table
     exact, usual_games = (False, _WHOLE_GAMES) if on_table else (None, DEFAULT_GAMES)
     with Evaluator.read(games, precision, seed, threads, exact, usual_games) as evaluator:
         if found := evaluator.exactly(lambda solver: solving.search(space, aim, rows, most, solver)):
@@ -106,7 +106,9 @@ def _any_play(space: Space) -> Play:
     raise BadInput(f"No candidate could be played. With {space.spelt(space.start)}: {faults[0]}")
 
 
-def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
+def _read_goal(play: Play, outcome: object, goal: object, tolerance: object) -> Goal:
+    score = score_of(play, outcome)
+
     def read(given: object, option: str, low: float | None) -> float:
         if not score.is_share:
             return Setting(option, float, low=low).read(given, option)
@@ -122,7 +124,7 @@ def _read_goal(score: Score, goal: object, tolerance: object) -> Goal:
         raise BadInput(f"--goal: say what the {score.title} should be, as in --goal 3.")
     value = 0.5 if goal is None else read(goal, "--goal", None)
     usual = _TOLERANCE * (1 if score.is_share else abs(value) or 1)
-    return Goal(score, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
+    return Goal(score, outcome, value, usual if tolerance is None else read(tolerance, "--tolerance", 0))
 
 
 def _frame(space: Space, goal: Goal, found: Tuned, **seeds: int) -> pd.DataFrame:

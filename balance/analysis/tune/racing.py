@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance import messages
 from balance.analysis.evaluation import Evaluator
-from balance.analysis.evaluation.scores import estimate
+from balance.analysis.evaluation.scores import Scored
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.analysis.tune.space import Candidate, Gap, Goal, Space, Tuned
 from balance.engine.play import Play
@@ -100,9 +100,8 @@ class _Race:
     def __init__(
         self, space: Space, goal: Goal, sampler: Sampler, adapted: Callable[[Play], Play] = lambda play: play
     ) -> None:
-        self._adapted = adapted
-        self.space, self.score, self.goal, self.sampler = space, goal.score, goal.value, sampler
-        self.points = space.points
+        self.space, self.points, self.goal = space, space.points, goal
+        self.sampler, self._adapted = sampler, adapted
 
     def entrant(self, candidate: Candidate) -> _Entrant:
         return _Entrant(candidate, self.space.values(candidate))
@@ -114,7 +113,7 @@ class _Race:
                 entrant, point = job.tag
                 entrant.tallies.setdefault(point, Tally()).add(tally)
                 try:
-                    entrant.scores[point] = estimate(self.score, entrant.tallies[point], len(job.play.shape.fields))
+                    entrant.scores[point] = Scored.of(job.play, self.goal.outcome).estimate(entrant.tallies[point])
                 except BadInput as error:  # a mean has no value where some games never end
                     entrant.fault = error
         for entrant in entrants:
@@ -137,12 +136,12 @@ class _Race:
 
     def gap(self, entrant: _Entrant, errors: float = Z) -> Gap:
         """Its interval allows each point's score to be off by this many standard errors."""
-        goal, scores = self.goal, entrant.scores
+        goal, is_share, scores = self.goal.value, self.goal.score.is_share, entrant.scores
         spans = [(low - goal, high - goal) for _, low, high, _ in (each.widened(errors) for each in scores.values())]
         point = max(scores, key=lambda number: abs(scores[number].value - goal))
         low, high = max(max(0.0, low, -high) for low, high in spans), max(max(-low, high) for low, high in spans)
         worst = Estimate(abs(scores[point].value - goal), low, high, scores[point].games)
-        return Gap(worst.within(0.0, max(goal, 1 - goal)) if self.score.is_share else worst, scores[point].value, point)
+        return Gap(worst.within(0.0, max(goal, 1 - goal)) if is_share else worst, scores[point].value, point)
 
     def ranked(self, entrants: Iterable[_Entrant]) -> list[_Entrant]:
         def merit(entrant: _Entrant) -> tuple[Any, ...]:
@@ -188,7 +187,7 @@ class _Race:
     def games_for(self, precision: float) -> int:
         """Roughly the games that a final to this precision will take, which sets the length of the heats."""
         spread = 0.5
-        if not self.score.is_share:
+        if not self.goal.score.is_share:
             for entrant in self.run([_Entrant((), self.space.values(self.space.start))], 200):
                 spread = max(each.margin * math.sqrt(each.games) / Z for each in entrant.scores.values())
         return math.ceil((Z * spread / precision) ** 2)

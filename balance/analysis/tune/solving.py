@@ -11,6 +11,7 @@ from balance.engine.chances import solve
 from balance.engine.exact import Solver
 from balance.engine.exact.odds import as_written
 from balance.engine.sampling.intervals import Estimate
+from balance.engine.score import score_of
 from balance.errors import BadInput
 
 _TOP, _MOST_CANDIDATES = 10, 300_000
@@ -47,7 +48,7 @@ class _Ranking:
     """The best candidates so far. A candidate is dropped at the first point that shows it cannot join them."""
 
     def __init__(self, space: Space, goal: Goal, top: int, solver: Solver) -> None:
-        self.space, self.score, self.goal, self.top = space, goal.score, as_written(goal.value), top
+        self.space, self.outcome, self.goal, self.top = space, goal.outcome, as_written(goal.value), top
         self.hardest_first = list(space.points)
         self.best: list[tuple[float, tuple[float, int], Candidate]] = []
         self._solver = solver
@@ -124,7 +125,8 @@ class _Ranking:
             return known
         odds = solve(play, self._solver)
         try:
-            value = sum(chance * Fraction(self.score.of(outcome)) for outcome, chance in odds.items())
+            score = score_of(play, self.outcome)
+            value = sum(chance * Fraction(score.of(outcome)) for outcome, chance in odds.items())
         except BadInput as error:  # a mean has no value where some games never end
             raise _Unplayable(error) from None
         if len(self._known) > _MOST_REMEMBERED:

@@ -30,7 +30,8 @@ class Gap(NamedTuple):
 
 
 class Goal(NamedTuple):
-    score: Score
+    score: Score  # at one point, for its words. Each point has its own, since its seats or counters may differ
+    outcome: object  # as given, which names that score
     value: float
     tolerance: float  # a wider gap than this counts as missing it
 
