@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import pytest
 
 import balance
 from balance import BadInput
 from balance.analysis.price.wares import Wares
-from balance.contract import Contest, Game, Record, Ruleset, finish
+from balance.contract import Contest, Game, Record, Ruleset, finish, setting
 from balance.subjects import open_subject
 
 
@@ -22,6 +23,7 @@ class Rules:
 class Brute:
     wounds: int = 1
     move: int = 4
+    fear: Annotated[int, setting("A penalty.", -3, 0)] = 0
 
 
 @dataclass(eq=False, kw_only=True)
@@ -62,6 +64,10 @@ def test_a_stat_with_no_value_is_a_point_of_it(price):
     frame = price("wounds = 3", "wounds").set_index("item")
     assert frame["points"]["men.wounds=2"] == pytest.approx(10, rel=0.25)
     assert frame.attrs["sound"] and frame["flag"]["ogres"] == "costs too much" and not frame.attrs["limit"]
+
+
+def test_a_point_of_a_stat_stays_within_a_bound_of_zero(price):
+    assert price("wounds = 3", "fear")["item"].tolist()[-1] == "men.fear=-1"
 
 
 @pytest.mark.parametrize(
