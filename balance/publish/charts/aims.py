@@ -17,10 +17,8 @@ _MOST_ROWS = 30
 
 def aims(ax: Axes, reading: Reading) -> str:
     every = reading.frame
-    frame, names = (
-        every.iloc[np.argsort(every["verdict"] == HOLDS, kind="stable")[:_MOST_ROWS]].fillna({"unit": "", "case": ""}),
-        [],
-    )
+    frame = every.iloc[np.argsort(every["verdict"] == HOLDS, kind="stable")[:_MOST_ROWS]]
+    frame, names = frame.fillna({"unit": "", "case": ""}), []
     for row, (aim, said) in enumerate(zip(frame.itertuples(), condensed(frame)["value"])):
         marks = np.array([aim.value, aim.ci_low, aim.ci_high, aim.wanted_low, aim.wanted_high], float)
         least, most = (0.0, 1.0) if aim.unit == "%" else (min(0, np.nanmin(marks)), max(0, np.nanmax(marks)))

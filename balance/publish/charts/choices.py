@@ -14,9 +14,9 @@ from matplotlib.patches import Patch
 from balance import wording
 from balance.analysis.choices.verdict import DEAD, named_options
 from balance.messages import printable
-from balance.publish.charts.rankings import MOST_ROWS, bars
+from balance.publish.charts.rankings import MOST_ROWS, bars, top_rows
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, RED, ink_on, series_colours
+from balance.publish.drawing.colours import GREY, series_colours
 from balance.publish.drawing.lettering import width
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, is_numeric, levels, places
@@ -29,17 +29,12 @@ _MOST_COLOURS, _MOST_WRITTEN, _PALE = 12, 400, 0.35
 def options(ax: Axes, reading: Reading) -> str:
     """A bar for each option's loss, with how often it is taken."""
     whole, share = reading.frame, reading.is_share("loss_if_banned")
-    frame = whole.iloc[np.sort(np.argsort(-whole["loss_if_banned"].abs().to_numpy(), kind="stable")[:MOST_ROWS])]
-    if len(whole) > MOST_ROWS:
-        reading.remarks.append(f"The {MOST_ROWS} largest of {len(whole):,}")
+    frame = whole.iloc[np.sort(top_rows(reading, -whole["loss_if_banned"].abs(), MOST_ROWS, "largest"))]
     apart = [*reading.varying, *(name for name in ("choice", "player") if name in whole and whole[name].nunique() > 1)]
     rows = frame.to_dict("records")
     names = [", ".join([*(_said(name, row[name]) for name in apart), _option(row["option"])]) for row in rows]
-    found = Measure.in_column(frame, "loss_if_banned", share)
-    colours = [(GREY, BLUE, RED)[found[row].sign] for row in range(len(frame))]
-    losses = found.in_points()
-    bars(ax, reading, names, losses, [_beside(row, loss) for row, loss in zip(rows, losses[0])], colours)
-    style.scale(ax.xaxis, "What its player loses if it is banned" + (", in percentage points" if share else ""))
+    losses = Measure.in_column(frame, "loss_if_banned", share, "what its player loses if it is banned").in_points()
+    bars(ax, reading, names, losses, [_beside(row, loss) for row, loss in zip(rows, losses.values)])
     reading.remarks.append("“Taken” is out of the times it is offered")
 
     if "remark" in whole and not reading.varying and (dead := whole[whole["remark"] == DEAD])["option"].size:
@@ -47,10 +42,10 @@ def options(ax: Axes, reading: Reading) -> str:
         everywhere = whole[whole["option"].isin(labels)]["remark"].eq(DEAD).all()
         where = "" if everywhere else " at some choices"
         return f"{wording.capital(named_options(labels))} {'are' if labels[1:] else 'is'} never worth taking{where}"
-    if BLUE not in colours:
-        return f"No ban has a {'clear ' * found.sampled}cost"
-    top = int(np.argmax(np.where(np.array(colours) == BLUE, losses[0], 0)))
-    return f"The costliest ban is of “{names[top]}”, at {wording.number(losses[0][top])}{' points' * share}"
+    if not (costly := losses.low > 0).any():
+        return f"No ban has a {'clear ' * losses.sampled}cost"
+    top = int(np.argmax(np.where(costly, losses.values, 0)))
+    return f"The costliest ban is of “{names[top]}”, at {wording.number(losses.values[top])}{' points' * share}"
 
 
 def _option(label: Any) -> str:
@@ -106,7 +101,7 @@ def strategy(ax: Axes, reading: Reading) -> str:
             name, part = wording.value(option), wording.percent(share, 0)
             texts = [name] if share > 1 - 1e-9 else [f"{name}\n{part}" if np.ptp(up) < 8 else part, part]
             if text := next((each for each in texts if _fits(each, cell * share)), ""):
-                ax.text(x, y, text, ha="center", va="center", size=style.SMALL, color=ink_on(colour))
+                style.write_on(ax, x, y, text, colour)
     if (shares < 1 - 1e-9).any():
         reading.remarks.append("A divided cell is a random mix")
     return _headline(frame, cut.causes, "Here the" if cut.held else "The")

@@ -13,7 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, PALE, ink_on, series_colours, side_colours
+from balance.publish.drawing.colours import BLUE, PALE, series_colours, side_colours
 from balance.publish.drawing.lettering import width, wrapped
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading, grouped, is_numeric, levels, places
@@ -21,7 +21,7 @@ from balance.publish.reading.measure import Measure
 
 _MOST_LINES = 5
 _MOST_GROUPED_COLUMNS = 24
-Curve = tuple[np.ndarray, Measure, str]  # the points that a line goes through, its measure and its colour
+Curve = tuple[str, np.ndarray, Measure, str]  # a line's name, the points it goes through, its measure and its colour
 
 
 def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) -> str:
@@ -32,9 +32,9 @@ def measure(ax: Axes, reading: Reading, points: pd.DataFrame, score: Measure) ->
     if not others or (len(others) == 1 and sizes[others[0]] <= _MOST_LINES and (reading.x or not opposed)):
         second = points[others[0]] if others else pd.Series(0, points.index)
         colours = series_colours(len(levels(second)), is_numeric(second))
-        series = [(np.flatnonzero(places(second) == n), score, colour) for n, colour in enumerate(colours)]
-        names = [wording.point(others, [each]) for each in levels(second)] if others else [""]
-        drawn = lines(ax, reading, points[first], series, wording.capital(score.name), names)
+        names = [wording.point(others, [each]) for each in levels(second)]
+        series = [(name, np.flatnonzero(places(second) == n), score, colours[n]) for n, name in enumerate(names)]
+        drawn = lines(ax, reading, points[first], series, score.name)
         if others:
             style.legend(ax, drawn, [wording.value(each) for each in levels(second)], wording.label(second.name))
         return headline(points, score)
@@ -165,17 +165,15 @@ def banded(ax: Axes, x: np.ndarray, score: Measure, colour: str, step: Any = Non
     return ax.plot(x, score.values, color=colour, drawstyle=f"steps-{step}" if step else "default", **look)[0]
 
 
-def lines(
-    ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], name: str, names: Sequence[str] = ()
-) -> list[Any]:
+def lines(ax: Axes, reading: Reading, setting: pd.Series, series: list[Curve], measured: str) -> list[Any]:
     """Numbers are joined and get a band. Choices have no order, so they get dots, side by side."""
     x, joined, drawn = along(ax, setting), is_numeric(setting), []
 
-    def say(line: int, rows: np.ndarray, score: Measure, n: int) -> str:
-        where = filter(None, [place(setting.to_frame(), rows[n]), *names[line : line + 1]])
+    def say(name: str, rows: np.ndarray, score: Measure, n: int) -> str:
+        where = filter(None, [place(setting.to_frame(), rows[n]), name])
         return f"{', '.join(where)}: {score.marked(rows[n])}"
 
-    for n, (rows, score, colour) in enumerate(series):
+    for n, (name, rows, score, colour) in enumerate(series):
         rows = rows[np.argsort(x[rows], kind="stable")]
         if joined:
             drawn.append(banded(ax, x[rows], score.at(rows), colour, marker="o" if len(rows) <= 30 else ""))
@@ -185,11 +183,11 @@ def lines(
             if score.sampled:
                 ax.vlines(aside, score.low[rows], score.high[rows], color=colour, linewidth=1.5)
             ax.set_xlim(-0.5, x.max() + 0.5)
-        mark(ax, x[rows] if joined else aside, score.values[rows], partial(say, n, rows, score))
-    score = series[0][1]  # they share one scale
-    style.scale(ax.yaxis, name, score.share)
+        mark(ax, x[rows] if joined else aside, score.values[rows], partial(say, name, rows, score))
+    score = series[0][2]  # they share one scale
+    style.scale(ax.yaxis, wording.capital(measured), score.share)
     if score.sides:
-        mark_even(ax)
+        style.mark_fair(ax.axhline, 0.5)
         ax.margins(y=0.15)
     elif score.share:
         top = min(1.0, 1.08 * ax.get_ylim()[1])
@@ -201,10 +199,6 @@ def lines(
 
 def place(points: pd.DataFrame, row: int) -> str:
     return wording.point(points, [points[name].iloc[row] for name in points])
-
-
-def mark_even(ax: Axes) -> None:
-    style.mark_fair(ax.axhline, 0.5)
 
 
 def _heat_map(ax: Axes, points: pd.DataFrame, settings: list[str], score: Measure) -> None:
@@ -250,5 +244,4 @@ def _cells(ax: Axes, cells: np.ndarray, score: Measure, span: float) -> None:
         key.ax.grid(False)
         return
     for (row, column), text in texts.items():
-        ink = ink_on(shades(norm(cells[row, column])))
-        ax.text(column, row, text, ha="center", va="center", size=size, color=ink)
+        style.write_on(ax, column, row, text, shades(norm(cells[row, column])), size)

@@ -22,11 +22,11 @@ def ladder(ax: Axes, reading: Reading) -> str:
     frame = reading.frame.assign(opponent=reading.frame["opponent"].fillna(""))
     ours, theirs = (frame[name].map(_RUNGS).fillna(-1) for name in ("player", "opponent"))
     seats = frame.filter(regex=r"^seat_\d$").notna().sum(axis=1)
-    frame = frame.assign(seats=seats).iloc[np.lexsort((theirs, -ours))]
+    frame = frame.assign(seats=seats).iloc[order := np.lexsort((theirs, -ours))]
     if (upwards := ours > theirs).any():  # the rest only mirror them
-        frame = frame[upwards.to_numpy()[np.lexsort((theirs, -ours))]]
-    score = Measure.in_column(frame, "score", reading.is_share("score"))
-    score.name, reading.rows_played_apart = printable(reading.about.score), True
+        frame = frame[upwards.to_numpy()[order]]
+    score = Measure.in_column(frame, "score", reading.is_share("score"), printable(reading.about.score))
+    reading.rows_played_apart = True
     if frame["opponent"].any():
         several = ", with the opponent in all the others" if seats.max() > 2 else ""
         reading.remarks.append(f"Each score is the mean over the seats{several}")
@@ -37,10 +37,7 @@ def _at_one_point(ax: Axes, reading: Reading, frame: pd.DataFrame, score: Measur
     players, opponents = frame["player"].map(printable).tolist(), frame["opponent"].map(printable).tolist()
     names = [" against ".join(filter(None, pair)) for pair in zip(players, opponents)]
     texts, colours = list(map(score.said, score.values)), [_COLOURS.get(each, GREEN) for each in players]
-    bars(ax, reading, names, (score.values, score.low, score.high), texts, colours, score.share)
-    style.scale(ax.xaxis, wording.capital(score.name), score.share)
-    if score.share:
-        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
+    bars(ax, reading, names, score, texts, colours)
     if not opponents[0]:
         last = f", and with {players[-1]} play {texts[-1]}" if players[1:] else ""
         return f"With {players[0]} play the {score.name} is {texts[0]}{last}"
@@ -64,16 +61,14 @@ def _over_grid(ax: Axes, reading: Reading, frame: pd.DataFrame, score: Measure) 
     told = score.at(first)
     name = printable(frame[lines].iloc[0])
     told.name += f" with {name} play" if lines == "player" else f" against {name}"
+    points = frame[reading.varying].iloc[first]
     if len(reading.varying) > 1:
-        return grids.measure(ax, reading, frame[reading.varying].iloc[first], told)
-    names = frame[lines].unique()
-    series = [(np.flatnonzero(frame[lines] == name), score, _COLOURS.get(name, GREEN)) for name in names]
-    drawn = grids.lines(
-        ax, reading, frame[reading.varying[0]], series, wording.capital(score.name), list(map(printable, names))
-    )
-    style.legend(ax, drawn, list(map(printable, names)), "Player" if lines == "player" else "Against")
+        return grids.measure(ax, reading, points, told)
+    column = frame[lines].map(printable)
+    series = [(each, np.flatnonzero(column == each), score, _COLOURS.get(each, GREEN)) for each in column.unique()]
+    drawn = grids.lines(ax, reading, frame[reading.varying[0]], series, score.name)
+    style.legend(ax, drawn, list(column.unique()), "Player" if lines == "player" else "Against")
     if not told.values[1:].size:
         return f"The {told.name} is {told.said(told.values[0])}"
-    points = frame[reading.varying].iloc[first]
     order = grouped(points, reading.varying)[1]
     return grids.headline(points.iloc[order], told.at(order))

@@ -168,9 +168,8 @@ class _Map:
             shape, hollow = looks[n] if n < len(looks) else (".", False)
             x, y, tints = zip(*((each.x, each.y, self.tints[each.side]) for each, kind in figures if kind == name))
             look: dict[str, Any] = {"fc": "white", "ec": tints, "lw": 1} if hollow else {"fc": tints, "lw": 0}
-            self.ax.scatter(
-                x, y, 70 if shape == "*" else 27 if shape in "sDo" else 42, marker=shape, zorder=3.5, **look
-            )
+            size = 70 if shape == "*" else 27 if shape in "sDo" else 42
+            self.ax.scatter(x, y, size, marker=shape, zorder=3.5, **look)
             if n <= len(looks):
                 key = _dot(colours.MUTED, shape, markerfacecolor="white" if hollow else colours.MUTED)
                 self.key.append((key, printable(name) if n < len(looks) else "other units"))

@@ -58,12 +58,10 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
     shown = np.sort(np.argsort(-found, kind="stable")[:MOST_ROWS])
     if len(shown) < len(found):
         reading.remarks.append(f"The likeliest {len(shown)} of {len(found):,} outcomes")
-    drawn = chances.shares("", found[shown], 0)
+    drawn = chances.shares(found[shown], 0, "share of games" if chances.sampled else "chance")
     colours = _colours(chances) if (chances.sides or chances.seat_scores) and len(shown) == len(found) else BLUE
     texts = [wording.percent(each) for each in found[shown]]
-    bars(ax, reading, [names[n] for n in shown], (drawn.values, drawn.low, drawn.high), texts, colours, share=True)
-    style.scale(ax.xaxis, "Share of games" if chances.sampled else "Chance", share=True)
-    ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
+    bars(ax, reading, [names[n] for n in shown], drawn, texts, colours)
     if chances.sides:
         return _contest_headline(chances, *chances.sides)
     if scores := chances.seat_scores:
@@ -93,14 +91,13 @@ def _at_least(chances: Chances, reading: Reading) -> tuple[np.ndarray, np.ndarra
     results, table = np.array(chances.decided, float), chances.table()
     if len(results) < len(chances.outcomes):
         reading.remarks.append(f"Up to {wording.percent(table[:, -1].max())} of games never end, and are not shown")
-    table = table[:, : len(results)]
-    return results, table, table[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return results, table[:, : len(results)], chances.tails()
 
 
 def _curve(ax: Axes, chances: Chances, point: int, results: np.ndarray, tail: np.ndarray, colour: str) -> object:
     few = len(results) <= 40
     step = None if few and (np.diff(results) <= 1).all() else "pre"
-    found, where = chances.shares("", tail, point), grids.place(chances.points, point)
+    found, where = chances.shares(tail, point), grids.place(chances.points, point)
     mark(ax, results, tail, lambda n: f"{where}{', ' * bool(where)}at least {results[n]:,.0f}: {found.marked(n)}")
     return grids.banded(ax, results, found, colour, step, marker="o" if few else "", ms=4)
 
@@ -123,7 +120,7 @@ def _distribution(ax: Axes, reading: Reading, chances: Chances) -> str:
         seen = (found.cumsum() >= _THIN * found.sum()) & (tail >= _THIN * found.sum())
     middles, heights, step, joined = _binned(results[seen], found[seen])
     drawn = ax.bar(middles, heights, 0.85 * step, color=SKY)
-    whiskers, reach = chances.shares("", heights, 0), (step - 1) / 2
+    whiskers, reach = chances.shares(heights, 0), (step - 1) / 2
 
     def say(n: int) -> str:
         span = f"{middles[n] - reach:,.0f} to {middles[n] + reach:,.0f}" if joined else f"exactly {middles[n]:,.0f}"
@@ -178,12 +175,11 @@ def _at_least_curves(ax: Axes, reading: Reading, chances: Chances) -> str:
 def _win_rates(ax: Axes, reading: Reading, chances: Chances) -> str:
     colours, rows = dict(zip(chances.outcomes, _colours(chances))), np.arange(len(chances.points))
     shown = [each for each in chances.outcomes if each not in ("draw", UNDECIDED_NAME) or chances.of(each).values.any()]
-    series = [(rows, chances.of(each), colours[each]) for each in shown]
-    name = "Share of games" if chances.sampled else "Chance"
-    names = list(map(chances.name, shown))
-    style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name, names), names)
+    series = [(chances.name(each), rows, chances.of(each), colours[each]) for each in shown]
+    name = "share of games" if chances.sampled else "chance"
+    style.legend(ax, grids.lines(ax, reading, chances.points.iloc[:, 0], series, name), list(map(chances.name, shown)))
     if chances.sides:
-        grids.mark_even(ax)
+        style.mark_fair(ax.axhline, 0.5)
     elif chances.seat_scores and not np.ptp(seats := chances.seat_scores.seats):
         style.mark_fair(ax.axhline, 1 / seats[0])
     return grids.headline(chances.points, chances.of(chances.sides[0] if chances.sides else shown[0]))
@@ -200,7 +196,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
         table = np.column_stack([table[:, kept], np.delete(table, kept, axis=1).sum(axis=1)])
         names, colours = [*(names[n] for n in kept), "any other"], [*series_colours(len(kept)), "#cfd3d7"]
     rows = np.indices(table.shape)[0]
-    reading.remarks.append(chances.shares("", table.ravel(), rows.ravel()).precision("Each share is"))
+    reading.remarks.append(chances.shares(table.ravel(), rows.ravel()).precision("Each share is"))
 
     settings = grids.by_influence(points, table[:, table.std(axis=0).argmax()], reading.x)[:2]
     if not reading.x:
@@ -211,7 +207,7 @@ def _bands(ax: Axes, reading: Reading, chances: Chances) -> str:
 
     def say(row: int, band: int) -> str:
         share = table[row, band]
-        told = chances.shares("", share[None], [row]).marked(0) if points is chances.points else wording.percent(share)
+        told = chances.shares(share[None], [row]).marked(0) if points is chances.points else wording.percent(share)
         return f"{grids.place(points, row)}, {names[band]}: {told}"
 
     inner = points[settings[0]]

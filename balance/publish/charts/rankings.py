@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from balance import wording
 from balance.messages import printable
 from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY, ink_on
+from balance.publish.drawing.colours import BLUE, GREY, INK, MUTED, ORANGE, RED, SKY
 from balance.publish.drawing.lettering import width
 from balance.publish.drawing.marks import mark
 from balance.publish.reading import Reading
@@ -23,17 +23,12 @@ _DIFFERENCE = ("difference", "base_score", "changed_score")
 
 
 def bars(
-    ax: Axes,
-    reading: Reading,
-    names: Sequence[str],
-    found: Any,
-    texts: Sequence[str],
-    colours: Any,
-    share: bool = False,
+    ax: Axes, reading: Reading, names: Sequence[str], found: Measure, texts: Sequence[str], colours: Any = None
 ) -> None:
-    """Level bars, each with a text at its end. `found` holds their amounts, and the two ends of their intervals."""
-    amounts, rows = np.nan_to_num(found[0]), np.arange(len(names))
-    low, high = (np.where(np.isfinite(end), end, amounts) for end in found[1:])
+    """Level bars, each with a text at its end. With no `colours` they are changes, and grey where they may be noise."""
+    amounts, rows = np.nan_to_num(found.values), np.arange(len(names))
+    low, high = (np.where(np.isfinite(end), end, amounts) for end in (found.low, found.high))
+    colours = colours or [(GREY, BLUE, RED)[found[row].sign] for row in range(len(names))]
     widest = max(width(name, 9.5) for name in names)
     names_above = style.is_narrow(ax) and widest > 0.25 * style.room(ax)
     ax.barh(rows, amounts, 0.4 if names_above else 0.62, color=colours)
@@ -53,7 +48,10 @@ def bars(
     else:
         style.name_rows(ax, names)
         style.set_height(ax, 1.9 + len(names) * (0.38 if len(names) < 6 or widest > 0.42 * style.room(ax) else 0.28))
-    doubt = Measure("", amounts, low, high, high > low, share)
+    style.scale(ax.xaxis, wording.capital(found.name), found.share)
+    if found.share:
+        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1.0001, ax.get_xlim()[1])])
+    doubt = Measure("", amounts, low, high, high > low, found.share)
 
     def say(row: int) -> str:
         return f"{names[row]}: {texts[row]}{doubt.interval(row) * bool(high[row] > low[row])}"
@@ -72,12 +70,12 @@ def stacks(
     for column, (shares, floors, colour) in enumerate(zip(table.T, (table.cumsum(axis=1) - table).T, colours)):
         layers.append(layer := bar(along, shares, size, floors, color=colour))
         for row, (patch, share) in enumerate(zip(layer, shares)):
+            (x, y), ax = patch.get_center(), patch.axes
             if share > 0:
-                (x, y), words = patch.get_center(), partial(lambda *cell: say(*cell[:2]), row, column)
-                mark(patch.axes, x, y, words, patch.get_width(), patch.get_height())
+                words = partial(lambda *cell: say(*cell[:2]), row, column)
+                mark(ax, x, y, words, patch.get_width(), patch.get_height())
             if share >= least:
-                text, ink = wording.percent(share, 0), ink_on(colour)
-                patch.axes.text(*patch.get_center(), text, ha="center", va="center", size=style.SMALL, color=ink)
+                style.write_on(ax, x, y, wording.percent(share, 0), colour)
     return layers
 
 
@@ -90,16 +88,17 @@ def joined(*parts: Sequence[str]) -> list[str]:
     return [", ".join(filter(None, row)) for row in zip(*parts)]
 
 
-def _top(reading: Reading, order: Any, most: int, which: str) -> pd.DataFrame:
+def top_rows(reading: Reading, order: Any, most: int, which: str) -> np.ndarray:
+    """Those that come first in this order, with a remark if any are left out."""
     if len(order) > most:
         reading.remarks.append(f"The {most} {which} of {len(order):,}")
-    return reading.frame.iloc[np.argsort(np.asarray(order, float), kind="stable")[:most]]
+    return np.argsort(np.asarray(order, float), kind="stable")[:most]
 
 
 def assumptions(ax: Axes, reading: Reading) -> str:
     """`assumptions`, as the differences that they make."""
     reading.rows_played_apart = True
-    frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
+    frame = reading.frame.iloc[top_rows(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")]
     tried = [f"{wording.words(name)}: {wording.value(each)}" for name, each in zip(frame["setting"], frame["value"])]
     names = joined(tried, point_names(reading, frame))
     row, moves = _differences(ax, reading, frame, names)
@@ -107,7 +106,7 @@ def assumptions(ax: Axes, reading: Reading) -> str:
 
 
 def comparisons(ax: Axes, reading: Reading) -> str:
-    frame = _top(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")
+    frame = reading.frame.iloc[top_rows(reading, -reading.frame["difference"].abs(), MOST_ROWS, "largest")]
     names, changes = point_names(reading, frame), reading.about.changes
     changed = wording.point(changes, (each[0] for each in changes.values()))
     if changed and any(names) and all(len(each) == 1 for each in changes.values()):
@@ -121,39 +120,36 @@ def comparisons(ax: Axes, reading: Reading) -> str:
 
 
 def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[str]) -> tuple[int | None, str]:
-    """A change that may be noise is grey. Gives the row of the first clear one, and what it does."""
+    """Gives the row of the first clear one, and what it does."""
     score, share = printable(reading.about.score), reading.is_share(*_DIFFERENCE)
-    found = Measure.in_column(frame, "difference", share)
-    change, low, high = found.in_points()
+    found = Measure.in_column(frame, "difference", share, f"change in the {score}").in_points()
+    change, spans = found.values, found.high - found.low
     clear = np.array([found[row].sign != 0 for row in range(len(frame))])
-    colours = np.where(clear, np.where(change > 0, BLUE, RED), GREY).tolist()
     # No more digits than the interval supports.
-    digits = [1 - int(np.floor(np.log10(span / 2))) if span > 0 else 12 for span in high - low]
+    digits = [1 - int(np.floor(np.log10(span / 2))) if span > 0 else 12 for span in spans]
     texts = [f"{'+' * bool(each > 0)}{wording.number(each)}" for each in map(round, change, digits)]
-    bars(ax, reading, names, (change, low, high), texts, colours)
-    if not clear.all() and (high > low).any():
+    bars(ax, reading, names, found, texts)
+    if not clear.all() and (spans > 0).any():
         reading.remarks.append("Grey is too close to call")
-    style.scale(ax.xaxis, f"Change in the {score}" + (", in percentage points" if share else ""))
     if not clear.any():
-        return None, f"No {'clear ' * bool((high > low).any())}change in the {score}"
+        return None, f"No {'clear ' * bool((spans > 0).any())}change in the {score}"
     row = int(clear.argmax())
     size = wording.number(abs(change[row])) + " points" * share
     return row, f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {size}"
 
 
 def prices(ax: Axes, reading: Reading) -> str:
-    frame = _top(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")
+    frame = reading.frame.iloc[top_rows(reading, -reading.frame["points"], 2 * MOST_ROWS, "dearest")]
     items = [_upgrade(each) if each in reading.about.upgrades else printable(each) for each in frame["item"]]
     names = joined(items, point_names(reading, frame))
     texts = [wording.number(each) if np.isfinite(each) else "unknown" for each in frame["points"]]
-    bars(ax, reading, names, Measure.in_column(frame, "points", share=False).in_points(), texts, SKY)
+    bars(ax, reading, names, Measure.in_column(frame, "points", share=False, name="worth in points"), texts, SKY)
     if "listed" in frame and frame["listed"].notna().any():
         listed = frame["listed"].to_numpy(float, na_value=np.nan)
         # Under the bar, where it cannot cover the amount.
         ax.plot(listed, np.arange(len(frame)) + 0.36, "^", color=ORANGE, markersize=6, clip_on=False)
         ax.set_xlim(right=max(ax.get_xlim()[1], 1.03 * np.nanmax(listed)))
         reading.remarks.append("Triangles mark the scenario's own points")
-    style.scale(ax.xaxis, "Worth in points")
     if len(frame) == 1:
         return f"The worth of {names[0]} is {texts[0]} points"
     return f"Worth runs from {texts[-1]} points for {names[-1]} to {texts[0]} for {names[0]}"
@@ -168,13 +164,13 @@ def _upgrade(item: str) -> str:
 
 def candidates(ax: Axes, reading: Reading) -> str:
     """`tune`, the best first."""
-    frame, tuned = _top(reading, reading.frame["worst_gap"], _MOST_CANDIDATES, "best"), reading.settings
-    reading.settings = ()  # they are the answer, and no part of the question
+    frame = reading.frame.iloc[top_rows(reading, reading.frame["worst_gap"], _MOST_CANDIDATES, "best")]
+    tuned, reading.settings = reading.settings, ()  # they are the answer, and no part of the question
     rows = list(zip(*(frame[name] for name in tuned))) or [()] * len(frame)
     names = [", ".join(map(wording.value, row)) for row in rows]
     share = reading.is_share("worst_gap")
-    gaps, unit = Measure.in_column(frame, "worst_gap", share).in_points(), " points" * share
-    texts = [wording.number(each) for each in gaps[0]]
+    gaps, unit = Measure.in_column(frame, "worst_gap", share, "worst gap from the goal").in_points(), " points" * share
+    texts = [wording.number(each) for each in gaps.values]
     bars(ax, reading, names, gaps, texts, [BLUE, *[SKY] * (len(frame) - 1)])
     if (present := reading.about.present_gap) is not None:
         gap = wording.number(present * (100 if share else 1))
@@ -183,6 +179,5 @@ def candidates(ax: Axes, reading: Reading) -> str:
         reading.remarks.insert(0, f"Each row gives {', '.join(map(wording.words, tuned))}")
     else:
         style.name_axis(ax.yaxis, wording.label(tuned[0]) if tuned else "")
-    style.scale(ax.xaxis, "Worst gap from the goal" + (", in percentage points" if share else ""))
     best = wording.point(tuned, rows[0]) if len(tuned) == 1 else f"({names[0]})"
     return f"Closest to the goal is {best}, with a worst gap of {texts[0]}{unit}"

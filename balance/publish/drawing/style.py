@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from balance.publish.drawing import legends
-from balance.publish.drawing.colours import FAINT, INK, MUTED
+from balance.publish.drawing.colours import FAINT, INK, MUTED, ink_on
 from balance.publish.drawing.lettering import FONT, add_fallback_fonts, width, wrapped
 
 SIZE = (6.8, 4.3)
@@ -186,6 +186,11 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], title: str = 
         legends.below(ax, handles, names, title, room(ax), _MARGIN)
     else:
         legends.beside(ax, handles, names, title)
+
+
+def write_on(ax: Axes, x: float, y: float, text: str, colour: Any, size: float = SMALL) -> None:
+    """In the middle of a patch of this colour."""
+    ax.text(x, y, text, ha="center", va="center", size=size, color=ink_on(colour))
 
 
 def mark_fair(line: Any, share: float) -> None:

@@ -127,7 +127,11 @@ class Chances:
         np.add.at(table, (self.point, self.which), self.chance)
         return table
 
-    def shares(self, name: str, shares: np.ndarray, point: Any = slice(None)) -> Measure:
+    def tails(self) -> np.ndarray:
+        """As `table`, with the chance of at least each of the `decided` results."""
+        return self.table()[:, : len(self.decided)][:, ::-1].cumsum(axis=1)[:, ::-1]
+
+    def shares(self, shares: np.ndarray, point: Any = slice(None), name: str = "") -> Measure:
         """A share at each point, or several at one, with the tables' intervals."""
         games = np.broadcast_to(self.games[point] * self.sampled, shares.shape)
         low, high = wilson(np.clip(shares, 0, 1) * games, games) if self.sampled else (shares, shares)
@@ -143,7 +147,7 @@ class Chances:
         else:
             name = f"that {self.name(outcome)}" if self._is_seat(outcome) else f"of {self.quoted(outcome)}"
             name = ("of failure", "of success")[outcome] if isinstance(outcome, bool) else plain.get(outcome, name)
-        return self.shares(f"chance {name}", self._mean_of([each == outcome for each in self.outcomes]))
+        return self.shares(self._mean_of([each == outcome for each in self.outcomes]), name=f"chance {name}")
 
     @cached_property
     def score(self) -> Measure | None:

@@ -28,16 +28,19 @@ class Measure:
         return cls(name, values, low, high, games, share)
 
     @classmethod
-    def in_column(cls, frame: pd.DataFrame, name: str, share: bool) -> "Measure":
+    def in_column(cls, frame: pd.DataFrame, column: str, share: bool, name: str = "") -> "Measure":
         """With the table's own intervals, where it has them."""
-        values, games = frame[name].to_numpy(float), np.nan_to_num(np.asarray(frame.get("games", 0), float))
+        values, games = frame[column].to_numpy(float), np.nan_to_num(np.asarray(frame.get("games", 0), float))
         low, high = (np.asarray(frame.get(end, values), float) for end in ("ci_low", "ci_high"))
         low, high = (np.where(np.isnan(end) & (games == 0), values, end) for end in (low, high))
         return cls(name, values, low, high, np.broadcast_to(games, values.shape), share)
 
-    def in_points(self) -> np.ndarray:
-        """The values and the ends of their intervals, in percentage points if they are shares."""
-        return np.array([self.values, self.low, self.high]) * (100 if self.share else 1)
+    def in_points(self) -> "Measure":
+        """Shares as percentage points, which is how their differences are told."""
+        if not self.share:
+            return self
+        name = f"{self.name}, in percentage points"
+        return Measure(name, 100 * self.values, 100 * self.low, 100 * self.high, self.games, share=False)
 
     def __getitem__(self, point: int) -> Estimate:
         return Estimate(self.values.item(point), self.low.item(point), self.high.item(point), int(self.games[point]))
@@ -77,8 +80,12 @@ class Measure:
         """As `told`, where the intervals of some points may be unknown."""
         return self.told(point) if self.high[point] > self.low[point] else self.said(self.values[point])
 
+    @property
+    def reach(self) -> float:
+        """How far the widest interval reaches."""
+        return np.fmax.reduce(np.maximum(self.high - self.values, self.values - self.low))
+
     def precision(self, which: str) -> str:
-        """How far the widest interval reaches, for a chart with no room to draw them."""
-        reach = np.fmax.reduce(np.maximum(self.high - self.values, self.values - self.low))
-        amount = f"{reach * 100:.2g} points" if self.share else f"{reach:.2g}"
-        return f"{which} within ±{amount} (95%)" if reach > 0 else ""
+        """For a chart with no room to draw the intervals."""
+        amount = f"{self.reach * 100:.2g} points" if self.share else f"{self.reach:.2g}"
+        return f"{which} within ±{amount} (95%)" if self.reach > 0 else ""

@@ -69,17 +69,17 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
     held = grid.held()
     chances = grid.each_outcome_once()
     points, shares = chances.points, chances.table()
-    columns = {chances.name(each): chances.shares("", shares[:, n]) for n, each in enumerate(chances.outcomes)}
+    columns = {chances.name(each): chances.shares(shares[:, n]) for n, each in enumerate(chances.outcomes)}
     what, shown = "", list(columns.values())
     can_turn = points.shape[1] == 1 and len(points) <= _MOST_COLUMNS  # with the cases across the top
     if chances.numeric and len(points) > 1:
-        columns = _at_least(chances, shares, _MOST_RESULTS if can_turn else _MOST_ACROSS)
+        columns = _at_least(chances, _MOST_RESULTS if can_turn else _MOST_ACROSS)
         what = f"Under a number with a + is the chance that the {chances.amount} is that or more."
         shown = list(columns.values())
         columns |= {"Mean": chances.score} if chances.score else {}
     doubt = ""
     if chances.sampled and shown:
-        widest = max(shown, key=lambda each: np.maximum(each.high - each.values, each.values - each.low).max())
+        widest = max(shown, key=lambda each: each.reach)
         doubt = f"{widest.precision('Each is')}, from {wording.counted(int(chances.games.min()), 'game')}."
     note = wording.sentences(what, held, doubt)
 
@@ -121,27 +121,26 @@ def _percent(share: float) -> str:
     return said if "." in said or said in ("0%", "100%") else said.replace("%", ".0%")
 
 
-def _at_least(chances: Chances, shares: np.ndarray, most: int) -> dict[str, Measure]:
+def _at_least(chances: Chances, most: int) -> dict[str, Measure]:
     """An even spread of the results that are neither all but sure nor all but impossible in every case."""
-    results = chances.decided
-    tails = shares[:, : len(results)][:, ::-1].cumsum(axis=1)[:, ::-1]
+    results, tails = chances.decided, chances.tails()
     open_ = np.flatnonzero((tails.min(axis=0) < 1 - 1e-12) & (tails.max(axis=0) > 0))
     if len(open_) > _MOST_COLUMNS:
         open_ = np.flatnonzero((tails.min(axis=0) < 0.995) & (tails.max(axis=0) > 0.005))
     kept = open_[:: math.ceil(len(open_) / most) or 1]
-    columns = {f"{results[n]}+": chances.shares("", tails[:, n]) for n in kept}
+    columns = {f"{results[n]}+": chances.shares(tails[:, n]) for n in kept}
     return columns | ({UNDECIDED_NAME: chances.of(UNDECIDED_NAME)} if UNDECIDED_NAME in chances.outcomes else {})
 
 
 def _of_one_case(title: str, chances: Chances, shares: np.ndarray, note: str) -> PageTable:
     def cells(found: np.ndarray) -> list[str]:
-        told = chances.shares("", found, 0)
+        told = chances.shares(found, 0)
         return [_percent(each) + told.interval(n) for n, each in enumerate(found)]
 
     names, noun = list(map(chances.name, chances.outcomes)), wording.capital(chances.noun)
     if not chances.numeric:
         return PageTable(title, [noun, "Chance"], list(zip(names, cells(shares))), note=note)
-    tail = shares[: len(chances.decided)][::-1].cumsum()[::-1]
+    (tail,) = chances.tails()
     rows, kept = list(zip(names, cells(shares), [*cells(tail), ""])), np.arange(len(tail))
     if len(tail) > _MOST_RESULTS:
         kept = np.flatnonzero((tail > 0.001) & (shares[: len(tail)].cumsum() > 0.001))

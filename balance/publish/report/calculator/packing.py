@@ -82,7 +82,7 @@ def _answers(chances: Chances, scale: int) -> Iterator[str]:
 
     def coded(shares: np.ndarray, is_sure: np.ndarray) -> list[np.ndarray]:
         """The shares and then, if they are sampled, how far their intervals reach."""
-        found = chances.shares("", shares, point)
+        found = chances.shares(shares, point)
         own = _units(shares, scale, (shares == 0) & chances.sampled, is_sure)
         ends = (found.low, found.high) if chances.sampled else ()
         return [own, *(_units(end, scale, end < 1e-12, end > 1 - 1e-12) - own for end in ends)]

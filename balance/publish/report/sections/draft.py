@@ -12,9 +12,8 @@ from balance.analysis.drafts import Drafts, draft_words, joint_effects, paired
 from balance.analysis.drafts.edits import Edit
 from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, DraftEffect
 from balance.publish.charts import rankings, titled
-from balance.publish.drawing import style
-from balance.publish.drawing.colours import BLUE, GREY, RED
 from balance.publish.reading import FrameFacts, Reading
+from balance.publish.reading.measure import Measure
 from balance.publish.report.parts import ANSWER, NOTABLE, ROUTINE, STRIKING, PageTable, Section, Statement
 from balance.publish.report.request import Request
 from balance.publish.report.saved import as_draft
@@ -195,12 +194,10 @@ def _frame(effects: Sequence[DraftEffect]) -> pd.DataFrame:
 
 
 def _chart(effects: Sequence[DraftEffect], ax: Axes, reading: Reading) -> str:
-    colours = [{1: BLUE, 0: GREY, -1: RED}[each.change.sign] for each in effects]
+    changes = Measure.of("change from the old draft", (each.change for each in effects)).in_points()
     texts = [_signed(each, each.change.value) for each in effects]
-    points = 100 * np.array([each.change[:3] for each in effects]).T
-    rankings.bars(ax, reading, [_name(each) for each in effects], points, texts, colours)
+    rankings.bars(ax, reading, [_name(each) for each in effects], changes, texts)
     if any(each.change.games and not each.change.sign for each in effects):
         reading.remarks.append("Grey may be luck")
-    style.scale(ax.xaxis, "Change from the old draft, in percentage points")
     largest = max(effects, key=lambda each: abs(each.change.value) * abs(each.change.sign))
     return f"Of the chances, the {largest.measure} moves most" if largest.change.sign else "No chance clearly moves"

@@ -110,7 +110,7 @@ def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
     if len(turns) != len(grid.points):  # at some point no game ever ended
         return
     order = grid.firsts.argsort().argsort()
-    length = replace(Measure.in_column(turns.iloc[order], "mean", share=False), name="mean number of turns")
+    length = Measure.in_column(turns.iloc[order], "mean", share=False, name="mean number of turns")
     unfinished = Measure.in_column(late.iloc[order], "mean", share=True)
     if grid.axes:
         made.findings.append(trends.extremes(grid, length, ROUTINE))
