@@ -121,6 +121,10 @@ class Chances:
     def quoted(self, outcome: Any) -> str:
         return f"“{self.name(outcome)}”" if isinstance(outcome, str) else self.name(outcome)
 
+    def labels(self, point: int) -> list[str]:
+        """The value of each setting there, for a row of a table."""
+        return [wording.value(self.points.at[point, name]) for name in self.points]
+
     def table(self) -> np.ndarray:
         """A row for each point and a column for each outcome."""
         table = np.zeros((len(self.points), len(self.outcomes)))

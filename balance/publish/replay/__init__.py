@@ -32,7 +32,7 @@ class Replay:
     """
 
     def __init__(self, grid: Grid, seed: int, game: int, reason: str = "") -> None:
-        self.seed, self.game, self.reason = seed, _GAME.read(game, "--game"), reason
+        self.seed, self.game, self.reason = seed, game, reason
         self._grid, self._play = grid, grid.play(next(iter(grid)))
         self._subject = grid.subject
         self._story = tell(self._play, self.seed, self.game)

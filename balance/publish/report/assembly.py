@@ -149,19 +149,17 @@ def of_ruleset(request: Request, ruleset: Ruleset) -> Document:
     rules = {f"rules.{name}": value for name, value in changes.items()}
     points = [grid_at(each, {name: it for name, it in rules.items() if name in each.settings}) for each in scenarios]
     own = [{name: value for name, value in changes.items() if name in each.settings} for each in mechanics]
-    played, sections = _opening(request, *points, rolls=list(map(grid_at, mechanics, own)))
-    for subject, fixed in zip(mechanics, own):
-        calculators += calculator.calculator_on(request, grid_at(subject, fixed), None)
+    rolls = list(map(grid_at, mechanics, own))
+    played, sections = _opening(request, *points, rolls=rolls)
+    for subject, fixed, roll in zip(mechanics, own, rolls):
+        calculators += calculator.calculator_on(request, roll, None)
         asked = list(questions.answered(request, subject, fixed, subject.description))
-        sections += asked or [
-            odds.section(subject.title, subject.description, odds.found(request, grid_at(subject, fixed)))
-        ]
+        sections += asked or [odds.section(subject.title, subject.description, odds.found(request, roll))]
     for scenario, point, games in zip(scenarios, points, played):
-        title = f"Whole games: {scenario.title}"
         request.read_points(point)
         sections += briefing.sections(request, point, f"The scenario: {scenario.title}", scenario.description)
         sections[-1].tables += briefing.own_rules(point)
-        sections.append(whole_game.section(title, "", games, request.sampling))
+        sections.append(whole_game.section(f"Whole games: {scenario.title}", games, request.sampling))
         sections += choices.at_table(request, games, f"Which options earn their place: {scenario.title}")
         sections += tactics.sections(request, games, f"Other tactics: {scenario.title}")
     held = [f"the odds of {wording.counted(len(mechanics), 'mechanic')}"] * bool(mechanics)

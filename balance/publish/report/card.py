@@ -60,9 +60,8 @@ def sheet(found: Sequence[PageTable]) -> Sheet:
 
 
 def _width(table: PageTable) -> float:
-    """In ems. A heading may be broken between its words."""
-    columns = zip((max(each.split() or [""], key=len) for each in table.header), *table.rows)
-    return sum(0.6 + max(width(cell, 1) for cell in column) for column in columns)
+    """In ems."""
+    return sum(0.6 + max(width(cell, 1) for cell in column) for column in table.columns)
 
 
 def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
@@ -86,10 +85,8 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
     if len(points) == 1:
         yield _of_one_case(title, chances, shares[0], wording.sentences(held, doubt * (not chances.numeric)))
     elif (chances.yes_or_no or chances.sides) and (across := _across(chances)):
-        wanted = [True] if chances.yes_or_no else [chances.sides[0], "draw"] if chances.sides else []
-        for n, outcome in enumerate(
-            each for each in (*wanted, UNDECIDED_NAME) if each in (wanted[0], *chances.outcomes)
-        ):
+        wanted = [chances.sides[0], "draw"] if chances.sides else [True]
+        for n, outcome in enumerate([*wanted, UNDECIDED_NAME]):
             if (found := chances.of(outcome)).values.any() or not n:
                 said = wording.sentences(f"The {found.name}.", note * (not n))
                 yield _matrix(title * (not n), chances, across, found, said)
@@ -101,18 +98,13 @@ def _tables(title: str, grid: OddsGrid) -> Iterator[PageTable]:
         names = list(columns)
         for first in range(0, len(names), _MOST_COLUMNS + 2):
             part = names[first : first + _MOST_COLUMNS + 2]
-            rows = [
-                [*map(wording.value, point), *(_cell(columns[name], n) for name in part)]
-                for n, point in enumerate(points.itertuples(index=False))
-            ]
+            rows = [[*chances.labels(n), *(_cell(columns[name], n) for name in part)] for n in range(len(points))]
             header = [*map(wording.label, points), *part]
             yield PageTable(title * (not first), header, rows, points.shape[1], note=note * (not first))
 
 
 def _cell(found: Measure, point: int) -> str:
-    if not found.share:
-        return found.marked(point)
-    return _percent(found.values[point])
+    return _percent(found.values[point]) if found.share else found.marked(point)
 
 
 def _percent(share: float) -> str:

@@ -1,6 +1,7 @@
 """A table of chances, laid out with one dimension for each setting that varies."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -80,16 +81,12 @@ class OddsGrid(Chances):
         return plain(setting.default) if setting else None
 
     def unvaried(self) -> list[tuple[Setting, Any]]:
-        """The subject's own settings that are the same at every point, with their values: not rules, nor players."""
+        """The subject's own settings that are the same at every point, with their values."""
         if not self.subject:
             return []
-        varied, given = list(map(self.setting, self.reading.varied)), self.values(0)
-        return [
-            (each, given.get(name, each.default))
-            for name, each in self.subject.settings.items()
-            if name not in self.subject.rules and name not in OF_PLAYERS
-            if each not in varied and given.get(name, each.default) is not REQUIRED
-        ]
+        varied = list(map(self.setting, self.reading.varied))
+        own = own_values(self.subject, self.values(0)).items()
+        return [(each, value) for each, value in own if each not in varied and value is not REQUIRED]
 
     def held(self) -> str:
         """A roll's `unvaried` settings, as a sentence."""
@@ -101,6 +98,12 @@ class OddsGrid(Chances):
         """The axis that is the second seat's twin of this one."""
         twin = self.seated[axis]._replace(seat=1)
         return self.seated.index(twin) if twin in self.seated and not self.seated[axis].seat else None
+
+
+def own_values(subject: Subject, given: Mapping[str, Any]) -> dict[Setting, Any]:
+    """The present value of each setting that is neither a rule nor about the players."""
+    own = (each for name, each in subject.settings.items() if name not in subject.rules and name not in OF_PLAYERS)
+    return {each: given.get(each.name, each.default) for each in own}
 
 
 def is_large(play: Play) -> bool:

@@ -49,10 +49,14 @@ class PageTable:
     across: str = ""  # the setting whose values head the columns of numbers
 
     @property
+    def columns(self) -> list[tuple[str, ...]]:
+        """What each must have room for. A heading may be broken between its words."""
+        return list(zip((max(each.split() or [""], key=len) for each in self.header), *self.rows))
+
+    @property
     def is_wide(self) -> bool:
         """Whether it needs more than half of a page's width."""
-        columns = zip((max(each.split() or [""], key=len) for each in self.header), *self.rows)
-        return sum(3 + max(len(cell.partition(" (")[0]) for cell in column) for column in columns) > 66
+        return sum(3 + max(len(cell.partition(" (")[0]) for cell in column) for column in self.columns) > 66
 
 
 @dataclass

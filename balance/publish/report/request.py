@@ -5,7 +5,7 @@ import math
 import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -88,6 +88,20 @@ class Request:
 def grid_at(subject: Subject, fixed: Mapping[str, Any], varied: Mapping[str, Any] | None = None) -> Grid:
     """`fixed` has one value for each setting, and `varied` any number."""
     return open_grid(subject, {name: [value] for name, value in fixed.items()} | dict(varied or {}), {})
+
+
+def point_at(subject: Subject, values: Mapping[str, Any]) -> Grid:
+    """From values by full name. Its columns have the short names that a user would type."""
+    return grid_at(subject, {subject.short_name(subject.settings[name]): each for name, each in values.items()})
+
+
+def middle_of(grid: Grid) -> tuple[Any, ...]:
+    return next(itertools.islice(grid, len(grid) // 2, None))
+
+
+def at_most(games: int, sampling: Sampling) -> Sampling:
+    """For a side question, which is not worth all the games or the precision of the main one."""
+    return replace(sampling, games=min(sampling.games, games), precision=None)
 
 
 def _typed(values: Any) -> str:

@@ -60,9 +60,8 @@ class Report:
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """As a page (.html), or as Markdown (.md) with its images and data in the folder `NAME-files` beside it."""
-        path = destination(
-            path or f"{self._stem}-{'card' if self._document.is_card else 'report'}.html", "--out", ENDINGS
-        )
+        kind = "card" if self._document.is_card else "report"
+        path = destination(path or f"{self._stem}-{kind}.html", "--out", ENDINGS)
         write_text(path, self._markdown(path) if ending(path) == ".md" else self.html())
         return path
 
@@ -75,14 +74,13 @@ class Report:
 
     def _render(self, template: str, **values: Any) -> str:
         said = {_gist(finding) for finding, _ in self._headlines}
-        values |= {"report": self._document, "sections": self._document.sections, "headlines": self._headlines}
-        values["names_sections"] = self._names_sections
-        values["is_news"] = lambda finding: finding.kind != CHARTED and _gist(finding) not in said
         notes = [printable(each) for each in self._document.notes]
-        values["notes"] = notes[:_MOST_NOTES] + [f"… and {len(notes) - _MOST_NOTES:,} more."] * (
-            len(notes) > _MOST_NOTES
-        )
-        return render(template, narration=_narration, version=__version__, **values)
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = [f"… and {len(notes) - _MOST_NOTES:,} more."]
+        values |= {"report": self._document, "sections": self._document.sections, "notes": notes}
+        values |= {"headlines": self._headlines, "names_sections": self._names_sections}
+        values["is_news"] = lambda finding: finding.kind != CHARTED and _gist(finding) not in said
+        return render(template, narration=_narration, text=wording.markdown, version=__version__, **values)
 
     @cached_property
     def _fragment(self) -> str:
@@ -107,7 +105,7 @@ class Report:
 
     def _markdown(self, path: Path) -> str:
         if self._document.is_card:
-            return _tidied(self._render("card.md", text=wording.markdown, tables=card.tables(self._document)))
+            return _tidied(self._render("card.md", tables=card.tables(self._document)))
         folder = companion(path, path.stem, "-files")
 
         def picture(draw: Drawing, name: str) -> str:
@@ -118,9 +116,7 @@ class Report:
             write_text(folder / name, csv_text(data))
             return _link("Download the data (CSV)", folder / name)
 
-        return _tidied(
-            self._render("report.md", text=wording.markdown, fenced=_fenced, picture=picture, download=download)
-        )
+        return _tidied(self._render("report.md", fenced=_fenced, picture=picture, download=download))
 
 
 def _tidied(markdown: str) -> str:

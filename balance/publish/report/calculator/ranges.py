@@ -14,10 +14,9 @@ from balance.contract.settings import REQUIRED, Setting
 from balance.engine.chances import NoExactOdds, solve
 from balance.engine.exact import Solver
 from balance.errors import BadInput
-from balance.publish.report.odds_grid import is_large
+from balance.publish.report.odds_grid import is_large, own_values
 from balance.subjects import Grid
 from balance.subjects.grid import Axis
-from balance.subjects.players import OF_PLAYERS
 
 # In the solver's steps. Giving every setting a control is worth more work than making its range longer.
 _FOR_CONTROLS, _FOR_RANGES = 120_000, 30_000
@@ -32,13 +31,8 @@ def open_settings(grid: Grid, is_start: bool) -> dict[Setting, Any]:
 
     One that the grid gives is among them only if the grid `is_start`: a single case, to start from.
     """
-    subject, given = grid.subject, grid.values(next(iter(grid)))
-    return {
-        each: given.get(name, each.default)
-        for name, each in subject.settings.items()
-        if name not in subject.rules and name not in OF_PLAYERS and (is_start or each not in grid.settings)
-        if given.get(name, each.default) is not REQUIRED
-    }
+    own = own_values(grid.subject, grid.values(next(iter(grid)))).items()
+    return {each: value for each, value in own if value is not REQUIRED and (is_start or each not in grid.settings)}
 
 
 def widened(grid: Grid, free: Mapping[Setting, Any], solver: Solver, sampled: bool) -> Grid:
@@ -65,7 +59,7 @@ class _Growth:
         self.axes = [axis for axis in grid.axes if not any(each in free for each in axis.settings)]
         self.ranges = {setting: [present] for setting, present in free.items()}
         self.waiting = {setting: _outwards(setting, present) for setting, present in free.items()}
-        self.work, self.cases = 0.0, 0
+        self.work = 0.0
         try:
             self._try(self.grid(self.ranges), _FOR_CONTROLS / 2)
         except BadInput:

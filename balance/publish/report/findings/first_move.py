@@ -11,27 +11,27 @@ from balance.engine.sampling.intervals import Estimate, joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.publish.replay.game_search import decided_games
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Statement
+from balance.publish.report.parts import NOTABLE, ROUTINE, USEFUL, PageTable, Section, Statement
 
 _FEWEST_STARTS = 30
 _MOST_POINTS, _MOST_GAMES = 12, 60_000  # that are played again, as a grid keeps no single games
 
 
-def at_one_point(rows: pd.DataFrame, sides: Sequence[str]) -> Iterator[tuple[Statement, PageTable]]:
+def add_at_one_point(made: Section, rows: pd.DataFrame, sides: Sequence[str]) -> None:
     lines = []
     for side in sides:
         if len(ends := rows["outcome"][rows["first"] == side]):
             shares = [wording.share(Estimate.share((ends == each).sum(), len(ends))) for each in sides]
             lines.append([side, f"{len(ends):,}", *shares])
     if lines:
-        table = PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines)
+        made.tables.append(PageTable("Who moves first", ["First", "Games", *(f"{each} wins" for each in sides)], lines))
         found = _worth(rows, sides)
-        yield _said(found, found.favoured) if found else _unknown(rows, sides), table
+        made.findings.append(_said(found, found.favoured) if found else _unknown(rows, sides))
 
 
-def over_grid(grid: OddsGrid, sampling: Sampling) -> Iterator[tuple[Statement, PageTable | None]]:
+def add_over_grid(made: Section, grid: OddsGrid, sampling: Sampling) -> None:
     """It speaks of the point where the first move matters most, with a test that allows for looking at several."""
-    if not (subject := grid.subject):
+    if not ((subject := grid.subject) and subject.seats.on_table):
         return
     total, sides = len(grid.points), subject.seats.names
     points = np.linspace(0, total - 1, min(total, _MOST_POINTS)).round().astype(int).tolist()
@@ -40,7 +40,7 @@ def over_grid(grid: OddsGrid, sampling: Sampling) -> Iterator[tuple[Statement, P
     rows = {point: decided_games(subject.at(grid.values(point)), sampling)[1] for point in points}
     found = {point: worth for point in points if (worth := _worth(rows[point], sides))}
     if not found:
-        yield from ((each, None) for each in _with_set_starts(list(rows.values()), sides, total))
+        made.findings[1:1] = _with_set_starts(list(rows.values()), sides, total)
         return
     top = max(found, key=lambda point: abs(found[point].value - 0.5))
     said = _said(found[top], found[top].widened(joint_errors(len(found))).favoured)
@@ -48,14 +48,10 @@ def over_grid(grid: OddsGrid, sampling: Sampling) -> Iterator[tuple[Statement, P
     ends = [wording.share(found[point]) + f" with {grid.place(point)}" * (total > 1) for point in (least, most)]
     span = f"from {ends[0]} to {ends[1]}" if least != most else ends[0]
     some = f" That is over {len(found)} of the {total:,} versions." * (len(found) < total)
-    lines = [
-        [*map(wording.value, grid.points.iloc[[n]].to_dict("split")["data"][0]), wording.share(found[n])] for n in found
-    ]
+    made.findings.insert(1, dataclasses.replace(said, evidence=f"The side that moves first scores {span}.{some}"))
+    lines = [[*grid.labels(point), wording.share(worth)] for point, worth in found.items()]
     header = [*map(wording.label, grid.points), "Score of the side that moves first"]
-    yield (
-        dataclasses.replace(said, evidence=f"The side that moves first scores {span}.{some}"),
-        PageTable("The first move", header, lines, len(header) - 1),
-    )
+    made.tables.append(PageTable("The first move", header, lines, len(header) - 1))
 
 
 def _with_set_starts(points: list[pd.DataFrame], sides: Sequence[str], total: int) -> Iterator[Statement]:
@@ -83,10 +79,8 @@ def _worth(rows: pd.DataFrame, sides: Sequence[str]) -> Estimate | None:
 
 
 def _unknown(rows: pd.DataFrame, sides: Sequence[str]) -> Statement:
-    claim, starters = (
-        "The first-mover advantage cannot be measured.",
-        [each for each in sides if each in set(rows["first"])],
-    )
+    claim = "The first-mover advantage cannot be measured."
+    starters = [each for each in sides if each in set(rows["first"])]
     if starters[1:]:
         return Statement(claim, "One side moved first too seldom.", ROUTINE, advice="Play more games to measure it.")
     advice = "To measure it, let either side start."

@@ -29,10 +29,8 @@ def _nearest(
         for size, other in _others(setting, present):
             if is_mended({**values, setting.name: other}):
                 before, after = (wording.value(plain(each)) for each in (present, other))
-                yield (
-                    max(size, bool(_DIE.search(setting.name))),
-                    f"“{wording.words(setting.name)}” from {before} to {after}",
-                )
+                size = max(size, bool(_DIE.search(setting.name)))
+                yield size, f"“{wording.words(setting.name)}” from {before} to {after}"
                 break
 
 
@@ -42,7 +40,5 @@ def _others(setting: Setting, present: Any) -> list[tuple[float, Any]]:
         return [(1.0, each) for each in setting.choices if each != present]
     low, high = -math.inf if setting.low is None else setting.low, math.inf if setting.high is None else setting.high
     steps = [present + n for n in (-1, 1, -2, 2, -3, 3)] if setting.kind is int else []
-    tried = dict.fromkeys(
-        each for each in (*steps, *nearby(setting, present)) if low <= each <= high and each != present
-    )
+    tried = {each for each in (*steps, *nearby(setting, present)) if low <= each <= high and each != present}
     return sorted((abs(each - present) / max(abs(present), 1), each) for each in tried)

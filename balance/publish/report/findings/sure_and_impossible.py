@@ -127,12 +127,8 @@ class _RegionSearch:
             box = self._grown(true, tuple(map(int, start)))
             news[np.ix_(*box)] = False
             provisos = self._provisos(box, test, reached)
-            if (
-                not said
-                and is_absence
-                and provisos
-                and all(each[1][0] is False and not each[1][1:] for each in provisos)
-            ):
+            is_switch = provisos and all(len(values) == 1 and values[0] is False for _, values, _ in provisos)
+            if is_absence and is_switch and not said:
                 weight, advice = ROUTINE, "Nothing needs to change, if that is what the switch is for."
             if not (said or weight == ROUTINE):
                 advice = self._remedy(int(self.grid.point_in[start]), box, test) or advice

@@ -84,10 +84,10 @@ def seats(grid: OddsGrid) -> Iterator[Statement]:
         yield Statement(claim, wording.sentences(*evidence), USEFUL if grid.axes else NOTABLE, "seats", advice)
 
 
-def overall(grid: OddsGrid) -> Iterator[Statement]:
+def overall(grid: OddsGrid) -> Statement:
     """The two ends of the grid."""
     score = grid.score or max(map(grid.of, grid.outcomes[:_MOST_OUTCOMES]), key=lambda each: np.ptp(each.values))
-    yield extremes(grid, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
+    return extremes(grid, score, USEFUL - 6 + 5 * np.ptp(score.values) * score.share)
 
 
 def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:

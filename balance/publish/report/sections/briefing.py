@@ -9,7 +9,7 @@ from balance.contract.settings import REQUIRED, Setting, plain, values_of
 from balance.contract.stats import RangeSetting, StatSetting
 from balance.dice.stream import MOST_SIDES
 from balance.publish.report.parts import PageTable, Section
-from balance.publish.report.request import Request, grid_at
+from balance.publish.report.request import Request, middle_of, point_at
 from balance.publish.show import show
 from balance.subjects import Grid
 
@@ -24,12 +24,10 @@ def sections(request: Request, grid: Grid, title: str = "The scenario", intro: s
     subject = grid.subject
     if request.card or not subject.seats.on_table:
         return
-    middle = next(each for n, each in enumerate(grid) if n == len(grid) // 2)
-    values = {subject.short_name(subject.settings[name]): each for name, each in grid.values(middle).items()}
-    point = grid_at(subject, values)
-    made = Section(title, intro, charts=[lambda ax: show(subject, point.given(), ax=ax)])
-    made.tables = tables(grid, grid.play(middle).scenario.weapons)  # type: ignore[union-attr]
-    yield made
+    middle = middle_of(grid)
+    given = point_at(subject, grid.values(middle)).given()
+    weapons = grid.play(middle).scenario.weapons  # type: ignore[union-attr]
+    yield Section(title, intro, charts=[lambda ax: show(subject, given, ax=ax)], tables=tables(grid, weapons))
 
 
 def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
@@ -68,14 +66,11 @@ def tables(grid: Grid, weapons: Mapping[str, Any]) -> list[PageTable]:
 
 def own_rules(point: Grid) -> list[PageTable]:
     """Those that a scenario sets otherwise than its ruleset, for a page that has several scenarios."""
-    subject, given = point.subject, point.values(point.only_point("report"))
-    values = {
-        name: given.get(name, each.default) for name, each in subject.settings.items() if name.startswith("rules.")
-    }
+    subject, given, rows = point.subject, point.values(point.only_point("report")), []
     usual = {f"rules.{name}": each.default for name, each in subject.rules.items()}
-    rows = [
-        [wording.label(name), wording.value(plain(each))] for name, each in values.items() if each != usual.get(name)
-    ]
+    for name, setting in subject.settings.items():
+        if name.startswith("rules.") and (value := given.get(name, setting.default)) != usual.get(name):
+            rows.append([wording.label(name), wording.value(plain(value))])
     return [PageTable("Rules of its own", ["Rule", "Value"], rows, 2)] if rows else []
 
 

@@ -1,7 +1,6 @@
 """The section on a rule's choices: which options matter, and the strategy."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -19,7 +18,7 @@ from balance.errors import BadInput
 from balance.publish.charts import plot
 from balance.publish.report.findings.trends import KEEP
 from balance.publish.report.parts import ROUTINE, STRIKING, USEFUL, PageTable, Section, Statement
-from balance.publish.report.request import Request, grid_at
+from balance.publish.report.request import Request, at_most, middle_of, point_at
 from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
 
@@ -35,18 +34,16 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
     """Of a grid, at its middle point. It judges best play where that can be had, unless the players were given."""
     if ALL not in grid.subject.settings or grid.subject.seats.on_table:
         return
-    points = list(grid)
-    subject, values = grid.subject, grid.values(middle := points[len(points) // 2])
+    subject, values = grid.subject, grid.values(middle := middle_of(grid))
     intro = f"At {grid.place(middle)}." if len(grid) > 1 else ""
     try:
         Payoff.of(subject.at(values))
     except BadInput as error:
         yield Section(_TITLE, f"Its options cannot be judged. {error}")
         return
-    named = {subject.short_name(subject.settings[name]): each for name, each in values.items()}
-    point = grid_at(subject, named)
+    point = point_at(subject, values)
     if values.keys().isdisjoint([ALL, *EACH]) and subject.at(values).players.seats <= 2:
-        best = grid_at(subject, named | {subject.short_name(subject.settings[ALL]): Player.BEST})
+        best = point_at(subject, values | {ALL: Player.BEST})
         point = point if (work := _work(best)) is None else best
     else:
         work = _work(point)
@@ -67,8 +64,7 @@ def at_table(request: Request, point: Grid, title: str) -> Iterator[Section]:
     values = point.values(only := point.only_point("report"))
     if not point.subject.is_mirror(values) or looks_ahead(point) or not point.play(only).players.sites:
         return
-    sampling = replace(request.sampling, games=min(request.sampling.games, _GAMES_A_BAN), precision=None)
-    with Evaluator(sampling, False) as evaluator:
+    with Evaluator(at_most(_GAMES_A_BAN, request.sampling), exact=False) as evaluator:
         frame = option_table(point, evaluator)
     intro = "Each option is banned in turn, to see what a side loses. Its tactic does not adapt to the ban."
     made = Section(title, intro, charts=[partial(plot, frame)], tables=[_table(frame)], data=frame)
@@ -106,7 +102,7 @@ def _add_options(made: Section, point: Grid, request: Request, exact: bool) -> N
     is_faulty = not frame.attrs["caveat"] and frame["remark"].isin([DEAD, AUTOMATIC, IDLE]).any()
     for place, each in enumerate(frame.attrs["findings"]):
         claim, stop, advice = each.partition(". ")
-        advice = advice or (_ONLY_THESE if frame.attrs["caveat"] else "Nothing needs to change.")
+        advice = advice or (_ONLY_THESE if frame.attrs["caveat"] else KEEP)
         weight = STRIKING if is_faulty and not place else USEFUL
         if claim.startswith("The costliest ban"):
             weight, advice = ROUTINE + 10, "Take most care over any change to that option."

@@ -20,6 +20,7 @@ from balance.publish.report.saved import as_draft
 from balance.subjects import Grid
 
 _MOST_ROWS, _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 150, 10, 4, 24
+_TITLE = "What this draft changed"
 _SLIGHT = 0.01  # of a share, or of the old amount
 _COLUMNS = ("case", "measure", "was", "now", "difference", "ci_low", "ci_high", "games")
 
@@ -30,21 +31,20 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
     with messages.recorded(request.notes):
         found = paired(grids, [part for each in request.against for part in as_draft(each)])
     found = found._replace(old=" ".join(draft_words(request.against)))
-    made = Section("What this draft changed", f"The old draft is {found.old}.")
+    intro = f"The old draft is {found.old}."
     if not found.edits:
         said = f"Every setting, stat and rule is as in {found.old}."
-        made.findings = [
-            Statement("Nothing has changed.", said, ANSWER, advice="See that this is the draft you meant.")
-        ]
-        yield made
+        advice = "See that this is the draft you meant."
+        yield Section(_TITLE, intro, [Statement("Nothing has changed.", said, ANSWER, advice=advice)])
         return
     ranked = sorted(
         joint_effects(found, request.sampling),
         key=lambda each: (not each.change.sign, not each.on_table, each.rank, -_size(each)),
     )
     clear = [each for each in ranked if each.change.sign]
-    made.intro = wording.sentences(made.intro, _shared(found), _method(ranked))
-    made.findings, made.data = list(_findings(found, ranked)), _frame(ranked)
+    shared = f"Both drafts are given {wording.shortlist(found.shared)}." if found.shared else ""
+    intro = wording.sentences(intro, shared, _method(ranked))
+    made = Section(_TITLE, intro, list(_findings(found, ranked)), data=_frame(ranked))
     made.tables = [_edits(found.edits), *_effects("Each clear effect", clear, False)]
     made.tables += _effects("No clear effect", ranked[len(clear) :], True)
     if shares := [each for each in ranked if each.is_share and (each.was or each.now)][:_MOST_BARS]:
@@ -56,10 +56,6 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
 
 def _size(effect: DraftEffect) -> float:
     return abs(effect.change.value) / (1 if effect.is_share else max(abs(effect.was), abs(effect.now), 1))
-
-
-def _shared(found: Drafts) -> str:
-    return f"Both drafts are given {wording.shortlist(found.shared)}." if found.shared else ""
 
 
 def _method(effects: Sequence[DraftEffect]) -> str:
@@ -88,12 +84,10 @@ def _findings(found: Drafts, ranked: Sequence[DraftEffect]) -> Iterator[Statemen
             yield Statement("This draft changes none of these odds.", edited, ANSWER, advice=advice)
         return
     steady = next((each for each in ranked if each.rank == SCORE != lead.rank and not each.change.sign), None)
-    level = (
-        f"The {steady.measure} {'shows no clear change' if steady.change.games else 'is the same'}." if steady else ""
-    )
-    yield Statement(
-        _claim(lead, ranked), wording.sentences(_evidence(lead, ranked), level, edited), ANSWER, advice=_advice(lead)
-    )
+    evidence = [_evidence(lead, ranked)]
+    if steady:
+        evidence.append(f"The {steady.measure} {'shows no clear change' if steady.change.games else 'is the same'}.")
+    yield Statement(_claim(lead, ranked), wording.sentences(*evidence, edited), ANSWER, advice=_advice(lead))
     for rank in range(lead.rank + 1, COUNT + 1):
         if effect := next((each for each in clear if (each.rank, each.on_table) == (rank, lead.on_table)), None):
             # A roll's outcomes are its score over again, and a game's counts are mostly its length.
@@ -120,12 +114,9 @@ def _claim(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
         return f"This draft moves the {effect.measure} both ways."
     rises, slightly = effect.change.sign > 0, "slightly " * (_size(effect) < _SLIGHT)
     if effect.rank == LENGTH:
-        said = f"Games are {slightly}{'longer' if rises else 'shorter'} in this draft"
-    elif effect.rank == COUNT:
-        said = f"This draft {slightly}{'raises' if rises else 'lowers'} {effect.measure}"
-    else:
-        said = f"This draft {slightly}{'raises' if rises else 'lowers'} the {effect.measure}"
-    return f"{said}."
+        return f"Games are {slightly}{'longer' if rises else 'shorter'} in this draft."
+    measure = effect.measure if effect.rank == COUNT else f"the {effect.measure}"
+    return f"This draft {slightly}{'raises' if rises else 'lowers'} {measure}."
 
 
 def _evidence(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
@@ -135,9 +126,8 @@ def _evidence(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
     moved += wording.shift(effect.change, effect.is_share)
     signs = _signs(effect, ranked)
     if len(signs) == 1:
-        return wording.capital(
-            f"for {effect.case}, " * bool(effect.case) + f"{'they go' if unit else 'it goes'} {moved}."
-        )
+        case = f"for {effect.case}, " if effect.case else ""
+        return wording.capital(f"{case}{'they go' if unit else 'it goes'} {moved}.")
     counts = [f"{verb} in {signs.count(sign):,}" for sign, verb in ((1, "rises"), (-1, "falls")) if sign in signs]
     return f"It {wording.listed(counts)} of {wording.counted(len(signs), 'case')}, most at {effect.case}: {moved}."
 

@@ -21,7 +21,7 @@ from balance.publish.report.findings import first_move, picks, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import NOTABLE, ROUTINE, PageTable, Section, Statement
-from balance.publish.report.request import Request, grid_at
+from balance.publish.report.request import Request, point_at
 from balance.subjects import Grid
 
 _MOST_ROWS = 150
@@ -54,15 +54,12 @@ def with_example(request: Request, grid: OddsGrid) -> Section:
     """Its section, with one game told: in a grid of contests, from its fairest point."""
     made, subject, score = section("Across the grid" if grid.axes else "The odds", "", grid), grid.subject, grid.score
     if subject and not request.card:
-        for finding, starts in first_move.over_grid(grid, request.sampling) if subject.seats.on_table else ():
-            made.findings.insert(1, finding)
-            made.tables += [starts] if starts else []
+        first_move.add_over_grid(made, grid, request.sampling)
         point = int(abs(score.values - 0.5).argmin()) if score and score.sides else len(grid.points) // 2
-        values = {subject.short_name(subject.settings[name]): value for name, value in grid.values(point).items()}
-        example, searched = grid_at(subject, values), min(_TOLD_FROM, int(grid.games.min()) or _TOLD_FROM)
+        searched = min(_TOLD_FROM, int(grid.games.min()) or _TOLD_FROM)
         if grid.of(UNDECIDED_NAME).values[point] > 0:
             searched = min(searched, 5)  # each endless game is long
-        made.illustrate(example, searched, request.sampling)
+        made.illustrate(point_at(subject, grid.values(point)), searched, request.sampling)
     return made
 
 
@@ -73,12 +70,12 @@ def section(title: str, intro: str, grid: OddsGrid) -> Section:
         made.findings = [*trends.at_one_point(grid), *sure_and_impossible(grid), *trends.draws(grid)]
     elif grid.measures is None:
         notable = [*picks.choices(grid), *_secret_choices(grid, made), *sure_and_impossible(grid)]
-        made.findings = [*notable, *trends.seats(grid), *trends.overall(grid), *trends.draws(grid)]
+        made.findings = [*notable, *trends.seats(grid), trends.overall(grid), *trends.draws(grid)]
         made.findings.sort(key=lambda finding: -finding.weight)
         if made.findings[0].weight >= NOTABLE and len(made.findings[0].claim) <= _LONGEST_TITLE:
             made.charts[0] = partial(chart, title=made.findings[0].claim.removesuffix("."))
     else:
-        made.findings = [*trends.fairest(grid), *trends.overall(grid), *trends.draws(grid)]
+        made.findings = [*trends.fairest(grid), trends.overall(grid), *trends.draws(grid)]
         if grid.of("draw").values.any():
             made.charts.append(partial(titled, outcomes.shares, replace(grid.reading, outcome="draw")))
     if grid.measures is not None:
@@ -127,10 +124,7 @@ def table(grid: OddsGrid) -> PageTable:
         shares = [grid.of(each) for each in grid.outcomes]
         total, labels = len(grid.points), len(grid.points.columns)
         header = [*map(wording.label, grid.points), *map(grid.name, grid.outcomes)]
-        rows = [
-            [*map(wording.value, point), *(each.told(n) for each in shares)]
-            for n, point in enumerate(grid.points.head(_MOST_ROWS).itertuples(index=False))
-        ]
+        rows = [[*grid.labels(n), *(each.told(n) for each in shares)] for n in range(min(total, _MOST_ROWS))]
     else:
         names = [*grid.points, *grid.reading.outcomes]
         total, labels = len(frame), len(names)

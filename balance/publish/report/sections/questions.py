@@ -8,12 +8,12 @@ from balance import wording
 from balance.contract.settings import spelled
 from balance.engine.exact import Solver
 from balance.errors import BadInput
-from balance.publish.report.odds_grid import is_large, nearby
+from balance.publish.report.odds_grid import is_large, nearby, own_values
 from balance.publish.report.parts import USEFUL, Section
 from balance.publish.report.request import Request, grid_at
 from balance.publish.report.sections import odds
 from balance.subjects import Grid, Subject
-from balance.subjects.players import ALL, OF_PLAYERS
+from balance.subjects.players import ALL
 
 _MOST_GUESSES = 4
 _GUESS_SECONDS = 1  # for solving each point of a guess about a rule with choices
@@ -71,12 +71,8 @@ def _listed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None
 
 def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
     """One for each of the first few settings. A setting and its twin for the other seat go together."""
-    tried = {
-        name: values
-        for name, each in subject.settings.items()
-        if name not in subject.rules and name not in OF_PLAYERS
-        if len(values := nearby(each, fixed.get(name, each.default))) > 1
-    }
+    own = own_values(subject, fixed).items()
+    tried = {each.name: values for each, present in own if len(values := nearby(each, present)) > 1}
     groups = {name: [name] for name in tried}
     for first, *others in subject.seats.twins().values():
         if first in groups:

@@ -11,7 +11,7 @@ from balance.analysis.skill.verdict import findings
 from balance.errors import BadInput
 from balance.publish.charts import plot
 from balance.publish.report.parts import NOTABLE, PageTable, Section, Statement
-from balance.publish.report.request import Request, grid_at
+from balance.publish.report.request import Request, point_at
 from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
 
@@ -23,7 +23,7 @@ def sections(request: Request, grid: Grid) -> Iterator[Section]:
     if ALL not in subject.settings or subject.seats.on_table or not request.is_one_point(grid):
         return
     given = {name: value for name, value in grid.values(next(iter(grid))).items() if name not in (ALL, *EACH)}
-    unseated = grid_at(subject, {subject.short_name(subject.settings[name]): value for name, value in given.items()})
+    unseated = point_at(subject, given)
     try:
         with Evaluator(request.sampling) as evaluator:
             ladder = climbed_quickly(unseated, evaluator)

@@ -1,8 +1,7 @@
 """The section on whether a scenario's answers would survive another of its named tactics."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from balance import wording
 from balance.analysis.evaluation import Evaluator, looks_ahead
@@ -10,8 +9,8 @@ from balance.analysis.evaluation.scores import Scored
 from balance.analysis.train.verdict import SOUND, STALLING
 from balance.engine.sampling.intervals import Estimate, joint_errors
 from balance.publish.report.parts import NOTABLE, ROUTINE, STRIKING, PageTable, Section, Statement
-from balance.publish.report.request import Request
-from balance.subjects import Grid
+from balance.publish.report.request import Request, at_most
+from balance.subjects import Grid, Subject
 
 _MOST_GAMES, _MOST_TACTICS = 2000, 12
 _VAGUE = 0.1  # the margin of a gain that says nothing
@@ -30,13 +29,12 @@ def sections(request: Request, grid: Grid, title: str = "Other tactics") -> Iter
         return
     values = grid.values(grid.only_point("report"))
     sides = subject.seats.names[: 1 if subject.is_mirror(values) else 2]
-    games = min(request.sampling.games, _MOST_GAMES)
-    with Evaluator(replace(request.sampling, games=games, precision=None), exact=False) as evaluator:
-        switches = [each for side in sides for each in _switches(grid, side, evaluator)]
+    with Evaluator(at_most(_MOST_GAMES, request.sampling), exact=False) as evaluator:
+        switches = [each for side in sides for each in _switches(subject, values, side, evaluator)]
         if switches:
             rows = [[side, tactic, *_in_points(gain)] for side, tactic, gain in switches]
             table = PageTable("Switching tactic", ["Side", "Tactic", "Gain, in points", "95% interval"], rows, labels=2)
-            yield Section(title, _INTRO, [_finding(grid, switches, evaluator)], tables=[table])
+            yield Section(title, _INTRO, [_finding(subject, values, switches, evaluator)], tables=[table])
 
 
 def _in_points(gain: Estimate) -> tuple[str, str]:
@@ -44,8 +42,7 @@ def _in_points(gain: Estimate) -> tuple[str, str]:
     return value, f"{low} to {high}"
 
 
-def _switches(grid: Grid, side: str, evaluator: Evaluator) -> Iterator[_Switch]:
-    subject, values = grid.subject, grid.values(grid.only_point("report"))
+def _switches(subject: Subject, values: dict[str, Any], side: str, evaluator: Evaluator) -> Iterator[_Switch]:
     if not (setting := subject.settings.get(f"sides.{side}.tactic")):
         return
     others = [each for each in setting.choices if each != values.get(setting.name, setting.default)][:_MOST_TACTICS]
@@ -54,23 +51,18 @@ def _switches(grid: Grid, side: str, evaluator: Evaluator) -> Iterator[_Switch]:
         yield _Switch(side, tactic, found.change if side == subject.seats.names[0] else found.change.negated)
 
 
-def _finding(grid: Grid, switches: list[_Switch], evaluator: Evaluator) -> Statement:
+def _finding(subject: Subject, values: dict[str, Any], switches: list[_Switch], evaluator: Evaluator) -> Statement:
     side, tactic, gain = max(switches, key=lambda each: each.gain.value)
     if gain.widened(joint_errors(len(switches))).low <= SOUND:
         claim, advice = "No other named tactic does much better.", "To search further, run balance train."
         if gain.margin > _VAGUE:
             claim, advice = "It takes more games to judge the other tactics.", "Give more --games."
-        effect = (
-            f"loses {wording.shift(gain, True)}"
-            if gain.sign < 0
-            else f"gains at most {wording.gap(gain.high, True, 1)}"
-        )
-        evidence = f"The best switch is {side}'s to “{tactic}”, which {effect}."
+        loses, gains = f"loses {wording.shift(gain, True)}", f"gains at most {wording.gap(gain.high, True, 1)}"
+        evidence = f"The best switch is {side}'s to “{tactic}”, which {loses if gain.sign < 0 else gains}."
         return Statement(claim, evidence, ROUTINE, advice=advice)
     evidence = f"{wording.capital(side)} gains {wording.shift(gain, True)} by playing “{tactic}”."
-    both = {f"sides.{each}.tactic": tactic for each in grid.subject.seats.names}
-    play = grid.subject.at(grid.values(grid.only_point("report")) | both)
-    timed_out = evaluator.score(Scored.of(play, "timed_out"))
+    both = {f"sides.{each}.tactic": tactic for each in subject.seats.names}
+    timed_out = evaluator.score(Scored.of(subject.at(values | both), "timed_out"))
     if timed_out.low < STALLING:
         return Statement("Another tactic does better.", evidence, NOTABLE, advice="Ask again with --trained.")
     evidence += f" If both sides do, {wording.share(timed_out)} of games reach the turn limit."

@@ -25,7 +25,7 @@ from balance.publish.report.findings import first_move, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import ROUTINE, USEFUL, PageTable, Section, Statement
-from balance.publish.report.request import Request
+from balance.publish.report.request import Request, at_most
 from balance.publish.report.sections import odds
 from balance.subjects import Grid
 
@@ -38,12 +38,12 @@ _LIMIT, _MORE_TURNS, _LONGER_GAMES = "rules.turn_limit", 3, 1000
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
     if request.is_one_point(grid) and grid.subject.seats.on_table:
-        made = section("How the games went", "", grid, request.sampling)
+        made = section("How the games went", grid, request.sampling)
         del made.findings[: request.trained]  # who is favoured is then said from all the trainings
         yield made
 
 
-def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
+def section(title: str, grid: Grid, sampling: Sampling) -> Section:
     point = grid.only_point("report")
     play = grid.play(point)
     sides = grid.subject.seats.names
@@ -51,17 +51,14 @@ def section(title: str, intro: str, grid: Grid, sampling: Sampling) -> Section:
     summary = share_frame(grid, [(point, play, tally)], "run", seed=sampling.seed)
     chances = OddsGrid(summary, None)
     chart = partial(titled, outcomes.shares, chances.reading)
-    made = Section(title, intro, charts=[chart], tables=[odds.table(chances)], data=summary)
+    made = Section(title, charts=[chart], tables=[odds.table(chances)], data=summary)
 
-    made.findings = [
-        trends.favourite(estimate(score_of(play), tally, 1), sides, grid.subject.is_mirror(grid.values(point)))
-    ]
+    is_mirror = grid.subject.is_mirror(grid.values(point))
+    made.findings = [trends.favourite(estimate(score_of(play), tally, 1), sides, is_mirror)]
     if tally.counts[None]:
         made.findings += sure_and_impossible(chances)[:1]
     if len(decided):
-        for finding, starts in first_move.at_one_point(decided, sides):
-            made.findings.append(finding)
-            made.tables.append(starts)
+        first_move.add_at_one_point(made, decided, sides)
         limit = _limit(play, decided)
         if decided["timed_out"].any() or (limit and not (decided["turns"] == limit).any()):  # or it has a set length
             longer = partial(_with_more_turns, grid, limit, sampling)
@@ -92,7 +89,7 @@ def _with_more_turns(grid: Grid, limit: int | None, sampling: Sampling) -> tuple
     """A higher limit, and the games that time out even so. That tells a short limit from a game that stalls."""
     if not (limit and _LIMIT in grid.subject.settings):
         return None
-    fewer = replace(sampling, games=min(sampling.games, _LONGER_GAMES), precision=None)
+    fewer = at_most(_LONGER_GAMES, sampling)
     with contextlib.suppress(BadInput), messages.quiet():  # it may be past the rule's bounds
         turns = grid.subject.settings[_LIMIT].read(_MORE_TURNS * limit, _LIMIT)
         _, rows = decided_games(grid.subject.at(grid.values(grid.only_point("report")) | {_LIMIT: turns}), fewer)
@@ -102,16 +99,14 @@ def _with_more_turns(grid: Grid, limit: int | None, sampling: Sampling) -> tuple
 
 def _length(rows: pd.DataFrame, limit: int | None) -> Statement:
     short, middle, long = game_rows.usual_lengths(rows["turns"].to_numpy(int))
+    if (full := _share(rows["turns"] == limit)).value > 0.5:
+        claim = f"Most games go the full {wording.counted(middle, 'turn')}."
+        evidence = f"{wording.share(full)} of them do."
+        return Statement(claim, evidence, USEFUL - 2, "length", "To change that, change the turn limit.")
     inside = wording.share(_share(rows["turns"].between(short, long)))
     lasts = wording.counted(long, "turn") if short == long else f"{short} to {long} turns"
     claim = f"A typical game lasts {wording.counted(middle, 'turn')}."
     advice = "For shorter games, start the sides closer or make hits count for more; for longer ones, the reverse."
-    if (full := _share(rows["turns"] == limit)).value > 0.5:
-        claim, advice = (
-            f"Most games go the full {wording.counted(middle, 'turn')}.",
-            "To change that, change the turn limit.",
-        )
-        return Statement(claim, f"{wording.share(full)} of them do.", USEFUL - 2, "length", advice)
     return Statement(claim, f"{inside} of games last {lasts}.", USEFUL - 2, "length", advice)
 
 
