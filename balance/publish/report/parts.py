@@ -1,7 +1,7 @@
 """What a report is made of, whichever way it is then written."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Drawing = Callable[[Axes], object]
 _MOST_FINDINGS = 5
 _FEWEST_FINDINGS = 4
+MOST_ROWS, SHORT_TABLE = 150, 12
 # How much a finding matters to a designer. An ANSWER is to the question that the page was made for, so it leads.
 ROUTINE, USEFUL, NOTABLE, STRIKING, ANSWER = 20, 40, 60, 80, 300
 CHARTED = "charted"  # the kind of finding that a chart's own title repeats
@@ -47,6 +48,12 @@ class PageTable:
     folded: bool = False
     note: str = ""
     across: str = ""  # the setting whose values head the columns of numbers
+
+    def shortened(self, total: int = 0) -> "PageTable":
+        """With its first rows, and a note if there are more. Give their `total` if only those were made."""
+        total = total or len(self.rows)
+        cut = f"These are the first {MOST_ROWS} of {total:,} rows." if total > MOST_ROWS else ""
+        return replace(self, rows=self.rows[:MOST_ROWS], note=wording.sentences(self.note, cut))
 
     @property
     def columns(self) -> list[tuple[str, ...]]:

@@ -13,7 +13,7 @@ from balance.publish.report.request import Request, middle_of, point_at
 from balance.publish.show import show
 from balance.subjects import Grid
 
-_MOST_COLUMNS, _MOST_VALUES, _MOST_ROWS = 8, 6, 150
+_MOST_COLUMNS, _MOST_VALUES = 8, 6
 _NOTHING = (None, 0, "", "none")
 _ALWAYS = ("count", "move", "range")  # stats where 0 says something
 Block = dict[str, list[Any]]  # the values that each setting takes
@@ -101,8 +101,7 @@ def _table(title: str, noun: str, blocks: Mapping[str, Block], own: Container[st
         cells = {stat: each for stat, each in cells.items() if stat not in shared}
     header = [noun, *("Points each" if stat == "points" and noun == "Unit" else wording.label(stat) for stat in cells)]
     rows = list(zip(map(wording.words, blocks) if noun == "Unit" else blocks, *cells.values()))
-    note = wording.sentences(note, f"These are the first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS))
-    return PageTable(title, header, rows[:_MOST_ROWS], len(header), note=note)
+    return PageTable(title, header, rows, len(header), note=note).shortened()
 
 
 def _spaced(value: Any, weapons: Mapping[str, Any]) -> Any:

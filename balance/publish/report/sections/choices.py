@@ -17,7 +17,16 @@ from balance.engine.players.aims import Payoff
 from balance.errors import BadInput
 from balance.publish.charts import plot
 from balance.publish.report.findings.trends import KEEP
-from balance.publish.report.parts import ROUTINE, STRIKING, USEFUL, PageTable, Section, Statement
+from balance.publish.report.parts import (
+    MOST_ROWS,
+    ROUTINE,
+    SHORT_TABLE,
+    STRIKING,
+    USEFUL,
+    PageTable,
+    Section,
+    Statement,
+)
 from balance.publish.report.request import Request, at_most, middle_of, point_at
 from balance.subjects import Grid
 from balance.subjects.players import ALL, EACH
@@ -27,7 +36,6 @@ _ONLY_THESE = "That is true of these players, so try stronger ones before changi
 _LOOK_CLOSER = "Before changing a rule, run balance choices with more games, on a trained tactic."
 _MOST_WORK = 2 * 10**7  # states times options, since each ban is another solution
 _GAMES_A_BAN = 10_000
-_MOST_ROWS, _SHORT_TABLE = 150, 12
 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
@@ -119,12 +127,11 @@ def _table(frame: pd.DataFrame) -> PageTable:
         return wording.number(loss * (100 if is_share else 1))
 
     rows = []
-    for row in frame.head(_MOST_ROWS).to_dict("records"):
+    for row in frame.head(MOST_ROWS).to_dict("records"):
         loss = "" if pd.isna(row["loss_if_banned"]) else points(row["loss_if_banned"])
         loss += f" ({points(row['ci_low'])} to {points(row['ci_high'])})" if loss and row["games"] else ""
         labels = row["choice"], str(row["player"]), wording.value(row["option"]), row["remark"]
         rows.append([*labels, wording.number(row["offered"]), wording.number(row["taken"]), loss])
     header = ["Choice", "Player", "Option", "Remark", "Offered", "Taken", "Loss if banned" + ", in points" * is_share]
-    note = f"These are the first {len(rows)} of {len(frame):,} rows." if len(frame) > len(rows) else ""
-    note = wording.sentences("Offered and taken are times in a game.", note)
-    return PageTable("The options", header, rows, 4, len(frame) > _SHORT_TABLE, note)
+    note = "Offered and taken are times in a game."
+    return PageTable("The options", header, rows, 4, len(frame) > SHORT_TABLE, note).shortened(len(frame))

@@ -19,7 +19,7 @@ from balance.publish.report.request import Request
 from balance.publish.report.saved import as_draft
 from balance.subjects import Grid
 
-_MOST_ROWS, _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 150, 10, 4, 24
+_MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 10, 4, 24
 _TITLE = "What this draft changed"
 _SLIGHT = 0.01  # of a share, or of the old amount
 _COLUMNS = ("case", "measure", "was", "now", "difference", "ci_low", "ci_high", "games")
@@ -160,8 +160,8 @@ def _name(effect: DraftEffect) -> str:
 
 
 def _edits(edits: Sequence[Edit]) -> PageTable:
-    rows = [[each.name, each.kind, each.was, each.now] for each in edits[:_MOST_ROWS]]
-    return PageTable("What differs", ["What", "Kind", "Old draft", "This draft"], rows, 4, note=_cut(len(edits)))
+    rows = [[each.name, each.kind, each.was, each.now] for each in edits]
+    return PageTable("What differs", ["What", "Kind", "Old draft", "This draft"], rows, 4).shortened()
 
 
 def _effects(title: str, effects: Sequence[DraftEffect], folded: bool) -> Iterator[PageTable]:
@@ -169,13 +169,8 @@ def _effects(title: str, effects: Sequence[DraftEffect], folded: bool) -> Iterat
         value, low, high = (_signed(effect, each) for each in effect.change[:3])
         return value + " points" * effect.is_share + f" ({low} to {high})" * bool(effect.change.games)
 
-    if rows := [[_name(each), *_ends(each), change(each)] for each in effects[:_MOST_ROWS]]:
-        header = ["Measure", "Old draft", "This draft", "Change"]
-        yield PageTable(title, header, rows, folded=folded, note=_cut(len(effects)))
-
-
-def _cut(rows: int) -> str:
-    return f"These are the first {_MOST_ROWS} of {rows:,}." if rows > _MOST_ROWS else ""
+    if rows := [[_name(each), *_ends(each), change(each)] for each in effects]:
+        yield PageTable(title, ["Measure", "Old draft", "This draft", "Change"], rows, folded=folded).shortened()
 
 
 def _frame(effects: Sequence[DraftEffect]) -> pd.DataFrame:

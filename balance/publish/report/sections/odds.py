@@ -20,13 +20,11 @@ from balance.publish.reading.measure import Measure
 from balance.publish.report.findings import first_move, picks, trends
 from balance.publish.report.findings.sure_and_impossible import sure_and_impossible
 from balance.publish.report.odds_grid import OddsGrid
-from balance.publish.report.parts import NOTABLE, ROUTINE, PageTable, Section, Statement
+from balance.publish.report.parts import MOST_ROWS, NOTABLE, ROUTINE, SHORT_TABLE, PageTable, Section, Statement
 from balance.publish.report.request import Request, point_at
 from balance.subjects import Grid
 
-_MOST_ROWS = 150
 _MOST_COLUMNS = 6
-_SHORT_TABLE = 12
 _MOST_CHOICES = 20
 _LONGEST_TITLE = 110
 _TOO_LONG = "…"  # in place of a fraction
@@ -124,23 +122,22 @@ def table(grid: OddsGrid) -> PageTable:
         shares = [grid.of(each) for each in grid.outcomes]
         total, labels = len(grid.points), len(grid.points.columns)
         header = [*map(wording.label, grid.points), *map(grid.name, grid.outcomes)]
-        rows = [[*grid.labels(n), *(each.told(n) for each in shares)] for n in range(min(total, _MOST_ROWS))]
+        rows = [[*grid.labels(n), *(each.told(n) for each in shares)] for n in range(min(total, MOST_ROWS))]
     else:
         names = [*grid.points, *grid.reading.outcomes]
         total, labels = len(frame), len(names)
         header = [*map(wording.label, names), "Chance", "Exactly" if grid.exact else "95% interval"]
         rows = [
             [*(wording.value(row[name]) for name in names), wording.percent(row["probability"], 2), _doubt(row)]
-            for row in frame.head(_MOST_ROWS).to_dict("records")
+            for row in frame.head(MOST_ROWS).to_dict("records")
         ]
         if all(row[-1] == _TOO_LONG for row in rows):
             header, rows = header[:-1], [row[:-1] for row in rows]
         if (grid.sides == grid.seats or grid.seat_scores) and not grid.axes:
             for row, outcome in zip(rows, frame["outcome"]):
                 row[0] = grid.name(outcome)
-    note = f"These are the first {len(rows)} of {total:,} rows." if total > len(rows) else ""
     title = "Who wins" if (grid.sides or grid.seat_scores) and not grid.axes else f"Chances by {grid.noun}"
-    return PageTable(title, header, rows, labels, total > _SHORT_TABLE, note)
+    return PageTable(title, header, rows, labels, total > SHORT_TABLE).shortened(total)
 
 
 def _doubt(row: dict[str, Any]) -> str:

@@ -32,7 +32,6 @@ from balance.subjects import Grid
 _WATCHED_GAMES = 2000
 _SEARCHED_GAMES = 500
 _FEWEST_WINS = 30
-_MOST_COUNTERS = 120
 _LIMIT, _MORE_TURNS, _LONGER_GAMES = "rules.turn_limit", 3, 1000
 
 
@@ -125,9 +124,7 @@ def _averages(play: Play, tally: Tally) -> PageTable:
         if not field.labels:
             mean, low, high = map(_number, Estimate.mean(total, squares, games)[:3])
             rows.append([wording.label(field.name), mean, f"{low} to {high}"])
-    note = f"These are the first {_MOST_COUNTERS} of {len(rows):,}." if len(rows) > _MOST_COUNTERS else ""
-    header = ["Count", "Mean", "95% interval"]
-    return PageTable("The average game", header, rows[:_MOST_COUNTERS], folded=True, note=note)
+    return PageTable("The average game", ["Count", "Mean", "95% interval"], rows, folded=True).shortened()
 
 
 def _number(amount: float) -> str:
