@@ -91,6 +91,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def points(size: str) -> str:
+    """Such as `2.5 points` or `1 point`."""
+    return f"{size} point{'' if size.removeprefix('−') == '1' else 's'}"
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -163,7 +168,7 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
     owner, _, last = noun.rpartition(" ")
     if "." in name.removeprefix("rules.").removeprefix("setting.") and last in ("count", "points"):  # of a unit
         if last == "points":
-            return f"{owner} at {amount} points"
+            return f"{owner} at {points(amount)}"
         return f"{amount} {owner}" if is_plural(owner) and amount != "1" else f"{amount} × {owner}"
     if is_plural(noun) and name.removeprefix("sides.").count(".") < 2:
         return f"1 {_singular(noun)}" if amount == "1" else f"{'no' if amount == '0' else amount} {noun}"

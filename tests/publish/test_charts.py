@@ -132,6 +132,18 @@ FRAMES = {
 }
 
 
+@pytest.mark.parametrize(
+    ("points", "said"),
+    [
+        ([1, np.nan, 7], "Worth runs from 1 point for axe to 7 for club"),
+        ([np.nan, 2, np.nan], "The worth of bow is 2 points"),
+        ([np.nan] * 3, "The worth of axe, bow and club is unknown"),
+    ],
+)
+def test_the_headline_of_prices_passes_over_unknown_ones(points, said):
+    assert title(chart(pd.DataFrame({"item": ["axe", "bow", "club"], "points": points}))) == said
+
+
 @pytest.mark.parametrize("name", FRAMES)
 def test_every_chart_is_legible_and_needs_no_attrs(name):
     frame = FRAMES[name]()
@@ -175,7 +187,7 @@ def test_a_win_rate_has_its_interval_band():
     assert ax.lines[0].get_xydata() == pytest.approx(np.array([[3, 0.3], [4, 0.45], [5, 0.7]]))
     band = ax.collections[0].get_paths()[0].vertices
     assert sorted({y for x, y in band if x == 3}) == pytest.approx([0.2724, 0.3291], abs=1e-4)  # Wilson, 300 of 1,000
-    assert title(ax) == "The chance that $5 $quad wins rises from 30% to 70% as red fighters goes from 3 to 5"
+    assert title(ax) == "The chance that $5 $quad wins rises from 30% to 70% as red fighters go from 3 to 5"
     assert texts(ax.get_legend().texts) == ["$5 $quad wins", "_scouts wins", "draw"]
 
 

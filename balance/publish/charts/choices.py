@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from balance import wording
 from balance.analysis.choices.verdict import DEAD, named_options
 from balance.messages import printable
-from balance.publish.charts.rankings import MOST_ROWS, bars, top_rows
+from balance.publish.charts.rankings import MOST_ROWS, bars, in_words, top_rows
 from balance.publish.drawing import style
 from balance.publish.drawing.colours import GREY, series_colours
 from balance.publish.drawing.lettering import width
@@ -45,7 +45,7 @@ def options(ax: Axes, reading: Reading) -> str:
     if not (costly := losses.low > 0).any():
         return f"No ban has a {'clear ' * losses.sampled}cost"
     top = int(np.argmax(np.where(costly, losses.values, 0)))
-    return f"The costliest ban is of “{names[top]}”, at {wording.number(losses.values[top])}{' points' * share}"
+    return f"The costliest ban is of “{names[top]}”, at {in_words(losses.values[top], share)}"
 
 
 def _option(label: Any) -> str:

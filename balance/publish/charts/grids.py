@@ -90,8 +90,8 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
     """How the number moves over the grid. A difference that sampling noise could explain is not called one."""
     values, said = score.values, score.said
     least, most = score.ends
-    names = wording.listed([wording.words(name) for name in points]) if points.shape[1] <= 3 else "settings"
     if not score.varies:
+        names = wording.listed(_noun(points[name]) for name in points) if points.shape[1] <= 3 else "settings"
         verb = "stays near" if score.sampled and np.ptp(values) else "is"
         return f"The {score.name} {verb} {said(values.mean())} whatever the {names}"
 
@@ -107,8 +107,16 @@ def headline(points: pd.DataFrame, score: Measure) -> str:
         if (steps >= -1e-12).all() or (steps <= 1e-12).all():
             moves = f"{'rises' if values[-1] > values[0] else 'falls'} from {said(values[0])} to {said(values[-1])}"
             first, last = map(wording.value, setting.iloc[[0, -1]])
-            return f"The {score.name} {moves} as {names} goes from {first} to {last}"
+            noun = wording.words(setting.name)
+            goes = "go" if wording.is_plural(noun) else "goes"
+            return f"The {score.name} {moves} as {noun} {goes} from {first} to {last}"
     return f"The {score.name} runs from {said(values[least])} ({at(least)}) to {said(values[most])} ({at(most)})"
+
+
+def _noun(setting: pd.Series) -> str:
+    """In the singular: a setting such as `casualties` is a number of casualties."""
+    noun = wording.words(setting.name)
+    return f"number of {noun}" if is_numeric(setting) and wording.is_plural(noun) else noun
 
 
 def by_influence(points: pd.DataFrame, values: np.ndarray, first: str | None = None) -> list[str]:

@@ -73,7 +73,7 @@ def _outcome_bars(ax: Axes, reading: Reading, chances: Chances) -> str:
         return f"The {yes.name} is {yes.said(yes.values[0])}"
     likeliest = [name for name, each in zip(names, found) if np.isclose(each, found.max())]
     if len(likeliest) > 1:
-        return f"{len(likeliest)} outcomes are the likeliest, at {wording.percent(found.max())} each"
+        return f"{len(likeliest)} outcomes tie as the likeliest, at {wording.percent(found.max())} each"
     return f"The likeliest outcome is “{likeliest[0]}”, at {wording.percent(found.max())}"
 
 

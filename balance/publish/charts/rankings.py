@@ -95,6 +95,10 @@ def top_rows(reading: Reading, order: Any, most: int, which: str) -> np.ndarray:
     return np.argsort(np.asarray(order, float), kind="stable")[:most]
 
 
+def in_words(size: float, is_points: bool) -> str:
+    return wording.points(wording.number(size)) if is_points else wording.number(size)
+
+
 def assumptions(ax: Axes, reading: Reading) -> str:
     """`assumptions`, as the differences that they make."""
     reading.rows_played_apart = True
@@ -116,7 +120,9 @@ def comparisons(ax: Axes, reading: Reading) -> str:
         return moves
     said = wording.percent if reading.is_share(*_DIFFERENCE) else wording.number
     before, after = map(said, frame[["base_score", "changed_score"]].iloc[row])
-    return f"The change {moves}" + (f" at most ({names[row]})" if len(frame) > 1 else f", from {before} to {after}")
+    if len(frame) > 1:
+        return f"Where it matters most ({names[row]}), the change {moves}"
+    return f"The change {moves}, from {before} to {after}"
 
 
 def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[str]) -> tuple[int | None, str]:
@@ -134,8 +140,7 @@ def _differences(ax: Axes, reading: Reading, frame: pd.DataFrame, names: list[st
     if not clear.any():
         return None, f"No {'clear ' * bool((spans > 0).any())}change in the {score}"
     row = int(clear.argmax())
-    size = wording.number(abs(change[row])) + " points" * share
-    return row, f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {size}"
+    return row, f"{'raises' if change[row] > 0 else 'lowers'} the {score} by {in_words(abs(change[row]), share)}"
 
 
 def prices(ax: Axes, reading: Reading) -> str:
@@ -150,9 +155,13 @@ def prices(ax: Axes, reading: Reading) -> str:
         ax.plot(listed, np.arange(len(frame)) + 0.36, "^", color=ORANGE, markersize=6, clip_on=False)
         ax.set_xlim(right=max(ax.get_xlim()[1], 1.03 * np.nanmax(listed)))
         reading.remarks.append("Triangles mark the scenario's own points")
-    if len(frame) == 1:
-        return f"The worth of {names[0]} is {texts[0]} points"
-    return f"Worth runs from {texts[-1]} points for {names[-1]} to {texts[0]} for {names[0]}"
+    known = np.flatnonzero(np.isfinite(frame["points"]))
+    if not len(known):
+        return f"The worth of {wording.shortlist(names, 3)} is unknown"
+    most, least = known[[0, -1]]
+    if most == least:
+        return f"The worth of {names[most]} is {wording.points(texts[most])}"
+    return f"Worth runs from {wording.points(texts[least])} for {names[least]} to {texts[most]} for {names[most]}"
 
 
 def _upgrade(item: str) -> str:
@@ -169,15 +178,15 @@ def candidates(ax: Axes, reading: Reading) -> str:
     rows = list(zip(*(frame[name] for name in tuned))) or [()] * len(frame)
     names = [", ".join(map(wording.value, row)) for row in rows]
     share = reading.is_share("worst_gap")
-    gaps, unit = Measure.in_column(frame, "worst_gap", share, "worst gap from the goal").in_points(), " points" * share
+    gaps = Measure.in_column(frame, "worst_gap", share, "worst gap from the goal").in_points()
     texts = [wording.number(each) for each in gaps.values]
     bars(ax, reading, names, gaps, texts, [BLUE, *[SKY] * (len(frame) - 1)])
     if (present := reading.about.present_gap) is not None:
-        gap = wording.number(present * (100 if share else 1))
-        reading.remarks.append(f"The present values leave a gap of {gap}{unit}")
+        gap = in_words(present * (100 if share else 1), share)
+        reading.remarks.append(f"The present values leave a gap of {gap}")
     if len(tuned) > 1:
         reading.remarks.insert(0, f"Each row gives {', '.join(map(wording.words, tuned))}")
     else:
         style.name_axis(ax.yaxis, wording.label(tuned[0]) if tuned else "")
     best = wording.point(tuned, rows[0]) if len(tuned) == 1 else f"({names[0]})"
-    return f"Closest to the goal is {best}, with a worst gap of {texts[0]}{unit}"
+    return f"Closest to the goal is {best}, with a worst gap of {in_words(gaps.values[0], share)}"

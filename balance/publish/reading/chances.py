@@ -111,9 +111,9 @@ class Chances:
         return self.sides if self.sides and self.sides[0] != "win" else Seats.of_rule(()).names
 
     def name(self, outcome: Any) -> str:
-        return f"{printable(outcome)} wins" if self._is_seat(outcome) else wording.value(outcome)
+        return f"{printable(outcome)} wins" if self.is_seat(outcome) else wording.value(outcome)
 
-    def _is_seat(self, outcome: Any) -> bool:
+    def is_seat(self, outcome: Any) -> bool:
         if self.reading.about.seats and not self.field:
             return outcome not in (seat_name(NOBODY), UNDECIDED_NAME)
         return self.sides == self.seats and outcome in self.seats
@@ -149,7 +149,7 @@ class Chances:
         if self.field:
             name = f"of {self.field}" if outcome is True else f"of {self.field} {self.name(outcome)}"
         else:
-            name = f"that {self.name(outcome)}" if self._is_seat(outcome) else f"of {self.quoted(outcome)}"
+            name = f"that {self.name(outcome)}" if self.is_seat(outcome) else f"of {self.quoted(outcome)}"
             name = ("of failure", "of success")[outcome] if isinstance(outcome, bool) else plain.get(outcome, name)
         return self.shares(self._mean_of([each == outcome for each in self.outcomes]), name=f"chance {name}")
 

@@ -87,5 +87,5 @@ class Measure:
 
     def precision(self, which: str) -> str:
         """For a chart with no room to draw the intervals."""
-        amount = f"{self.reach * 100:.2g} points" if self.share else f"{self.reach:.2g}"
+        amount = wording.points(f"{self.reach * 100:.2g}") if self.share else f"{self.reach:.2g}"
         return f"{which} within ±{amount} (95%)" if self.reach > 0 else ""

@@ -13,6 +13,7 @@ from balance.engine.chances import solve
 from balance.engine.exact import Solver
 from balance.engine.outcomes import UNDECIDED_NAME
 from balance.errors import BadInput
+from balance.messages import printable
 from balance.publish.reading import winners_named
 from balance.publish.report.findings.remedies import remedies
 from balance.publish.report.odds_grid import OddsGrid, is_large, nearby
@@ -75,6 +76,8 @@ class _RegionSearch:
                     advice = f"To leave a chance, let the {'worst' if outcome else 'best'} roll always {verb}."
                 else:
                     claim = f"the {self.grid.amount} {'is' if self.proven else 'was'} always {_said(outcome)}"
+                    if self.grid.is_seat(outcome):
+                        claim = f"{printable(outcome)} always {'wins' if self.proven else 'won'}"
                     advice = "Skip the roll there, or let a rare one turn out otherwise."
                 idle = "The dice make no difference." if self.proven else ""
                 yield self._finding(sure, sure, {outcome}.__eq__, claim, STRIKING - 4, advice, idle)

@@ -124,4 +124,4 @@ def _total(force: Mapping[str, Block], is_extra: bool) -> str:
     if any(points is None for _, points in units):
         return f"In all, {figures}."
     total = math.fsum(count * points for count, points in units)
-    return f"In all, {figures} and {total:,.10g} points{', without those of their weapons' * is_extra}."
+    return f"In all, {figures} and {wording.points(f'{total:,.10g}')}{', without those of their weapons' * is_extra}."

@@ -13,7 +13,7 @@ from balance.publish.report.request import Request, at_most
 from balance.subjects import Grid, Subject
 
 _MOST_GAMES, _MOST_TACTICS = 2000, 12
-_VAGUE = 0.1  # the margin of a gain that says nothing
+_VAGUE = 0.1  # a gain that is this unsure, or that could be this large, settles nothing
 _INTRO = "What a side gains in score by taking up another tactic, while its enemy keeps its own."
 
 
@@ -55,10 +55,12 @@ def _finding(subject: Subject, values: dict[str, Any], switches: list[_Switch], 
     side, tactic, gain = max(switches, key=lambda each: each.gain.value)
     if gain.widened(joint_errors(len(switches))).low <= SOUND:
         claim, advice = "No other named tactic does much better.", "To search further, run balance train."
-        if gain.margin > _VAGUE:
+        if max(gain.margin, gain.high) > _VAGUE:
             claim, advice = "It takes more games to judge the other tactics.", "Give more --games."
-        loses, gains = f"loses {wording.shift(gain, True)}", f"gains at most {wording.gap(gain.high, True, 1)}"
-        evidence = f"The best switch is {side}'s to “{tactic}”, which {loses if gain.sign < 0 else gains}."
+        effect = f"gains at most {wording.gap(gain.high, True, 1)}" if round(gain.high, 3) else "gains nothing"
+        if gain.sign < 0:
+            effect = f"loses {wording.shift(gain, True)}"
+        evidence = f"The best switch is {side}'s to “{tactic}”, which {effect}."
         return Statement(claim, evidence, ROUTINE, advice=advice)
     evidence = f"{wording.capital(side)} gains {wording.shift(gain, True)} by playing “{tactic}”."
     both = {f"sides.{each}.tactic": tactic for each in subject.seats.names}
