@@ -19,7 +19,7 @@ from balance.analysis.frames import about_variants
 from balance.contract.settings import spelled
 from balance.engine.play import Play
 from balance.errors import BadInput, fold, quoted
-from balance.files import TABLES, destination, write_text
+from balance.files import TABLES, destination, user_path, write_text
 from balance.interface import Argument, Shell
 from balance.registry import load_plugins, plugins_in_force
 from balance.sheets.options import READING
@@ -75,7 +75,7 @@ def check(
     if not isinstance(aims, str | os.PathLike):
         raise BadInput(f"check: {quoted(aims)} will not do. Give the path of a file of aims.")
     place = os.fspath(aims)
-    file = read_aims(Path(os.path.expanduser(aims)), place)  # noqa: PTH111 (Path's own raises for an unknown user)
+    file = read_aims(user_path(aims), place)
     load_plugins(keywords.pop("plugin", None))
     settings, subjects = subjects_apart(settings)
     sheets = {name: keywords.pop(name) for name in _SHEET_OPTIONS & set(keywords)}

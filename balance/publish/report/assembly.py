@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from balance import messages, wording
@@ -16,7 +15,7 @@ from balance.contract import Ruleset
 from balance.contract.settings import plain
 from balance.engine.play import Play
 from balance.errors import BadInput, fold
-from balance.files import read_toml
+from balance.files import read_toml, user_path
 from balance.publish.report import calculator, card
 from balance.publish.report.house_rules import house_rules
 from balance.publish.report.odds_grid import OddsGrid
@@ -94,7 +93,7 @@ def of_study(request: Request, study: Study) -> Document:
 
 def of_folder(request: Request) -> Document:
     """It needs no rules. If those that were played are still at hand, it also tells a game and lists them."""
-    shares, home = load(request.subject), Path(request.subject).expanduser()
+    shares, home = load(request.subject), user_path(request.subject)
     manifest = read_manifest(home)
     assert manifest
     if request.settings or any(each is not None for each in (request.sheet, request.games, request.precision)):
@@ -190,7 +189,7 @@ class _Rulebook(Subject):
 def _scenarios(ruleset: Ruleset, files: list[str]) -> Iterator[str]:
     """The bundled ones or, for a plugin, those beside its file."""
     yield from (name for name in bundled_scenarios() if name.partition("/")[0] == ruleset.name)
-    for path in sorted({path for file in files for path in Path(file).parent.glob("*.toml")}):
+    for path in sorted({path for file in files for path in user_path(file).parent.glob("*.toml")}):
         with contextlib.suppress(BadInput):  # another program's file, perhaps
             if fold(str(read_toml(path, "scenario").get("ruleset"))) == fold(ruleset.name):
                 yield str(path)

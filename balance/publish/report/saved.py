@@ -3,12 +3,12 @@
 import contextlib
 import dataclasses
 import os
-from pathlib import Path
 from typing import Any
 
 from balance.analysis.sweeps.folder import read_manifest
 from balance.analysis.sweeps.manifest import Manifest
 from balance.errors import BadInput, fold
+from balance.files import user_path
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import Grid, Subject, open_subject
 from balance.subjects.scenario import ScenarioSubject
@@ -19,7 +19,7 @@ def is_folder(subject: Any) -> bool:
     """A bundled scenario's name is not taken for a folder that happens to have it."""
     if not isinstance(subject, str | os.PathLike) or fold(os.fspath(subject)) in map(fold, bundled_scenarios()):
         return False
-    return os.path.isdir(os.path.expanduser(subject))  # noqa: PTH111, PTH112 (they do not raise for odd text)
+    return os.path.isdir(user_path(subject))  # noqa: PTH112 (it does not raise for odd text)
 
 
 def still_at_hand(manifest: Manifest) -> Subject | None:
@@ -38,7 +38,7 @@ def still_at_hand(manifest: Manifest) -> Subject | None:
 
 def as_draft(given: Any) -> list[Any]:
     """A sweep's folder stands for the subject that it played, and the settings that it held fixed."""
-    if not (is_folder(given) and (manifest := read_manifest(Path(given).expanduser()))):
+    if not (is_folder(given) and (manifest := read_manifest(user_path(given)))):
         return [given]
     if not (subject := still_at_hand(manifest)):
         raise BadInput(
