@@ -57,6 +57,11 @@ def amount(value: float, is_share: bool, places: int | None = None) -> str:
     return f"{value:,.{places or 2}f}"
 
 
+def ends(was: float, now: float, change: Estimate, is_share: bool) -> list[str]:
+    """The two ends of a change, with enough decimals to show it."""
+    return [amount(each, is_share, decimals(change, is_share)) for each in (was, now)]
+
+
 def estimated(score: Estimate, is_share: bool) -> str:
     """Such as `52.0% (48.1% to 55.9%)`, or the value alone if it is exact."""
     value, low, high = (amount(each, is_share) for each in score[:3])

@@ -26,18 +26,13 @@ def of_one(found: Difference, score: Score, change: str, is_mirror: bool, is_tra
     return wording.sentences(f"With {change}, {others[0]}", *map(wording.capital, [*others[1:], unmoved]), steady)
 
 
-def _ends(found: Difference, is_share: bool) -> list[str]:
-    places = wording.decimals(found.change, is_share)
-    return [wording.amount(each, is_share, places) for each in (found.base, found.changed)]
-
-
 def _moves(title: str, found: Difference, is_share: bool) -> str:
-    way, (before, after) = "rises" if found.change.sign > 0 else "falls", _ends(found, is_share)
+    way, (before, after) = "rises" if found.change.sign > 0 else "falls", wording.ends(*found[:3], is_share)
     return f"the {title} {way} from {before} to {after}, by {wording.shift(found.change, is_share)}."
 
 
 def _length(turns: Difference) -> str:
-    way, (before, after) = "longer" if turns.change.sign > 0 else "shorter", _ends(turns, False)
+    way, (before, after) = "longer" if turns.change.sign > 0 else "shorter", wording.ends(*turns[:3], False)
     return f"games are {way} by {wording.shift(turns.change, False, ' turns')}: they last {after}, not {before}."
 
 
@@ -47,7 +42,7 @@ def _steady_length(turns: Difference) -> str:
 
 
 def _unmoved(found: Difference, score: Score, is_mirror: bool, is_trained: bool) -> str:
-    title, moved, (before, after) = score.title, found.change, _ends(found, score.is_share)
+    title, moved, (before, after) = score.title, found.change, wording.ends(*found[:3], score.is_share)
     doubt = wording.gap(moved.margin, score.is_share, wording.decimals(moved, score.is_share))
     if not moved.games:
         said = f"the {title} stays at {before}."

@@ -143,8 +143,7 @@ def _advice(effect: DraftEffect) -> str:
 
 
 def _ends(effect: DraftEffect) -> list[str]:
-    places = wording.decimals(effect.change, effect.is_share)
-    return [wording.amount(each, effect.is_share, places) for each in (effect.was, effect.now)]
+    return wording.ends(effect.was, effect.now, effect.change, effect.is_share)
 
 
 def _gap(effect: DraftEffect, size: float) -> str:
