@@ -158,3 +158,21 @@ def test_a_saved_sweep_is_the_draft_that_it_played_and_training_is_refused():
     assert first.startswith("This draft raises the mean") and "Changed: hit on (8 → 7)." in first
     with pytest.raises(balance.BadInput, match="cannot take --trained"):
         balance.report("duel/treasure", against="hit_on=8", trained=True)
+
+
+def test_renamed_sides_and_units_are_known_by_their_stats():
+    def scenario(*sides):
+        blocks = (f"[sides.{name}]\nat = [{x}, 9]\n[sides.{name}.{unit}]\n{stats}\n" for name, x, unit, stats in sides)
+        return 'format = 1\nruleset = "wargame"\n[rules]\nmelee = "d6 > 3"\n' + "".join(blocks)
+
+    written("old.toml", scenario(("ash", 3, "mob", "count = 6"), ("elm", 20, "guard", "count = 2")))
+    written("new.toml", scenario(("oak", 20, "guard", "count = 2"), ("yew", 3, "militia", "count = 6\nmove = 7")))
+    found = drafts("new.toml", "old.toml", {"yew.militia.wounds": 2}, games=100)
+    assert [each[1:] for each in found.edits] == [
+        ("yew militia move", "6", "7"),
+        ("Order of the sides", "yew, oak", "oak, yew"),
+        ("Name of yew", "ash", "yew"),
+        ("Name of oak", "elm", "oak"),
+        ("Name of yew militia", "mob", "militia"),
+    ]
+    assert by_measure(found)["score of oak"].was < 0.1 and "yew militia kills per game" in by_measure(found)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from balance.analysis.compare import subjects_apart
 from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import DraftEffect, effects
+from balance.analysis.drafts.renaming import Renaming
 from balance.analysis.evaluation import Evaluator
 from balance.contract.settings import Setting, plain, several, spelled
 from balance.contract.stats import ExpressionSetting
@@ -74,10 +75,12 @@ def _carried(grid: Grid, old: Subject, own: Mapping[str, Any]) -> dict[str, tupl
     With nothing else to tell two drafts apart, the single values that were typed are the change.
     """
     is_same = not own and old.name == grid.subject.name and not edits(old, {}, grid.subject, {})
-    found = {}
+    renamed, found = Renaming(old, grid.subject), {}
+    former = {renamed(name): name for name in old.settings}
     for column, each in zip(grid.columns, grid.settings):
         if each and (column in grid.varying or not is_same):
-            twins = [alike[0] for name in (each.name, column) if len(alike := old.matches(name)) == 1]
+            names = former.get(each.name, each.name), column
+            twins = [alike[0] for name in names if len(alike := old.matches(name)) == 1]
             if twins and twins[0].name not in own:
                 found[each.name] = column, twins[0]
     return found

@@ -1,12 +1,13 @@
 """The settings, stats, terrain and rules that differ between two drafts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from balance import wording
+from balance.analysis.drafts.renaming import Renaming
 from balance.contract import Scenario
 from balance.contract.settings import REQUIRED, values_of
 from balance.engine.inspection.fingerprint import code_text, fingerprint, reachable
@@ -29,15 +30,28 @@ class Edit(NamedTuple):
 
 
 def edits(old: Subject, before: Mapping[str, Any], new: Subject, after: Mapping[str, Any]) -> list[Edit]:
-    found = list(_settings(_values(old, before), _values(new, after), new))
+    renamed = Renaming(old, new)
+    names = [
+        Edit(_KINDS.get(now.partition(".")[0], "setting"), f"Name of {_owned(now)}", *map(_own_name, (was, now)))
+        for was, now in renamed.names.items()
+    ]
+    found = list(_settings(_values(old, before, renamed), _values(new, after), new))
     if isinstance(old, ScenarioSubject) and isinstance(new, ScenarioSubject):
-        found += list(_tables(old.blueprint.scenario(before), new.blueprint.scenario(after), found))
-    return [*found, *_code(old, new)]
+        found += list(_tables(old.blueprint.scenario(before), new.blueprint.scenario(after), found, renamed))
+    return [*found, *_code(old, new), *names]
 
 
-def _values(subject: Subject, given: Mapping[str, Any]) -> dict[str, tuple[str, Any]]:
-    """By folded name."""
-    values = {name: given.get(name, each.default) for name, each in subject.settings.items()}
+def _owned(path: str) -> str:
+    return " ".join(path.split(".")[1:])
+
+
+def _own_name(path: str) -> str:
+    return path.rpartition(".")[2]
+
+
+def _values(subject: Subject, given: Mapping[str, Any], renamed: Callable[[str], str] = str) -> dict[str, Any]:
+    """Each name and value, by folded name."""
+    values = {renamed(name): given.get(name, each.default) for name, each in subject.settings.items()}
     return {fold(name): (name, None if each is REQUIRED else each) for name, each in values.items()}
 
 
@@ -65,9 +79,9 @@ def _settings(before: dict[str, Any], after: dict[str, Any], new: Subject) -> It
             yield Edit(kind, title, *((what, _ABSENT) if key in before else (_ABSENT, what)))
 
 
-def _tables(old: Scenario, new: Scenario, known: list[Edit]) -> Iterator[Edit]:
+def _tables(old: Scenario, new: Scenario, known: list[Edit], renamed: Renaming) -> Iterator[Edit]:
     """What is no setting: places, orders, and the weights of a tactic that keeps its name."""
-    before, after, told = _layout(old), _layout(new), {each.name for each in known}
+    before, after, told = _layout(old, renamed), _layout(new), {each.name for each in known}
     for key in [key for key in after if key in before and before[key] != after[key] and key[1] not in told]:
         kind, name, owner = key
         is_order = isinstance(after[key], list)
@@ -80,22 +94,27 @@ def _tables(old: Scenario, new: Scenario, known: list[Edit]) -> Iterator[Edit]:
         yield from (Edit("terrain", name, *pair) for pair in zip_longest(*texts, fillvalue=_ABSENT))
 
 
-def _layout(scenario: Scenario) -> dict[tuple[str, str, str], Any]:
+def _layout(scenario: Scenario, renamed: Callable[[str], str] = str) -> dict[tuple[str, str, str], Any]:
     """By kind, name, and the setting whose change would account for it."""
-    found: dict[tuple[str, str, str], Any] = {
-        ("force", "Order of the sides", ""): [each.name for each in scenario.sides]
-    }
-    for side in scenario.sides:
-        found["table", f"{side.name} deploys", ""] = _zone(side.zone)
-        found["force", f"Order of {side.name}'s units", ""] = [each.name for each in side.units]
-        for unit in side.units:
-            found["table", f"{side.name} {unit.name} deploy", ""] = (
-                "with the side" if unit.zone == side.zone else _zone(unit.zone)
-            )
+
+    def called(*path: str) -> str:
+        return _own_name(renamed(".".join(path)))
+
+    sides = {called("sides", each.name): each for each in scenario.sides}
+    found: dict[tuple[str, str, str], Any] = {("force", "Order of the sides", ""): list(sides)}
+    for owner, side in sides.items():
+        units = {called("sides", side.name, each.name): each for each in side.units}
+        found["table", f"{owner} deploys", ""] = _zone(side.zone)
+        found["force", f"Order of {owner}'s units", ""] = list(units)
+        for name, unit in units.items():
+            zone = "with the side" if unit.zone == side.zone else _zone(unit.zone)
+            found["table", f"{owner} {name} deploy", ""] = zone
         for name, weight in values_of(side.tactic).items() if side.tactic else ():
-            label, tactic = (wording.label(f"sides.{side.name}.{each}") for each in (name, "tactic"))
+            label, tactic = (wording.label(f"sides.{owner}.{each}") for each in (name, "tactic"))
             found["tactic", label, tactic] = wording.value(weight)
-    return found | {("table", each.name, ""): f"at ({each.x:g}, {each.y:g})" for each in scenario.objectives}
+    for each in scenario.objectives:
+        found["table", called("objectives", each.name), ""] = f"at ({each.x:g}, {each.y:g})"
+    return found
 
 
 def _zone(zone: Zone) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balance import wording
+from balance.analysis.drafts.renaming import Renaming
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.gauges import Gauge, rows_of
 from balance.analysis.evaluation.paired import Difference, Pairs
@@ -91,19 +92,16 @@ def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure,
 
 
 def _in_common(old: Play, new: Play, outcomes: Iterable[Outcome]) -> list[tuple[_Measure, _Measure]]:
-    """A side is known by its name or, if that is new, by its seat."""
-    seen, renamed, is_swapped = set(outcomes), {}, False
-    if old.scenario and new.scenario:
-        was, now = ([each.name for each in play.scenario.sides] for play in (old, new) if play.scenario)
-        is_swapped = fold(was[0]) == fold(now[1]) or fold(was[1]) == fold(now[0])
-        renamed = dict(zip(was, now[::-1] if is_swapped else now))
-    before = {fold(each.title): each for each in _measures(old, seen, renamed, is_swapped)}
-    after = [each for each in _measures(new, seen, {}, False) if fold(each.title) in before]
+    seen = set(outcomes)
+    renamed = Renaming(old.source[0], new.source[0]) if old.source and new.source else str
+    side = new.scenario.sides[0].name if new.scenario else ""
+    before = {fold(each.title): each for each in _measures(old, seen, renamed, side)}
+    after = [each for each in _measures(new, seen, str, side) if fold(each.title) in before]
     pairs = [(before[fold(each.title)], each) for each in after]
     return sorted((pair for pair in pairs if pair[0].is_share == pair[1].is_share), key=lambda pair: pair[1].rank)
 
 
-def _measures(play: Play, seen: set[Outcome], renamed: dict[str, str], is_swapped: bool) -> Iterator[_Measure]:
+def _measures(play: Play, seen: set[Outcome], renamed: Callable[[str], str], side: str) -> Iterator[_Measure]:
     fields, usual = play.shape.fields, None
     with contextlib.suppress(BadInput):  # it has no single score
         usual = score_of(play)
@@ -115,7 +113,7 @@ def _measures(play: Play, seen: set[Outcome], renamed: dict[str, str], is_swappe
             lambda batch: np.isin(range(batch.games), batch.undecided) * 1.0,
         )
     if usual and play.scenario:
-        yield from _of_whole_game(play, usual.each, renamed, is_swapped)
+        yield from _of_whole_game(play, usual.each, renamed, side)
         return
     if usual and usual.is_share:
         yield _Measure(usual.title, SCORE, True, usual.each, usual.is_contest)
@@ -133,10 +131,12 @@ def _measures(play: Play, seen: set[Outcome], renamed: dict[str, str], is_swappe
 
 
 def _of_whole_game(
-    play: Play, score: Callable[[Batch], np.ndarray], renamed: dict[str, str], is_swapped: bool
+    play: Play, score: Callable[[Batch], np.ndarray], renamed: Callable[[str], str], side: str
 ) -> Iterator[_Measure]:
+    """The score is that of the new draft's first `side`, wherever this draft lists it."""
     assert play.scenario
-    lines, side = {each.name: line for line, each in enumerate(play.measures, 1)}, play.scenario.sides[is_swapped].name
+    lines = {each.name: line for line, each in enumerate(play.measures, 1)}
+    is_swapped = fold(renamed(f"sides.{play.scenario.sides[0].name}")) != fold(f"sides.{side}")
 
     def first_mover(batch: Batch) -> np.ndarray:
         """Weighted so that each side's starts count alike, or a stronger side would pass for an edge."""
@@ -148,14 +148,13 @@ def _of_whole_game(
         return 0.5 + starts * (scores - scores.mean()) / np.nanvar(starts)
 
     ours = (lambda batch: 1 - score(batch)) if is_swapped else score
-    yield _Measure(f"score of {renamed.get(side, side)}", SCORE, True, ours, True)
+    yield _Measure(f"score of {side}", SCORE, True, ours, True)
     yield _Measure("share of draws", OUTCOME, True, lambda batch: (score(batch) == 0.5) * 1.0)
     yield _Measure("share of games that time out", OUTCOME, True, partial(_is, lines["timed_out"], 1))
     yield _Measure("score of the side that moves first", FIRST_MOVE, True, first_mover, True)
     yield _Measure("number of turns", LENGTH, False, partial(_column, lines["turns"]))
     for name in [name for name in lines if name not in ("first", "turns", "timed_out", "margin")]:
-        owner, dot, rest = name.partition(".")
-        title = wording.words(renamed.get(owner, owner) + dot + rest if dot else name)
+        title = wording.words(renamed(f"sides.{name}") if "." in name else name)
         yield _Measure(f"{title} per game", COUNT, False, partial(_column, lines[name]))
 
 

@@ -100,7 +100,8 @@ def _told(edit: Edit) -> str:
     if edit.kind == "variant":
         return f"the part {edit.name}"
     is_brief = edit.kind != "terrain" and edit.now != "edited" and len(edit.was + edit.now) <= _MOST_LETTERS
-    name = edit.name[0].lower() + edit.name[1:] if edit.kind in ("rule", "setting") else edit.name
+    is_ours = edit.kind in ("rule", "setting") or edit.name.startswith(("Name of ", "Order of ", "The "))
+    name = edit.name[0].lower() + edit.name[1:] if is_ours else edit.name
     return name + f" ({edit.was} → {edit.now})" * is_brief
 
 
