@@ -176,3 +176,29 @@ def test_renamed_sides_and_units_are_known_by_their_stats():
         ("Name of yew militia", "mob", "militia"),
     ]
     assert by_measure(found)["score of oak"].was < 0.1 and "yew militia kills per game" in by_measure(found)
+
+
+def test_a_wide_roll_that_keeps_its_mean_shows_its_new_spread():
+    found = by_measure(drafts("d99", "d41+29"))
+    assert found["mean result"].change.value == 0
+    step = next(each for name, each in found.items() if name.endswith("or more"))
+    assert (step.was, step.now) == pytest.approx((1, (100 - int(step.measure.split()[2])) / 99))
+
+
+def test_a_result_that_only_one_draft_has_is_compared():
+    rule = "import balance, enum\nR = enum.Enum('R', {!r})\n@balance.rule\ndef hit(dice) -> R:\n    return R({})\n"
+    written("old.py", rule.format("MISS HIT", "1 + (dice.roll(4) > 2)"))
+    written("new.py", rule.format("FUMBLE MISS HIT", "min(dice.roll(4), 3)"))
+    assert by_measure(drafts("new.py:hit", "old.py:hit"))["chance of “fumble”"][-3:-1] == (0, 0.25)
+    assert by_measure(drafts("old.py:hit", "new.py:hit"))["chance of “fumble”"][-3:-1] == (0.25, 0)
+
+
+def test_each_of_three_seats_has_its_score():
+    @balance.rule
+    def lots(dice, gift: int = 0) -> balance.Winner:
+        face = dice.roll(6) - 1
+        return face if face < 3 else 1 if face - 3 < gift else -1
+
+    found = by_measure(drafts(lots, {"gift": 0}, {"gift": 3}))
+    assert [found[f"score of player {n}"].now for n in range(3)] == pytest.approx([1 / 6, 2 / 3, 1 / 6])
+    assert found["share of draws"][-3:-1] == (0.5, 0)

@@ -1,9 +1,11 @@
 """How each measure of a game differs between two drafts: exactly, or on the same dice."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,19 +14,20 @@ from balance.analysis.drafts.renaming import Renaming
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.evaluation.gauges import Gauge, rows_of
 from balance.analysis.evaluation.paired import Difference, Pairs
-from balance.contract.settings import spelled
 from balance.engine.chances import solve
 from balance.engine.exact import Solver
-from balance.engine.outcomes import Outcome
+from balance.engine.outcomes import Field, Outcome
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.tally import Batch
-from balance.engine.score import score_of
+from balance.engine.score import score_of, score_of_seat
 from balance.errors import BadInput, fold
 
 # What a measure is about, from the most to the least telling.
 SCORE, OUTCOME, FIRST_MOVE, LENGTH, COUNT = range(5)
 _BLOCK, _MOST_VALUES = 2**16, 30
+_STEPS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+Pooled = defaultdict[tuple[str, bool, bool], dict[Any, float]]  # how often each field has each value, in either draft
 
 
 class DraftEffect(NamedTuple):
@@ -61,7 +64,7 @@ def effects(old: Play, new: Play, case: str, evaluator: Evaluator) -> list[Draft
 
 def _solved(old: Play, new: Play, solver: Solver) -> list[tuple[_Measure, Difference]]:
     odds, found = [solve(each, solver) for each in (old, new)], []
-    for pair in _in_common(old, new, [*odds[0], *odds[1]]):
+    for pair in _in_common(old, new, odds):
         if pair[0].is_share or not any(None in each for each in odds):
             means = [Gauge(play, each.each).exact_mean(own) for play, each, own in zip((old, new), pair, odds)]
             found.append((pair[1], Difference.exactly(*means)))
@@ -77,7 +80,7 @@ def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure,
             count = min(_BLOCK, total - played)
             rows = rows_of((old, new), played, count, evaluator.sampler)
             if not played:
-                outcomes = [each for play in (old, new) for each in rows[play].tally(len(play.shape.fields)).counts]
+                outcomes = [rows[play].tally(len(play.shape.fields)).counts for play in (old, new)]
                 sums = {pair: Pairs(pair[0].is_share) for pair in _in_common(old, new, outcomes)}
             games = min(each.games for each in rows.values())
             for (before, after), pairs in sums.items():
@@ -91,21 +94,34 @@ def _sampled(old: Play, new: Play, evaluator: Evaluator) -> list[tuple[_Measure,
     return found
 
 
-def _in_common(old: Play, new: Play, outcomes: Iterable[Outcome]) -> list[tuple[_Measure, _Measure]]:
-    seen = set(outcomes)
+def _in_common(old: Play, new: Play, outcomes: Sequence[Mapping[Outcome, Any]]) -> list[tuple[_Measure, _Measure]]:
+    """`outcomes` has each draft's chances or counts."""
+    pooled: Pooled = defaultdict(partial(defaultdict, float))
+    for play, weights in zip((old, new), outcomes):
+        for outcome, weight in weights.items():
+            for field, word in zip(play.shape.fields, outcome or ()):
+                pooled[_key(field)][field.label(word)] += float(weight)
+    can_stall = any(None in each for each in outcomes)
     renamed = Renaming(old.source[0], new.source[0]) if old.source and new.source else str
     side = new.scenario.sides[0].name if new.scenario else ""
-    before = {fold(each.title): each for each in _measures(old, seen, renamed, side)}
-    after = [each for each in _measures(new, seen, str, side) if fold(each.title) in before]
+    before = {fold(each.title): each for each in _measures(old, pooled, can_stall, renamed, side)}
+    after = [each for each in _measures(new, pooled, can_stall, str, side) if fold(each.title) in before]
     pairs = [(before[fold(each.title)], each) for each in after]
+    pairs = [(was, now._replace(is_contest=was.is_contest and now.is_contest)) for was, now in pairs]
     return sorted((pair for pair in pairs if pair[0].is_share == pair[1].is_share), key=lambda pair: pair[1].rank)
 
 
-def _measures(play: Play, seen: set[Outcome], renamed: Callable[[str], str], side: str) -> Iterator[_Measure]:
+def _key(field: Field) -> tuple[str, bool, bool]:
+    return fold(field.name), field.kind is bool, bool(field.labels)
+
+
+def _measures(
+    play: Play, pooled: Pooled, can_stall: bool, renamed: Callable[[str], str], side: str
+) -> Iterator[_Measure]:
     fields, usual = play.shape.fields, None
     with contextlib.suppress(BadInput):  # it has no single score
         usual = score_of(play)
-    if None in seen:
+    if can_stall:
         yield _Measure(
             "share of games that never end",
             OUTCOME,
@@ -115,19 +131,46 @@ def _measures(play: Play, seen: set[Outcome], renamed: Callable[[str], str], sid
     if usual and play.scenario:
         yield from _of_whole_game(play, usual.each, renamed, side)
         return
+    if play.players.returns_winner:
+        yield from _of_seats(play.players.seats, max(pooled[_key(fields[0])], default=0) + 1)
+        return
     if usual and usual.is_share:
-        yield _Measure(usual.title, SCORE, True, usual.each, usual.is_contest)
+        title = "chance of success" if fields[0].kind is bool else usual.title
+        yield _Measure(title, SCORE, True, usual.each, usual.is_contest)
     for line, field in enumerate(fields):
-        name = f" {wording.words(field.name)}" * play.shape.is_tuple
-        if not (field.labels or play.players.returns_winner):
+        name, seen = f" {wording.words(field.name)}" * play.shape.is_tuple, pooled[_key(field)]
+        chance = f"chance of{name}{' being' * bool(name)}"
+        if field.kind is bool:
+            yield from [_Measure(f"chance of{name}", OUTCOME, True, partial(_is, line, 1))] * bool(name)
+        elif field.labels:
+            words = {label: word for word, label in field.labels.items()}
+            for label in dict.fromkeys([*words, *seen]):  # one that only the other draft has never comes up here
+                title = f"{chance} “{wording.value(label)}”"
+                yield _Measure(title, OUTCOME, True, partial(_is, line, words.get(label, math.nan)))
+        else:
             yield _Measure(f"mean{name or ' result'}", SCORE, False, partial(_column, line))
-        values = sorted({each[line] for each in seen if each and len(each) == len(fields)})
-        labels = field.labels or {value: value for value in values if len(values) <= _MOST_VALUES}
-        for word, label in labels.items() if field.kind is not bool or play.shape.is_tuple else ():
-            said = f"a win for player {word}" if play.players.returns_winner and word >= 0 else spelled(label)
-            if field.kind is not bool or word:
-                title = f"chance of{name}" + f"{' being' * bool(name)} {said}" * (field.kind is not bool)
-                yield _Measure(title, OUTCOME, True, partial(_is, line, word))
+            for value, test, said in _steps(seen):
+                yield _Measure(f"{chance} {said}", OUTCOME, True, partial(test, line, value))
+
+
+def _steps(seen: Mapping[int, float]) -> list[tuple[int, Callable[..., np.ndarray], str]]:
+    """Each result or, if they are many, steps that part them evenly. A mean alone would hide a change of spread."""
+    values = sorted(seen)
+    if len(values) <= _MOST_VALUES:
+        return [(each, _is, str(each)) for each in values]
+    below = np.cumsum([seen[each] for each in values])
+    places = np.searchsorted(below[:-2], below[-1] * np.array(_STEPS)) + 1
+    return [(values[n], _is_at_least, f"{values[n]} or more") for n in np.unique(places)]
+
+
+def _of_seats(seats: int, most_seats: int) -> Iterator[_Measure]:
+    """Of two seats, one's score says both."""
+    for seat in range(seats if seats > 2 else 1):
+        score = score_of_seat(seat, seats)
+        yield _Measure(score.title, SCORE, True, score.each, score.is_contest)
+    for seat in range(max(seats, most_seats)):
+        yield _Measure(f"chance that player {seat} wins", OUTCOME, True, partial(_is, 0, seat))
+    yield _Measure("share of draws", OUTCOME, True, lambda batch: (_column(0, batch) < 0) * 1.0)
 
 
 def _of_whole_game(
@@ -164,5 +207,9 @@ def _column(line: int, batch: Batch) -> np.ndarray:
     return numbers
 
 
-def _is(line: int, word: int, batch: Batch) -> np.ndarray:
+def _is(line: int, word: float, batch: Batch) -> np.ndarray:
     return (_column(line, batch) == word) * 1.0
+
+
+def _is_at_least(line: int, word: int, batch: Batch) -> np.ndarray:
+    return (_column(line, batch) >= word) * 1.0
