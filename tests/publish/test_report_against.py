@@ -11,6 +11,8 @@ from balance.analysis.drafts import joint_effects, paired
 from balance.analysis.drafts.edits import edits
 from balance.engine.sampling.intervals import Z, joint_errors
 from balance.engine.sampling.options import Sampling
+from balance.publish.report.request import Request
+from balance.publish.report.sections import draft
 from balance.registry import load_plugins, plugin_scope
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_grid, open_subject
@@ -202,3 +204,23 @@ def test_each_of_three_seats_has_its_score():
     found = by_measure(drafts(lots, {"gift": 0}, {"gift": 3}))
     assert [found[f"score of player {n}"].now for n in range(3)] == pytest.approx([1 / 6, 2 / 3, 1 / 6])
     assert found["share of draws"][-3:-1] == (0.5, 0)
+
+
+@pytest.mark.parametrize(
+    ("enemy", "said"),
+    [
+        (3, "The edge passes to the other side"),
+        (2, "more one-sided"),
+        (4, "less one-sided"),
+        ([2, 4], "not make every"),
+    ],
+)
+def test_advice_on_a_contest_is_true_of_every_case(enemy, said):
+    @balance.rule
+    def clash(dice, skill: int = 2, enemy_skill: int = 3) -> balance.Contest:
+        lead = dice.roll(6) + skill - dice.roll(6) - enemy_skill
+        return balance.Contest.WIN if lead > 0 else balance.Contest.LOSS if lead < 0 else balance.Contest.DRAW
+
+    request = Request(clash, {"skill": 4, "enemy_skill": enemy}, None, None, None, None, 1, 1, against=["skill=2"])
+    (section,) = draft.sections(request, [request.grid(clash)])
+    assert said in section.findings[0].advice

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -87,13 +86,14 @@ def _findings(found: Drafts, ranked: Sequence[DraftEffect]) -> Iterator[Statemen
     evidence = [_evidence(lead, ranked)]
     if steady:
         evidence.append(f"The {steady.measure} {'shows no clear change' if steady.change.games else 'is the same'}.")
-    yield Statement(_claim(lead, ranked), wording.sentences(*evidence, edited), ANSWER, advice=_advice(lead))
+    advise = partial(_advice, clear=clear, edits=len(found.edits))
+    yield Statement(_claim(lead, ranked), wording.sentences(*evidence, edited), ANSWER, advice=advise(lead))
     for rank in range(lead.rank + 1, COUNT + 1):
         if effect := next((each for each in clear if (each.rank, each.on_table) == (rank, lead.on_table)), None):
             # A roll's outcomes are its score over again, and a game's counts are mostly its length.
             is_detail = rank == COUNT or (rank == OUTCOME and not effect.measure.startswith("share"))
             weight = ROUTINE if is_detail else NOTABLE if _size(effect) < 3 * _SLIGHT else STRIKING + 10
-            yield Statement(_claim(effect, ranked), _evidence(effect, ranked), weight, advice=_advice(effect))
+            yield Statement(_claim(effect, ranked), _evidence(effect, ranked), weight, advice=advise(effect))
 
 
 def _told(edit: Edit) -> str:
@@ -133,14 +133,27 @@ def _evidence(effect: DraftEffect, ranked: Sequence[DraftEffect]) -> str:
     return f"It {wording.listed(counts)} of {wording.counted(len(signs), 'case')}, most at {effect.case}: {moved}."
 
 
-def _advice(effect: DraftEffect) -> str:
+def _advice(effect: DraftEffect, clear: Sequence[DraftEffect], edits: int) -> str:
     if effect.is_contest:
-        way = "less" if abs(effect.now - 0.5) < abs(effect.was - 0.5) else "more"
-        said = f"Who moves first matters {way}" if effect.rank == FIRST_MOVE else f"The game is {way} one-sided"
+        ways = {_way(each) for each in clear if each.measure == effect.measure}
+        way, is_first = ways.pop(), effect.rank == FIRST_MOVE
+        if ways:
+            return "That does not make every case more even, or less. Judge it by the cases that come up most in play."
+        if not way:
+            return "The edge passes to the other side. For an even game, make a smaller change."
+        said = f"Who moves first matters {way}" if is_first else f"The game is {way} one-sided"
         return f"{said} than before. For an even game, {'keep it' if way == 'less' else 'undo it or make up for it'}."
     if effect.rank == LENGTH:
         return "See that the turn limit and your playing time still suit it."
-    return "Keep it if you meant that. If not, try the edits one at a time."
+    return f"Keep it if you meant that. If not, {'try the edits one at a time' if edits > 1 else 'undo the edit'}."
+
+
+def _way(effect: DraftEffect) -> str:
+    """Whether a contest is more or less one-sided. Neither, if one side now has much the edge that the other had."""
+    was, now = effect.was - 0.5, effect.now - 0.5
+    if was * now < 0 and 0.5 < abs(was / now) < 2:
+        return ""
+    return "less" if abs(now) < abs(was) else "more"
 
 
 def _ends(effect: DraftEffect) -> list[str]:
@@ -152,7 +165,8 @@ def _gap(effect: DraftEffect, size: float) -> str:
 
 
 def _signed(effect: DraftEffect, size: float) -> str:
-    return {1: "+", 0: "", -1: "−"}[int(np.sign(size))] + _gap(effect, size).removesuffix(" points")
+    said = _gap(effect, size).removesuffix(" points")
+    return ("+" if size > 0 else "−") * bool(said.strip("0.")) + said
 
 
 def _name(effect: DraftEffect) -> str:
