@@ -209,3 +209,8 @@ def test_the_starter_opens_and_other_files_are_refused():
     assert "balance new aims" in shell("check", *balance.new("study")).stderr
     assert "never runs code" in shell("check", aims("own.py", "over = 1")).stderr
     assert "unknown setting 'hit'" in shell("check", aims("2d6", "over = 1"), "hit=3").stderr
+
+
+def test_the_verdict_leaves_no_failure_unsaid():
+    frame = balance.check(aims("d6", *['measure = "mean", over = 4'] * 5))
+    assert frame.attrs["verdict"].endswith("“aim 3” and “aim 4” fail too.")

@@ -11,6 +11,7 @@ from balance.analysis.check.deciding import FAILS, HOLDS, TOO_CLOSE
 from balance.engine.sampling.intervals import Estimate
 
 _MARKS = {HOLDS: "✅", FAILS: "❌", TOO_CLOSE: "❔"}
+_MOST_TOLD = 3  # failures, each in a sentence of its own
 
 
 def summary(frame: pd.DataFrame) -> str:
@@ -19,9 +20,12 @@ def summary(frame: pd.DataFrame) -> str:
     if held == len(verdicts):
         return "The aim holds." if held == 1 else "Both aims hold." if held == 2 else f"All {held} aims hold."
     said = [f"{held} of {len(verdicts)} aims {'holds' if held == 1 else 'hold'}."] if verdicts[1:] else []
-    for row in [each for each in rows if each["verdict"] == FAILS][:3]:
+    failed = [each for each in rows if each["verdict"] == FAILS]
+    for row in failed[:_MOST_TOLD]:
         where = f" for {row['case']}" if row["case"] else ""
         said.append(f"“{row['aim']}” fails{where}: it is {_value(row)}, and should be {row['wanted']}.")
+    if others := [f"“{each['aim']}”" for each in failed[_MOST_TOLD:]]:
+        said.append(f"{wording.shortlist(others, 4)} {'fail' if others[1:] else 'fails'} too.")
     if close := [each for each in rows if each["verdict"] == TOO_CLOSE]:
         names = wording.shortlist((f"“{each['aim']}”" for each in close), 4)
         more = " More --games may settle it." if any(each["games"] for each in close) else ""
