@@ -59,7 +59,7 @@ def assumptions(
             if number == 0:
                 evaluator.expecting(len(grid) * (len(listed) + 1), grid.subject)
             playable, plays = itertools.tee(_set_up(grid.subject, values, listed, skipped))
-            differences = evaluator.differences(base, (Scored(play, base.score) for _, play in plays))
+            differences = evaluator.differences(base, (Scored.of(play, outcome) for _, play in plays))
             place = grid.place(point)
             here = (Comparison(point, each, difference, place) for difference, (each, _) in zip(differences, playable))
             found += sorted(here, key=lambda each: _sizes(each.difference), reverse=True)

@@ -1,11 +1,14 @@
 """Players are settings in every question."""
 
+from typing import Annotated
+
 import pytest
 from choices_support import keep_or_roll, race
 
 import balance
 from balance import BadInput, Contest
 from balance.analysis.evaluation import Evaluator
+from balance.contract import assumed
 from balance.engine import chances
 
 
@@ -88,3 +91,20 @@ def test_tune_scores_each_candidate_by_its_own_seats(sampled, monkeypatch):
     frame = balance.tune(lots, over="seats=2..5", goal=0.2, games=4000, seed=1)
     assert frame["seats"].tolist() == [5, 4, 3, 2]
     assert frame["worst_score"].tolist() == pytest.approx([1 / 5, 1 / 4, 1 / 3, 1 / 2], abs=0.03 * sampled + 1e-12)
+
+
+@balance.rule
+def lots_or_none(dice, seats: Annotated[int, assumed("Who plays.", 2, 6, (4,))] = 2, stake: int = 0) -> balance.Winner:
+    for seat in range(seats):
+        dice.choose(seat, (0,))
+    return dice.pick(seats) if dice.roll(2) == 1 else -1
+
+
+def test_assumptions_scores_each_alternative_by_its_own_seats():
+    assert balance.assumptions(lots_or_none)["difference"].tolist() == [1 / 4 - 1 / 2]
+
+
+@pytest.mark.parametrize("asked", [{"seats": [2, 3], "row": "stake=0,1"}, {"row": "seats=2,3"}])
+def test_equilibrium_needs_two_players_in_every_cell(asked):
+    with pytest.raises(BadInput, match="has 3 players"):
+        balance.equilibrium(lots_or_none, column="effort=1,2", **asked)

@@ -15,6 +15,7 @@ from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import grid_frame, without
 from balance.contract.settings import plain, several, spelled
 from balance.engine.chances import fraction_text
+from balance.engine.play import Play
 from balance.engine.score import Score
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
@@ -61,14 +62,12 @@ def equilibrium(
     cells = len(Grid(grid.subject, grid.axes + choices[0].axes + choices[1].axes))  # which checks names and size
     shape, answers = (len(choices[0]), len(choices[1])), []
     corner = [each.values(next(iter(each))) for each in (grid, *choices)]
-    base = Scored.of(grid.subject.at(corner[0] | corner[1] | corner[2]), outcome)
-    if (seats := base.play.players.seats) > 2:
-        raise BadInput(f"{base.play.name} has {seats} players, and `equilibrium` needs two. Use `balance compare`.")
+    base = _for_two(grid.subject.at(corner[0] | corner[1] | corner[2]), outcome)
     players = [_player(each) for each in choices]
     row_gains = _row_wants_it_high(players, base)
 
     def cell(fixed: dict[str, Any], across: int, down: int) -> Scored:
-        return Scored(grid.subject.at(fixed | players[0].values[across] | players[1].values[down]), base.score)
+        return _for_two(grid.subject.at(fixed | players[0].values[across] | players[1].values[down]), outcome)
 
     with Evaluator.read(games, precision, seed, threads, default_games=_DEFAULT_GAMES) as evaluator:
         evaluator.expecting(cells, grid.subject)
@@ -77,6 +76,12 @@ def equilibrium(
             answer = solved(payoffs, players, 1 if row_gains else -1, evaluator.sampling.seed)
             answers.append(answer._replace(value=answer.value.within(0.0, 1.0)) if base.score.is_share else answer)
     return _frame(grid, answers, base.score, evaluator.facts)
+
+
+def _for_two(play: Play, outcome: object) -> Scored:
+    if (seats := play.players.seats) > 2:
+        raise BadInput(f"{play.name} has {seats} players, and `equilibrium` needs two. Use `balance compare`.")
+    return Scored.of(play, outcome)
 
 
 def _frame(grid: Grid, answers: Sequence[Equilibrium], score: Score, facts: dict[str, Any]) -> pd.DataFrame:
