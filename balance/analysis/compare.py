@@ -14,7 +14,8 @@ from balance.analysis.evaluation import Evaluator, default_games
 from balance.analysis.evaluation.scores import Scored
 from balance.analysis.frames import about_variants
 from balance.contract.settings import plain, several, spelled
-from balance.engine.score import Score
+from balance.engine.play import Play
+from balance.engine.score import Score, score_of
 from balance.errors import BadInput
 from balance.interface import Argument, Shell
 from balance.registry import name_of, plugins_in_force
@@ -78,8 +79,7 @@ def compare(
         point = found[0].point
         changed = _carried(grid, point, variants.subject) | variants.values(found[0].change)
         if len(found) == 1 and base.score.is_contest and found[0].difference.change == (0, 0, 0, 0):
-            drawn = [Scored(play, _draws(base.score)) for play in (base.play, variants.subject.at(changed))]
-            (draws,) = evaluator.differences(drawn[0], drawn[1:])
+            (draws,) = evaluator.differences(_draws(base.play), [_draws(variants.subject.at(changed))])
             found = [found[0]._replace(difference=found[0].difference._replace(draws=draws))]
     if coach:
         with coach.at_work():
@@ -168,6 +168,8 @@ def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[st
     return changed
 
 
-def _draws(contest: Score) -> Score:
-    worth = {word: float(each == 0.5) for word, each in (contest.worth or {}).items()}
-    return Score("chance of a draw", contest.line, worth, 1.0, 1.0)
+def _draws(play: Play) -> Scored:
+    """The games in which the usual score is shared."""
+    score = score_of(play)
+    otherwise, undecided = (float(bool(each)) for each in (score.otherwise, score.undecided))
+    return Scored(play, Score("chance of a draw", 0, dict.fromkeys(score.worth or (), 0.0), otherwise, undecided))

@@ -108,3 +108,8 @@ def test_assumptions_scores_each_alternative_by_its_own_seats():
 def test_equilibrium_needs_two_players_in_every_cell(asked):
     with pytest.raises(BadInput, match="has 3 players"):
         balance.equilibrium(lots_or_none, column="effort=1,2", **asked)
+
+
+def test_compare_counts_the_draws_of_any_number_of_players():
+    verdict = balance.compare(lots_or_none, changes={"seats": 4}, games=500, seed=1).attrs["verdict"]
+    assert "falls" in verdict and "draws" not in verdict

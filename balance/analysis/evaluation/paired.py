@@ -110,9 +110,9 @@ def _play_block(base: Scored, changes: Sequence[_Change], first: int, count: int
         change = changes[number - 1]
         for pairs, before, after in zip((change.scores, change.turns), baseline, lines):
             pairs.add(before[: len(after)], after[: len(before)])
-        if base.score.is_contest:
+        if base.score.is_contest:  # in which a draw is shared, among however many play
             games = min(len(baseline[0]), len(lines[0]))
-            change.draws.add(*((abs(each[0][:games]) == 0.5).astype(float) for each in (baseline, lines)))
+            change.draws.add(*((each[0][:games] % 1 > 0).astype(float) for each in (baseline, lines)))
         change.given_up = change.games < first + count
 
 
