@@ -25,6 +25,7 @@ from balance.analysis.sweeps.study import Study, read_study
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
+from balance.files import user_path
 from balance.interface import Argument
 from balance.subjects import Grid, Settings, open_grid
 
@@ -63,7 +64,7 @@ def sweep(
     if cluster is not None:
         check_cluster(cluster)
     _check_measures(grid.subject.name, layout_text(grid.play(next(iter(grid)))), measures)
-    home = Path(out).expanduser() if out else study.out if study else None
+    home = user_path(out) if out else study.out if study else None
     games, precision, seed = inherited(games, precision, seed, study, home)
     sampling = Sampling.read(games, precision, 0 if dry_run and seed is None else seed, threads, default_games(grid))
     planned = Sweep(grid, sampling, study.title if study else "", home)
@@ -81,7 +82,7 @@ def load(
     """The table of the points finished so far in a sweep's folder, even while it runs. It needs no rules."""
     if not isinstance(path, str | os.PathLike):
         raise BadInput(f"load: {quoted(path)} will not do. Give the folder that `sweep` was given as --out.")
-    home = Path(path).expanduser()
+    home = user_path(path)
     manifest = folder.read_manifest(home)
     if not manifest:
         cause = "it holds no sweep" if home.exists() else "there is no such folder"

@@ -321,6 +321,13 @@ def test_a_tilde_is_the_home_folder(monkeypatch):
     assert Path("home/table.csv").exists()
 
 
+def test_a_tilde_that_names_no_user_is_part_of_the_name():
+    fights(out="~no one")
+    assert len(balance.load("~no one"))
+    with pytest.raises(balance.BadInput, match="no such"):
+        balance.sweep("~no one.toml")
+
+
 def test_load_says_when_there_is_no_sweep():
     with pytest.raises(balance.BadInput, match="no such folder"):
         balance.load("nowhere")

@@ -9,7 +9,7 @@ from typing import Any
 
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, fold, quoted
-from balance.files import TABLES, ending, read_toml
+from balance.files import TABLES, ending, read_toml, user_path
 from balance.registry import load_plugins
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
 from balance.sheets.options import READING, SheetOptions
@@ -71,7 +71,7 @@ def read_study(subject: Any) -> Study | None:
     if not isinstance(subject, str | os.PathLike):
         return None
     typed = os.fspath(subject).strip()
-    path = Path(typed).expanduser() if fold(typed).endswith(".toml") else _bundled(typed)
+    path = user_path(typed) if fold(typed).endswith(".toml") else _bundled(typed)
     if not path:
         return None
     document = read_toml(path, "study or scenario file")
@@ -113,7 +113,7 @@ def _subject(typed: str, place: str, home: Path) -> str:
 
 def _beside(home: Path, typed: str) -> Path:
     """A study kept in git may have been written on Windows."""
-    return home / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 (it does not raise for an unknown user)
+    return home / user_path(typed.replace("\\", "/"))
 
 
 def settings_in(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
