@@ -30,6 +30,10 @@ def quiet(on: bool = True) -> contextlib.AbstractContextManager[None]:
     return _holding(_quiet, on or _quiet.get())
 
 
+def is_quiet() -> bool:
+    return _quiet.get()
+
+
 @contextlib.contextmanager
 def once_each() -> Iterator[None]:
     """Inside this block, or the function that it decorates, no note is shown twice."""

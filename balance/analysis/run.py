@@ -36,7 +36,7 @@ class Result:
         point = grid.only_point("run")
         self.seed = sampling.seed
         self._grid, self._play = grid, grid.play(point)
-        self._seats, self._threads = grid.subject.seats, sampling.threads
+        self._seats, self._threads, self._quiet = grid.subject.seats, sampling.threads, messages.is_quiet()
         with Evaluator(sampling) as evaluator:
             self._tally = evaluator.tally(self._play)
         self.summary = share_frame(grid, [(point, self._play, self._tally)], "run", seed=sampling.seed)
@@ -44,7 +44,8 @@ class Result:
     @cached_property
     def games(self) -> pd.DataFrame:
         """One row for each game."""
-        frame = pd.concat(self._frames(), ignore_index=True)
+        with messages.quiet(self._quiet):
+            frame = pd.concat(self._frames(), ignore_index=True)
         frame.attrs = self._about()
         return frame
 
@@ -53,18 +54,21 @@ class Result:
         """Where each casualty of the first 5,000 games lies: `game`, `side`, `figure`, `x` and `y`."""
         if not self._seats.on_table:
             raise BadInput(f"{self._play.name} is not played on a table, so no figures fall. Run a scenario instead.")
-        frame = casualties(self._play, self.seed, min(self._tally.games, _WATCHED_GAMES), self._threads)
+        with messages.quiet(self._quiet):
+            frame = casualties(self._play, self.seed, min(self._tally.games, _WATCHED_GAMES), self._threads)
         frame.attrs = self._about() | frame.attrs
         return frame
 
     def save_rows(self, path: str | os.PathLike[str]) -> None:
         """Write one row for each game to a .csv or .parquet file, without holding them all in memory."""
-        write_table(self._frames(), destination(path, "--rows", TABLES), self._about())
+        with messages.quiet(self._quiet):
+            write_table(self._frames(), destination(path, "--rows", TABLES), self._about())
 
     def replay(self, game: int | None = None, *, find: str | None = None) -> Any:
         """One of its games: by number, or the "typical", the "longest" or the biggest "comeback"."""
         self._play.outside_state.before_play(self._play.name)
-        return _view("replay:replay_of_run")(self._grid, self.seed, game, find, self._tally.games, self._threads)
+        with messages.quiet(self._quiet):
+            return _view("replay:replay_of_run")(self._grid, self.seed, game, find, self._tally.games, self._threads)
 
     def plot(self, kind: str = "outcomes", ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Chart its "outcomes" or, for a whole game, its "length" or where its figures fell, "falls"."""

@@ -133,6 +133,14 @@ def test_a_log_gets_plain_lines_unless_it_is_quiet(sampling, line, monkeypatch):
     assert shell(*words, "--quiet").stderr == ""
 
 
+@pytest.mark.parametrize("quiet", [False, True])
+def test_a_quiet_run_stays_quiet_when_it_plays_its_games_again(quiet, monkeypatch, capsys):
+    result = balance.run("starship.fight", games=300_000, seed=1, quiet=quiet)
+    monkeypatch.setattr(messages, "_QUICK_SECONDS", 0)
+    capsys.readouterr()
+    assert len(result.games) and ("left" not in capsys.readouterr().err) == quiet
+
+
 def test_a_terminal_gets_a_bar(monkeypatch):
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
     monkeypatch.setattr(messages, "_QUICK_SECONDS", 0)
