@@ -193,6 +193,13 @@ def test_a_mirror_stays_even_however_poor_the_training(game):
     assert min(frame["untrained_score"]) == pytest.approx(chance(1 - 4 - 1.5), abs=0.01)
 
 
+def test_each_side_keeps_a_weight_of_its_tactic_that_is_not_trained(game):
+    game.write_text(TEXT + "[tactics.lucky]\nluck = 2\n")
+    forces = {"a": {"tactic": "lucky"}, "b": {"tactic": "straight"}}
+    frame = balance.matchups(game, forces=forces, **TRAINED | {"training_games": 4000})
+    assert frame["score"][0] == pytest.approx(chance(2), abs=0.05)
+
+
 def test_an_interval_allows_for_runs_that_disagree():
     runs = [Estimate.around(each, 0.002, 10**6) for each in (0.02, 0.04, 0.06, 0.12)]
     assert Estimate.over_runs(runs).margin == pytest.approx(3.182 * 0.043205 / 2, rel=1e-3)  # t for 3 degrees

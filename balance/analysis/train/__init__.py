@@ -61,7 +61,12 @@ def train(
             f"{game.name}: every weight is given, which leaves none to train. Move them to a [tactics.NAME]."
         )
     if shared and len(learners) > 1:
-        raise BadInput("--shared: the sides are given different weights or players. Give both the same, or neither.")
+        first, second = (each.space.fixed for each in learners)
+        apart = sorted(key for key in first | second if first.get(key, ...) != second.get(key, ...))
+        raise BadInput(
+            "--shared: the sides have different weights or players, which training leaves as they are "
+            f"({wording.shortlist(apart, 3)}). Give both the same, or leave out --shared."
+        )
     sides = [""] if len(learners) == 1 else list(game.seats.names)
     names = [_checked(name) + (side and f"_{side}") for side in sides]
     path = None if out is None else files.destination(out, "--out", (".toml",))

@@ -42,13 +42,13 @@ def given_weights(subject: ScenarioSubject, values: Mapping[str, Any]) -> list[s
 def learners_in(
     subject: ScenarioSubject, scenario: Scenario, held: list[set[str]], shared: bool = False
 ) -> list[Learner]:
-    """One for both seats if the forces are alike or `shared`, and the `held` weights too. Otherwise one for each."""
+    """One for both seats if the forces are alike or `shared`, and so is all that training leaves. Otherwise two."""
     named = list(subject.blueprint.tactics.values())
     spaces = [
         WeightSpace(side.tactic, named, values_of(side.tactic) if side.player is Player.RANDOM else own)
         for side, own in zip(scenario.sides, held)
     ]
-    if (shared or has_equal_forces(scenario)) and spaces[0].held == spaces[1].held:
+    if (shared or has_equal_forces(scenario)) and spaces[0].fixed == spaces[1].fixed:
         return [Learner(spaces[0], (0, 1), named)]
     first, second = (Learner(spaces[seat], (seat,), named) for seat in (0, 1))
     first.enemy, second.enemy = second, first

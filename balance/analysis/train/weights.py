@@ -31,6 +31,7 @@ class WeightSpace:
             and self._values[name] is not None
         }
         self.weights = [weight for weight, step in steps.items() if step]
+        self.fixed = {name: self._values[name] for name in self._values.keys() - {each.name for each in self.weights}}
         self._steps = np.array([steps[each] for each in self.weights])
         self._origin = np.array([self._values[each.name] for each in self.weights], float)
         self._low = np.array([-np.inf if each.low is None else each.low for each in self.weights])
