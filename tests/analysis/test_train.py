@@ -125,6 +125,11 @@ def test_uneven_sides_learn_apart_and_a_given_weight_stays(game):
         balance.train(game, {"blue.lean": -1}, shared=True, **USUAL)
 
 
+def test_weights_that_did_not_move_are_given_no_gain(game):
+    verdict = balance.train(game, {"red.player": "random"}, games=2000, **USUAL).attrs["verdict"]
+    assert verdict.startswith("Training changed no weight, so trained_red is") and "still be beaten" not in verdict
+
+
 def test_stalling_that_pays_is_a_finding(game):
     frame = balance.train(game, waiting_pays=1, games=10_000, **USUAL)
     assert "Good play stalls: 100%" in frame.attrs["verdict"] and "about the rules" in frame.attrs["verdict"]
@@ -246,6 +251,7 @@ def test_a_setting_named_trained_wins():
     [
         ("train duel.shot", "not a whole game"),
         ("train duel/treasure hit_on=7,8", "one value"),
+        ("train duel/treasure players=random", "play at random"),
         ("train duel/treasure --name a.b", "one word"),
         ("train duel/treasure --plot x.png", "no chart"),
         ("train duel/treasure --out x.txt", ".toml"),

@@ -14,6 +14,7 @@ from balance.analysis.train.ring import Ring, training_seed
 from balance.analysis.train.saving import block_text, with_blocks
 from balance.analysis.train.sides import given_weights, learners_in, trainable
 from balance.contract.settings import Setting, plain, spelled, values_of
+from balance.dice.choices import Player
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput, quoted
@@ -56,6 +57,8 @@ def train(
     values, total = grid.values(point), _GAMES.read(DEFAULT_GAMES if games is None else games, "--games")
     scenario, held = game.blueprint.scenario(values), given_weights(game, values)
     learners = learners_in(game, scenario, held, bool(shared))
+    if all(side.player is Player.RANDOM for side in scenario.sides):
+        raise BadInput(f"{game.name}: both sides play at random, and so learn nothing. Make one player `usual`.")
     if not any(each.space for each in learners):
         raise BadInput(
             f"{game.name}: every weight is given, which leaves none to train. Move them to a [tactics.NAME]."

@@ -24,6 +24,7 @@ class Trial(NamedTuple):
     searched: int
     timed_out: Estimate
     timed_out_before: Estimate
+    is_changed: bool
 
 
 def trial(ring: Ring, learner: Learner, games: float) -> Trial:
@@ -37,28 +38,37 @@ def trial(ring: Ring, learner: Learner, games: float) -> Trial:
     after = ring.showing(learner.tactic, enemy.tactic, seats, each // (1 if alone else 2) + 1)
     against = ring.showing(learner.tactic, enemy.space.start, seats, each).score
     even = (before.score, after.score) if alone else (None, None)
-    return Trial(even[0], against, even[1], reply, searched, after.timed_out, before.timed_out)
+    is_changed = learner.tactic != learner.space.start
+    return Trial(even[0], against, even[1], reply, searched, after.timed_out, before.timed_out, is_changed)
 
 
 def told(found: Trial, name: str, start: str, side: str = "", enemy: str = "") -> str:
     """`name` is the trained tactic's and `start` the enemy's first. The sides are named if each has its own."""
     score = wording.share(found.against_start)
-    if not (found.before and found.after):
+    if not found.is_changed:
+        said = f"Training changed no weight, so {name} is the tactic that {side or 'it'} started from."
+    elif not found.before:
         said = f"{name} scores {score} against {start}, which it started from."
-        if found.against_start.against(0.5) <= 0:
-            said += " That is no clear gain."
     else:
         said = (
             f"Against {enemy}'s {start}, {side} scores {score} with {name}, and {wording.share(found.before)} without."
         )
+    if found.is_changed and _lead(found.against_start, found.before).sign <= 0:
+        said += " That is no clear gain."
     if not found.reply:
         return said
-    fair = 1 - found.after.value if found.after else 0.5
+    fair = found.after and found.after.opposite
     said += f" The best reply found in {found.searched:,} games scores {wording.share(found.reply)} against it"
-    said += f", where {enemy}'s trained tactic scores {wording.percent(fair)}." if found.after else "."
-    if found.reply.against(fair + SOUND) > 0:
+    said += f", where {enemy}'s trained tactic scores {wording.share(fair)}." if fair else "."
+    if _lead(found.reply, fair).low > SOUND:
         said += " So it can still be beaten: give more --games. If that fails, every tactic may have a counter."
     return said
+
+
+def _lead(score: Estimate, other: Estimate | None) -> Estimate:
+    """Over a score from other games or, with none, over an even one."""
+    value, low, high, games = Estimate.average([score, (other or Estimate.exactly(0.5)).negated])
+    return Estimate(2 * value, 2 * low, 2 * high, games)
 
 
 def stalling(timed_out: Estimate, before: Estimate) -> str:
