@@ -153,9 +153,8 @@ def matchups(
     frame = _frame(grid, adapted, score, evaluator.facts)
     rows = [(old, new, pair) for old, new in zip(found, adapted) for pair in itertools.permutations(new.ranking, 2)]
     once = [(old, new, pair) for old, new, pair in rows if outcome is not None or pair[0] < pair[1]]
-    names = [
-        wording.sentences(f"the {score.title} of {a} against {b}", grid.place(old.point)) for old, _, (a, b) in once
-    ]
+    places = [(pair, grid.place(old.point)) for old, _, pair in once]
+    names = [f"the {score.title} of {a} against {b}{place and f' at {place}'}" for (a, b), place in places]
     before, after = zip(*((old.results[pair].score, new.results[pair].score) for old, new, pair in once))
     differs, said = trained.of_estimates(names, before, after, score.is_share)
     column = [old.results[pair].score.value for old, _, pair in rows]
