@@ -11,8 +11,13 @@ from support import shell
 import balance
 from balance import BadInput, Contest
 from balance.analysis.skill import pairings
+from balance.analysis.skill.ladder import Ladder
+from balance.analysis.skill.verdict import findings
+from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import chart
+from balance.subjects import open_grid
 
 SOLVED = ["random", "usual", "best"]
 
@@ -202,3 +207,20 @@ def test_a_report_has_the_ladder_whoever_plays():
     report = balance.report(boost, head_start=0, player_0="random", seed=1)
     assert any("29% skill and 71% luck" in str(each) for each in report.findings)
     assert "Skill and luck" in report.html() and "Skill and luck" not in balance.report("1d6", seed=1).html()
+
+
+def test_of_two_who_always_beat_random_play_the_stronger_is_judged():
+    ladder = Ladder(open_grid(boost, None, {}), (), [Player.RANDOM, Player.USUAL, Player.LOOKAHEAD])
+    for pair, score in zip(ladder.waiting(), (0.7, 0.98, 0.99)):
+        ladder.record(pair, pairings.Standing(Estimate.exactly(score), [score] * 2, 0))
+    assert "Against the usual play, skill decides 40%." in findings(ladder)
+
+
+def test_a_player_that_does_worse_shows_no_skill():
+    @balance.rule
+    def blunder(dice, habit: int = 0) -> Contest:
+        lead = dice.choose(0, (0, 1), usual=habit) - dice.choose(1, (0, 1), usual=habit)
+        return Contest.WIN if lead > 0 else Contest.LOSS if lead < 0 else Contest.DRAW
+
+    verdict = balance.skill(blunder, habit=[0, 1], players="random,usual").attrs["verdict"]
+    assert "from none at habit=0 to 50% at habit=1" in verdict

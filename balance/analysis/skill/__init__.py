@@ -79,7 +79,7 @@ def _rungs_apart(grid: Grid) -> tuple[Grid, list[Player]]:
 def skill_frame(grid: Grid, ladders: Sequence[Ladder], facts: dict[str, Any]) -> pd.DataFrame:
     most, score = max(each.seats for each in ladders), ladders[0].score
     seats = [f"seat_{seat}" for seat in range(most if most > 1 else 0)]
-    percent = ["score", "ci_low", "ci_high", *seats] if score.is_share else []
+    percent = ["score", "ci_low", "ci_high", *seats] if all(each.score.is_share for each in ladders) else []
     rows = (row for each in ladders for row in _rows(each, len(seats)))
     title = "score" if most > 1 else "mean result" if score.title == "mean" else score.title
     said = verdict(grid, ladders)

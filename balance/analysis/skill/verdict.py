@@ -20,13 +20,15 @@ _NONE = 1e-6  # a large game is solved only to this
 def verdict(grid: Grid, ladders: Sequence[Ladder]) -> str:
     if len(ladders) == 1:
         return wording.sentences(*findings(ladders[0]))
-    if len({(_is_contest(each), each.rungs[0]) for each in ladders}) > 1:
-        return "The points differ in their players, so ask about each alone to see how much of it is skill."
+    if len({(_is_contest(each), each.score.title, each.rungs[0]) for each in ladders}) > 1:
+        return (
+            "The points differ in their players or aims, so ask about each alone to see how much of it is skill."
+        )
     first, told = ladders[0], []
     ranked = sorted(ladders, key=lambda each: _gain(each, each.rungs[0]).value)
     for each in (ranked[0], ranked[-1]):
         gain = _gain(each, each.rungs[0])
-        size = wording.share(gain.within(0, 1)) if _is_contest(each) else _size(each, gain)
+        size = _skill(gain) if _is_contest(each) else _size(each, gain)
         told.append(f"{size} at {grid.place(each.point)}")
     what = "the share of the game that is skill" if _is_contest(first) else "what better play gains in a game"
     said = f"Against {_NAMES[first.rungs[0]]}, {what} runs from {told[0]} to {told[1]}."
@@ -46,11 +48,11 @@ def _is_contest(ladder: Ladder) -> bool:
 
 
 def _top(ladder: Ladder) -> Player:
-    """`best` or, without it, whichever does best against the weakest."""
+    """`best` or, without it, whichever does best over its pairings. Several may always beat the weakest."""
     if Player.BEST in ladder.rungs:
         return Player.BEST
-    against = ladder.rungs[0] if ladder.seats > 1 else None
-    return max(ladder.rungs[1:], key=lambda each: ladder.results[each, against].score.value)
+    scores = [(player, found.score.value) for (player, _), found in ladder.results.items()]
+    return max(ladder.rungs[1:], key=lambda each: sum(score for player, score in scores if player is each))
 
 
 def _gain(ladder: Ladder, rival: Player) -> Estimate:
@@ -105,6 +107,11 @@ def _of_amounts(ladder: Ladder, top: Player, rivals: list[Player]) -> list[str]:
     doubt = f" ({fewest} to {most})" * (fewest != most)
     catches_up = f"Skill draws level with luck over about {games} games{doubt}."
     return [f"Against {weakest}, luck counts for more than skill in one game.", evidence, catches_up]
+
+
+def _skill(gain: Estimate) -> str:
+    """A player who does worse shows no skill."""
+    return wording.share(gain.within(0, 1)) if gain.value > 0 else "none"
 
 
 def _no_gain(gain: Estimate, top: Player) -> str:
