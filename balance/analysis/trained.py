@@ -49,7 +49,8 @@ def moved(before: Sequence[Estimate], after: Sequence[Estimate]) -> list[int]:
 
 
 def furthest(before: Sequence[Estimate], after: Sequence[Estimate]) -> int:
-    return max(range(len(before)), key=lambda n: abs(after[n].value - before[n].value))
+    """Of equals, not one that cannot move, such as the price that sets the scale."""
+    return max(range(len(before)), key=lambda n: (abs(after[n].value - before[n].value), before[n].margin))
 
 
 def finding(what: str, before: str, after: str, changed: int) -> str:

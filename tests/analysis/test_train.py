@@ -11,6 +11,7 @@ from support import shell
 
 import balance
 from balance import BadInput
+from balance.analysis import trained
 from balance.analysis.train.saving import block_text, with_blocks
 from balance.analysis.train.weights import WeightSpace
 from balance.contract import Contest, Game, Record, Ruleset, finish, setting, weight
@@ -225,6 +226,11 @@ def test_price_says_what_training_moves(game):
     assert frame["ci_low"][1] - 1 < 20 < frame["ci_high"][1] + 1
     assert frame["untrained_points"][1] == pytest.approx(20, rel=0.2)
     assert "Training does not clearly change the answer" in frame.attrs["verdict"]
+
+
+def test_where_nothing_moves_the_example_is_not_a_fixed_figure():
+    prices = [Estimate.exactly(10), Estimate.around(15, 1, 100)]
+    assert "it, aces is 15" in trained.of_estimates(["bows", "aces"], prices, prices, is_share=False)[1]
 
 
 def test_a_report_opens_with_trained_play(game):

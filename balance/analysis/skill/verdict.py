@@ -21,9 +21,7 @@ def verdict(grid: Grid, ladders: Sequence[Ladder]) -> str:
     if len(ladders) == 1:
         return wording.sentences(*findings(ladders[0]))
     if len({(_is_contest(each), each.score.title, each.rungs[0]) for each in ladders}) > 1:
-        return (
-            "The points differ in their players or aims, so ask about each alone to see how much of it is skill."
-        )
+        return "The points differ in their players or aims, so ask about each alone to see how much of it is skill."
     first, told = ladders[0], []
     ranked = sorted(ladders, key=lambda each: _gain(each, each.rungs[0]).value)
     for each in (ranked[0], ranked[-1]):
