@@ -151,6 +151,22 @@ def test_the_fallen_still_fire_when_all_fire_at_once():
     assert (row["outcome"], row["red.men.casualties"]) == ("red", 2)
 
 
+@pytest.mark.parametrize("first", ["red", "blue"])
+def test_a_condition_holds_until_all_have_fired(first):
+    rules = f"first = '{first}'; turn_limit = 2; shoot = '1 + 4 * target.marked'; turn_order = 'simultaneous'"
+    blocks = "[conditions.marked]\n", GUN, "inflicts = ['marked']\n", unit("red", wounds=6), unit("blue", wounds=6)
+    row, _ = scripted(written(rules, *blocks), [6, 1])
+    assert (row["outcome"], row["timed_out"]) == ("draw", False)
+
+
+@pytest.mark.parametrize(("turn_order", "strike_back"), [("simultaneous", "never"), ("sides", "after")])
+def test_a_charge_counts_in_the_answer_and_in_the_morale_test(turn_order, strike_back):
+    sides = unit("red", move=6, at=[5, 5], wounds=9, **IDLE), unit("blue", at=[5, 10], wounds=9, **IDLE)
+    game = written(f"{ONE_TURN}; melee = '1 + 2 * target.charged'; morale = 'charged'", *sides)
+    row, lines = scripted(game, turn_order=turn_order, strike_back=strike_back, **{"red.riposte": 0})
+    assert row["outcome"] == "red" and "red men has 6 of 9 wounds left" in lines
+
+
 def test_units_alternate():
     sides = unit("red", count=3, squad=1, wounds=9), unit("blue", count=2, squad=1, wounds=9)
     _, lines = scripted(written(f"{ONE_TURN}; shoot = '1'; turn_order = 'units'", GUN, *sides))

@@ -142,7 +142,7 @@ def start_conditions(dice: Dice, game: Battle, squad: Squad) -> None:
 
 def wear_off(dice: Dice, game: Battle, squad: Squad) -> None:
     for number, condition in enumerate(game.book.conditions):
-        if squad.status & condition.bit:
+        if squad.status & condition.bit and squad.left > 0:
             squad.turns_left[number] -= 1
             if squad.turns_left[number] <= 0:
                 squad.status &= ~condition.bit

@@ -22,7 +22,7 @@ from balance.table import State, gap, within
 
 
 def attack(dice: Dice, game: Battle, squad: Squad) -> None:
-    if not may_attack(game, squad):
+    if squad.left == 0 or not may_attack(game, squad):
         return
     if squad.foe == NONE:
         shoot(dice, game, squad)

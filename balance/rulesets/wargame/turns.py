@@ -88,22 +88,29 @@ def act_by_initiative(dice: Dice, game: Battle) -> None:
 
 
 def act_together(dice: Dice, game: Battle) -> None:
-    """Squads move alternately, and then all attack before any casualty is removed."""
+    """Squads move alternately, and then all attack before any casualty is removed or any condition ends."""
     if game.first == NOBODY or game.record.turns > 1:
         game.first = roll_for_first(dice, game, game.armies)
     play_activations(dice, game, game.first, next_to_act, start_activation, is_over, True)
+    if is_over(game):
+        return
     for side in (game.first, 1 - game.first):
         for squad in game.armies[side].squads:
-            if not is_over(game):
-                end_activation(dice, game, squad)
+            attack(dice, game, squad)
+    for squad in game.squads:
+        wear_off(dice, game, squad)
     settle(dice, game)
+    for squad in game.squads:
+        squad.status &= ~CHARGED
 
 
 def activate(dice: Dice, game: Battle, squad: Squad) -> None:
     start_activation(dice, game, squad)
     if not is_over(game):
-        end_activation(dice, game, squad)
+        attack(dice, game, squad)
+        wear_off(dice, game, squad)
         settle(dice, game)
+        squad.status &= ~CHARGED
 
 
 def start_activation(dice: Dice, game: Battle, squad: Squad) -> None:
@@ -112,10 +119,3 @@ def start_activation(dice: Dice, game: Battle, squad: Squad) -> None:
     start_conditions(dice, game, squad)
     if squad.left > 0:
         move(dice, game, squad)
-
-
-def end_activation(dice: Dice, game: Battle, squad: Squad) -> None:
-    if squad.left > 0:
-        attack(dice, game, squad)
-        wear_off(dice, game, squad)
-        squad.status &= ~CHARGED
