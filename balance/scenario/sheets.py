@@ -50,6 +50,23 @@ class ScenarioSheet:
             (sheet,) = open_sheets(self.options, self._vocabulary(settings, True))
         return {self._renamed.get(column.name, column.name): column.cells for column in sheet.columns}
 
+    def weapons_own(self, settings: Mapping[str, Setting], of_weapon: Mapping[str, Setting]) -> dict[str, Setting]:
+        """A stat that has a column on each side of the weapon's name is the unit's, and then `weapon.NAME`."""
+        with messages.quiet():
+            (sheet,) = open_sheets(self.options, self._vocabulary(settings, True))
+        start = next((n for n, column in enumerate(sheet.columns) if column.name in WEAPON), 0)
+        first = {column.name for column in sheet.columns[:start]} - {*self._renamed, "rng"}
+        added = {}
+        for column in [each for each in sheet.columns[start:] if each.name not in self._renamed]:
+            heading = column_name(column.heading)
+            stat = _OTHER_NAMES.get(heading) or _as_stat(heading)
+            may_be_both = stat == "points" or stat not in of_weapon
+            if heading in first and may_be_both and not heading.startswith("#") and holds_stat(stat, column.cells):
+                name = self._renamed[column.name] = f"weapon.{stat}"
+                added[name] = dataclasses.replace(of_weapon.get(stat) or stat_setting(stat, REQUIRED), name=name)
+                self.options = dataclasses.replace(self.options, column={**self.options.column, column.name: name})
+        return added
+
     def continue_rows(self, continued: Mapping[str, str]) -> None:
         """`continued` has the names that `headings` gives."""
         written = {wanted: name for name, wanted in self._renamed.items()}
@@ -66,7 +83,7 @@ class ScenarioSheet:
             if name in PLACEMENT and "count" in settings and holds_stat(name, columns[name]):
                 fix = " or ".join(options.spelt("column", f"{name}={each}") for each in ("count", "base", "NAME"))
                 raise BadInput(f"{options.sources[0]}: '{name}' places a unit, so no column can give it. Add {fix}.")
-            stat = re.sub(r"\W+", "_", name).strip("_")  # as a roll can spell `BS/WS` or `Str.`
+            stat = _as_stat(name)
             if not name.startswith("#") and holds_stat(stat, columns[name]) and (stat == name or stat not in columns):
                 told |= {name: stat} if stat != name else {}
                 settings = settings if known.find(stat) else {**settings, stat: stat_setting(stat, REQUIRED)}
@@ -86,6 +103,11 @@ class ScenarioSheet:
         if isinstance(setting, StatSetting):
             return Use.UNSEEN
         return Use.NONE if setting.name in UNIT_SETTINGS else traced(setting.name, None, self._ruleset)
+
+
+def _as_stat(heading: str) -> str:
+    """As a roll can spell `BS/WS` or `Str.`"""
+    return re.sub(r"\W+", "_", heading).strip("_")
 
 
 def holds_stat(name: str, cells: list[str]) -> bool:

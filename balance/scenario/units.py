@@ -92,6 +92,7 @@ class _UnitSheet:
             of_weapon = {name: each for name, each in class_form(ruleset.weapon).settings.items() if name != "points"}
             if {*of_weapon, "rng"} & file.headings(own | of_weapon).keys():
                 own, settings = {name: each for name, each in own.items() if name not in of_weapon}, own | of_weapon
+                settings |= file.weapons_own(settings, class_form(ruleset.weapon).settings)
             else:
                 settings |= dict.fromkeys(WEAPON, own["weapons"])
         columns = file.headings(settings)
@@ -153,12 +154,12 @@ class _UnitSheet:
 
     def _add_row(self, unit: Block, values: Block, name: str, row: Any) -> str:
         """Returns what is wrong with it, if anything."""
-        weapon = {key: values.pop(key) for key in list(values) if key in self._of_weapon}
+        weapon = {key.removeprefix("weapon."): values.pop(key) for key in list(values) if key in self._of_weapon}
         for key, value in values.items():
             if unit.get(key, value) != value:
                 return (
                     f"{quoted(name)} has another {key} in an earlier row. Give it once or, if it is the weapon's, "
-                    "move its column to the right of the weapon's name."
+                    "put it to the right of the weapon's name. Where both have one, give a column on each side."
                 )
         unit |= values
         called = f"{name}_weapon" if self._weapon is None else row[self._weapon]

@@ -96,6 +96,16 @@ def test_a_sheet_of_units_may_have_a_row_for_each_weapon(opened):
         opened(text, all=rows.replace("4,Rock", "3,Rock"))
 
 
+def test_a_heading_on_each_side_of_the_weapon_is_the_units_and_then_the_weapons(opened):
+    rows = "Name,S,Weapon,Range,S\nGuard,3,Rifle,24,4\n,,Knife,Melee,D3\n"
+    scenario, units = opened("[sides.red]\nsheet = 'all.csv'\n[sides.blue.orks]\n", all=rows)
+    assert [each.stats["s"] for each in (units["Guard"], *map(scenario.weapons.get, ("Rifle", "Knife")))] == [
+        3,
+        4,
+        "d3",
+    ]
+
+
 def test_objectives_are_placed_and_mirrored(opened):
     text = "[[objectives]]\nname = 'Old well'\nat = [10, 20]\nmirror = true\n[[objectives]]\nat = [24, 24]\nworth = 3\n"
     scenario, _ = opened(text + "[weapons.rifle]\n" + SIDES, {"old_well.worth": 2})
