@@ -25,6 +25,7 @@ from balance.sheets.spelling import NO_VALUE, normal, one_word
 
 Rows = list[tuple[str, Any]]  # each with its line
 _OWNERS = ("side", "force")
+_SQUAD_ROLLS = ("morale", "initiative", "charge", "run", "harm", "resist", "recover")  # made with no weapon
 
 
 @messages.once_each()
@@ -105,7 +106,7 @@ class _UnitSheet:
         self._weapon = sheet.label_at(*WEAPON) if self._of_weapon else None
         if self._of_weapon:
             start = self._weapon if self._weapon is not None else min(map(names.index, self._of_weapon))
-            self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(outline.rules)}
+            self._of_weapon |= set(names[start:]) - {*own, *_read_of_units(outline)}
 
     def _naming_sides(self, columns: dict[str, list[str]]) -> Iterator[str]:
         """The columns that say whose a row is, whatever their headings. A unit may have the name of its own side."""
@@ -174,10 +175,14 @@ def _is_mixed(rows: Rows, column: int) -> bool:
     return len({fold(row[column]) for _, row in rows} - {""}) > 1
 
 
-def _read_of_units(rules: Block) -> set[str]:
+def _read_of_units(outline: ScenarioOutline) -> set[str]:
     """The names that a weapon cannot answer for, wherever their columns stand."""
-    texts = {fold(key): str(text).casefold() for key, text in rules.items()}
-    return {*re.findall(r"target[._](\w+)", " ".join(texts.values())), *re.findall(r"\w+", texts.get("morale", ""))}
+    names = set[str]()
+    for block in (outline.rules, *outline.conditions.values()):
+        for key, text in block.items():
+            pattern = r"\w+" if fold(key) in _SQUAD_ROLLS else r"\b(?:target|attacker)[._](\w+)"
+            names.update(re.findall(pattern, str(text).casefold()))
+    return names
 
 
 def _rows_of(side: str, rows: Rows, owner: int, sheet: StatSheet, bad: BadRows) -> Rows:

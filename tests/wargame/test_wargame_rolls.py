@@ -90,6 +90,16 @@ def test_refusals(rules, blocks, message):
         set_up(written(rules, GUN, unit("red", skill=4), unit("blue", skill=4), blocks))
 
 
+def test_a_column_that_no_weapon_could_answer_for_is_the_units_wherever_it_stands():
+    Path("all.csv").write_text("Name,Weapon,Range,Pace,Grit,Aim\nMen,Gun,9,1,2,3\n")
+    blocks = "[conditions.dazed]\nresist = 'd6 > grit'\n[sides.red]\nsheet = 'all.csv'\n", unit("blue", weapons=[])
+    book = (
+        set_up(written("shoot = 'attacker.aim'; run = 'pace'; pace = 9; grit = 9; aim = 9", *blocks)).arguments[0].book
+    )
+    means = [[each.means[-1] for each in table.entries] for table in (book.run, book.conditions[0].resist, book.shoot)]
+    assert [each[0] for each in means] == pytest.approx([1, 4 / 6, 3])
+
+
 def test_a_value_from_the_shell_is_not_blamed_on_the_file():
     with pytest.raises(balance.BadInput, match=r"^game.toml: rules.shoot: unknown stat 'x'"):
         set_up(written("shoot = '1'", GUN, unit("red"), unit("blue")), ["shoot=max(x, 1)"])
