@@ -167,6 +167,11 @@ class _UnitSheet:
         if weapon and (self._weapon is None or normal(called) not in NO_VALUE or any(weapon.values())):
             if not (key := self._armoury.add(called, weapon, name)):
                 return f"the weapon {quoted(called)} needs a name of its own. Give one."
+            if key in unit.get("weapons", "").split("+"):
+                messages.note(
+                    f"{self._sheet.place}: the rows of {quoted(name)} are one unit, whose figures each have the {key} "
+                    "more than once. For another squad, give it its own name."
+                )
             unit["weapons"] = f"{unit['weapons']}+{key}" if unit.get("weapons", "none") != "none" else key
         return ""
 

@@ -106,6 +106,12 @@ def test_a_heading_on_each_side_of_the_weapon_is_the_units_and_then_the_weapons(
     ]
 
 
+def test_a_row_that_comes_twice_is_noted_as_one_unit(opened, capsys):
+    rows = "Name,Qty,Weapon,Range\nDogs,4,Bite,Melee\nDogs,4,Bite,Melee\n"
+    _, units = opened("[sides.red]\nsheet = 'all.csv'\n[sides.blue.orks]\n", all=rows)
+    assert units["Dogs"].weapons == ("Bite", "Bite") and "For another squad" in capsys.readouterr().err
+
+
 def test_objectives_are_placed_and_mirrored(opened):
     text = "[[objectives]]\nname = 'Old well'\nat = [10, 20]\nmirror = true\n[[objectives]]\nat = [24, 24]\nworth = 3\n"
     scenario, _ = opened(text + "[weapons.rifle]\n" + SIDES, {"old_well.worth": 2})
