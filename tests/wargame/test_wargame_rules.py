@@ -143,6 +143,13 @@ def test_a_failed_test_brings_a_condition_that_rolls_can_read():
     assert row["turns"] == 2 and all(float(line.split()[3]) <= 4 for line in told(lines, "moves"))
 
 
+def test_a_roll_reads_the_move_that_a_condition_leaves():
+    blocks = "[conditions.slow]\nmove = -4\nturns = 2\n", GUN, "inflicts = ['slow']\n", unit("red")
+    blue = unit("blue", move=6, wounds=20, **IDLE)
+    _, lines = scripted(written("first = 'red'; turn_limit = 2; shoot = 'target.move'", *blocks, blue))
+    assert "blue men has 12 of 20 wounds left" in lines
+
+
 def test_the_fallen_still_fire_when_all_fire_at_once():
     game = written(
         "first = 'red'; shoot = '1'; turn_order = 'simultaneous'", GUN, unit("red", count=3), unit("blue", count=2)

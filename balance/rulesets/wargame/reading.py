@@ -90,7 +90,7 @@ class _DesignReader:
         if len(self.conditions) > MOST_CONDITIONS:
             raise BadInput(f"conditions: {len(self.conditions)} are past the limit of {MOST_CONDITIONS}. Use fewer.")
         self.remarks: list[str] = []
-        self._changes = {name.casefold(): each.stats for name, each in design.conditions}
+        self._changes = {name.casefold(): {**each.stats, "move": each.move} for name, each in design.conditions}
         self._glossary = Glossary(
             frozenset(design.rules.stats).union(*(each.profile.stats for each in design.troops)),
             frozenset().union(*(each.stats for each in self._weapons.values())),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.contract import BadInput, SetupOdds, Stats
+from balance.contract import BadInput, SetupOdds
 from balance.rulesets.wargame.naming import Party, Referent
 from balance.rulesets.wargame.rolls import Entry, RollTable
 from balance.rulesets.wargame.sources import Source, entry_for
@@ -28,7 +28,7 @@ class Cases:
         usual: Mapping[str, Any],
         actors: Sequence[Party | None],
         targets: Sequence[Party],
-        conditions: Mapping[str, Stats],
+        conditions: Mapping[str, Mapping[str, float | str]],
     ) -> None:
         self._meanings, self._usual, self._conditions = meanings, usual, conditions
         self._bits = ["moved", "charged", *conditions]
@@ -98,9 +98,7 @@ class Cases:
                 f"{party.name} has no '{meant.stat}'. Give it one, or write under [rules] the value for all that "
                 f"have none, as in {meant.stat} = 0."
             )
-        if not isinstance(value, str) and value % 1:
-            raise BadInput(f"'{meant.stat}' is {value:g} for {party.name}, and a roll takes whole numbers. Round it.")
-        return value if isinstance(value, str) else int(value)
+        return _whole(value, meant.stat, party.name)
 
     def _values_of(self, name: str, meant: Referent) -> np.ndarray:
         parties, axis = (self._targets, "target") if meant.of_target else (self._actors, "actor")
@@ -108,8 +106,8 @@ class Cases:
         if meant.is_stat:
             values = self._along(axis, [self._stat(each, name) for each in parties])
             for condition, changes in self._conditions.items():
-                if meant.stat in changes:
-                    values = _added(values, self._along(whose + condition, [0, changes[meant.stat]]))
+                if change := _whole(changes.get(meant.stat, 0), meant.stat, f"the condition '{condition}'"):
+                    values = _added(values, self._along(whose + condition, [0, change]))
             return values
         if meant.name not in ("distance", "left", "lost"):
             return self._along("cover" if meant.name == "cover" else whose + meant.name, [0, 1])
@@ -121,6 +119,12 @@ class Cases:
     def _along(self, axis: str, values: Sequence[Any]) -> np.ndarray:
         kind = object if any(isinstance(each, str) for each in values) else np.int64
         return np.array(values, kind).reshape([-1 if each == axis else 1 for each in self._axes])
+
+
+def _whole(value: float | str, stat: str, owner: str) -> int | str:
+    if not isinstance(value, str) and value % 1:
+        raise BadInput(f"'{stat}' is {value:g} for {owner}, and a roll takes whole numbers. Round it.")
+    return value if isinstance(value, str) else int(value)
 
 
 def _added(values: np.ndarray, changes: np.ndarray) -> np.ndarray:
