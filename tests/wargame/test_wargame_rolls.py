@@ -114,6 +114,12 @@ def test_a_rule_with_an_unknown_stat_is_refused_and_one_named_shoot_is_used(caps
         set_up(written("", GUN, unit("red"), unit("blue")), plugin="mine.py")
 
 
+def test_a_variant_of_a_roll_that_the_game_lacks_is_warned_of(capsys):
+    doubled = balance.variant("wargame.damage")(lambda dice, roll: 2)
+    set_up(written("shoot = '1'", GUN, unit("red"), unit("blue")), plugin=doubled)
+    assert "with no `damage` under [rules], the variant of wargame.damage is never played" in capsys.readouterr().err
+
+
 def test_what_has_no_effect_is_noted(capsys):
     blocks = GUN, "[conditions.dazed]\n[[terrain]]\nkind = 'cover'\nat = [9, 9]\nradius = 1\n"
     set_up(written("shoot = '1'; morale = '1'", *blocks, unit("red", charm=1), unit("blue", weapons=[])))

@@ -116,6 +116,8 @@ class _DesignReader:
     def table(self, place: str, part: Callable[..., int], actors: Sequence[Party | None]) -> RollTable:
         roll, given = place.rpartition(".")[2], place in self.rolls and any(actors)
         source, meanings = self.rolls[place] if given else (Written("1" if roll == "damage" else "0"), {})
+        if place not in self.rolls and (replaced := getattr(part, "replaces", "")):
+            self.remarks.append(f"Warning: with no `{roll}` under [rules], the variant of {replaced} is never played.")
         try:
             cases = Cases(meanings, source.names, actors, self.units, self._changes)
             table, warnings = cases.table(self._odds, part, source, given)
