@@ -122,7 +122,10 @@ def test_a_variant_of_a_roll_that_the_game_lacks_is_warned_of(capsys):
 
 def test_what_has_no_effect_is_noted(capsys):
     blocks = GUN, "[conditions.dazed]\n[[terrain]]\nkind = 'cover'\nat = [9, 9]\nradius = 1\n"
-    set_up(written("shoot = '1'; morale = '1'", *blocks, unit("red", charm=1), unit("blue", weapons=[])))
+    set_up(
+        written("shoot = '1 + target.charged'; morale = '1'", *blocks, unit("red", charm=1), unit("blue", weapons=[]))
+    )
     said = capsys.readouterr().err
     for words in ("change nothing: 'charm'", "never attacks", "No roll reads `cover`", "`panic_range`", "'dazed'"):
         assert words in said
+    assert "`target.charged` is always 0" in said

@@ -5,9 +5,18 @@ from collections.abc import Iterator, Set
 from balance.contract import BadInput, Scenario
 from balance.contract.settings import class_form
 from balance.contract.stats import check_unread, remark
-from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON
+from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON, Referent
 from balance.rulesets.wargame.reading import Design, Interpretation
-from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Shock, TurnOrder, Victory, WeaponProfile
+from balance.rulesets.wargame.rules import (
+    ConditionProfile,
+    Profile,
+    Rules,
+    Shock,
+    StrikeBack,
+    TurnOrder,
+    Victory,
+    WeaponProfile,
+)
 from balance.table import Terrain
 
 _OTHER_WORDS = {
@@ -57,6 +66,9 @@ def _idle_rules(scenario: Scenario, design: Design, reading: Interpretation) -> 
     )
     if book.morale.given and not (survives_a_shock or rules.panic_range):
         yield "No squad is left to test its morale after a loss. For lone figures, give a `panic_range`."
+    answers = rules.strike_back != StrikeBack.NEVER or rules.turn_order == TurnOrder.SIMULTANEOUS
+    if Referent("charged", of_target=True, is_stat=False) in reading.meanings and not answers:
+        yield "`target.charged` is always 0, since no squad answers a charge as it is made. Give a `strike_back`."
     if book.failed_morale and not book.morale.given:
         yield "With no `morale` under [rules], `failed_morale` has no effect."
     if book.initiative.given and rules.turn_order != TurnOrder.INITIATIVE:
