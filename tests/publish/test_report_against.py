@@ -142,6 +142,7 @@ def test_sides_in_another_order_show_no_effect_that_is_only_luck():
         (["duel.shot", "--against=old-report.html"], "give the old draft itself"),
         (["duel.shot", "--against=duel/treasure"], "is a whole game"),
         (["duel.shot", "--against=hit_on=6,8"], "the old draft had one value"),
+        (["d6+a", "a=1", "--against=d6+b"], "Add --against b=VALUE"),
         (["duel.shot", "--against=hit=6"], "unknown setting"),
         (["duel.shot", "--against=2d6", "--against=3d6"], "one old draft"),
         (["duel.recovery", "--against=2d6"], "no outcome in common"),
@@ -224,3 +225,7 @@ def test_advice_on_a_contest_is_true_of_every_case(enemy, said):
     request = Request(clash, {"skill": 4, "enemy_skill": enemy}, None, None, None, None, 1, 1, against=["skill=2"])
     (section,) = draft.sections(request, [request.grid(clash)])
     assert said in section.findings[0].advice
+
+
+def test_a_setting_with_no_default_goes_to_the_old_draft_too():
+    assert drafts("d6+a", "d6+a", {"a": 1}).edits == []

@@ -11,7 +11,7 @@ from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import DraftEffect, effects
 from balance.analysis.drafts.renaming import Renaming
 from balance.analysis.evaluation import Evaluator
-from balance.contract.settings import Setting, plain, several, spelled
+from balance.contract.settings import REQUIRED, Setting, plain, several, spelled
 from balance.contract.stats import ExpressionSetting
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
@@ -47,6 +47,9 @@ def paired(grids: Sequence[Grid], against: Any) -> Drafts:
     for grid, old in zip(grids, olds):
         own = _old_values(old, settings)
         twins = _carried(grid, old, own)
+        given = {*own, *(each.name for _, each in twins.values())}
+        for name in [name for name, each in old.settings.items() if each.default is REQUIRED and name not in given]:
+            raise BadInput(f"--against: the old draft's {name} has no value. Add --against {name}=VALUE.")
         shared |= dict.fromkeys(column for column, _ in twins.values())
         for point in grid:
             values = grid.values(point)
@@ -78,7 +81,7 @@ def _carried(grid: Grid, old: Subject, own: Mapping[str, Any]) -> dict[str, tupl
     renamed, found = Renaming(old, grid.subject), {}
     former = {renamed(name): name for name in old.settings}
     for column, each in zip(grid.columns, grid.settings):
-        if each and (column in grid.varying or not is_same):
+        if each and (column in grid.varying or not is_same or each.default is REQUIRED):
             names = former.get(each.name, each.name), column
             twins = [alike[0] for name in names if len(alike := old.matches(name)) == 1]
             if twins and twins[0].name not in own:
