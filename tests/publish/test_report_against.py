@@ -9,7 +9,8 @@ from support import shell
 import balance
 from balance.analysis.drafts import joint_effects, paired
 from balance.analysis.drafts.edits import edits
-from balance.engine.sampling.intervals import Z, joint_errors
+from balance.analysis.drafts.effects import FIRST_MOVE, SCORE, DraftEffect
+from balance.engine.sampling.intervals import Estimate, Z, joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.publish.report.request import Request
 from balance.publish.report.sections import draft
@@ -229,3 +230,9 @@ def test_advice_on_a_contest_is_true_of_every_case(enemy, said):
 
 def test_a_setting_with_no_default_goes_to_the_old_draft_too():
     assert drafts("d6+a", "d6+a", {"a": 1}).edits == []
+
+
+def test_a_walkover_gets_no_credit_for_evening_out_the_first_move():
+    score = DraftEffect("", "score of ash", True, SCORE, True, True, 0.5, 0.99, Estimate.exactly(0.49))
+    first = score._replace(measure="score of the side that moves first", rank=FIRST_MOVE, was=0.7, now=0.5)
+    assert "keep it" in draft._advice(first, [first], 1) and "keep it" not in draft._advice(first, [score, first], 1)

@@ -65,7 +65,7 @@ def _settings(before: dict[str, Any], after: dict[str, Any], new: Subject) -> It
         )
         if key in before and key in after:
             if was != now:
-                yield Edit(kind, wording.label(name), wording.value(was), wording.value(now))
+                yield Edit(kind, wording.label(name.removeprefix("choice.")), wording.value(was), wording.value(now))
             continue
         other = after if key in before else before
         blocks = (fold(".".join(path[:depth])) for depth in range(2, len(path)))
@@ -75,7 +75,7 @@ def _settings(before: dict[str, Any], after: dict[str, Any], new: Subject) -> It
             count = (before | after).get(f"{block}.count")
             what = wording.counted(count[1], "figure") if count else "present"
             what = wording.value(now if was is None else was) if block == key else what
-            title = wording.label(".".join(path[: block.count(".") + 1]))
+            title = wording.label(name) if block == key else _owned(".".join(path[: block.count(".") + 1]))
             yield Edit(kind, title, *((what, _ABSENT) if key in before else (_ABSENT, what)))
 
 

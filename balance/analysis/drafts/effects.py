@@ -25,6 +25,7 @@ from balance.errors import BadInput, fold
 
 # What a measure is about, from the most to the least telling.
 SCORE, OUTCOME, FIRST_MOVE, LENGTH, COUNT = range(5)
+DRAWS = "share of draws"
 _BLOCK, _MOST_VALUES = 2**16, 30
 _STEPS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 Pooled = defaultdict[tuple[str, bool, bool], dict[Any, float]]  # how often each field has each value, in either draft
@@ -170,7 +171,7 @@ def _of_seats(seats: int, most_seats: int) -> Iterator[_Measure]:
         yield _Measure(score.title, SCORE, True, score.each, score.is_contest)
     for seat in range(max(seats, most_seats)):
         yield _Measure(f"chance that player {seat} wins", OUTCOME, True, partial(_is, 0, seat))
-    yield _Measure("share of draws", OUTCOME, True, lambda batch: (_column(0, batch) < 0) * 1.0)
+    yield _Measure(DRAWS, OUTCOME, True, lambda batch: (_column(0, batch) < 0) * 1.0)
 
 
 def _of_whole_game(
@@ -192,7 +193,7 @@ def _of_whole_game(
 
     ours = (lambda batch: 1 - score(batch)) if is_swapped else score
     yield _Measure(f"score of {side}", SCORE, True, ours, True)
-    yield _Measure("share of draws", OUTCOME, True, lambda batch: (score(batch) == 0.5) * 1.0)
+    yield _Measure(DRAWS, OUTCOME, True, lambda batch: (score(batch) == 0.5) * 1.0)
     yield _Measure("share of games that time out", OUTCOME, True, partial(_is, lines["timed_out"], 1))
     yield _Measure("score of the side that moves first", FIRST_MOVE, True, first_mover, True)
     yield _Measure("number of turns", LENGTH, False, partial(_column, lines["turns"]))

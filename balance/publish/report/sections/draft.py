@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from balance import messages, wording
 from balance.analysis.drafts import Drafts, draft_words, joint_effects, paired
 from balance.analysis.drafts.edits import Edit
-from balance.analysis.drafts.effects import COUNT, FIRST_MOVE, LENGTH, OUTCOME, SCORE, DraftEffect
+from balance.analysis.drafts.effects import COUNT, DRAWS, FIRST_MOVE, LENGTH, OUTCOME, SCORE, DraftEffect
 from balance.publish.charts import rankings, titled
 from balance.publish.reading import FrameFacts, Reading
 from balance.publish.reading.measure import Measure
@@ -142,10 +142,18 @@ def _advice(effect: DraftEffect, clear: Sequence[DraftEffect], edits: int) -> st
         if not way:
             return "The edge passes to the other side. For an even game, make a smaller change."
         said = f"Who moves first matters {way}" if is_first else f"The game is {way} one-sided"
+        if is_first and way == "less" and any(map(_hides_first_move, clear)):
+            return f"{said} than before, as it must when games are this one-sided or this often drawn."
         return f"{said} than before. For an even game, {'keep it' if way == 'less' else 'undo it or make up for it'}."
     if effect.rank == LENGTH:
         return "See that the turn limit and your playing time still suit it."
     return f"Keep it if you meant that. If not, {'try the edits one at a time' if edits > 1 else 'undo the edit'}."
+
+
+def _hides_first_move(effect: DraftEffect) -> bool:
+    if effect.rank == SCORE:
+        return abs(effect.now - 0.5) > max(abs(effect.was - 0.5), 0.25)
+    return effect.measure == DRAWS and effect.now > max(effect.was, 0.5)
 
 
 def _way(effect: DraftEffect) -> str:
