@@ -23,7 +23,8 @@ def test_a_stall_is_told_from_a_limit_that_is_too_short():
     assert not any("typical game" in each for each in stalled)
     # A turn leaves both standing once in 4, and three turns once in 64.
     (short,) = [each for each in report("shoot = 'd6 >= 4'; turn_limit = 1").findings if "turn limit" in each][:1]
-    assert short.startswith("Many games are not fought to a finish") and "raise it towards 3" in short
+    assert short.startswith("Many games are not fought to a finish") and "raise it towards 3." in short
+    assert any("raise it towards 30." in each for each in report("shoot = 'd6 == 6'; turn_limit = 1").findings)
 
 
 def test_a_game_of_fixed_rounds_has_no_stalemates_to_speak_of():

@@ -16,7 +16,7 @@ from balance.publish.report.parts import CHARTED, NOTABLE, ROUTINE, USEFUL, Stat
 _SLIGHT, _HEAVY = 0.03, 0.15  # how far a score is from even
 _SURELY = 3.29  # standard errors, which luck reaches once in a thousand tries
 _MANY_DRAWS = 0.25
-_OFTEN_TIMED_OUT = 0.1
+OFTEN_TIMED_OUT = 0.1
 _MOST_OUTCOMES = 30
 KEEP = "Nothing needs to change."
 
@@ -157,14 +157,14 @@ def stalemates(
 ) -> Statement:
     """`place` is the point of a grid at which the share is largest. `longer` gives a higher limit and its share."""
     evidence = f"{wording.share(share)} of games are cut short by the turn limit{f' with {place}' if place else ''}."
-    if share.value >= _OFTEN_TIMED_OUT:
+    if share.value >= OFTEN_TIMED_OUT:
         claim = f"{'Most' if share.value > 0.5 else 'Many'} games are not fought to a finish."
         advice = "Unless the limit is meant to end the game, raise it, or give the sides more reason to close in."
         if found := longer():
             turns, still = found
             evidence += f" With a limit of {turns:,} turns, that is {wording.share(still)}."
             advice = f"Unless the limit is meant to end the game, raise it towards {turns:,}."
-            if still.value >= _OFTEN_TIMED_OUT:
+            if still.value >= OFTEN_TIMED_OUT:
                 advice = (
                     "More turns alone will not mend that. Make waiting cost something, as an objective to take does, "
                     "or make attacks deadlier."
@@ -173,7 +173,7 @@ def stalemates(
         return Statement(claim, evidence, NOTABLE + 20 * share.value + 100 * (share.value > 0.5), "stalemates", advice)
     keep = "Keep the turn limit."
     if share.value:
-        claim = "Stalemates are rare." if share.value < _OFTEN_TIMED_OUT / 3 else "Some games reach the turn limit."
+        claim = "Stalemates are rare." if share.value < OFTEN_TIMED_OUT / 3 else "Some games reach the turn limit."
         return Statement(claim, "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
     played = wording.counted(share.games, "game") + " of each version" * bool(place)
     evidence = f"In {played}, none was cut short by the turn limit."

@@ -32,7 +32,7 @@ from balance.subjects import Grid
 _WATCHED_GAMES = 2000
 _SEARCHED_GAMES = 500
 _FEWEST_WINS = 30
-_LIMIT, _MORE_TURNS, _LONGER_GAMES = "rules.turn_limit", 3, 1000
+_LIMIT, _MORE_TURNS, _AMPLE_TURNS, _LONGER_GAMES = "rules.turn_limit", 3, 30, 1000
 
 
 def sections(request: Request, grid: Grid) -> Iterator[Section]:
@@ -88,12 +88,15 @@ def _with_more_turns(grid: Grid, limit: int | None, sampling: Sampling) -> tuple
     """A higher limit, and the games that time out even so. That tells a short limit from a game that stalls."""
     if not (limit and _LIMIT in grid.subject.settings):
         return None
-    fewer = at_most(_LONGER_GAMES, sampling)
+    fewer, values, found = at_most(_LONGER_GAMES, sampling), grid.values(grid.only_point("report")), None
     with contextlib.suppress(BadInput), messages.quiet():  # it may be past the rule's bounds
-        turns = grid.subject.settings[_LIMIT].read(_MORE_TURNS * limit, _LIMIT)
-        _, rows = decided_games(grid.subject.at(grid.values(grid.only_point("report")) | {_LIMIT: turns}), fewer)
-        return (turns, _share(rows["timed_out"])) if len(rows) else None
-    return None
+        for turns in sorted({_MORE_TURNS * limit, max(_MORE_TURNS * limit, _AMPLE_TURNS)}):
+            longer = grid.subject.at(values | {_LIMIT: grid.subject.settings[_LIMIT].read(turns, _LIMIT)})
+            _, rows = decided_games(longer, fewer)
+            found = (turns, _share(rows["timed_out"])) if len(rows) else found
+            if found and found[1].value < trends.OFTEN_TIMED_OUT:
+                break
+    return found
 
 
 def _length(rows: pd.DataFrame, limit: int | None) -> Statement:
