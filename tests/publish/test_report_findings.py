@@ -195,3 +195,8 @@ def test_a_result_that_only_a_switch_allows_is_no_fault():
 
     found = findings(blow, {"shield": [False, True]})
     assert says(found[1:], "With “shield” off, the result can never be “parried”. Nothing needs to change")
+
+
+def test_a_guessed_value_brings_no_warning(tmp_path):
+    result = shell("report", "(n)d6>=need", "n=2", "need=4", "--card", f"--out={tmp_path / 'card.md'}")
+    assert result.exit_code == 0 and "Warning" not in result.stderr

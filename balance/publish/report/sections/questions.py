@@ -1,10 +1,11 @@
 """A section for each grid worth showing of a mechanic: those it lists, or else a few values of each setting."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance import wording
+from balance import messages, wording
 from balance.contract.settings import spelled
 from balance.engine.exact import Solver
 from balance.errors import BadInput
@@ -37,8 +38,10 @@ def answered(
         if listed is None and ALL in subject.settings:  # or its states might be followed into the millions
             solver.seconds = _GUESS_SECONDS
         try:
-            grid = grid_at(subject, fixed, varied)
-            found = odds.swept(request, grid) if sampled else odds.found(request, grid, solver)
+            # A warning about a value that we guessed would be taken for one about the user's.
+            with messages.collected([]) if listed is None else contextlib.nullcontext():
+                grid = grid_at(subject, fixed, varied)
+                found = odds.swept(request, grid) if sampled else odds.found(request, grid, solver)
         except BadInput:
             if listed is not None:
                 raise
