@@ -28,6 +28,7 @@ def test_a_stall_is_told_from_a_limit_that_is_too_short():
 
 
 def test_a_game_of_fixed_rounds_has_no_stalemates_to_speak_of():
+    assert "stalemate" not in report("shoot = '0'; victory = 'points'", games=60, turn_limit=[2, 3]).html()
     found = " ".join(report("shoot = '0'; victory = 'points'", games=60).findings)
     assert "Most games go the full 6 turns" in found and "stalemate" not in found
 

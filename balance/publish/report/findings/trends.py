@@ -175,6 +175,5 @@ def stalemates(
     if share.value:
         claim = "Stalemates are rare." if share.value < OFTEN_TIMED_OUT / 3 else "Some games reach the turn limit."
         return Statement(claim, "At worst, " * bool(place) + evidence, USEFUL - 5, "stalemates", keep)
-    played = wording.counted(share.games, "game") + " of each version" * bool(place)
-    evidence = f"In {played}, none was cut short by the turn limit."
+    evidence = f"In {wording.counted(share.games, 'game')}, none was cut short by the turn limit."
     return Statement("No stalemate came up.", evidence, USEFUL - 5, "stalemates", keep)

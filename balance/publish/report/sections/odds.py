@@ -112,7 +112,8 @@ def _add_length(made: Section, grid: OddsGrid, measures: pd.DataFrame) -> None:
         draw = partial(grids.measure, points=grid.points, score=length)
         made.charts.insert(1, partial(titled, draw, grid.reading))
     worst = unfinished.ends[1]
-    made.findings.append(trends.stalemates(unfinished[worst], grid.place(worst) if grid.axes else ""))
+    if unfinished.values[worst]:  # or else its games may have a set length, which means do not show
+        made.findings.append(trends.stalemates(unfinished[worst], grid.place(worst) if grid.axes else ""))
 
 
 def table(grid: OddsGrid) -> PageTable:
