@@ -200,3 +200,12 @@ def test_a_result_that_only_a_switch_allows_is_no_fault():
 def test_a_guessed_value_brings_no_warning(tmp_path):
     result = shell("report", "(n)d6>=need", "n=2", "need=4", "--card", f"--out={tmp_path / 'card.md'}")
     assert result.exit_code == 0 and "Warning" not in result.stderr
+
+
+def test_a_step_is_told_with_its_size():
+    assert says(findings("d6+b", "b=0..20:5"), "each step of 5 is worth about 5")
+    assert not says(findings("d6+(b>3)+(b>1)", "b=1,2,50"), "each step")
+
+
+def test_a_setting_that_a_claim_is_bounded_by_is_not_also_called_free():
+    assert not says(findings("a*d6-b", {"a": "-1..2", "b": "0,1000"}), "whatever the b")

@@ -139,7 +139,7 @@ class _RegionSearch:
             said.append(" and ".join(words) if len(words) < 3 else f"{', '.join(words[:-1])}, and {words[-1]}")
         evidence = list(more)
         if said[1:] and said[1]:
-            free = [wording.words(name) for name, size, on in zip(self.grid.axes, true.shape, box) if len(on) == size]
+            free = [wording.words(name) for name in self.grid.axes if name not in (each[0] for each in provisos)]
             evidence.append(f"The same goes with {said[1]}{f', whatever the {wording.listed(free)}' if free else ''}.")
         if reached:
             evidence.append(f"Checked up to {wording.listed(dict.fromkeys(reached))}.")

@@ -96,7 +96,9 @@ def extremes(grid: OddsGrid, score: Measure, weight: float) -> Statement:
     if not score.varies:
         verb = "does not clearly change" if score.sampled else "does not change"
         claim, advice = f"The {score.name} {verb} with the {varied}.", "To move it, change something else."
-        return Statement(claim, f"It is {score.told(most)}.", ROUTINE, advice=advice)
+        if any(wording.is_number(each[0]) for each in grid.levels):
+            advice = "To move it, try values beyond these, or change something else."
+        return Statement(claim, f"It is {score.told(most)} over the values tried.", ROUTINE, advice=advice)
     lowest, highest = map(grid.place, score.ends)
     said = f"It is lowest with {lowest}, and highest with {highest}."
     if score.sampled:
@@ -115,9 +117,11 @@ def _lever(grid: OddsGrid, score: Measure) -> str:
             return "Where the sides should be even, make the stronger one cost more."
         return f"If that gap is too wide or too narrow, change what “{wording.words(strongest)}” does."
     steps, turn = abs(np.diff(score.values)), f"To move it, change “{wording.words(strongest)}”"
-    if steps.min() > 0.8 * steps.max():
+    strides = set(np.diff(grid.points[strongest].to_numpy(float)).round(9))
+    if steps.min() > 0.8 * steps.max() and len(strides) == 1:
+        step = "step" if (stride := abs(strides.pop())) == 1 else f"step of {stride:g}"
         size = f"{100 * steps.mean():.2g} percentage points" if score.share else wording.number(steps.mean())
-        return f"{turn}: each step is worth about {size}."
+        return f"{turn}: each {step} is worth about {size}."
     before, after = map(wording.value, grid.points[strongest].iloc[[steps.argmax(), steps.argmax() + 1]])
     return f"{turn}: the step from {before} to {after} does the most."
 
