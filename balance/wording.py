@@ -166,7 +166,9 @@ def condition(name: str, values: Sequence[Any], open_ended: bool = False) -> str
     if not all(map(is_number, values)):
         if " " in noun and "." not in name and "none" not in said:
             return f"{noun} {listed((f'“{each}”' for each in said), 'or')}"
-        if "." in name or noun == "name" or not all(each.replace(" ", "").isalpha() for each in said):
+        if noun == "name":  # a sheet's labels
+            return listed(said, "or")
+        if "." in name or not all(each.replace(" ", "").isalpha() for each in said):
             return f"{noun} {listed(said, 'or')}"
         return f"{listed(('no' if each == 'none' else each for each in said), 'or')} {noun}"
     amount = f"{said[0]} or more" if open_ended else f"{said[0]} to {said[-1]}" if said[2:] else " or ".join(said)
