@@ -9,8 +9,10 @@ from publish.publish_support import detail, duel_file, title
 
 import balance
 from balance.contract import Contest
+from balance.engine.sampling.intervals import Estimate
 from balance.publish.charts import chart
 from balance.publish.explore import widget
+from balance.publish.reading.measure import Measure
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -94,3 +96,8 @@ def test_draws_narrow_a_widgets_interval(monkeypatch):
     # The widest is where 22 games in 80 are decided.
     stated = float(re.search(r"±([\d.]+)", sheet.chart.value)[1])
     assert stated == pytest.approx(100 * 1.96 * np.sqrt(22 / 80 / 4 / 8000), abs=0.02)
+
+
+def test_a_mean_reads_differently_from_the_ends_of_its_interval():
+    means = Measure.of("mean", [Estimate(12.0, 11.98, 12.02, 9000), Estimate(12.0, 11.5, 12.5, 90)], share=False)
+    assert [means.told(0), means.told(1)] == ["12.00 (11.98 to 12.02)", "12 (11.5 to 12.5)"]

@@ -71,10 +71,18 @@ class Measure:
         """Such as ` (48% to 52%)`, or nothing if it is exact."""
         if np.isnan(self.low[point]):
             return " (from one game)"
-        return f" ({self.said(self.low[point])} to {self.said(self.high[point])})" if self.sampled else ""
+        return " ({1} to {2})".format(*self._with_ends(point)) if self.sampled else ""
 
     def told(self, point: int) -> str:
-        return self.said(self.values[point]) + self.interval(point)
+        return self._with_ends(point)[0] + self.interval(point)
+
+    def _with_ends(self, point: int) -> list[str]:
+        """A mean gets more decimals where it would read the same as an end of its interval."""
+        found = self[point]
+        said = list(map(self.said, found[:3]))
+        if self.share or len(set(said)) == 3 or not 1e-9 < found.margin < np.inf:
+            return said
+        return [wording.amount(each, False, wording.decimals(found, False)).replace("-", "−") for each in found[:3]]
 
     def marked(self, point: int) -> str:
         """As `told`, where the intervals of some points may be unknown."""
