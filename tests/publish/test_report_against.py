@@ -236,3 +236,8 @@ def test_a_walkover_gets_no_credit_for_evening_out_the_first_move():
     score = DraftEffect("", "score of ash", True, SCORE, True, True, 0.5, 0.99, Estimate.exactly(0.49))
     first = score._replace(measure="score of the side that moves first", rank=FIRST_MOVE, was=0.7, now=0.5)
     assert "keep it" in draft._advice(first, [first], 1) and "keep it" not in draft._advice(first, [score, first], 1)
+
+
+def test_an_edit_to_a_force_in_reserve_is_listed():
+    old, new = (open_subject(written(f"{n}.toml", f"{DUEL}[forces.oak]\nfighters = {n}\n")) for n in (3, 5))
+    assert [each[1:] for each in edits(old, {}, new, {})] == [("oak (not played here)", "as it was", "edited")]

@@ -38,6 +38,7 @@ def edits(old: Subject, before: Mapping[str, Any], new: Subject, after: Mapping[
     found = list(_settings(_values(old, before, renamed), _values(new, after), new))
     if isinstance(old, ScenarioSubject) and isinstance(new, ScenarioSubject):
         found += list(_tables(old.blueprint.scenario(before), new.blueprint.scenario(after), found, renamed))
+        found += _reserves(old.blueprint.outline.forces, new.blueprint.outline.forces)
     return [*found, *_code(old, new), *names]
 
 
@@ -77,6 +78,13 @@ def _settings(before: dict[str, Any], after: dict[str, Any], new: Subject) -> It
             what = wording.value(now if was is None else was) if block == key else what
             title = wording.label(name) if block == key else _owned(".".join(path[: block.count(".") + 1]))
             yield Edit(kind, title, *((what, _ABSENT) if key in before else (_ABSENT, what)))
+
+
+def _reserves(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Edit]:
+    """The forces that only `matchups` and `check` play."""
+    for name in [name for name in {**before, **after} if before.get(name) != after.get(name)]:
+        was, now = ("present" if name in each else _ABSENT for each in (before, after))
+        yield Edit("force", f"{name} (not played here)", *(("as it was", "edited") if was == now else (was, now)))
 
 
 def _tables(old: Scenario, new: Scenario, known: list[Edit], renamed: Renaming) -> Iterator[Edit]:
