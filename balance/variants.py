@@ -5,9 +5,10 @@ import inspect
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import EnumType
 from itertools import pairwise
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any, TypeVar
 
 from balance.contract import Ruleset
@@ -20,6 +21,8 @@ from balance.engine.rebinding import rebound
 from balance.errors import BadInput, choose
 
 T = TypeVar("T")
+_RETURNS, _CONSTANTS = ("RETURN_VALUE", "RETURN_CONST"), ("LOAD_CONST", "RETURN_CONST")
+_TESTS = ("COMPARE_OP", "UNARY_NOT", "CONTAINS_OP", "IS_OP")
 
 
 def function_of(part: Any) -> FunctionType:
@@ -87,8 +90,7 @@ def _fitted(marked: Any, original: Any, named: str) -> Any:
             f"{named} takes ({', '.join(wanted)}), and this one takes ({taken}). "
             f"Write `def {written.__name__}({', '.join(wanted)})`."
         )
-    if model.__annotations__.get("return") not in (None, "None") and not _returns_something(written):
-        raise BadInput(f"{named} must give a result, and this one has no `return` with a value. Add one.")
+    _check_result(written, model, named)
     usual, own = model.__defaults__ or (), written.__defaults__ or ()
     defaults = (*usual[: max(0, len(usual) - len(own))], *own)
     made = FunctionType(written.__code__, written.__globals__, written.__name__, defaults or None, written.__closure__)
@@ -98,12 +100,20 @@ def _fitted(marked: Any, original: Any, named: str) -> Any:
     return Rule(made) if isinstance(original, Rule) or (isinstance(marked, Rule) and "dice" in wanted) else made
 
 
-def _returns_something(function: FunctionType) -> bool:
-    return any(
-        (step.opname == "RETURN_CONST" and step.argval is not None)
-        or (step.opname == "RETURN_VALUE" and (before.opname, before.argval) != ("LOAD_CONST", None))
-        for before, step in pairwise(disassembled(function.__code__))
-    )
+def _check_result(written: FunctionType, model: FunctionType, named: str) -> None:
+    """As far as its code shows. A game would take true, false or text for one of an enum's values, with no sign."""
+    steps = pairwise(disassembled(written.__code__))
+    ends = [step if step.opname == "RETURN_CONST" else last for last, step in steps if step.opname in _RETURNS]
+    kinds = {
+        type(each.argval) if each.opname in _CONSTANTS else bool if each.opname in _TESTS else object for each in ends
+    }
+    if model.__annotations__.get("return") not in (None, "None") and kinds <= {NoneType}:
+        raise BadInput(f"{named} must give a result, and this one has no `return` with a value. Add one.")
+    wanted = annotation(model, "return")
+    if isinstance(wanted, EnumType) and kinds & {bool, str}:
+        values = ", ".join(f"{wanted.__name__}.{name}" for name in wanted.__members__)
+        given = "true or false" if bool in kinds else "text"
+        raise BadInput(f"{named} cannot give {given}. Return one of {values}.")
 
 
 def with_variants(root: T, variants: Sequence[Variant]) -> T:

@@ -201,6 +201,13 @@ def test_a_plugins_ruleset_has_parts_and_its_players_adapt():
     assert in_python(varied, 3) == in_python(open_subject("brawl.toml"), 3, hit_on=6)
 
 
+@pytest.mark.parametrize("result", ["dice.roll(6) >= 4", "'up'", "True"])
+def test_a_part_that_gives_a_named_result_takes_no_other_kind(result):
+    shot(f"return {result}", part="duel.recovery", parameters="dice, shot_at, rules")
+    with pytest.raises(balance.BadInput, match=r"line 5: .* cannot give .*\. Return one of Recovery\.\w+, Recovery"):
+        balance.odds("duel.recovery", plugin="mine.py")
+
+
 def test_a_part_that_a_method_calls_is_refused():
     balance.new("ruleset", "brawl.py")
     method = "class Thrower:\n    def hits(self, dice, rules):\n        return throw(dice, rules)\n\n\ndef act(dice"
