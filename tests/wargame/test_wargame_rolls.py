@@ -60,6 +60,15 @@ def test_a_weapon_comes_before_its_unit_and_that_before_the_rules_and_ours():
     assert "blue men has 675 of 1000 wounds left" in lines
 
 
+def test_a_stat_may_start_like_a_prefix(capsys):
+    blocks = "[conditions.dazed]\nweapon_skill = 1\n", GUN, "inflicts = ['dazed']\nskill = 50\n"
+    sides = unit("red", wounds=9, weapon_skill=1), unit("blue", wounds=9, weapon_skill=2)
+    game = written("first = 'red'; turn_limit = 1; shoot = 'weapon_skill + 0 * skill'", *blocks, *sides)
+    assert "red men has 6 of 9 wounds left" in scripted(game)[1] and "change nothing" not in capsys.readouterr().err
+    with pytest.raises(balance.BadInput, match=r"Did you mean 'weapon_skill'.* target\.weapon_skill"):
+        set_up(game, ["shoot=weapon_skil"])
+
+
 @pytest.mark.parametrize(
     ("rules", "blocks", "message"),
     [

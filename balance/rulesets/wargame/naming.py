@@ -1,6 +1,7 @@
 """What each name in a roll stands for: a stat of the attacker or the target, or something about the situation."""
 
 import difflib
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,14 +25,14 @@ class Party:
 
 
 class Referent(NamedTuple):
-    name: str
+    name: str  # as a `Party` has it, such as `weapon.power`
     of_target: bool = False
     is_stat: bool = True  # or else it is part of the situation
 
     @property
     def stat(self) -> str:
         """The name as a unit or a weapon gives it."""
-        return self.name.removeprefix("attacker_").removeprefix("weapon_")
+        return self.name.rpartition(".")[2]
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,22 @@ class Glossary:
         own, theirs = self._names(is_attack)
         names = [each for each, meant in own.items() if each == meant.stat]
         names += [f"target_{each}" for each, meant in theirs.items() if each == meant.stat]
-        plugin = f" The plugins' rules are: {', '.join(rules)}." if rules else ""
+        plugin = f" A plugin's rule is a whole roll, named with nothing else: {', '.join(rules)}." if rules else ""
         guess = "".join(f" Did you mean '{near}'?" for near in difflib.get_close_matches(name, names, 1))
         return f"unknown stat '{name}'.{guess} The names are: {', '.join(names)}.{plugin}"
+
+    def with_dots(self, text: str) -> str:
+        """A message with its names as an expression spells them. A stat such as `weapon_skill` keeps its own."""
+        stats = self.of_units | self.of_weapons
+        return re.sub(
+            r"\b(target|attacker|weapon|now)_(\w+)", lambda at: at[0] if at[0] in stats else f"{at[1]}.{at[2]}", text
+        )
 
     def _names(self, is_attack: bool) -> tuple[dict[str, Referent], dict[str, Referent]]:
         units, weapons = [*sorted(self.of_units), *OF_UNIT], [*sorted(self.of_weapons), *OF_WEAPON] * is_attack
         own = _spellings([*weapons, *units], [*_OF_SQUAD, *self.conditions, *_OF_ATTACK * is_attack], False)
-        prefixed = [*(f"attacker_{each}" for each in units), *(f"weapon_{each}" for each in weapons)]
-        own = own | {each: Referent(each) for each in prefixed if each not in own}
+        prefixed = [*(f"attacker.{each}" for each in units), *(f"weapon.{each}" for each in weapons)]
+        own |= {spelt: Referent(each) for each in prefixed if (spelt := each.replace(".", "_")) not in own}
         theirs = _spellings(units, ["moved", "charged", "left", "cover", *self.conditions], True)
         return own, theirs if is_attack else {}
 

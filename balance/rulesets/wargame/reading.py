@@ -11,7 +11,7 @@ from balance.rulesets.wargame.naming import OF_WEAPON, Glossary, Party, Referent
 from balance.rulesets.wargame.rolls import FIRST_CONDITION, RollTable, hit_damage, morale_check, rolled, shot, strike
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Condition, Kind, Rulebook
 from balance.rulesets.wargame.rules import ConditionProfile, Profile, Rules, Stops, Victory, WeaponProfile
-from balance.rulesets.wargame.sources import Coded, Source, Written, source_of, with_dots
+from balance.rulesets.wargame.sources import Coded, Source, Written, source_of
 from balance.rulesets.wargame.tabulating import Cases
 
 MOST_CONDITIONS = 8
@@ -122,7 +122,7 @@ class _DesignReader:
             cases = Cases(meanings, source.names, actors, self.units, self._changes)
             table, warnings = cases.table(self._odds, part, source, given)
         except BadInput as error:
-            raise BadInput(f"{place}: {with_dots(str(error))}") from None
+            raise BadInput(f"{place}: {self._glossary.with_dots(str(error))}") from None
         ends = [
             end
             for each in table.entries
@@ -133,7 +133,7 @@ class _DesignReader:
                 f"{place}: a test is true or false, and this can give {max(ends, key=abs)}. "
                 "Compare a total with spaces round the sign, as in 2d6 <= nerve."
             )
-        self.remarks += [f"Warning: {place}: {with_dots(each)}" for each in warnings]
+        self.remarks += [f"Warning: {place}: {self._glossary.with_dots(each)}" for each in warnings]
         return table
 
     def _roll(self, place: str, text: str) -> tuple[Source, dict[str, Referent]] | None:
@@ -148,18 +148,18 @@ class _DesignReader:
             meanings = {name: self._glossary.meaning(name, is_attack) for name in source.names}
             for name, usual in source.names.items():
                 if not meanings[name] and usual is None:
-                    alone = " A rule of your own needs --plugin FILE." * (name == text.casefold())
+                    alone = " A rule of your own needs --plugin FILE." * (name == text.casefold() and not self._named)
                     unknown = self._glossary.unknown(name, is_attack, () if text in self._named else self._named)
                     raise BadInput(f"{source.place}{unknown}{alone}")
         except BadInput as error:
-            raise BadInput(f"{place}: {with_dots(str(error))}") from None
+            raise BadInput(f"{place}: {self._glossary.with_dots(str(error))}") from None
         return source, {name: meant for name, meant in meanings.items() if meant}
 
     def _unit(self, troops: Troops) -> Party:
         profile = troops.profile
         stats = {**self._rules.stats, **profile.stats, "move": profile.move, "wounds": profile.wounds}
         stats |= {"count": troops.size, "points": troops.points}
-        stats |= {f"attacker_{name}": value for name, value in stats.items()}
+        stats |= {f"attacker.{name}": value for name, value in stats.items()}
         return Party(f"the unit '{troops.name}'", stats, troops.size)
 
     def _kind(self, number: int, troops: Troops) -> Kind:
@@ -203,7 +203,7 @@ class _DesignReader:
 
     def _arm(self, unit: Party, first: int, name: str, weapon: WeaponProfile, reach: float, called: str) -> None:
         own = {**weapon.stats, **dict(zip(OF_WEAPON, (reach, weapon.blast, weapon.ammo or 0)))}
-        stats = {**unit.stats, **own, **{f"weapon_{k}": v for k, v in {**self._rules.stats, **own}.items()}}
+        stats = {**unit.stats, **own, **{f"weapon.{k}": v for k, v in {**self._rules.stats, **own}.items()}}
         attack = Attack(
             name,
             f" with {name.replace('_', ' ')}" if name else "",

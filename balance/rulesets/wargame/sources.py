@@ -124,11 +124,6 @@ class Coded:
 Source = Written | Coded
 
 
-def with_dots(text: str) -> str:
-    """A message with its names as an expression spells them."""
-    return re.sub(r"\b(target|attacker|weapon|now)_", r"\1.", text)
-
-
 def source_of(text: str, named_rules: Mapping[str, Rule[..., Any]]) -> Source | None:
     if text in named_rules:
         return Coded(named_rules[text])
