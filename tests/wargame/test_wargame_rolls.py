@@ -63,7 +63,7 @@ def test_a_weapon_comes_before_its_unit_and_that_before_the_rules_and_ours():
 def test_a_stat_may_start_like_a_prefix(capsys):
     blocks = "[conditions.dazed]\nweapon_skill = 1\n", GUN, "inflicts = ['dazed']\nskill = 50\n"
     sides = unit("red", wounds=9, weapon_skill=1), unit("blue", wounds=9, weapon_skill=2)
-    game = written("first = 'red'; turn_limit = 1; shoot = 'weapon_skill + 0 * skill'", *blocks, *sides)
+    game = written("first = 'red'; turn_limit = 1; shoot = 'weapon_skill + attacker.moved * skill'", *blocks, *sides)
     assert "red men has 6 of 9 wounds left" in scripted(game)[1] and "change nothing" not in capsys.readouterr().err
     with pytest.raises(balance.BadInput, match=r"Did you mean 'weapon_skill'.* target\.weapon_skill"):
         set_up(game, ["shoot=weapon_skil"])
@@ -86,6 +86,7 @@ def test_a_stat_may_start_like_a_prefix(capsys):
         ("shoot = 'skill'", "health = 9", "no roll reads the stat 'health'. If it is the unit's wounds"),
         ("shoot = 'skill'", "blast = 2", "'blast' is built in, and only a weapon can give it"),
         ("shoot = 'skill'; morale = '2d6<=skill'", "", "a test is true or false, and this can give 2"),
+        ("shoot = 'attacker.moved + enemy.skill'", "", r"'enemy\.' is not known. Write target\.skill"),
         ("shoot = 'd6 vs skill'", "", "Compare the two with >"),
         ("shoot = 'd6 / (skill - 4)'", "", "with skill=4: .* a divisor"),
         ("shoot = 'skill'; first = 'green'", "", "rules.first: unknown choice 'green'"),

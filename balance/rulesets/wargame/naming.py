@@ -67,6 +67,7 @@ class Glossary:
         own = _spellings([*weapons, *units], [*_OF_SQUAD, *self.conditions, *_OF_ATTACK * is_attack], False)
         prefixed = [*(f"attacker.{each}" for each in units), *(f"weapon.{each}" for each in weapons)]
         own |= {spelt: Referent(each) for each in prefixed if (spelt := each.replace(".", "_")) not in own}
+        own = {f"attacker_{each}": own[each] for each in (*_OF_SQUAD, *self.conditions)} | own
         theirs = _spellings(units, ["moved", "charged", "left", "cover", *self.conditions], True)
         return own, theirs if is_attack else {}
 

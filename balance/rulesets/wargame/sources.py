@@ -130,6 +130,10 @@ def source_of(text: str, named_rules: Mapping[str, Rule[..., Any]]) -> Source | 
     if text.casefold() == "none":
         return None
     written = Written({"true": "1", "false": "0"}.get(text) or _PREFIX.sub(r"\1_", text))
+    if dotted := re.search(r"([^\W\d]\w*)\.([^\W\d]\w*)", written.text):
+        raise BadInput(
+            f"'{dotted[1]}.' is not known. Write target.{dotted[2]} for the target's, or {dotted[2]} for one's own."
+        )
     if parse(written.text).comparison == Op.VERSUS:
         raise BadInput("'vs' is won or lost, and gives no number. Compare the two with > or >=.")
     return written
