@@ -119,7 +119,8 @@ def test_threads_change_nothing_and_a_seed_does(game):
 
 
 def test_uneven_sides_learn_apart_and_a_given_weight_stays(game):
-    found = weights(balance.train(game, {"wind": 2, "blue.lean": -1}, games=30_000, **USUAL))
+    found = weights(frame := balance.train(game, {"wind": 2, "blue.lean": -1}, games=30_000, **USUAL))
+    assert sum(each["after"]["score"] for each in frame.attrs["tactics"].values()) == pytest.approx(1)
     assert found["blue.lean"] == -1 and found["red.lean"] > 1
     assert "lean" in weights(balance.train(game, UNEVEN, shared=True, games=2000, **USUAL))
     with pytest.raises(BadInput, match="different weights"):

@@ -80,7 +80,7 @@ def train(
     with messages.progress(total) as advance, Sampler(training_seed(sampling.seed), sampling.threads, advance) as dice:
         ring = Ring(game, [scenario], dice)
         self_play(ring, learners, round(total * (1 - _TRIAL)))
-        trials = [verdict.trial(ring, each, total * _TRIAL / len(learners)) for each in learners]
+        trials = verdict.trials(ring, learners, total * _TRIAL)
 
     chosen = [f"sides.{side}.tactic" for side in game.seats.names]
     starts = [values.get(each, game.settings[each].default) for each in chosen][: len(learners)]

@@ -11,7 +11,7 @@ from balance.engine.sampling.intervals import Estimate
 
 STALLING = 0.1  # of the games, that reach the turn limit
 SOUND = 0.03  # the most that a reply may gain against a tactic that is hard to beat
-_SEARCHING = 0.7  # of the games for the trial; the rest are its measurements
+_SEARCHING, _MEASURING = 0.7, 0.08  # of a trial's games: for the best reply, and for each score
 
 
 class Trial(NamedTuple):
@@ -27,19 +27,27 @@ class Trial(NamedTuple):
     is_changed: bool
 
 
-def trial(ring: Ring, learner: Learner, games: float) -> Trial:
-    enemy, seats, searched, each = learner.enemy, learner.seats, round(games * _SEARCHING), round(games * 0.08)
-    reply = None
-    if enemy.space:
-        best = best_reply(ring, enemy.space, enemy.seats, [enemy.tactic, *enemy.league], learner.tactic, searched)
-        reply = ring.showing(best, learner.tactic, enemy.seats, each).score
-    alone = enemy is not learner
-    before = ring.showing(learner.space.start, enemy.space.start, seats, each // (1 if alone else 4) + 1)
-    after = ring.showing(learner.tactic, enemy.tactic, seats, each // (1 if alone else 2) + 1)
-    against = ring.showing(learner.tactic, enemy.space.start, seats, each).score
-    even = (before.score, after.score) if alone else (None, None)
-    is_changed = learner.tactic != learner.space.start
-    return Trial(even[0], against, even[1], reply, searched, after.timed_out, before.timed_out, is_changed)
+def trials(ring: Ring, learners: Sequence[Learner], games: float) -> list[Trial]:
+    """Two sides' scores against each other come from the same games, so that they add up."""
+    first, games = learners[0], games / len(learners)
+    enemy, alone, each = first.enemy, len(learners) > 1, round(games * _MEASURING)
+    before = ring.showing(first.space.start, enemy.space.start, first.seats, 2 * each if alone else each // 4 + 1)
+    after = ring.showing(first.tactic, enemy.tactic, first.seats, 2 * each if alone else each // 2 + 1)
+    found = []
+    for learner in learners:
+        old, new = ((it.score if learner is first else it.score.opposite) if alone else None for it in (before, after))
+        against = ring.showing(learner.tactic, learner.enemy.space.start, learner.seats, each).score
+        searched, is_changed = round(games * _SEARCHING), learner.tactic != learner.space.start
+        reply = _reply(ring, learner, searched, each)
+        found.append(Trial(old, against, new, reply, searched, after.timed_out, before.timed_out, is_changed))
+    return found
+
+
+def _reply(ring: Ring, learner: Learner, searched: int, games: int) -> Estimate | None:
+    if not (enemy := learner.enemy).space:
+        return None
+    best = best_reply(ring, enemy.space, enemy.seats, [enemy.tactic, *enemy.league], learner.tactic, searched)
+    return ring.showing(best, learner.tactic, enemy.seats, games).score
 
 
 def told(found: Trial, name: str, start: str, side: str = "", enemy: str = "") -> str:
