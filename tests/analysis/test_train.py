@@ -150,6 +150,20 @@ def test_steps_come_from_the_named_tactics_where_none_is_declared():
     assert space.tactic(-9 * space.point(Plain(100, 1))) == Plain()
 
 
+def test_weights_that_their_class_refuses_give_way_to_the_nearest():
+    @dataclass(frozen=True)
+    class Ordered:
+        low: float = 2.0
+        high: float = 4.0
+
+        def __post_init__(self):
+            assert self.low <= self.high
+
+    space = WeightSpace(Ordered(), [Ordered()])
+    assert 3 < space.tactic(space.point(Ordered(5, 5)) * (1, 0)).low <= 4
+    assert space.restored(Ordered(5, 5), ["high"]) == Ordered(5, 5)
+
+
 @pytest.mark.parametrize(
     ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\n")]
 )

@@ -1,5 +1,6 @@
 """The weights of a tactic that may be trained, as coordinates in which a change of 1 tells in play."""
 
+import contextlib
 from collections.abc import Container, Iterable
 from typing import Any
 
@@ -9,6 +10,7 @@ from balance.contract.settings import Setting, build, class_form, values_of
 
 _DIGITS = 3  # of a step, that a trained weight keeps
 _FURTHEST = 5.0  # about 75 steps
+_RETREAT = (1, 0.9, 0.75, 0.5, 0.25)
 
 
 class WeightSpace:
@@ -46,16 +48,24 @@ class WeightSpace:
         return np.clip(point, *self._box)
 
     def tactic(self, point: np.ndarray) -> Any:
+        """If its class refuses these weights, the first that it accepts on the way back to the start."""
+        tried = (self._built(self._moved(point * share)) for share in _RETREAT)
+        return next((each for each in tried if each is not None), self.start)
+
+    def _moved(self, point: np.ndarray) -> dict[str, Any]:
         values = self._origin + self._steps * np.sinh(self.inside(point))
         places = _DIGITS - 1 - np.floor(np.log10(self._steps)).astype(int)
-        moved = {
+        return self._values | {
             weight.name: weight.kind(min(max(round(value, int(digits) if weight.kind is float else 0) + 0, low), high))
             for weight, value, digits, low, high, step in zip(
                 self.weights, values.tolist(), places, self._low, self._high, point
             )
             if step
         }
-        return build(type(self.start), self._values | moved)
+
+    def _built(self, values: dict[str, Any]) -> Any:
+        with contextlib.suppress(Exception):  # a designer's `__post_init__` may raise anything
+            return build(type(self.start), values)
 
     def point(self, tactic: Any) -> np.ndarray:
         given = values_of(tactic)
@@ -68,8 +78,8 @@ class WeightSpace:
         return self._coordinates(values + steps * np.maximum(self._steps, abs(values) / 5))
 
     def restored(self, tactic: Any, weights: Iterable[str]) -> Any:
-        """With these weights as they were at the start."""
-        return build(type(tactic), values_of(tactic) | {name: self._values[name] for name in weights})
+        """With these weights as they were at the start, if its class allows."""
+        return self._built(values_of(tactic) | {name: self._values[name] for name in weights}) or tactic
 
     def _coordinates(self, values: np.ndarray) -> np.ndarray:
         return np.arcsinh((values - self._origin) / self._steps).clip(-_FURTHEST, _FURTHEST)
