@@ -15,7 +15,9 @@ from balance.analysis import trained
 from balance.analysis.train.saving import block_text, with_blocks
 from balance.analysis.train.weights import WeightSpace
 from balance.contract import Contest, Game, Record, Ruleset, finish, setting, weight
+from balance.engine.faults import rule_failed
 from balance.engine.sampling.intervals import Estimate
+from balance.engine.sampling.sampler import Sampler
 
 
 @dataclass(frozen=True)
@@ -285,6 +287,15 @@ def test_a_setting_named_trained_wins():
 def test_what_cannot_be_trained_is_refused(words, cause):
     result = shell(*words.split())
     assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_a_game_that_fails_in_training_is_not_sent_to_replay(game, monkeypatch):
+    def failing(sampler, jobs):
+        raise rule_failed(next(jobs).play, ZeroDivisionError("by zero"), 5, 7)
+
+    monkeypatch.setattr(Sampler, "tallies", failing)
+    with pytest.raises(BadInput, match=r"by zero\. It happens in training"):
+        balance.train(game, **USUAL)
 
 
 def test_a_game_with_no_tactics_is_refused(game):

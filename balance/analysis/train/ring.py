@@ -94,7 +94,13 @@ class Ring:
     def _tallies(self, bouts: Sequence[Bout], games: int) -> list[Tally]:
         """An empty one for weights that the ruleset refuses."""
         first, self._next_game = self._next_game, self._next_game + games
-        played = {job.tag: tally for job, tally in self._sampler.tallies(self._jobs(bouts, games, first))}
+        try:
+            played = {job.tag: tally for job, tally in self._sampler.tallies(self._jobs(bouts, games, first))}
+        except BadInput as error:  # whose game `replay` would play with other weights
+            raise BadInput(
+                f"{str(error).partition(' It happens in game ')[0]} It happens in training, which may try any weights "
+                "within their bounds. If one of those is the cause, narrow its bounds or give it step=0."
+            ) from error
         return [played.get(number, Tally()) for number in range(len(bouts))]
 
     def _jobs(self, bouts: Sequence[Bout], games: int, first: int) -> Iterator[Job]:
