@@ -106,3 +106,8 @@ def test_a_lopsided_whole_game_is_brought_near_even(capsys):
     assert frame["worst_gap"][0] < 0.03 + 2 * 0.5 / 2000**0.5
     assert "Skipped 1 candidate" in capsys.readouterr().err
     assert "scripted players" in frame.attrs["verdict"]
+
+
+def test_present_values_that_miss_the_goal_as_badly_are_not_called_enough():
+    verdict = tune(over="a=20,21", games=4000).attrs["verdict"]
+    assert verdict.endswith("which may be as close.")

@@ -47,7 +47,8 @@ def _comparisons(space: Space, goal: Goal, found: Tuned) -> list[str]:
         return said + ["The present values cannot be played."] * space.has_present
     if present.worst.high < gap.worst.low:
         return [*said, f"The present values do better, with a gap of {goal.distance(present)}: keep them."]
-    doubt = ", so no change may be needed" if present.worst.low <= gap.worst.high else ""
+    doubt = ", so no change may be needed" if goal.is_met(present) is not False else ", which may be as close"
+    doubt *= present.worst.low <= gap.worst.high
     return [*said, f"The present values miss it by {goal.distance(present)}{doubt}."]
 
 
