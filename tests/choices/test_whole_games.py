@@ -120,6 +120,11 @@ def test_a_mix_is_shared_out_among_what_is_allowed(shares, banned, expected):
     assert [taken[kind] / 4000 for kind in range(3)] == [near(each, 4000) for each in expected]
 
 
+def test_one_trial_game_is_no_reason_to_leave_the_tactic(doors):
+    frame = balance.sweep(settings={"red.player": ["usual", "lookahead"], "choice.effort": 1}, games=200, **doors)
+    assert frame.probability[frame.outcome == "red"].nunique() == 1
+
+
 def test_each_player_does_as_well_as_its_doors(doors):
     frame = balance.sweep(settings={"red.player": ["usual", "random", "lookahead"]}, games=2000, **doors)
     assert list(frame.probability[frame.outcome == "red"]) == [near(0.1, 2000), near(0.5, 2000), near(0.9, 2000)]

@@ -249,6 +249,8 @@ class ThinkingDice(ScriptDice):
 
     def _noise(self, option: int, trials: int) -> float:
         """The standard error of an option's summed gain."""
+        if trials < self.scepticism.first_look:  # so few may agree by luck, and then show no spread
+            return math.sqrt(self.squares[option])
         return math.sqrt(max(self.squares[option] - self.gains[option] * self.gains[option] / trials, 0.0))
 
 
