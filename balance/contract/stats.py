@@ -11,6 +11,10 @@ from balance.contract.settings import OwnKind, OwnSettings, RollSetting, Setting
 from balance.errors import BadInput, choose, fold, quoted
 
 SHORT_NAMES = {"m": "move", "mv": "move", "movement": "move", "w": "wounds", "hp": "wounds", "rng": "range"}
+OTHER_NAMES = {
+    **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
+    **dict.fromkeys(("pts", "cost"), "points"),
+}
 _NEAR = 0.75  # a stat this like a setting's name is taken for a slip
 _MELEE = ("melee", "mêlée", "close", "close combat", "cc", "contact")
 
@@ -65,10 +69,15 @@ def remark(text: str) -> None:
     messages.note(text)
 
 
+def resembled(stat: str, built_in: Collection[str]) -> list[str]:
+    """The setting, if any, for which this name may be a slip."""
+    return difflib.get_close_matches(stat, built_in, 1, _NEAR)
+
+
 def check_unread(stats: Mapping[str, str], built_in: Collection[str]) -> None:
     """`stats` are those that no rule reads, each with a place where it is given. One may be a misspelt setting."""
     for name, place in stats.items():
-        for near in difflib.get_close_matches(name, built_in, 1, _NEAR):
+        for near in resembled(name, built_in):
             raise BadInput(
                 f"{place}.{name}: no roll reads the stat {quoted(name)}. Did you mean '{near}'? "
                 "If not, remove it, or in a sheet put # before its heading."

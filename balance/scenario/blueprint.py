@@ -9,7 +9,7 @@ from typing import Any
 from balance.contract import MOST_FIGURES, Scenario, Side, Unit
 from balance.contract.ruleset import STRONG
 from balance.contract.settings import Setting, build, class_form, values_of
-from balance.contract.stats import NamesSetting, one_name, stat_setting
+from balance.contract.stats import NamesSetting, StatSetting, one_name, resembled, stat_setting
 from balance.dice.choices import ALL_PLAYERS, ON_TABLE, Player
 from balance.engine.setup_odds import oddsmaker_for
 from balance.errors import BadInput, choose, fold, quoted, spelling_in
@@ -164,7 +164,13 @@ class Blueprint:
             name = choose(key, known, f"{self.place}: {path}", "setting")
             if name in values:
                 raise BadInput(f"{self.place}: {path}: '{name}' is given twice. Keep one.")
-            values[name] = known[name].read(value, f"{self.place}: {path}.{key}")
+            try:
+                values[name] = known[name].read(value, f"{self.place}: {path}.{key}")
+            except BadInput as error:
+                built_in = [each for each in known if not isinstance(known[each], StatSetting)]
+                for near in () if name in built_in else resembled(name, built_in):
+                    raise BadInput(f"{error} Did you mean '{near}'?") from None
+                raise
         return values
 
     def _group(self, path: str, block: Mapping[str, Any], known: Mapping[str, Setting]) -> _Group:

@@ -9,7 +9,7 @@ from pathlib import Path
 from balance import messages
 from balance.contract import MOST_FIGURES, Ruleset
 from balance.contract.settings import REQUIRED, Setting, class_form
-from balance.contract.stats import SHORT_NAMES, StatSetting, stat_setting
+from balance.contract.stats import OTHER_NAMES, SHORT_NAMES, StatSetting, stat_setting
 from balance.errors import BadInput, fold
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import PLACEMENT, Block
@@ -21,10 +21,6 @@ from balance.sheets.uses import Use
 
 WEAPON = ("weapon", "weapon_name")  # what heads a column of weapons' names
 GROUPS = ("faction", "army", "warband", "gang", "team", "nation")  # what heads a column that may say whose a row is
-_OTHER_NAMES = {
-    **dict.fromkeys(("qty", "quantity", "number", "no.", "models", "figures"), "count"),
-    **dict.fromkeys(("pts", "cost"), "points"),
-}
 _ROLL_OR_TRUTH = re.compile(r"\d* ?d[\d%].*|true|false|yes|no|✓|✔|✗|✘")
 
 
@@ -59,7 +55,7 @@ class ScenarioSheet:
         added = {}
         for column in [each for each in sheet.columns[start:] if each.name not in self._renamed]:
             heading = column_name(column.heading)
-            stat = _OTHER_NAMES.get(heading) or _as_stat(heading)
+            stat = OTHER_NAMES.get(heading) or _as_stat(heading)
             may_be_both = stat == "points" or stat not in of_weapon
             if heading in first and may_be_both and not heading.startswith("#") and holds_stat(stat, column.cells):
                 name = self._renamed[column.name] = f"weapon.{stat}"
@@ -91,7 +87,7 @@ class ScenarioSheet:
         return read_sheets(options, self._vocabulary(settings, takes_stats), self.bad, set())[0]
 
     def _vocabulary(self, settings: Mapping[str, Setting], takes_stats: bool) -> Vocabulary:
-        others = _OTHER_NAMES | (SHORT_NAMES if takes_stats else {})
+        others = OTHER_NAMES | (SHORT_NAMES if takes_stats else {})
         known = {other: [settings[name]] for other, name in others.items() if name in settings}
         known |= {fold(name): [each] for name, each in settings.items()}
         # A column headed `Weapon` is no slip for `weapons`.

@@ -84,6 +84,8 @@ def test_a_stat_may_start_like_a_prefix(capsys):
         ("shoot = 'skill'; turn_limt = 3", "", r"line 5: rules.turn_limt: .* Did you mean 'turn_limit'"),
         ("shoot = 'skill'; squad = 1", "", "'squad' is built in, and only a unit can give it"),
         ("shoot = 'skill'", "health = 9", "no roll reads the stat 'health'. If it is the unit's wounds"),
+        ("shoot = 'skill'", "hp = 9", "no roll reads the stat 'hp'. If it is the unit's wounds"),
+        ("shoot = 'skill'", "weapon = 'gun'", "'gun' will not do. .* Did you mean 'weapons'"),
         ("shoot = 'skill'", "blast = 2", "'blast' is built in, and only a weapon can give it"),
         ("shoot = 'skill'; morale = '2d6<=skill'", "", "a test is true or false, and this can give 2"),
         ("shoot = 'attacker.moved + enemy.skill'", "", r"'enemy\.' is not known. Write target\.skill"),

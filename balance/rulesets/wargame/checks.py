@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 
 from balance.contract import BadInput, Scenario
 from balance.contract.settings import class_form
-from balance.contract.stats import check_unread, remark
+from balance.contract.stats import OTHER_NAMES, SHORT_NAMES, check_unread, remark
 from balance.rulesets.wargame.naming import OF_UNIT, OF_WEAPON, Referent
 from balance.rulesets.wargame.reading import Design, Interpretation
 from balance.rulesets.wargame.rules import (
@@ -20,6 +20,8 @@ from balance.rulesets.wargame.rules import (
 from balance.table import Terrain
 
 _OTHER_WORDS = {
+    **SHORT_NAMES,
+    **OTHER_NAMES,
     **dict.fromkeys(("h", "health", "hits", "hit_points", "life", "lives", "hull"), "wounds"),
     **dict.fromkeys(("speed", "spd", "sp", "mov", "pace"), "move"),
     **dict.fromkeys(("men", "troops", "figs", "minis", "unit_size", "squad_size", "model_count", "amount"), "count"),
