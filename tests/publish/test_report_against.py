@@ -144,6 +144,8 @@ def test_sides_in_another_order_show_no_effect_that_is_only_luck():
         (["duel.shot", "--against=duel/treasure"], "is a whole game"),
         (["duel.shot", "--against=hit_on=6,8"], "the old draft had one value"),
         (["d6+a", "a=1", "--against=d6+b"], "Add --against b=VALUE"),
+        (["duel.shot", "--against=old.csv"], "a sheet is not a draft"),
+        (["duel/treasure", "--against=duel/team-size.study"], "that is a study"),
         (["duel.shot", "--against=hit=6"], "unknown setting"),
         (["duel.shot", "--against=2d6", "--against=3d6"], "one old draft"),
         (["duel.recovery", "--against=2d6"], "no outcome in common"),

@@ -11,12 +11,14 @@ from balance.analysis.drafts.edits import Edit, edits
 from balance.analysis.drafts.effects import DraftEffect, effects
 from balance.analysis.drafts.renaming import Renaming
 from balance.analysis.evaluation import Evaluator
+from balance.analysis.sweeps.study import read_study
 from balance.contract.settings import REQUIRED, Setting, plain, several, spelled
 from balance.contract.stats import ExpressionSetting
 from balance.engine.play import Play
 from balance.engine.sampling.intervals import joint_errors
 from balance.engine.sampling.options import Sampling
 from balance.errors import BadInput, fold
+from balance.files import TABLES
 from balance.registry import is_ruleset, name_of, plugins_in_force
 from balance.subjects import Grid, Subject
 from balance.subjects.changed_code import is_change_of_code, with_plugins
@@ -109,6 +111,12 @@ def _old_subject(new: Subject, named: Sequence[Any], is_one_of_many: bool) -> Su
         is_path = isinstance(each, str | os.PathLike)
         if is_path and (Path(each).suffix.lower() in (".html", ".htm", ".md") or is_ruleset(str(each))):
             raise BadInput(f"--against {each}: give the old draft itself: its scenario, its rule or its variant.")
+        if is_path and Path(each).suffix.lower() in TABLES:
+            raise BadInput(
+                f"--against {each}: a sheet is not a draft by itself. Give a scenario that reads the old sheet."
+            )
+        if study := read_study(each):
+            raise BadInput(f"--against {each}: that is a study. Give its subject, {name_of(study.subject)}, instead.")
         if is_one_of_many:
             raise BadInput(f"--against {name_of(each)}: for a whole ruleset, give its name, a variant or a setting.")
     kept = [dataclasses.replace(each, variants=[]) for each in plugins_in_force()]
