@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -133,7 +133,7 @@ def _measures(
         yield from _of_whole_game(play, usual.each, renamed, side)
         return
     if play.players.returns_winner:
-        yield from _of_seats(play.players.seats, max(pooled[_key(fields[0])], default=0) + 1)
+        yield from _of_seats(play.players.seats, pooled[_key(fields[0])])
         return
     if usual and usual.is_share:
         title = "chance of success" if fields[0].kind is bool else usual.title
@@ -164,14 +164,18 @@ def _steps(seen: Mapping[int, float]) -> list[tuple[int, Callable[..., np.ndarra
     return [(values[n], _is_at_least, f"{values[n]} or more") for n in np.unique(places)]
 
 
-def _of_seats(seats: int, most_seats: int) -> Iterator[_Measure]:
-    """Of two seats, one's score says both."""
-    for seat in range(seats if seats > 2 else 1):
+def _of_seats(seats: int, winners: Collection[int]) -> Iterator[_Measure]:
+    """`winners` are those of either draft. Of two seats, one's score says both; with no draws, scores are wins."""
+    most_seats = max(seats, max(winners, default=0) + 1)
+    for seat in range(most_seats if most_seats > 2 else 1):
         score = score_of_seat(seat, seats)
-        yield _Measure(score.title, SCORE, True, score.each, score.is_contest)
-    for seat in range(max(seats, most_seats)):
-        yield _Measure(f"chance that player {seat} wins", OUTCOME, True, partial(_is, 0, seat))
-    yield _Measure(DRAWS, OUTCOME, True, lambda batch: (_column(0, batch) < 0) * 1.0)
+        yield _Measure(
+            score.title, SCORE, True, score.each if seat < seats else partial(_is, 0, seat), score.is_contest
+        )
+    if min(winners, default=0) < 0:
+        for seat in range(most_seats):
+            yield _Measure(f"chance that player {seat} wins", OUTCOME, True, partial(_is, 0, seat))
+        yield _Measure(DRAWS, OUTCOME, True, lambda batch: (_column(0, batch) < 0) * 1.0)
 
 
 def _of_whole_game(

@@ -41,7 +41,7 @@ def sections(request: Request, grids: Sequence[Grid]) -> Iterator[Section]:
         key=lambda each: (not each.change.sign, not each.on_table, each.rank, -_size(each)),
     )
     clear = [each for each in ranked if each.change.sign]
-    shared = f"Both drafts are given {wording.shortlist(found.shared)}." if found.shared else ""
+    shared = f"Both drafts are given the same {wording.shortlist(found.shared)}." if found.shared else ""
     intro = wording.sentences(intro, shared, _method(ranked))
     made = Section(_TITLE, intro, list(_findings(found, ranked)), data=_frame(ranked))
     made.tables = [_edits(found.edits), *_effects("Each clear effect", clear, False)]
@@ -100,7 +100,7 @@ def _told(edit: Edit) -> str:
     if edit.kind == "variant":
         return f"the part {edit.name}"
     is_brief = edit.kind != "terrain" and edit.now != "edited" and len(edit.was + edit.now) <= _MOST_LETTERS
-    is_ours = edit.kind in ("rule", "setting") or edit.name.startswith(("Name of ", "Order of ", "The "))
+    is_ours = edit.kind in ("rule", "setting") or edit.name.startswith(("Name of ", "Order of ", "The rules' "))
     name = edit.name[0].lower() + edit.name[1:] if is_ours else edit.name
     return name + f" ({edit.was} → {edit.now})" * is_brief
 
