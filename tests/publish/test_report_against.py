@@ -243,3 +243,9 @@ def test_a_walkover_gets_no_credit_for_evening_out_the_first_move():
 def test_an_edit_to_a_force_in_reserve_is_listed():
     old, new = (open_subject(written(f"{n}.toml", f"{DUEL}[forces.oak]\nfighters = {n}\n")) for n in (3, 5))
     assert [each[1:] for each in edits(old, {}, new, {})] == [("oak (not played here)", "as it was", "edited")]
+
+
+def test_few_games_do_not_pass_for_no_difference():
+    request = Request("duel/treasure", {}, None, None, 10, None, 1, 1, against=["turn_limit=99"])
+    (section,) = draft.sections(request, [request.grid("duel/treasure")])
+    assert section.findings[0].claim.startswith("It takes more games")

@@ -118,7 +118,10 @@ def _old_subject(new: Subject, named: Sequence[Any], is_one_of_many: bool) -> Su
         if study := read_study(each):
             raise BadInput(f"--against {each}: that is a study. Give its subject, {name_of(study.subject)}, instead.")
         if is_one_of_many:
-            raise BadInput(f"--against {name_of(each)}: for a whole ruleset, give its name, a variant or a setting.")
+            raise BadInput(
+                f"--against {name_of(each)}: for a whole ruleset, give its name, a variant or a setting. "
+                "For any other draft, report on one scenario or mechanic."
+            )
     kept = [dataclasses.replace(each, variants=[]) for each in plugins_in_force()]
     old = with_plugins(others[0] if others else new, code, "--against", kept, is_one_of_many)
     if taken := [name for each in kept for name in each.rules if _has_own_roll(old, name)]:

@@ -21,6 +21,7 @@ from balance.subjects import Grid
 _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 10, 4, 24
 _TITLE = "What this draft changed"
 _SLIGHT = 0.01  # of a share, or of the old amount
+_VAGUE = 0.1  # a change of a share that is this unsure settles nothing
 _COLUMNS = ("case", "measure", "was", "now", "difference", "ci_low", "ci_high", "games")
 
 
@@ -77,7 +78,10 @@ def _findings(found: Drafts, ranked: Sequence[DraftEffect]) -> Iterator[Statemen
             most = _gap(widest, abs(widest.change.value) + widest.change.margin)
             said = f"Any change in the {widest.measure} is probably under {most}. {edited}"
             advice = "Choose between the drafts on other grounds, or play more games to find a smaller effect."
-            yield Statement("This draft makes no clear difference.", said, ANSWER, advice=advice)
+            claim = "This draft makes no clear difference."
+            if widest.is_share and widest.change.margin > _VAGUE:
+                claim, advice = "It takes more games to tell the drafts apart.", "Give more --games."
+            yield Statement(claim, said, ANSWER, advice=advice)
         else:
             advice = "Keep whichever draft is simpler."
             yield Statement("This draft changes none of these odds.", edited, ANSWER, advice=advice)
