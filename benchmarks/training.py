@@ -145,20 +145,22 @@ def measure() -> Iterator[Figure]:
             yield cost(name)
 
 
-def lookahead(games=200) -> Iterator[Figure]:
-    """Against the tactic that it builds on, with half the games in each seat."""
+def lookahead(games=400) -> Iterator[Figure]:
+    """Against the tactic that it builds on, with half the games in each seat. It must be no worse, beyond noise."""
     for name in LOOKING_AHEAD:
         sides = open_subject(name).seats.names
         balance.run(name, {f"{sides[0]}.player": "lookahead"}, games=1, seed=1, quiet=True)
         began, wins, draws = time.process_time(), 0, 0
         for seed, side in enumerate(sides):
-            outcomes = balance.run(name, {f"{side}.player": "lookahead"}, games=games // 2, seed=seed, quiet=True).games
-            wins, draws = wins + sum(outcomes.outcome == side), draws + sum(outcomes.outcome == "draw")
+            result = balance.run(name, {f"{side}.player": "lookahead"}, games=games // 2, seed=seed, quiet=True)
+            counts = (result.summary.set_index("outcome").probability * (games // 2)).round()
+            wins, draws = wins + counts[side], draws + counts["draw"]
         score, each = Estimate.contest(wins, draws, games), (time.process_time() - began) / games
-        yield Figure(f"{name}: lookahead, at {each:.2f} s a game, ±{score.margin:.1%}", 100 * score.value, 50, unit="%")
+        job = f"{name}: lookahead, at {each:.2f} s a game, ±{score.margin:.1%}"
+        yield Figure(job, 100 * score.value, 50 - 100 * score.margin, unit="%")
 
 
-def prices(games=20_000) -> Iterator[Figure]:
+def prices(games=100_000) -> Iterator[Figure]:
     """In each example wargame, the least that a strictly better figure is likely to cost more."""
     for name, stats in ADVANTAGES.items():
         frame = balance.price(name, upgrade=stats, games=games, seed=1, quiet=True)
