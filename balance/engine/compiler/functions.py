@@ -185,6 +185,9 @@ class Function(Called):
         is_primitive = source.__module__ == "balance.engine.compiler.dice"
         flags.nrt, flags.forceinline = self.build.allocates, takes_dice and (is_primitive or self.build.inline_rules)
         flags.forceinline |= getattr(source, "inline", False)
+        # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
+        is_loop = any(type(each) is Function for each in parameters)
+        into.stays_a_call = is_loop or getattr(source, "inline", None) is False
         if self.build.script_dice in parameters:  # no list overlaps them, so their counters can stay in registers
             has_lists = any(self.build.context.data_model_manager[each].contains_nrt_meminfo() for each in parameters)
             flags.noalias = not (has_lists or self.build.has_state)
@@ -196,10 +199,6 @@ class Function(Called):
         into.fndesc, into.signature = version.fndesc, version.signature
         if hasattr(source, "replaces"):
             _check_result(source, version.signature.return_type)
-        # Inlined into a loop that is given its rules, a whole game would be optimised again at each level.
-        is_loop = not flags.forceinline and any(type(each) is Function for each in parameters)
-        if is_loop or (getattr(source, "inline", None) is False and not flags.forceinline):
-            into.get_function(version.fndesc.mangled_name).add_function_attribute("noinline")
 
     def _explained(self, error: Exception) -> Unsupported:
         if isinstance(error, Unsupported) and error.place:

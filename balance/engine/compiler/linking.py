@@ -22,6 +22,7 @@ class Translation(AOTCodeLibrary):
 
     fndesc: Any
     signature: Any
+    stays_a_call = False  # however small it is, unless it must be inlined
 
     def __init__(self, build: Any, source: FunctionType) -> None:
         super().__init__(build.context.codegen(), source.__name__)
@@ -40,7 +41,9 @@ class Translation(AOTCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             size = sum(len(block.instructions) for block in function.blocks)
-            if size > _LARGEST_INLINED and "alwaysinline" not in function.attributes:
+            is_itself = size > 0 and not function.linkage  # and not one of numba's helpers
+            stays = size > _LARGEST_INLINED or (is_itself and self.stays_a_call)
+            if stays and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
         super().add_ir_module(module)
 
