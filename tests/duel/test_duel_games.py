@@ -129,6 +129,10 @@ def test_no_one_score_beats_the_default_player_under_other_rules(changes):
         assert score(1000, changes | {"purple.always_score": always}) > 0.48 - noise(1000)
 
 
+def test_the_surest_score_gains_nothing_where_a_downed_fighter_takes_several_more_hits():
+    assert score(20_000, {"down_at": 3, "out_at": 5, "purple.always_score": 6}) > 0.48
+
+
 @pytest.mark.parametrize(
     ("settings", "shares"),
     [

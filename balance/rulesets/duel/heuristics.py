@@ -1,7 +1,6 @@
 """What the players know of duels: the best mixes of scores under the rules in force."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -11,7 +10,7 @@ import numpy as np
 
 from balance.contract import BadInput, SetupOdds, Side
 from balance.rulesets.duel.mechanics import FINISH, exchange
-from balance.rulesets.duel.rules import SCORES, Rules, is_felled, is_out, shot
+from balance.rulesets.duel.rules import SCORES, Rules, is_felled, shot
 from balance.rulesets.duel.tactics import SITUATIONS
 
 # What each situation's solved weights add up to. Weights in stored scenarios were chosen to stand beside these.
@@ -68,14 +67,16 @@ def solve_duels(odds: SetupOdds, rules: Rules) -> Duels:
 
 
 def _lost(hits: int, felled_at: int, rules: Rules) -> float:
-    """The share of a fighter that these hits cost. As in `showdown`, each shot to finish it off is in doubt."""
-    if is_out(hits, rules):
-        return 1.0
-    shots = math.ceil((rules.out_at - max(hits, felled_at)) / max(rules.shot_dice, 1))
-    helpless = 1.0 if hits >= felled_at else hits / max(felled_at - 1, 2)
-    if not rules.duels_after_firing:  # whoever still stands has fired, and cannot answer for the rest of the turn
-        helpless += (1.0 - helpless) * _REST_OF_TURN
-    return FINISH ** max(shots, 1) * helpless
+    """The share of a fighter that these hits cost. Any enemy can add to them, so each counts alike.
+
+    One that still stands is lost by no more than a downed one is in `showdown`.
+    """
+    if hits >= felled_at:
+        return hits / rules.out_at
+    lost = min(hits / rules.out_at, FINISH * hits / max(felled_at - 1, 2))
+    if not rules.duels_after_firing:  # it has fired, and cannot answer for the rest of the turn
+        lost += (FINISH - lost) * _REST_OF_TURN
+    return lost
 
 
 def mixes_of(side: Side, solved: Sequence[Mix], surest: int) -> tuple[Mix, ...]:
