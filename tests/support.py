@@ -8,15 +8,6 @@ from click.testing import CliRunner
 import balance
 from balance.cli import commands
 
-# The command, for `python -c`. A test run in the background ignores Ctrl-C, and its children would inherit that.
-AS_ON_A_TERMINAL = """
-import signal
-from balance.cli import main
-
-signal.signal(signal.SIGINT, signal.default_int_handler)
-main()
-"""
-
 
 def shell(*words):
     """Run the `balance` command in this process."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import AS_ON_A_TERMINAL, shell
+from support import shell
 
 import balance
 
@@ -152,7 +152,7 @@ def test_a_faulty_scenario_file_is_refused_at_its_place(good, bad, message):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_long_work_shows_progress_and_ctrl_c_ends_it():
-    words = [sys.executable, "-c", AS_ON_A_TERMINAL, "run", "starship.fight", "--games", "1e13", "--seed", "1"]
+    words = [sys.executable, "-m", "balance", "run", "starship.fight", "--games", "1e13", "--seed", "1"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert any("left" in line for line in process.stderr)
@@ -169,6 +169,7 @@ def test_ctrl_c_does_not_wait_for_a_thread_that_cannot_be_stopped():
         "import os, threading; from balance import cli; from balance.engine.compiler import kernel\n"
         "def build(): os.kill(os.getpid(), 2); threading.Event().wait()\n"
         "cli.commands.callback = lambda: kernel._kernel('never built', build, 0, 'it')\n"
-    ) + AS_ON_A_TERMINAL
+        "cli.main()\n"
+    )
     ended = subprocess.run([sys.executable, "-c", script, "list"], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stderr.splitlines()[-1]) == (130, "Interrupted.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
-from support import AS_ON_A_TERMINAL, shell
+from support import shell
 
 import balance
 from balance.analysis.sweeps.parts import Parts
@@ -60,7 +60,7 @@ def test_a_sweep_killed_again_and_again_ends_with_the_same_table(wide_sweep, sta
 @pytest.mark.parametrize("venue", [[], ["--cluster", "local"]], ids=["threads", "cluster"])
 def test_ctrl_c_keeps_the_games_of_a_point_that_would_take_days(venue, start, wait_until, played):
     words = ["sweep", "starship.fight", "--games", "1e13", "--seed", "1", "--threads", "1", "--out", "saved"]
-    process = start("-c", AS_ON_A_TERMINAL, *words, *venue)
+    process = start("-m", "balance", *words, *venue)
     wait_until(saved_parts, process)
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait(60) == 130
