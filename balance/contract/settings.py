@@ -5,6 +5,7 @@ import inspect
 import math
 import numbers
 import re
+import traceback
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from balance.dice import Roll
@@ -235,12 +237,34 @@ def build(group: type, values: Mapping[str, Any]) -> Any:
     """An instance of a dataclass of settings."""
     if values.keys().isdisjoint(class_form(group).settings) and not class_form(group).takes_stats:
         return _usual(group)
-    return group(**class_form(group).arguments(values))
+    return _made(group, values)
 
 
 @cache
 def _usual(group: type) -> Any:
-    return group(**class_form(group).arguments({}))
+    return _made(group, {})
+
+
+def _made(group: type, values: Mapping[str, Any]) -> Any:
+    settings, arguments = class_form(group).settings, class_form(group).arguments(values)
+    try:
+        return group(**arguments)
+    except BadInput:
+        raise
+    except Exception as error:  # a designer's `__post_init__` may raise anything
+        frames = traceback.extract_tb(error.__traceback__)
+        if not (check := next((each for each in frames if each.name == "__post_init__"), None)):
+            raise
+        changed = [
+            f"{name}={spelled(values[name])}"
+            for name, each in settings.items()
+            if values.get(name, each.default) != each.default
+        ]
+        cause = f"{type(error).__name__}: {error}".rstrip(":. ")
+        raise BadInput(
+            f"{Path(check.filename).name}, line {check.lineno}: {group.__name__} refuses "
+            f"{', '.join(changed) or 'its defaults'}. {cause}. Give other values, or change its `__post_init__`."
+        ) from error
 
 
 def is_roll(hint: Any) -> bool:

@@ -58,7 +58,12 @@ class MechanicSubject(Subject):
             self._outside_state = OutsideState(self.mechanic.rule)
             self._seating = Seating(self.name, self.mechanic.rule)
         named = self.form.arguments(values)
-        arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
+        try:
+            arguments = self.mechanic.arguments(**named) if self.mechanic.arguments else tuple(named.values())
+        except BadInput:
+            raise
+        except Exception as error:
+            raise code_failed(self.name, error) from error
         self._shape = self._shape or self._observed_shape(arguments)
         shape = self._shape or OutcomeShape((Field("outcome", int),))
         players = self._seating.players(values, arguments, shape)

@@ -9,7 +9,7 @@ from support import shell
 import balance
 from balance.analysis.assumptions import alternatives
 from balance.contract import assumed, inferred, written
-from balance.contract.settings import Setting
+from balance.contract.settings import Setting, build
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects import open_subject
 
@@ -114,3 +114,16 @@ def test_a_subject_with_no_house_rules_says_so():
     done = shell("assumptions", "2d6")
     assert done.exit_code == 0
     assert "has no alternative to try" in done.stdout.splitlines()[-1]
+
+
+def test_values_that_a_class_of_settings_refuses_are_bad_input():
+    @dataclass(frozen=True)
+    class Ordered:
+        low: int = 1
+        high: int = 4
+
+        def __post_init__(self):
+            assert self.low <= self.high, "they are out of order"
+
+    with pytest.raises(balance.BadInput, match=r"py, line \d+: Ordered refuses low=5\. .*out of order"):
+        build(Ordered, {"low": 5, "high": 4})
