@@ -224,3 +224,10 @@ def test_a_player_that_does_worse_shows_no_skill():
 
     verdict = balance.skill(blunder, habit=[0, 1], players="random,usual").attrs["verdict"]
     assert "from none at habit=0 to 50% at habit=1" in verdict
+
+
+def test_skill_and_luck_add_up_to_the_whole():
+    for score in range(1020, 1980, 10):
+        ladder = Ladder(open_grid(boost, None, {}), (), [Player.RANDOM, Player.USUAL])
+        ladder.record(next(iter(ladder.waiting())), pairings.Standing(Estimate.exactly(score / 2000), [0.5] * 2, 0))
+        assert sum(map(int, re.findall(r"(\d+)%", findings(ladder)[0]))) == 100

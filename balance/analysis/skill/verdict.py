@@ -21,7 +21,7 @@ def verdict(grid: Grid, ladders: Sequence[Ladder]) -> str:
     if len(ladders) == 1:
         return wording.sentences(*findings(ladders[0]))
     if len({(_is_contest(each), each.score.title, each.rungs[0]) for each in ladders}) > 1:
-        return "The points differ in their players or aims, so ask about each alone to see how much of it is skill."
+        return "The cases differ in their players or aims, so ask about each alone to see how much of it is skill."
     first, told = ladders[0], []
     ranked = sorted(ladders, key=lambda each: _gain(each, each.rungs[0]).value)
     for each in (ranked[0], ranked[-1]):
@@ -74,7 +74,7 @@ def _of_contest(ladder: Ladder, top: Player, rivals: list[Player]) -> list[str]:
     if gain.low <= _NONE:
         return [f"{against}, {_no_gain(gain, top)}.", scored]
     skill, doubt = wording.percent(gain.value, 0), f" ({wording.span(gain.low, gain.high, 0)})" * bool(gain.games)
-    luck = wording.percent(1 - (round(gain.value, 2) if 0.01 <= gain.value <= 0.99 else gain.value), 0)
+    luck = wording.percent(1 - (round(gain.value * 100) / 100 if 0.01 <= gain.value <= 0.99 else gain.value), 0)
     said = [
         f"{against}, the game is {skill} skill{doubt} and {luck} luck.",
         scored,
