@@ -34,7 +34,10 @@ class Shove(Game):
 def setup(scenario):
     def strength(units):
         rules = scenario.rules
-        total = sum(each.count * (each.profile.wounds - rules.clumsiness * (each.profile.move - 4)) for each in units)
+        total = sum(
+            each.count * (each.profile.wounds - rules.clumsiness * (each.profile.move - 4 - each.profile.fear))
+            for each in units
+        )
         return 4 * math.log(total) + rules.stampede * all(each.profile.wounds > 1 for each in units if each.count)
 
     first, second = (strength(side.units) for side in scenario.sides)
@@ -87,7 +90,13 @@ def test_unsound_prices_give_no_verdict(price, ogre, upgrade, clumsiness, cause)
 
 def test_a_drawback_may_cost_less_than_nothing(price):
     frame = price("wounds = 3", "ogres.wounds=2")
-    assert frame["ci_high"][2] < 0 and frame.attrs["sound"]
+    assert frame["ci_high"][2] < 0 and frame.attrs["sound"] and "no price" not in frame.attrs["verdict"]
+
+
+@pytest.mark.parametrize("upgrade", ["men.move=5", "men.fear=-1"])
+def test_an_upgrade_below_nothing_is_no_price_to_use(price, upgrade):
+    said = price("wounds = 3", upgrade, clumsiness=0.5).attrs["verdict"]
+    assert "no price to use" in said and "may be wasting the advantage: try --trained" in said
 
 
 def test_a_force_that_prices_cannot_hold_comes_first(price):

@@ -122,7 +122,7 @@ def price(
         sound=not flaw,
         limit=[item.name for item in to_limit(price_list, strongest)],
         percent=[],
-        verdict=verdict(price_list, check, strongest, market.budget, flaw),
+        verdict=verdict(price_list, check, strongest, market.budget, flaw, bool(coach)),
     )
     if coach:
         before, after = (

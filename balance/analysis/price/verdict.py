@@ -19,12 +19,10 @@ def doubt(prices: PriceList, check: Check, is_trained: bool) -> str:
         cost = f"{number(points.value)} points ({number(points.low)} to {number(points.high)})"
         more = f" So it is with {counted(len(bargains) - 1, 'other')}." * (len(bargains) > 1)
         if points.high >= 0:
-            fix = "Its worth is too small to measure: give more --games, or leave it out."
+            fix = f"It may be noise, so give more --games. If it stays below nothing, {_wasted(is_trained)}"
         else:
-            fix = "The players misuse it, or a rule punishes it: read a `replay`" + (
-                "." if is_trained else ", or add --trained."
-            )
-        return f"{said}, and yet costs {cost}.{more} {fix}"
+            fix = f"It is beyond noise, and {_wasted(is_trained)}"
+        return f"{said}, and yet costs {cost}.{more} That is no price to use. {fix}"
     ours, heads = check
     if heads.value - ours.value <= math.hypot(ours.margin, heads.margin) / Z:
         return (
@@ -34,12 +32,34 @@ def doubt(prices: PriceList, check: Check, is_trained: bool) -> str:
     return ""
 
 
-def verdict(prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str) -> str:
+def _wasted(is_trained: bool) -> str:
+    if is_trained:
+        return "even the trained players may be wasting the advantage, or a rule punishes it: read a `replay`."
+    return "the untrained players may be wasting the advantage: try --trained, or read a `replay`."
+
+
+def _below_nothing(prices: PriceList, is_trained: bool) -> str:
+    """Of upgrades that the ruleset cannot tell from drawbacks, which rightly cost less than nothing."""
+    names = [
+        item.name
+        for number, (item, line) in enumerate(zip(prices.wares.items, prices.lines))
+        if item.upgrades is not None
+        and line.points.high < 0
+        and not (prices.wares.outclasses(item.upgrades, number) or prices.wares.outclasses(number, item.upgrades))
+    ]
+    said = f"The price is clearly below nothing for {shortlist(names)}. Unless that is a drawback,"
+    return f"{said} it is no price to use, and {_wasted(is_trained)}" if names else ""
+
+
+def verdict(
+    prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str, is_trained: bool = False
+) -> str:
     """A force that the prices cannot hold comes first, and then any `doubt`, which takes the place of the flags."""
     opening, force = "", _strongest(prices, strongest, budget)
     if items := to_limit(prices, strongest):
         opening, force = sentences("Points alone cannot balance this game.", force, _limit(prices, items)), ""
     refusal = f"These prices give no verdict, since {doubt}" if doubt else ""
+    refusal = sentences(refusal, _below_nothing(prices, is_trained))
     return sentences(opening, refusal, _scale(prices), _check(check), force, SCRIPTED, "" if doubt else _flags(prices))
 
 
