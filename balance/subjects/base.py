@@ -75,7 +75,8 @@ class Subject(ABC):
         """Whether, with these checked values, the seats have settings of their own, and the same ones."""
         twins = self.seats.twins().values()
         alike = (len({values.get(name, self.settings[name].default) for name in each}) == 1 for each in twins)
-        return 0 < sum(map(len, twins)) == len(self.seats.settings) and all(alike)
+        has_own = any(name not in EACH for name in self.seats.settings)  # any rule with choices has those of EACH
+        return has_own and sum(map(len, twins)) == len(self.seats.settings) and all(alike)
 
     def setting(self, typed: str) -> Setting:
         """The setting with this name, or with this unambiguous ending."""
