@@ -88,6 +88,10 @@ def score_of(play: Play, outcome: object = None) -> Score:
             scores[each.name] = Score(f"chance of {each.name}", line, {1: 1.0}, 0.0, 0.0)
         elif not each.labels:
             scores[each.name] = Score(f"mean {each.name}", line)
+    if play.players.returns_winner:
+        seats = range(play.players.seats)
+        scores |= {f"player_{seat}": Score(f"chance of player {seat}", 0, {seat: 1.0}, 0.0, 0.0) for seat in seats}
+        scores["draw"] = Score("chance of draw", 0, dict.fromkeys(seats, 0.0), 1.0, 0.0)
     if outcome is None:
         names = ", ".join(reversed(scores))
         raise BadInput(f"{play.name} has no single score. Say what to score with --outcome: one of {names}.")
@@ -95,4 +99,5 @@ def score_of(play: Play, outcome: object = None) -> Score:
     if single and first.kind is int and typed.removeprefix("-").isdecimal() and len(typed) < 19:
         return Score(f"chance of {typed}", 0, {int(typed): 1.0}, 0.0, 0.0)
     typed = {"yes": "true", "no": "false"}.get(fold(typed), typed) if first.kind is bool else typed
+    typed = typed.replace(" ", "_") if play.players.returns_winner else typed
     return scores[choose(typed, scores, "--outcome", "outcome")]
