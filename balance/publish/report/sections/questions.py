@@ -75,7 +75,8 @@ def _listed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question] | None
 def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
     """One for each of the first few settings. A setting and its twin for the other seat go together."""
     own = own_values(subject, fixed).items()
-    tried = {each.name: values for each, present in own if len(values := nearby(each, present)) > 1}
+    near = {each.name: _contested(subject, fixed, each.name, nearby(each, present)) for each, present in own}
+    tried = {name: values for name, values in near.items() if len(values) > 1}
     groups = {name: [name] for name in tried}
     for first, *others in subject.seats.twins().values():
         if first in groups:
@@ -84,3 +85,12 @@ def _guessed(subject: Subject, fixed: Mapping[str, Any]) -> list[Question]:
         (f"What difference does “{wording.words(name)}” make?", {each: tried[each] for each in group})
         for name, group in list(groups.items())[:_MOST_GUESSES]
     ]
+
+
+def _contested(subject: Subject, fixed: Mapping[str, Any], name: str, values: list[Any]) -> list[Any]:
+    """Where the setting is the number of players, without those that leave one to play alone."""
+    several = [each for each in values if subject.settings[name].kind is int and each > 1]
+    with contextlib.suppress(BadInput), messages.collected([]):
+        if len(several) > 1 and all(subject.at({**fixed, name: each}).players.seats == each for each in several):
+            return several
+    return values
