@@ -109,9 +109,11 @@ class SeatScores:
             return [self.claim(), said, shared]
         leaders = Counter(_players(self.favoured(point)[:1]) for point in range(len(self.seats)))
         nobody = "no seat clearly" if self.games.all() else "no seat"
-        counts = [f"{who or nobody} at {wording.counted(count, 'point')}" for who, count in leaders.most_common()]
+        counts = [f"{who or nobody} in {count:,}" for who, count in leaders.most_common()]
         gaps = (np.nanmax(self.values, axis=1) - np.nanmin(self.values, axis=1)).round(12)
-        said = f"The grid favours {wording.listed(counts)}."
+        said = f"Of {len(self.seats):,} cases, the game favours {wording.listed(counts)}."
+        if len(leaders) == 1:
+            said = f"In each of the {len(self.seats):,} cases, the game favours {next(iter(leaders)) or nobody}."
         if not np.ptp(gaps):
             return [said]
         ends = ("closest", int(gaps.argmin())), ("furthest apart", int(gaps.argmax()))

@@ -5,7 +5,10 @@ from support import shell
 
 import balance
 from balance import BadInput
+from balance.engine.score import score_of
 from balance.publish.charts import chart
+from balance.publish.report.sections.questions import _guessed
+from balance.subjects import open_subject
 
 
 @balance.rule
@@ -63,7 +66,7 @@ def test_a_sampled_seat_is_favoured_only_if_its_interval_says_so():
 def test_a_saved_sweep_knows_each_points_seats(tmp_path):
     played = balance.sweep(first_six, seats=[3, 4], games=50_000, seed=1, out=tmp_path / "saved")
     verdict = balance.load(tmp_path / "saved").attrs["verdict"]
-    assert verdict == played.attrs["verdict"] and "The grid favours player 0 at 2 points." in verdict
+    assert verdict == played.attrs["verdict"] and "In each of the 2 cases, the game favours player 0." in verdict
     with pytest.raises(BadInput, match="no number to average"):
         balance.sweep(first_six, measures=True)
 
@@ -84,3 +87,19 @@ def test_a_report_opens_with_the_seats():
     assert str(report.findings[0]).startswith("The game favours player 0.")
     assert "mean result" not in report.html() and "player 2 wins" in report.html()
     assert "can never be “player 3”" not in report.html()  # of the games with three seats
+
+
+def test_a_draw_and_a_seat_can_be_scored_by_name():
+    play = open_subject(first_six).play()
+    for name, outcome in (("draw", -1), ("Player 1", 1)):
+        assert [score_of(play, name).of((each,)) for each in range(-1, 3)] == [each == outcome for each in range(-1, 3)]
+        assert score_of(play, name).of(None) == 0
+
+
+def test_a_report_guesses_no_game_for_one_player():
+    ((_, tried),) = _guessed(open_subject(first_six), {})
+    assert tried == {"seats": [2, 3, 4, 5, 6]}
+
+
+def test_choices_alone_make_no_mirror():
+    assert not open_subject(by_lot).is_mirror({})
