@@ -100,6 +100,10 @@ def compare(
         frame["games_to_settle"] = float("nan")  # games alone do not narrow the luck of training
         before = [each.difference.change.value for each in untrained]
         verdict = trained.noted(frame, coach.facts(differs), "difference", before, said, verdict)
+    elif (moved := next((each for each in found if each.difference.change.sign), None)) and base.score.is_contest:
+        changed = _carried(grid, moved.point, variants.subject) | variants.values(moved.change)
+        if _rearms_one_side(grid.subject, grid.values(moved.point), variants.subject, changed):
+            verdict += " The players have not adapted to the change: try --trained."
     frame.attrs["settings"] += labels
     frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
     frame.attrs |= about_variants([each.record for each in variants.subject.variants], "changed_variants")
@@ -145,6 +149,19 @@ def _carried(grid: Grid, point: tuple[Any, ...], changed: Subject) -> dict[str, 
         return values
     twins = {name: changed.setting(name) for name in values}
     return {twin.name: twin.read(plain(values[name]), name) for name, twin in twins.items()}
+
+
+def _rearms_one_side(old: Subject, values: Mapping[str, Any], new: Subject, changed: Mapping[str, Any]) -> bool:
+    """Whether a whole game with tactics to train differs in its weapons, or in the units of one side."""
+    if not (old.seats.on_table and old.ruleset and old.ruleset.tactics):
+        return False
+    before, after = (
+        {name: given.get(name, each.default) for name, each in subject.settings.items()}
+        for subject, given in ((old, values), (new, changed))
+    )
+    paths = [name.split(".") for name in before | after if before.get(name) != after.get(name)]
+    sides = {path[1] for path in paths if path[0] == "sides" and len(path) > 3}
+    return len(sides) == 1 or any(path[0] == "weapons" for path in paths)
 
 
 def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[str, Any], outcome: Any) -> Scored:
