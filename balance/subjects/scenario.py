@@ -7,20 +7,23 @@ from typing import Any
 
 from balance.contract import Contest, Ruleset, Scenario
 from balance.contract.seats import Seats
-from balance.contract.settings import Setting
+from balance.contract.settings import Setting, spelled
+from balance.contract.stats import StatSetting
 from balance.engine.faults import code_failed
 from balance.engine.inspection.outside_names import runs_own_code
 from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.engine.players.menus import TABLE_EFFORT, players_at_table
-from balance.errors import BadInput
+from balance.errors import BadInput, fold
 from balance.registry import plugins_in_force
 from balance.scenario.blueprint import Blueprint
 from balance.scenario.lines import place_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
 from balance.subjects.players import AT_A_TABLE, EFFORT
+
+_HOLD_STATS = (("weapons", 1), ("sides", 2))  # the blocks of weapons and of units, each with the dots in its path
 
 
 class ScenarioSubject(Subject):
@@ -47,6 +50,22 @@ class ScenarioSubject(Subject):
         """A designer's own setting keeps a short name that one of the players' would share."""
         found = super().matches(typed)
         return [each for each in found if each.name not in (*AT_A_TABLE, *self.seat_players)] or found
+
+    def setting(self, typed: str) -> Setting:
+        """A weapon or a unit has a setting for a stat under `[rules]` only once one of its kind gives that stat."""
+        owner, _, stat = fold(str(typed)).rpartition(".")
+        common = self.settings.get(f"rules.{stat}")
+        if isinstance(common, StatSetting) and not self.matches(typed):
+            blocks = (name.rpartition(".")[0] for name in self.settings)
+            holders = (each for each in blocks if (each.partition(".")[0], each.count(".")) in _HOLD_STATS)
+            if block := next((each for each in holders if f".{fold(each)}".endswith(f".{owner}")), None):
+                value = spelled(common.default)
+                raise BadInput(
+                    f"{self.name}: {typed} is not a setting yet, since it takes its {stat} from [rules]. To vary it "
+                    f"alone, write {stat} = {value if value.lstrip('-').isdecimal() else repr(value)} under [{block}]. "
+                    f"To change it for all, give {common.name}."
+                )
+        return super().setting(typed)
 
     @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:
