@@ -109,3 +109,5 @@ class Ruleset:
     parts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     # Rules that a scenario may name. Unless it is None, those of the command's plugins are added.
     named_rules: Mapping[str, Rule[..., Any]] | None = None
+    # For a report: by name, the values in force of the `rules` whose default is None.
+    in_force: Callable[[Scenario], Mapping[str, Any]] | None = None

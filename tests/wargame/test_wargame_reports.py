@@ -8,6 +8,7 @@ from wargame_support import GUN, set_up, unit, written
 import balance
 from balance import wording
 from balance.analysis.price.wares import Wares
+from balance.publish.report.house_rules import worked_out
 from balance.publish.report.sections.briefing import own_rules
 from balance.subjects import open_grid, open_subject
 
@@ -37,11 +38,30 @@ def test_the_page_has_the_designers_rules_as_written():
     axe = "[weapons.axe]\nrange = 'melee'\n"
     report("shoot = 'd6 >= 4'; melee = '1'; turn_order = 'bag'", axe, games=60, melee="d2").save("page.md")
     page = Path("page.md").read_text(encoding="utf-8")
-    for row in ("Turn order | bag | written", "Melee | d2 | changed", "Victory | not given", "axe | melee"):
+    for row in ("Turn order | bag | written", "Melee | d2 | changed", "Victory | last standing", "axe | melee"):
         assert f"| {row} |" in page
-    assert "| Morale |" not in page
+    assert "| Morale |" not in page and "| Turn limit | 30 |" in page
     (table,) = own_rules(open_grid("game.toml", None, {}))
     assert table.rows == [["Shoot", "d6 >= 4"], ["Melee", "1"], ["Turn order", "bag"]]
+
+
+def test_the_turn_limit_in_force_follows_the_victory():
+    game = written("shoot = '1'", GUN, unit("red"), unit("blue"))
+    assert worked_out(open_grid(game, {"victory": ["points", "last_standing"]}, {}))["rules.turn_limit"] == [6, 30]
+
+
+def test_a_change_to_one_sides_units_points_to_training():
+    game = written("shoot = 'd6 >= 4'", GUN, unit("red", "men"), unit("blue", "men"))
+    for change, is_told in (("red.men.count=20", True), ("first=red", False)):
+        said = balance.compare(game, changes=change, games=200, seed=1, threads=1).attrs["verdict"]
+        assert ("try --trained" in said) == is_told
+
+
+def test_a_stat_that_only_the_rules_give_says_how_to_vary_it():
+    subject = open_subject(written("shoot = 'd6 + pierce >= 4'; pierce = 0", GUN, unit("red", "men"), unit("blue")))
+    for typed, block in (("gun.pierce", "weapons.gun"), ("red.men.pierce", "sides.red.men")):
+        with pytest.raises(balance.BadInput, match=rf"write pierce = 0 under \[{block}\]"):
+            subject.setting(typed)
 
 
 def test_a_figures_own_price_has_those_of_its_weapons():

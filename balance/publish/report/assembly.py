@@ -17,7 +17,7 @@ from balance.engine.play import Play
 from balance.errors import BadInput, fold
 from balance.files import read_toml, user_path
 from balance.publish.report import calculator, card
-from balance.publish.report.house_rules import house_rules
+from balance.publish.report.house_rules import house_rules, worked_out
 from balance.publish.report.odds_grid import OddsGrid
 from balance.publish.report.parts import Document, Section
 from balance.publish.report.request import Request, grid_at
@@ -215,6 +215,7 @@ def _document(
         for name, setting, values in columns
         if setting
     }
+    given |= worked_out(grid)
     fixed = {name: plain(values[0]) for name, setting, values in columns if setting and len(set(values)) == 1}
     if fixed:
         intro = f"{intro} With {wording.circumstances(fixed)}.".strip()

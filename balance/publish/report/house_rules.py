@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
@@ -9,12 +10,13 @@ from balance import wording
 from balance.contract.settings import REQUIRED, Setting
 from balance.engine.inspection.fingerprint import reachable
 from balance.engine.inspection.outside_names import instructions, is_library
-from balance.subjects import Subject
+from balance.subjects import Grid, Subject
 from balance.subjects.mechanic import MechanicSubject
+from balance.subjects.scenario import ScenarioSubject
 
 _MARKS = ("changed", "assumed", "inferred", "written", "")
 _HOUSE_MARKS = _MARKS[:3]
-_MOST_VALUES = 6
+_MOST_VALUES, _MOST_POINTS, _MOST_SCENARIOS = 6, 10_000, 100
 _UNUSED = ("none", "0")  # as the value of a rule that nobody has written
 
 
@@ -63,6 +65,19 @@ def house_rules(
             rows.append([wording.label(name), said or "not given", setting.mark, reason])
     # The rolls of a designer's own game come before our defaults for it.
     return sorted(rows, key=lambda row: (has_own and row[2] == "assumed", _MARKS.index(row[2])))
+
+
+def worked_out(grid: Grid) -> dict[str, list[Any]]:
+    """By full name, the values over the grid of the rules that a scenario may leave to its ruleset."""
+    subject, found = grid.subject, dict[str, list[Any]]()
+    if not (isinstance(subject, ScenarioSubject) and subject.ruleset.in_force):
+        return found
+    points = (grid.values(point) for point in islice(grid, _MOST_POINTS))
+    distinct = {tuple(each for each in values.items() if each[0].startswith("rules.")): values for values in points}
+    for values in islice(distinct.values(), _MOST_SCENARIOS):
+        for name, value in subject.ruleset.in_force(subject.blueprint.scenario(values)).items():
+            found.setdefault(f"rules.{name}", []).append(value)
+    return {name: list(dict.fromkeys(values)) for name, values in found.items()}
 
 
 def rules_read(subject: Subject) -> list[Setting]:

@@ -5,7 +5,7 @@ from balance.rulesets.wargame import aftermath, rolls, turns, victory
 from balance.rulesets.wargame.comparing import outclasses
 from balance.rulesets.wargame.game import play
 from balance.rulesets.wargame.rules import ConditionProfile, ObjectiveProfile, Profile, Rules, WeaponProfile
-from balance.rulesets.wargame.setup import setup
+from balance.rulesets.wargame.setup import in_force, setup
 from balance.rulesets.wargame.tactics import TACTICS
 
 RULESET = Ruleset(
@@ -22,6 +22,7 @@ RULESET = Ruleset(
     play=play,
     outclasses=outclasses,
     named_rules={},
+    in_force=in_force,
     parts={
         "shot": rolls.shot,
         "melee": rolls.strike,

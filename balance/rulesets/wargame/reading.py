@@ -46,16 +46,23 @@ class Interpretation(NamedTuple):
     remarks: tuple[str, ...]
 
 
+def turn_limit(rules: Rules, victory: Victory) -> int:
+    return rules.turn_limit or (_FIXED_TURNS if victory in (Victory.POINTS, Victory.OBJECTIVES) else _USUAL_LIMIT)
+
+
+def break_point(rules: Rules, victory: Victory) -> float | None:
+    return rules.break_point or (0.5 if victory == Victory.BREAK_POINT else None)
+
+
 @lru_cache(maxsize=32)
 def read_design(odds: SetupOdds, design: Design) -> Interpretation:
     reader, rules = _DesignReader(odds, design), design.rules
     table, conditions = reader.table, reader.conditions
-    fixed = design.victory in (Victory.POINTS, Victory.OBJECTIVES)
     book = Rulebook(
         rules=rules.procedure,
         victory=design.victory,
-        turn_limit=rules.turn_limit or (_FIXED_TURNS if fixed else _USUAL_LIMIT),
-        break_point=rules.break_point or (0.5 if design.victory == Victory.BREAK_POINT else 1.0),
+        turn_limit=turn_limit(rules, design.victory),
+        break_point=break_point(rules, design.victory) or 1.0,
         results=("hit", "hits") if "rules.damage" in reader.rolls else ("wound", "wounds"),
         kinds=tuple(reader.kinds),
         shoot=table("rules.shoot", shot, [party if each.range else None for each, party in reader.attacks]),

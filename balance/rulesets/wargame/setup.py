@@ -10,7 +10,7 @@ from balance.rulesets.wargame.checks import check_design
 from balance.rulesets.wargame.heuristics import HARMLESS, Ratings, rate
 from balance.rulesets.wargame.moving_player import Move
 from balance.rulesets.wargame.player import Aim, Urge
-from balance.rulesets.wargame.reading import Design, Troops, read_design
+from balance.rulesets.wargame.reading import Design, Troops, break_point, read_design, turn_limit
 from balance.rulesets.wargame.rulebook import UNLIMITED, Kind, Rulebook
 from balance.rulesets.wargame.rules import Victory
 from balance.rulesets.wargame.state import Army, Battle, Commander, Intent, Prize, Soldier, Squad, Watched
@@ -66,6 +66,11 @@ def _troops(scenario: Scenario) -> list[list[list[Troops]]]:
         return [Troops(unit.name, unit.profile, each or 1, points) for each in sizes]
 
     return [[squads(unit) for unit in side.units] for side in scenario.sides]
+
+
+def in_force(scenario: Scenario) -> dict[str, object]:
+    rules, victory = scenario.rules, _victory(scenario)
+    return {"victory": victory, "turn_limit": turn_limit(rules, victory), "break_point": break_point(rules, victory)}
 
 
 def _victory(scenario: Scenario) -> Victory:
