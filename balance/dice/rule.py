@@ -16,7 +16,7 @@ class Rule(Generic[P, R]):
 
     __name__: str
     table: Callable[..., Any] | None = None  # gives the exact odds of a rule that is only pools and arithmetic
-    with_keywords: Any = None  # the function as written, if it has keyword-only parameters; it keeps every default
+    as_written: Any = None  # only if it has defaults that `function` cannot hold, since a saved sweep's hash reads it
 
     def __init__(self, function: Callable[P, R]) -> None:
         if not inspect.isfunction(function):
@@ -30,7 +30,9 @@ class Rule(Generic[P, R]):
                 f"Write `def {function.__name__}(dice, bonus: int = 0)`."
             )
         if any(p.kind is p.KEYWORD_ONLY for p in parameters):
-            self.function, self.with_keywords = _all_positional(function), function
+            self.function = _all_positional(function)
+            if len(self.function.__defaults__) < sum(p.default is not p.empty for p in parameters):
+                self.as_written = function
         self._count = len(parameters)
         functools.update_wrapper(self, function)
 
