@@ -17,6 +17,7 @@ from balance.rulesets.wargame.rules import Excess, Fired, Victory
 _ANY = 10**9
 _FURTHEST = 15_000  # across the largest table
 _STOPPED, _HINDERED, _MOST_STING = 0.3, 0.1, 0.6  # what a turn of a condition is worth, in figures
+_WORTH_A_DETOUR = 3.0  # times the usual shot, for a weapon that has only one
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +30,20 @@ class Matchup:
     charging: float
     fighting: float
     best: float
+    reach: float  # the furthest from which it can shoot at all
+    opening: float  # its fire from there
 
 
-HARMLESS = Matchup((), 0.0, 0.0, 0.0, 0.0, 0.0)
+HARMLESS = Matchup((), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Rating:
-    versus: tuple[Matchup, ...]  # by the enemy's kind
-    versus_when_empty: tuple[Matchup, ...]  # once its limited ammunition is gone
+    versus: tuple[tuple[Matchup, ...], ...]  # by the `pouch_bit`s of the weapons it has left, then the enemy's kind
     prize: float  # what its loss counts towards victory, against the average figure's 1
     menace: float  # its attack, against the average figure's 1
+    danger_zone: float  # within which it can make that attack in its next turn
+    menace_afar: float  # of its longest shot
     lunge: float  # how much further than its move it usually charges
 
 
@@ -49,6 +53,11 @@ class Ratings:
     bands: Sequence[int]  # for each distance, where its four start in `fire`. The last is out of every range
     stings: Sequence[float]  # for each attack, the worth in figures of the conditions that it brings
     scale: float  # from figures to worths
+
+
+def pouch_bit(pouch: int) -> int:
+    """Each set of limited weapons that may be left is rated, so the third and any others count as one."""
+    return 1 << min(pouch, 2)
 
 
 def expected_wounds(book: Rulebook, hits: Entry, damage: Entry, figure: int, squad: int) -> float:
@@ -76,36 +85,44 @@ def rate(book: Rulebook, sides: tuple[frozenset[int], ...]) -> Ratings:
     pairs = {(one, other) for one in ours for other in theirs} | {(other, one) for one in ours for other in theirs}
     attacks = sorted((each for kind in kinds for each in (*kind.guns, *kind.blades)), key=lambda each: each.number)
     rater = _Rater(book, attacks)
-    raw = {pair: rater.matchup(kinds[pair[0]], kinds[pair[1]], attacks) for pair in sorted(pairs)}
-    bests = [[each.best for (one, _), each in raw.items() if one == kind.number] for kind in kinds]
-    typical = fmean([fmean(each) for each in bests if each] or [0.0]) or 1.0
+    raw = {pair: rater.matchup(kinds[pair[0]], kinds[pair[1]], []) for pair in sorted(pairs)}
+    met = [[each for (one, _), each in raw.items() if one == kind.number] for kind in kinds]
+    typical = fmean([fmean(each.best for each in own) for own in met if own] or [0.0]) or 1.0
     prizes = [each.points if book.victory == Victory.POINTS else 1.0 for each in kinds]
     prizes = [each / (fmean(prizes) or 1.0) for each in prizes]
-    menaces = [fmean(each or [0.0]) / typical for each in bests]
-    lasting = [each for each in attacks if each.ammo == UNLIMITED]
+    met = [own or [HARMLESS] for own in met]
+    menaces = [fmean(each.best for each in own) / typical for own in met]
 
-    def versus(kind: Kind, is_empty: bool) -> tuple[Matchup, ...]:
-        differs = is_empty and any(each.ammo != UNLIMITED for each in (*kind.guns, *kind.blades))
-        return tuple(
-            _scaled(
-                rater.matchup(kind, enemy, lasting) if differs else raw[kind.number, enemy.number],
-                (prizes[enemy.number] + menaces[enemy.number]) / 2 / typical,
-            )
-            if (kind.number, enemy.number) in pairs
-            else HARMLESS
-            for enemy in kinds
+    def against(kind: Kind, enemy: Kind, left: int) -> Matchup:
+        if (kind.number, enemy.number) not in pairs:
+            return HARMLESS
+        empty = [each for each in _limited(kind) if not left & pouch_bit(each.pouch)]
+        matchup = rater.matchup(kind, enemy, empty) if empty else raw[kind.number, enemy.number]
+        if once := [each for each in kind.guns if each.ammo == 1 and each not in empty]:
+            usual = rater.matchup(kind, enemy, empty + once)
+            if matchup.best_fire <= _WORTH_A_DETOUR * usual.best_fire:
+                matchup = replace(matchup, best_fire=usual.best_fire, best_range=usual.best_range)
+        return _scaled(matchup, (prizes[enemy.number] + menaces[enemy.number]) / 2 / typical)
+
+    def rating(kind: Kind) -> Rating:
+        n, full = kind.number, sum({pouch_bit(each.pouch) for each in _limited(kind)})
+        versus = tuple(tuple(against(kind, enemy, left) for enemy in kinds) for left in range(full + 1))
+        lunge = entry_at(book.charge, own_cell(book.charge, n, 0, kind.size, 0)).means[-1]
+        zone = fmean(
+            each.best_range if each.best_fire >= each.charging else book.rules.reach + lunge for each in met[n]
         )
+        afar = fmean(each.opening for each in met[n]) / typical
+        return Rating(versus, prizes[n], menaces[n], kind.move + zone, afar, lunge)
 
-    lunges = [entry_at(book.charge, own_cell(book.charge, each.number, 0, each.size, 0)).means[-1] for each in kinds]
-    rated = (
-        Rating(versus(each, False), versus(each, True), prizes[n], menaces[n], lunges[n])
-        for n, each in enumerate(kinds)
-    )
-    return Ratings(tuple(rated), rater.bands(), rater.stings, 1.0 / typical)
+    return Ratings(tuple(rating(each) for each in kinds), rater.bands(), rater.stings, 1.0 / typical)
+
+
+def _limited(kind: Kind) -> list[Attack]:
+    return [each for each in (*kind.guns, *kind.blades) if each.ammo != UNLIMITED]
 
 
 def _scaled(matchup: Matchup, by: float) -> Matchup:
-    worths = {name: getattr(matchup, name) * by for name in ("best_fire", "charging", "fighting", "best")}
+    worths = {name: getattr(matchup, name) * by for name in ("best_fire", "charging", "fighting", "best", "opening")}
     return replace(matchup, fire=array("d", [each * by for each in matchup.fire]), **worths)
 
 
@@ -124,8 +141,8 @@ class _Rater:
         within = [4 * band for band, end in enumerate(self._ends) for _ in range(end - starts[band])]
         return array("q", [*within, 4 * len(self._ends)])
 
-    def matchup(self, kind: Kind, enemy: Kind, allowed: list[Attack]) -> Matchup:
-        guns, blades = ([each for each in own if each in allowed and each.ammo] for own in (kind.guns, kind.blades))
+    def matchup(self, kind: Kind, enemy: Kind, empty: list[Attack]) -> Matchup:
+        guns, blades = ([each for each in own if each.ammo and each not in empty] for own in (kind.guns, kind.blades))
         fire = [
             self._together(
                 [each for each in guns if _reach(each) >= end and not (status and each.move_or_fire)],
@@ -136,11 +153,13 @@ class _Rater:
             for cover in (False, True)
         ] + [0.0] * 4
         best = max(fire)
-        good = [end for band, end in enumerate(self._ends) if max(fire[4 * band : 4 * band + 4]) >= 0.9 * best > 0]
+        bands = [(float(end), max(fire[4 * band : 4 * band + 4])) for band, end in enumerate(self._ends)]
+        best_range = max((end for end, most in bands if most >= 0.9 * best > 0), default=0.0)
+        reach, opening = max(((end, most) for end, most in bands if most > 0), default=(0.0, 0.0))
         charging, fighting = (
             self._together(blades, (kind, enemy, status, 0, False)) for status in (MOVED | CHARGED, 0)
         )
-        return Matchup(fire, best, max(good, default=0.0), charging, fighting, max(best, charging))
+        return Matchup(fire, best, best_range, charging, fighting, max(best, charging), reach, opening)
 
     def _together(self, attacks: list[Attack], case: tuple[Kind, Kind, int, int, bool]) -> float:
         figures = [self._figures(each, *case) for each in attacks]

@@ -58,7 +58,7 @@ def choose_move(dice: Dice, game: Battle, squad: Squad) -> Option | None:
         offer_place(dice, game, player, squad, Move.TO_OBJECTIVE, player.onward_x, player.onward_y)
     offer_cover(dice, game, player, squad, move)
     offer_evasion(dice, game, player, squad, quarry, move)
-    if game.book.run.given:
+    if game.book.run.given and (player.moves.is_random or not player.waits):
         offer_run(dice, game, player, squad, quarry, move)
     for watched in player.watched:
         if watched.number != NONE and len(squad.kind.blades) > 0:
@@ -120,6 +120,9 @@ def offer_run(dice: Dice, game: Battle, player: Commander, squad: Squad, quarry:
     if further > HAIR:
         pull = player.prize_pull if player.prize_pull > 0.0 else player.pull
         worth = place_worth(game, player, squad, end_x, end_y, False, -NO_ROUTE) + 2.0 * pull * further
+        if player.prize_pull > 0.0:  # the quarry's pull counts against a run no more than against a walk
+            walked = distance(player.onward_x, player.onward_y, player.ahead_x, player.ahead_y)
+            worth += player.pull * (distance(end_x, end_y, player.ahead_x, player.ahead_y) - walked)
         offer(dice, player.moves, worth, Move.RUN, NONE, x, y)
 
 

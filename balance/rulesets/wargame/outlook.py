@@ -4,7 +4,7 @@ import math
 
 from balance.contract import weigh
 from balance.dice import Dice
-from balance.rulesets.wargame.heuristics import Matchup
+from balance.rulesets.wargame.heuristics import Matchup, pouch_bit
 from balance.rulesets.wargame.player import strike_off_fallen
 from balance.rulesets.wargame.rules import Scoring, StrikeBack, Victory
 from balance.rulesets.wargame.sighting import nearest_seen
@@ -25,6 +25,8 @@ from balance.table import State, distance, gap, in_sight, toward
 RESTLESS = 0.05  # the pull on a squad that has its best shot already
 LAST_RESORT = 0.3  # of its charge, what a squad hopes for from a melee that it is likely to lose
 IT_WILL_COME = 0.3  # of the pull towards an enemy that is outranged
+LONG_WALK = 3.0  # how much each move that it is away cheapens a better attack, for a squad with a gun
+OUT_OF_STEP = 1.1  # a squad slows down if its army would take this many times as long to come into action
 WORTHLESS = 1e-4
 
 
@@ -33,12 +35,11 @@ def matchup(game: Battle, squad: Squad, enemy: Squad) -> Matchup:
 
 
 def count_ammo(game: Battle, squad: Squad) -> None:
-    """A squad is taken to be out of ammunition when its leader is."""
+    """A squad is taken to have the weapons that its leader has ammunition for."""
     left = 0
-    for each in squad.leader.ammo:
-        left += each
-    if left == 0:
-        game.players[squad.side].intents[squad.number].versus = game.ratings.kinds[squad.kind.number].versus_when_empty
+    for pouch, rounds in enumerate(squad.leader.ammo):
+        left |= pouch_bit(pouch) * (rounds > 0)
+    game.players[squad.side].intents[squad.number].versus = game.ratings.kinds[squad.kind.number].versus[left]
 
 
 def band_at(game: Battle, apart: float) -> int:
@@ -118,11 +119,15 @@ def prize_goal(game: Battle, player: Commander, squad: Squad) -> tuple[float, fl
     return leader.x - way * army.home.inward_x, leader.y - way * army.home.inward_y
 
 
+def would_rather_shoot(ours: Matchup, theirs: Matchup) -> bool:
+    return ours.best_fire >= ours.charging - theirs.fighting
+
+
 def keep_away(game: Battle, enemy: Watched, leader: Soldier, weight: float) -> None:
     """An enemy that must come closer to do its worst gives the squad a free shot for each move that it needs."""
     ours, theirs, enemy.push = enemy.ours, enemy.theirs, 0.0
-    needs = theirs.best_range if theirs.best_fire >= theirs.charging else 0.0
-    if enemy.move > 0.0 and needs < ours.best_range and ours.best_fire >= ours.charging:
+    needs = theirs.best_range if would_rather_shoot(theirs, ours) else 0.0
+    if enemy.move > 0.0 and needs < ours.best_range and would_rather_shoot(ours, theirs):
         apart, enemy.far = distance(leader.x, leader.y, enemy.x, enemy.y) - enemy.bases, ours.best_range
         enemy.was, gain = min(apart, enemy.far), theirs.best - theirs.fire[band_at(game, apart)]
         enemy.push = weight * enemy.share * gain / enemy.move
@@ -130,6 +135,19 @@ def keep_away(game: Battle, enemy: Watched, leader: Soldier, weight: float) -> N
 
 def strikes_a_turn(game: Battle) -> float:
     return 1.0 + (game.book.rules.strike_back != StrikeBack.NEVER)
+
+
+def lag_of_army(game: Battle, squad: Squad, quarry: Squad, moves: float) -> float:
+    """How long its figures would take to come within range of the quarry, against the squad's own `moves`."""
+    total, count = 0.0, 0
+    for friends in game.armies[squad.side].squads:
+        ours = matchup(game, friends, quarry)
+        if friends.left > 0 and friends.kind.move > 0.0 and ours.best > 0.0:
+            way = gap(friends.leader, quarry.leader) - ours.reach
+            if way > 0.0 and friends.foe == NONE:
+                total += friends.left * (way / friends.kind.move + (friends.acted and friends is not squad))
+            count += friends.left
+    return total / max(count, 1) / moves
 
 
 def set_mood(game: Battle, player: Commander, squad: Squad, quarry: Squad, move: float) -> None:
@@ -144,13 +162,20 @@ def set_mood(game: Battle, player: Commander, squad: Squad, quarry: Squad, move:
     player.caution = tactic.caution / urgency
     riposte = player.watched[0].theirs.fighting * quarry.left / squad.left * strikes_a_turn(game)
     melee = max(weigh(tactic, assault=ours.charging, riposte=-riposte), LAST_RESORT * ours.charging)
-    player.pull = tactic.advance * urgency * (max(ours.best_fire, melee) - now + RESTLESS * ours.best) / move
+    best, sure = max(ours.best_fire, melee), max(ours.opening, now)
+    if ours.opening > 0.0:
+        walk = max(apart - (ours.best_range if ours.best_fire >= melee else 0.0), 0.0) / move
+        best = sure + max(best - sure, 0.0) / (1.0 + LONG_WALK * walk / urgency)
+    player.pull = tactic.advance * urgency * (best - now + RESTLESS * ours.best) / move
     for watched in player.watched:
         if watched.number != NONE:
             keep_away(game, watched, leader, tactic.standoff / urgency)
     if player.watched[0].push > 0.0:
         player.pull *= IT_WILL_COME
-    stride = min(move, max(apart - 2.0 * leader.radius, 0.0))
+    moves, is_free = (apart - ours.reach) / move, player.intents[squad.number].prize == NONE
+    lag = lag_of_army(game, squad, quarry, moves) if moves > 1.0 and is_free else 1.0
+    player.waits = lag > OUT_OF_STEP
+    stride = min(move / lag if player.waits else move, max(apart - 2.0 * leader.radius, 0.0))
     player.ahead_x, player.ahead_y = toward(squad.ground, leader.x, leader.y, enemy.x, enemy.y, stride)
     player.prize_pull = 0.0
     if player.intents[squad.number].prize != NONE:

@@ -151,14 +151,17 @@ def hit_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, di
     wounds = expected_wounds(book, hits, damage, weakest, target.wounds if weapon.blast > 0.0 else enemy.wounds)
     figures, rating = wounds / enemy.kind.wounds, game.ratings.kinds[enemy.kind.number]
     sting = mean_up_to(hits, 1) * game.ratings.stings[weapon.number] if weapon.inflicts & ~enemy.inflicted else 0.0
+    menace = rating.menace
+    if distance > rating.danger_zone:  # its worst is still some turns off
+        menace = rating.menace_afar + (menace - rating.menace_afar) * rating.danger_zone / distance
     return weigh(
         game.players[figure.side].tactic,
         harm=figures * rating.prize,
-        menace=figures * rating.menace,
+        menace=figures * menace,
         finishing=wounds / weakest - figures,
-        readiness=figures * rating.menace * (not enemy.acted),
+        readiness=figures * menace * (not enemy.acted),
         holders=figures * hold_on_prizes(game, target),
-        disruption=sting * rating.menace * (0.3 if enemy.status & weapon.inflicts else 1.0),
+        disruption=sting * menace * (0.3 if enemy.status & weapon.inflicts else 1.0),
     )
 
 

@@ -165,7 +165,7 @@ def _player(deployment: Deployment, ratings: Ratings, side: Side, army: Army, en
         moves=deployment.menu(side, "move", Move),
         targets=deployment.menu(side, "target", Aim, shortlist=2),
         intents=[
-            Intent(ratings.kinds[each.kind.number].versus, list_cover_spots(each.ground, each.kind.move))
+            Intent(ratings.kinds[each.kind.number].versus[-1], list_cover_spots(each.ground, each.kind.move))
             for each in army.squads
         ],
         enemies=list(enemies.squads),

@@ -132,6 +132,7 @@ class Commander:
     fears_blasts: bool
     # For the move that is being planned:
     need: float = 0.0  # of the squad at its objective
+    waits: bool = False  # for its army to catch up
     caution: float = 0.0
     pull: float = 0.0  # for each step nearer the quarry
     prize_pull: float = 0.0  # and nearer the objective

@@ -10,14 +10,14 @@ from balance.contract import weight
 class Tactic:
     firepower: Annotated[float, weight("The weight of the shot that a place offers.", 0, 100, step=0)] = 1.0
     caution: Annotated[float, weight("The weight of the harm that a place invites.", 0, 100, step=0.25)] = 0.8
-    advance: Annotated[float, weight("The pull towards a better attack on the quarry.", 0, 100, step=0.3)] = 0.6
+    advance: Annotated[float, weight("The pull towards a better attack on the quarry.", 0, 100, step=0.3)] = 0.8
     standoff: Annotated[float, weight("The wish to keep an outranged enemy far away.", 0, 100, step=0.3)] = 0.9
     impatience: Annotated[float, weight("How fast caution fades while nobody is hurt.", 0, 100, step=0.4)] = 0.5
     shelter: Annotated[float, weight("The liking for cover, whoever is in sight.", -100, 100, step=0.1)] = 0.1
     spacing: Annotated[float, weight("The wish to keep apart, if the enemy has blasts.", 0, 100, step=0.1)] = 0.1
     objective: Annotated[float, weight("The pull of an objective.", 0, 100, step=0.15)] = 0.35
-    assault: Annotated[float, weight("The weight of the harm that a charge does.", 0, 100, step=0.3)] = 1.2
-    riposte: Annotated[float, weight("The weight of the harm that a melee invites.", 0, 100, step=0.3)] = 0.5
+    assault: Annotated[float, weight("The weight of the harm that a charge does.", 0, 100, step=0.3)] = 1.0
+    riposte: Annotated[float, weight("The weight of the harm that a melee invites.", 0, 100, step=0.3)] = 0.6
     tying_up: Annotated[float, weight("The weight of the shooting that a melee stops.", -100, 100, step=0.3)] = 0.4
     harm: Annotated[float, weight("The weight of the figures, or points, that an attack takes.", 0, 100, step=0)] = 1.0
     menace: Annotated[float, weight("How much dangerous targets are preferred.", -100, 100, step=0.7)] = 1.5
