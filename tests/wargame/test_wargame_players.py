@@ -1,7 +1,7 @@
 """Something more must not make a side play worse."""
 
 import pytest
-from wargame_support import scripted, shares, unit, written
+from wargame_support import scripted, set_up, shares, unit, written
 
 RULES = "shoot = 'repeat(shots, d6 >= 5)'; melee = 'repeat(shots, d6 >= 5)'; "
 WEAPONS = """
@@ -53,3 +53,9 @@ def test_a_squad_whose_gun_is_empty_closes_to_use_what_it_has_left():
     sides = unit("red", move=6, wounds=9, weapons=["gun", "bomb"]), unit("blue", move=1, weapons=["axe"], wounds=4)
     game = written(RULES + "turn_limit = 10; draw_on_time = true", WEAPONS, *sides)
     assert shares(game, {"shoot": "2", "melee": "1", "gun.ammo": 1}, games=10)["red"] == 1
+
+
+def test_a_bonus_at_no_distance_draws_nobody_on():
+    """As when a weapon's short range is given as 0, to mean that it has none."""
+    game = set_up(mirror("turn_limit = 3", men={"move": 6}), {"shoot": "(1 + (distance <= 0))d6>=5"})
+    assert game.players[0].intents[0].versus[0].best_range == 48

@@ -187,12 +187,12 @@ def _reach(attack: Attack) -> int:
 
 
 def _changes(table: RollTable) -> list[int]:
-    """The distances beyond which some roll is different."""
+    """The distances beyond which some roll is different. Not 0, since a squad cannot plan on shooting from there."""
     step, cells = table.per_distance, table.cells
     starts = range(0, len(cells), step * (table.furthest + 1)) if step else ()
     return [
         distance
-        for distance in range(table.furthest)
+        for distance in range(1, table.furthest)
         if any(
             cells[at : at + step] != cells[at + step : at + 2 * step]
             for at in (start + distance * step for start in starts)
