@@ -58,4 +58,4 @@ def test_a_squad_whose_gun_is_empty_closes_to_use_what_it_has_left():
 def test_a_bonus_at_no_distance_draws_nobody_on():
     """As when a weapon's short range is given as 0, to mean that it has none."""
     game = set_up(mirror("turn_limit = 3", men={"move": 6}), {"shoot": "(1 + (distance <= 0))d6>=5"})
-    assert game.players[0].intents[0].versus[0].best_range == 48
+    assert game.arguments[0].players[0].intents[0].versus[0].best_range == 48
