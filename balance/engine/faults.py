@@ -16,6 +16,7 @@ from balance.engine.play import Play
 from balance.errors import BadInput, quoted, suggestion
 
 _TOOLKIT = ("balance.dice.", "balance.engine.", "balance.subjects.", "balance.table.", "balance.contract.")
+_IN_GAME = " It happens in game "
 _NUMBERS = "Keep to numbers, enums, tuples, lists of numbers and loops"
 _LOOK_UP = "Use a tuple, or a function with an `if` for each key"
 _OWN_COPY = "a tuple, or a list from outside the rule, is read-only. Make a copy to work on with list(...)"
@@ -44,8 +45,13 @@ _ADVICE = (
 
 def rule_failed(play: Play, error: BaseException, seed: int | None = None, game: int | None = None) -> BadInput:
     """The error for an exception inside a rule, with its line and, if it was sampled, the game to replay."""
-    replay = "" if game is None else f" It happens in game {game}; `replay` with --seed {seed} --game {game} shows it."
+    replay = "" if game is None else f"{_IN_GAME}{game}; `replay` with --seed {seed} --game {game} shows it."
     return BadInput(play.placed(f"{code_failed(play.name, error, play.rule)}{replay}"))
+
+
+def without_replay(message: str) -> str:
+    """That of `rule_failed`, for a game that `replay` would not play."""
+    return message.partition(_IN_GAME)[0]
 
 
 def code_failed(where: str, error: BaseException, rule: Rule[..., Any] | None = None) -> BadInput:

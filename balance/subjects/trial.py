@@ -9,6 +9,7 @@ from typing import Any
 from balance import messages
 from balance.engine.chances import NoExactOdds, solve
 from balance.engine.exact import Solver
+from balance.engine.faults import without_replay
 from balance.engine.sampling.sampler import Sampler
 from balance.errors import BadInput
 from balance.subjects.base import Subject
@@ -52,7 +53,7 @@ class _PointTrier:
             with messages.quiet():
                 self._play(dict(values))
         except BadInput as error:
-            return str(error).partition("\n")[0].partition(" It happens in game")[0]
+            return without_replay(str(error).partition("\n")[0])
         return ""
 
     def _play(self, values: Mapping[str, Any]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from balance import messages
 from balance.contract import Contest, Scenario
 from balance.dice.choices import Player
+from balance.engine.faults import without_replay
 from balance.engine.sampling.intervals import Estimate
 from balance.engine.sampling.sampler import Job, Sampler
 from balance.engine.sampling.tally import Tally
@@ -98,7 +99,7 @@ class Ring:
             played = {job.tag: tally for job, tally in self._sampler.tallies(self._jobs(bouts, games, first))}
         except BadInput as error:  # whose game `replay` would play with other weights
             raise BadInput(
-                f"{str(error).partition(' It happens in game ')[0]} It happens in training, which may try any weights "
+                f"{without_replay(str(error))} It happens in training, which may try any weights "
                 "within their bounds. If one of those is the cause, narrow its bounds or give it step=0."
             ) from error
         return [played.get(number, Tally()) for number in range(len(bouts))]
