@@ -14,7 +14,7 @@ from balance.errors import BadInput, fold
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import PLACEMENT, Block
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
-from balance.sheets.columns import LABELS, column_name, open_sheets
+from balance.sheets.columns import LABELS, RawSheet, column_name, open_sheets
 from balance.sheets.spelling import NO_VALUE, NUMBER, normal
 from balance.sheets.tracing import traced
 from balance.sheets.uses import Use
@@ -42,14 +42,12 @@ class ScenarioSheet:
 
     def headings(self, settings: Mapping[str, Setting]) -> dict[str, list[str]]:
         """The cells of each column, by the name that the options leave it with."""
-        with messages.quiet():
-            (sheet,) = open_sheets(self.options, self._vocabulary(settings, True))
+        sheet = self._opened(settings)
         return {self._renamed.get(column.name, column.name): column.cells for column in sheet.columns}
 
     def weapons_own(self, settings: Mapping[str, Setting], of_weapon: Mapping[str, Setting]) -> dict[str, Setting]:
         """A stat that has a column on each side of the weapon's name is the unit's, and then `weapon.NAME`."""
-        with messages.quiet():
-            (sheet,) = open_sheets(self.options, self._vocabulary(settings, True))
+        sheet = self._opened(settings)
         start = next((n for n, column in enumerate(sheet.columns) if column.name in WEAPON), 0)
         first = {column.name for column in sheet.columns[:start]} - {*self._renamed, "rng"}
         added = {}
@@ -85,6 +83,12 @@ class ScenarioSheet:
                 settings = settings if known.find(stat) else {**settings, stat: stat_setting(stat, REQUIRED)}
         options = dataclasses.replace(options, column={**told, **options.column})
         return read_sheets(options, self._vocabulary(settings, takes_stats), self.bad, set())[0]
+
+    def _opened(self, settings: Mapping[str, Setting]) -> RawSheet:
+        """For a look at its columns. Any notes come when it is read."""
+        with messages.quiet():
+            (sheet,) = open_sheets(self.options, self._vocabulary(settings, True))
+        return sheet
 
     def _vocabulary(self, settings: Mapping[str, Setting], takes_stats: bool) -> Vocabulary:
         others = OTHER_NAMES | (SHORT_NAMES if takes_stats else {})
