@@ -16,7 +16,8 @@ class Rule(Generic[P, R]):
 
     __name__: str
     table: Callable[..., Any] | None = None  # gives the exact odds of a rule that is only pools and arithmetic
-    as_written: Any = None  # only if it has defaults that `function` cannot hold, since a saved sweep's hash reads it
+    # The function as it was defined. Only if `function` cannot hold all its defaults, as a saved sweep's hash reads it.
+    with_defaults: Any = None
 
     def __init__(self, function: Callable[P, R]) -> None:
         if not inspect.isfunction(function):
@@ -32,7 +33,7 @@ class Rule(Generic[P, R]):
         if any(p.kind is p.KEYWORD_ONLY for p in parameters):
             self.function = _all_positional(function)
             if len(self.function.__defaults__) < sum(p.default is not p.empty for p in parameters):
-                self.as_written = function
+                self.with_defaults = function
         self._count = len(parameters)
         functools.update_wrapper(self, function)
 

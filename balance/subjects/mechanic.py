@@ -39,7 +39,7 @@ class MechanicSubject(Subject):
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
         self.title = f"{ruleset.title}: {words}" if ruleset else words.capitalize()
         self.description = (inspect.getdoc(mechanic.rule) or "").partition("\n")[0]
-        written = mechanic.rule.as_written or function
+        written = mechanic.rule.with_defaults or function
         self.form = form(mechanic.arguments) if mechanic.arguments else form(written, skip=1)
         self.settings = dict(self.form.settings)
         if ruleset:  # a mechanic accepts all its ruleset's rules, so that one change can be given to any of them

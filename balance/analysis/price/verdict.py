@@ -52,7 +52,7 @@ def _below_nothing(prices: PriceList, is_trained: bool) -> str:
 
 
 def verdict(
-    prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str, is_trained: bool = False
+    prices: PriceList, check: Check, strongest: Strongest | None, budget: float, doubt: str, is_trained: bool
 ) -> str:
     """A force that the prices cannot hold comes first, and then any `doubt`, which takes the place of the flags."""
     opening, force = "", _strongest(prices, strongest, budget)
