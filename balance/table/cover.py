@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from balance.table.ground import NOWHERE, Ground, cell_at
+from balance.table.ground import Ground, cell_at
 from balance.table.pieces import Terrain
 from balance.table.shapes import HAIR, crosses, distance, holds, way_into
 
@@ -11,16 +11,13 @@ _FAR = 1e12
 
 def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
     """Whether a figure at (x, y) has cover from the other point: in a building, or in or just behind cover."""
-    place = ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        shape = ground.shapes[ground.listed[place]]
+    for shape in ground.shapes_near[cell_at(ground, x, y)]:
         if shape.kind == Terrain.COVER:
             share = ground.cover_reach / max(distance(x, y, from_x, from_y), ground.cover_reach, HAIR)
             if crosses(shape, x, y, x + (from_x - x) * share, y + (from_y - y) * share, HAIR):
                 return True
         elif shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
             return True
-        place += 1
     return False
 
 
@@ -33,14 +30,12 @@ class Shelter(IntEnum):
 
 
 def shelter_at(ground: Ground, x: float, y: float) -> Shelter:
-    shelter, place = Shelter.OPEN, ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        shape = ground.shapes[ground.listed[place]]
+    shelter = Shelter.OPEN
+    for shape in ground.shapes_near[cell_at(ground, x, y)]:
         if shape.kind != Terrain.OBSTACLE and holds(shape, x, y, HAIR):
             return Shelter.ALL_ROUND
         if shape.kind == Terrain.COVER and holds(shape, x, y, ground.cover_reach + 2.0 * HAIR):
             shelter = Shelter.PARTIAL
-        place += 1
     return shelter
 
 
@@ -53,16 +48,14 @@ def is_sheltered(ground: Ground, shelter: Shelter, x: float, y: float, from_x: f
 
 def lee_at(ground: Ground, x: float, y: float) -> tuple[float, float, float]:
     """A place's cover as a player judges it by eye, for `in_lee`. The last number is 0 for cover all round."""
-    way_x, way_y, least, place = 0.0, 0.0, _FAR, ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        shape = ground.shapes[ground.listed[place]]
+    way_x, way_y, least = 0.0, 0.0, _FAR
+    for shape in ground.shapes_near[cell_at(ground, x, y)]:
         dx, dy = way_into(shape, x, y)
         apart = dx * dx + dy * dy
         if (apart <= HAIR * HAIR) & (shape.kind != Terrain.OBSTACLE):
             return 0.0, 0.0, 0.0
         if (apart < least) & (shape.kind == Terrain.COVER):
             way_x, way_y, least = dx, dy, apart
-        place += 1
     return way_x * ground.cover_reach, way_y * ground.cover_reach, least * least
 
 

@@ -9,6 +9,9 @@ from balance.table.shapes import HAIR, Shape, crosses, holds
 NOWHERE = -1  # in place of the index of a building, a section or a corner
 LARGE = 255
 CELLS = 17  # along each edge of the table
+# The cells overhang the table by an odd amount, so that no round measurement falls on the line between two.
+OVERHANG = 1.0012347
+_FIRST_EDGE = 0.5 * CELLS * (1 - 1 / OVERHANG)  # how far into the first cell the table starts
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,11 @@ class Ground:
 
     cells_per_x: float
     cells_per_y: float
-    # The few shapes worth testing. The next three give places in `listed`, where indices run up to a NOWHERE.
-    listed: Sequence[int]
-    walls_between: Indices  # for two cells, the obstacles and buildings that a base could meet between them
-    shapes_near: Sequence[int]  # for one cell, whatever could touch or cover a base in it
-    all_walls: int
+    # The few shapes worth testing
+    shapes_near: tuple[tuple[Shape, ...], ...]  # for one cell, whatever could touch or cover a base in it
+    shortlists: tuple[tuple[int, ...], ...]  # the first is of all that are solid. The next two pick one, or NOWHERE
+    screens_between: Indices  # for two cells, the obstacles and buildings that could block the sight between them
+    walls_between: Indices  # and the solid shapes that a base could meet
     apart: Sequence[float]  # for two corners, the cost of the best route
     onward: Sequence[int]  # for two corners, the next corner on that route
     first_corner: Indices  # for a cell and a corner, where the route from the cell first turns
@@ -56,9 +59,9 @@ class Ground:
 
 
 def cell_at(ground: Ground, x: float, y: float) -> int:
-    column = int((x - 0.5 * ground.width) * ground.cells_per_x + 0.5 * CELLS)
-    row = int((y - 0.5 * ground.depth) * ground.cells_per_y + 0.5 * CELLS)
-    return min(max(row, 0), CELLS - 1) * CELLS + min(max(column, 0), CELLS - 1)
+    column = min(max(x * ground.cells_per_x + _FIRST_EDGE, 0.0), CELLS - 1.0)
+    row = min(max(y * ground.cells_per_y + _FIRST_EDGE, 0.0), CELLS - 1.0)
+    return int(row) * CELLS + int(column)
 
 
 def cell_pair(ground: Ground, ax: float, ay: float, bx: float, by: float) -> int:
@@ -67,26 +70,23 @@ def cell_pair(ground: Ground, ax: float, ay: float, bx: float, by: float) -> int
 
 def in_sight(ground: Ground, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether two points on the table see each other. A building does not hide a point that is inside it."""
-    place = index_at(ground.walls_between, cell_pair(ground, ax, ay, bx, by))
-    while ground.listed[place] != NOWHERE:
-        wall = ground.shapes[ground.listed[place]]
-        if crosses(wall, ax, ay, bx, by, -HAIR) and (
-            wall.kind == Terrain.OBSTACLE or not (holds(wall, ax, ay, HAIR) or holds(wall, bx, by, HAIR))
-        ):
-            return False
-        place += 1
+    place = index_at(ground.screens_between, cell_pair(ground, ax, ay, bx, by))
+    if place != NOWHERE:
+        for number in ground.shortlists[place]:
+            wall = ground.shapes[number]
+            if crosses(wall, ax, ay, bx, by, -HAIR) and (
+                wall.kind == Terrain.OBSTACLE or not (holds(wall, ax, ay, HAIR) or holds(wall, bx, by, HAIR))
+            ):
+                return False
     return True
 
 
 def building_at(ground: Ground, x: float, y: float) -> int:
     """The index in `ground.shapes` of the building that the point is in, or `NOWHERE`."""
-    place = ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        shape = ground.shapes[ground.listed[place]]
+    for shape in ground.shapes_near[cell_at(ground, x, y)]:
         if shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
-            break
-        place += 1
-    return ground.listed[place]
+            return shape.number
+    return NOWHERE
 
 
 def section_at(ground: Ground, x: float, y: float) -> int:
@@ -116,17 +116,12 @@ def on_table(ground: Ground, x: float, y: float, radius: float) -> bool:
 
 def wall_between(ground: Ground, ax: float, ay: float, bx: float, by: float, radius: float) -> int:
     """The index of a solid shape that a base would hit on the straight line from a to b, or `NOWHERE`."""
-    place = (
-        index_at(ground.walls_between, cell_pair(ground, ax, ay, bx, by))
-        if radius <= ground.radius
-        else ground.all_walls
-    )
-    while ground.listed[place] != NOWHERE:
-        wall = ground.shapes[ground.listed[place]]
-        if wall.solid and crosses(wall, ax, ay, bx, by, radius - HAIR):
-            break
-        place += 1
-    return ground.listed[place]
+    place = index_at(ground.walls_between, cell_pair(ground, ax, ay, bx, by)) if radius <= ground.radius else 0
+    if place != NOWHERE:
+        for number in ground.shortlists[place]:
+            if crosses(ground.shapes[number], ax, ay, bx, by, radius - HAIR):
+                return number
+    return NOWHERE
 
 
 def path_is_clear(ground: Ground, ax: float, ay: float, bx: float, by: float, radius: float) -> bool:

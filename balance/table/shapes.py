@@ -32,13 +32,14 @@ class Shape:
     round: bool
     sections: int
     solid: bool  # figures walk round it
+    number: int  # its place in `Ground.shapes`
 
 
-def shape_of(piece: Piece, enter_buildings: bool) -> Shape:
+def shape_of(piece: Piece, number: int, enter_buildings: bool) -> Shape:
     solid = piece.kind == Terrain.OBSTACLE or (piece.kind == Terrain.BUILDING and not enter_buildings)
     half_depth = (piece.width if piece.round else piece.depth) / 2
     x, y = float(piece.x), float(piece.y)
-    return Shape(piece.name, piece.kind, x, y, piece.width / 2, half_depth, piece.round, piece.sections, solid)
+    return Shape(piece.name, piece.kind, x, y, piece.width / 2, half_depth, piece.round, piece.sections, solid, number)
 
 
 def distance(ax: float, ay: float, bx: float, by: float) -> float:

@@ -3,20 +3,19 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from balance.errors import BadInput
-from balance.table.ground import CELLS, NOWHERE, Ground, Indices
+from balance.table.ground import CELLS, NOWHERE, OVERHANG, Ground, Indices
 from balance.table.pieces import Piece, Terrain
 from balance.table.points import Points, best_via, distances, has_room, indices, packed, spots_of, unobstructed, veers
 from balance.table.shapes import COMPASS, HAIR, Shape, crosses, holds, shape_of
 from balance.table.walking import NO_ROUTE, veer
 
 MOST_PIECES = 300
-# The cells overhang the table by an odd amount, so that no round measurement falls on the line between two.
-OVERHANG = 1.0012347
 _OCTAGON = 1 / COMPASS[1][0]  # from the middle of an octagon to a corner, if a side is 1 away
 
 
@@ -40,7 +39,7 @@ def make_ground(
             f"terrain: the limit is {MOST_PIECES} pieces, not {len(pieces):,}. Join some, or leave some out."
         )
     reach = 3 * base_radius if cover_reach is None else cover_reach
-    shapes = tuple(shape_of(piece, enter_buildings) for piece in pieces)
+    shapes = tuple(shape_of(piece, number, enter_buildings) for number, piece in enumerate(pieces))
     return _indexed(float(width), float(depth), shapes, float(base_radius), float(reach))
 
 
@@ -97,41 +96,38 @@ def _cover_spots(shape: Shape, radius: float) -> list[tuple[float, float]]:
 
 def _shortlists(
     shapes: Sequence[Shape], middles: Points, cell_width: float, cell_depth: float, radius: float, reach: float
-) -> tuple[Sequence[int], Indices, Sequence[int], int]:
-    """The fields of `Ground` from `listed` to `all_walls`."""
-    listed: list[int] = []
-
-    def enlist(questions: int, answers: Iterable[tuple[int, Any]]) -> Any:
-        """A place in `listed` for each question, given for each shape the questions that it matters to."""
-        lists: list[tuple[int, ...]] = [()]
-        list_of = np.zeros(questions, np.int64)
-        for index, matters in answers:
-            extended, which = np.unique(list_of[matters], return_inverse=True)
-            list_of[matters] = len(lists) + which
-            lists += [(*lists[each], index) for each in extended.tolist()]
-        places = np.zeros(len(lists), np.int64)
-        for each in np.flatnonzero(np.bincount(list_of)).tolist():
-            places[each] = len(listed)
-            listed.extend((*lists[each], NOWHERE))
-        return places[list_of]
+) -> tuple[tuple[tuple[Shape, ...], ...], tuple[tuple[int, ...], ...], Indices, Indices]:
+    """The fields of `Ground` from `shapes_near` to `walls_between`."""
+    solid = [shape for shape in shapes if shape.solid]
+    places = {tuple(shape.number for shape in solid): 0}
+    one, other = np.triu_indices(CELLS * CELLS)
+    (ax, ay), (bx, by) = middles[:, one], middles[:, other]
 
     def slack(shape: Shape) -> float:
         """No point of a cell is further from its middle, in the measure that grows this shape."""
         return (math.hypot(cell_width, cell_depth) if shape.round else max(cell_width, cell_depth)) / 2 + 1e-6
 
-    walls = [(index, shape) for index, shape in enumerate(shapes) if shape.kind != Terrain.COVER]
-    one, other = np.triu_indices(CELLS * CELLS)
-    (ax, ay), (bx, by) = middles[:, one], middles[:, other]
-    between = np.zeros((CELLS * CELLS, CELLS * CELLS), np.int64)
-    between[one, other] = between[other, one] = enlist(
-        one.size,
-        ((index, crosses(wall, ax, ay, bx, by, radius + slack(wall))) for index, wall in walls),
-    )
-    x, y = middles
-    near = enlist(x.size, ((index, holds(shape, x, y, reach + slack(shape))) for index, shape in enumerate(shapes)))
-    all_walls = len(listed)
-    listed += [*(index for index, _ in walls), NOWHERE]
-    return packed(listed, "q"), indices(between), packed(near, "q"), all_walls
+    def between(walls: Iterable[Shape], margin: float) -> Indices:
+        lists: list[tuple[int, ...]] = [()]
+        list_of = np.zeros(one.size, np.int64)
+        for wall in walls:
+            meets = crosses(wall, ax, ay, bx, by, margin + slack(wall))
+            extended, which = np.unique(list_of[meets], return_inverse=True)
+            list_of[meets] = len(lists) + which
+            lists += [(*lists[each], wall.number) for each in extended.tolist()]
+        place_of = np.zeros(len(lists), np.int64)
+        for each in np.flatnonzero(np.bincount(list_of)).tolist():
+            place_of[each] = places.setdefault(lists[each], len(places)) if each else NOWHERE
+        table = np.zeros((CELLS * CELLS, CELLS * CELLS), np.int64)
+        table[one, other] = table[other, one] = place_of[list_of]
+        return indices(table)
+
+    screens = between((shape for shape in shapes if shape.kind != Terrain.COVER), 0.0)
+    walls = between(solid, radius)
+    is_near = np.reshape([holds(shape, *middles, reach + slack(shape)) for shape in shapes], (-1, CELLS * CELLS))
+    near = [tuple(compress(shapes, each)) for each in is_near.T.tolist()]
+    alike = {each: each for each in near}  # so that each is laid out once
+    return tuple(alike[each] for each in near), tuple(places), screens, walls
 
 
 def _footholds(

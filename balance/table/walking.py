@@ -41,16 +41,13 @@ def nearest_clear(ground: Ground, x: float, y: float) -> tuple[float, float]:
     edge = ground.radius
     x, y = min(max(x, edge), ground.width - edge), min(max(y, edge), ground.depth - edge)
     best_x, best_y, least = x, y, NO_ROUTE
-    place = ground.shapes_near[cell_at(ground, x, y)]
-    while ground.listed[place] != NOWHERE:
-        wall = ground.shapes[ground.listed[place]]
+    for wall in ground.shapes_near[cell_at(ground, x, y)]:
         if wall.solid and holds(wall, x, y, edge - HAIR):
             for side in range(5 if wall.round else 4):
                 out_x, out_y = _beside(wall, x, y, edge, side)
                 cost = _leg(ground, x, y, out_x, out_y)
                 if cost < least and is_clear(ground, out_x, out_y, edge):
                     best_x, best_y, least = out_x, out_y, cost
-        place += 1
     return best_x, best_y
 
 
