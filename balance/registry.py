@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import balance.rulesets
-from balance.contract import Ruleset
+from balance.contract import Mechanic, Ruleset
 from balance.contract.settings import several
 from balance.dice import Rule
 from balance.engine.inspection.fingerprint import fingerprint
@@ -34,6 +34,15 @@ class _Known(NamedTuple):
     ruleset: Ruleset
     source: Source | Ruleset  # what was given to load it
     modules: Mapping[str, ModuleType]  # which a variant of it imports, so that both have the same classes
+
+
+class OffTable(NamedTuple):
+    """All that a mechanic needs of its ruleset."""
+
+    name: str
+    title: str
+    rules: type
+    mechanics: tuple[Mechanic, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +105,15 @@ def is_ruleset(name: str) -> bool:
 
 def find_ruleset(name: str, place: str) -> Ruleset:
     return as_in_force(original_ruleset(name, place))
+
+
+def find_mechanics(name: str, place: str) -> Ruleset | OffTable:
+    """Where it can, without loading the whole game."""
+    package = f"balance.rulesets.{fold(name)}"
+    if plugins_in_force() or fold(name) not in _bundled() or not hasattr(importlib.import_module(package), "TITLE"):
+        return find_ruleset(name, place)
+    module = importlib.import_module(f"{package}.mechanics")
+    return OffTable(fold(name), importlib.import_module(package).TITLE, module.Rules, module.MECHANICS)
 
 
 def as_in_force(ruleset: Ruleset) -> Ruleset:

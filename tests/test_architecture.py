@@ -81,6 +81,7 @@ def test_every_public_name_exists_and_is_documented():
         (["--help"], {"numpy", "pandas", "numba", "pydantic"}),
         (["tune", "--help"], {"numpy", "pandas"}),
         (["odds", "duel.shot"], {"numba", "llvmlite", "scipy", "matplotlib", "pydantic"}),
+        (["odds", "starship.fight"], {"bytecode", "balance.rulesets.starship.game"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(words, unwanted):

@@ -12,7 +12,7 @@ from balance.dice import Rule, rule
 from balance.dice.notation import looks_like_notation
 from balance.errors import BadInput, fold, quoted, suggestion
 from balance.files import user_path
-from balance.registry import find_ruleset, is_ruleset, ruleset_names
+from balance.registry import find_mechanics, find_ruleset, is_ruleset, ruleset_names
 from balance.scenario.bundle import bundled_scenarios
 from balance.subjects.base import Subject
 from balance.subjects.expression import ExpressionSubject
@@ -34,16 +34,16 @@ def open_subject(subject: Any, given: Iterable[str] = ()) -> Subject:
     typed = os.fspath(subject).strip()
     if isinstance(subject, str) and looks_like_notation(typed):
         return ExpressionSubject(typed)
-    for name, path in bundled_scenarios().items():
+    for name, path in bundled_scenarios().items() if "/" in typed else ():
         if fold(name) == fold(typed):
             return _scenario(path, name)
-    if own := re.fullmatch(r"(.+\.py)(?::+(\w*))?", typed, re.IGNORECASE):
+    if ".py" in typed.lower() and (own := re.fullmatch(r"(.+\.py)(?::+(\w*))?", typed, re.IGNORECASE)):
         return FileSubject(SourceFile.read(user_path(own[1])), own[1], own[2] or "")
     if fold(typed).endswith(".toml") or not isinstance(subject, str):
         return _scenario(user_path(typed), typed)
     owner = fold(typed).partition(".")[0]
     if is_ruleset(owner):
-        ruleset = find_ruleset(owner, typed)
+        ruleset = find_mechanics(owner, typed)
         for mechanic in ruleset.mechanics:
             if fold(mechanic.name) == fold(typed):
                 return MechanicSubject(mechanic, ruleset)

@@ -16,7 +16,7 @@ from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
 from balance.errors import BadInput
-from balance.registry import find_ruleset, plugins_in_force, variants_of
+from balance.registry import OffTable, find_ruleset, original_ruleset, plugins_in_force, variants_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
 from balance.subjects.players import Seating
@@ -26,14 +26,14 @@ _TRIAL_GAMES, _TRIAL_DRAWS = 30, 20_000
 
 
 class MechanicSubject(Subject):
-    def __init__(self, mechanic: Mechanic, ruleset: Ruleset | None = None) -> None:
+    def __init__(self, mechanic: Mechanic, ruleset: Ruleset | OffTable | None = None) -> None:
         self.plugins = plugins_in_force()
         if ruleset:
             self._recipe = partial(_of_ruleset, ruleset.name, mechanic.name)
         else:  # a designer's own rule may call the parts of any game
             self._recipe = partial(MechanicSubject, mechanic)
             mechanic = dataclasses.replace(mechanic, rule=with_variants(mechanic.rule, variants_of(self.plugins)))
-        self.mechanic, self.ruleset, self.name = mechanic, ruleset, mechanic.name
+        self.mechanic, self._owner, self.name = mechanic, ruleset, mechanic.name
         function, self._version = mechanic.rule.function, mechanic.version
         self._outside_state = OutsideState(mechanic.rule)
         words = self.name.rpartition(":")[2].rpartition(".")[2].replace("_", " ")
@@ -48,6 +48,11 @@ class MechanicSubject(Subject):
         self.settings |= self._seating.settings
         self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
         self._shape = OutcomeShape.declared(annotation(function, "return"))
+
+    @property
+    def ruleset(self) -> Ruleset | None:  # type: ignore[override]
+        owner = self._owner
+        return original_ruleset(owner.name, self.name) if isinstance(owner, OffTable) else owner
 
     @naming_rows
     def at(self, values: Mapping[str, Any]) -> Play:

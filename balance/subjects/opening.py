@@ -51,9 +51,9 @@ def open_grid(
 def check_plugins(subjects: Sequence[Subject], plugins: Sequence[Plugin] | None = None) -> None:
     """Refuse a plugin that has nothing for these subjects, since the answer would pass for its own."""
     names = ", ".join(dict.fromkeys(each.name for each in subjects))
-    rulesets = [each.ruleset for each in subjects if each.ruleset]
     note_unstudied(*subjects)
     for plugin in plugins_in_force() if plugins is None else plugins:
+        rulesets = [each.ruleset for each in subjects if each.ruleset]
         if plugin.rulesets or (plugin.rules and any(each.named_rules is not None for each in rulesets)):
             continue
         if not plugin.variants:

@@ -112,6 +112,20 @@ def test_a_rule_without_source_is_solved():
     assert exact(scope["typed"]) == chances(40 @ icepool.d2)
 
 
+def test_a_long_rule_keeps_its_jumps_and_its_lines():
+    padding = "".join(f"            spare = spare * 0 + {1000 + n}\n" for n in range(400))
+    source = (
+        "def long(dice, fails: bool = False) -> int:\n    total = spare = 0\n    for _ in range(2):\n"
+        f"        dice.checkpoint()\n        if dice.roll(2) == 1:\n{padding}            total += 1\n"
+        "    return total // (not fails)\n"
+    )
+    scope = {}
+    exec(compile(source, "long.py", "exec"), scope)
+    assert balance.odds(scope["long"])["fraction"].tolist() == ["1/4", "1/2", "1/4"]
+    with pytest.raises(balance.BadInput, match="line 407"):
+        balance.odds(scope["long"], fails=True)
+
+
 def test_what_cannot_be_compared_is_refused():
     class Pile:
         cards = 2

@@ -12,6 +12,8 @@ Row = dict[int, int]
 
 def absorb(rows: list[Row], never: int, check: Callable[[], None]) -> Row:
     """The weight of each ending. A state with no way out goes to the ending `never`. `check` may stop the work."""
+    if len(rows) == 1 and 0 not in rows[0]:
+        return rows[0]
     order = _forward_order(rows)
     _lead_forwards(rows, order, never, check)
 
@@ -71,7 +73,8 @@ def _forward_order(rows: list[Row]) -> list[int]:
 def _without_returns(state: int, rows: list[Row], rank: dict[int, int], check: Callable[[], None]) -> Row:
     """Replace each step to an earlier state by that state's own steps, which already lead only forwards."""
     row, here = rows[state], rank[state]
-    earlier = sorted((rank[target], target) for target in row if target >= 0 and rank[target] < here)
+    earlier = [(rank[target], target) for target in row if target >= 0 and rank[target] < here]
+    heapq.heapify(earlier)
     while earlier:
         check()
         _, back = heapq.heappop(earlier)

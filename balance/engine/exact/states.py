@@ -30,12 +30,12 @@ class States:
 
     def __init__(self, rule: Rule[..., Any], arguments: tuple[Any, ...], dice: Dice, likeness: Likeness) -> None:
         self._dice, self._arguments, self._likeness = dice, arguments, likeness
-        self._run, self._loops, self._reached = rule.function, tuple[int, ...](), ""
+        self._function, self._steps = rule.function, None
         if "checkpoint" in rule.function.__code__.co_names:
-            from balance.engine.exact.steps import REACHED, steps_of
+            from balance.engine.exact.steps import REACHED, Steps
 
-            steps = steps_of(rule.function)
-            self._run, self._loops, self._reached = steps.run, steps.loops, REACHED
+            self._steps = Steps(rule.function)
+        self._reached = REACHED if self._steps else ""
         likeness.plain |= {type(dice), type(UNDECIDED)}
         self._given = Signature(arguments, likeness).objects
         self._fixed = self._given | {id(each): each for each in arguments}
@@ -70,7 +70,12 @@ class States:
         return self._numbers[signature.key]
 
     def _state_number(self, result: tuple[Any, ...]) -> int:
-        end = 2 + self._loops[result[1]]
+        assert self._steps
+        end, kinds = 2 + self._steps.loops[result[1]], tuple(map(type, result))
+        if end == 2 and float not in kinds and self._likeness.plain.issuperset(kinds):  # as in most `while` loops
+            self._numbers[result, kinds] = len(self.starts)
+            self.starts.append(self._resumed(result))
+            return len(self.starts) - 1
         try:
             state = (*result[:2], *rest_of_loops(result[2:end], result[end:], self._likeness), *result[end:])
             signature = Signature(state, self._likeness, self._fixed)
@@ -95,8 +100,8 @@ class States:
         return self._resumed(copy.deepcopy(state, {id(self._dice): self._dice} | shared))()
 
     def _resumed(self, state: tuple[Any, ...] | None) -> Callable[[], Any]:
-        slots = [state if state and state[1] == site else None for site in range(len(self._loops))]
-        return partial(self._run, self._dice, *self._arguments, *slots)
+        function = self._steps.starting_from(state) if self._steps else self._function
+        return partial(function, self._dice, *self._arguments)
 
 
 def _shared(state: tuple[Any, ...], signature: Signature) -> dict[int, Any] | None:

@@ -1,36 +1,13 @@
 """Daring-Do, from the Deathzap blog."""
 
-from balance.contract import Ruleset
-from balance.rulesets.daring_do import game, rules
-from balance.rulesets.daring_do.armoury import WRITTEN
-from balance.rulesets.daring_do.game import play
-from balance.rulesets.daring_do.mechanics import MECHANICS
-from balance.rulesets.daring_do.rules import Profile, Rules
-from balance.rulesets.daring_do.setup import setup
-from balance.rulesets.daring_do.tactics import TACTICS
-from balance.rulesets.daring_do.weapons import WeaponProfile
+from importlib import import_module
+from typing import Any
 
-RULESET = Ruleset(
-    name="daring_do",
-    title="Daring-Do",
-    credit="the Deathzap blog",
-    version=2,
-    rules=Rules,
-    mechanics=MECHANICS,
-    table=(48.0, 48.0),
-    margin_unit="percentage points of force left",
-    unit=Profile,
-    weapon=WeaponProfile,
-    weapons=WRITTEN,
-    tactics=TACTICS,
-    setup=setup,
-    play=play,
-    parts={
-        "shot": rules.shoot,
-        "to_hit": rules.hits,
-        "save": rules.take_hit,
-        "melee": rules.clash,
-        "turn": game.play_turn,
-        "ending": game.is_over,
-    },
-)
+TITLE = "Daring-Do"
+
+
+def __getattr__(name: str) -> Any:
+    """`RULESET` loads the table and the players, which a mechanic need not wait for."""
+    if name != "RULESET":
+        raise AttributeError(name)
+    return import_module(f"{__name__}.ruleset").RULESET

@@ -1,34 +1,13 @@
 """Duel: two small teams, secret duel scores, and a treasure in the middle of the table."""
 
-from balance.contract import Ruleset
-from balance.rulesets.duel import game, rules, shooting
-from balance.rulesets.duel.game import play
-from balance.rulesets.duel.mechanics import MECHANICS
-from balance.rulesets.duel.rules import Rules, SideOptions
-from balance.rulesets.duel.setup import setup
-from balance.rulesets.duel.tactics import TACTICS
+from importlib import import_module
+from typing import Any
 
-RULESET = Ruleset(
-    name="duel",
-    title="Duel",
-    credit="Kai of CatZeyeS",
-    version=2,
-    rules=Rules,
-    mechanics=MECHANICS,
-    table=(30.0, 30.0),
-    length_unit="cm",
-    margin_unit="fighters",
-    side=SideOptions,
-    tactics=TACTICS,
-    setup=setup,
-    play=play,
-    parts={
-        "shot": rules.shot,
-        "recovery": rules.recovery,
-        "damage": shooting._take_hits,
-        "initiative": game.roll_initiative,
-        "turn": game.play_turn,
-        "activation": game.act,
-        "ending": game.is_over,
-    },
-)
+TITLE = "Duel"
+
+
+def __getattr__(name: str) -> Any:
+    """`RULESET` loads the table and the players, which a mechanic need not wait for."""
+    if name != "RULESET":
+        raise AttributeError(name)
+    return import_module(f"{__name__}.ruleset").RULESET

@@ -1,33 +1,13 @@
 """The Super Simple Star Ship Skirmish System, by Kai of CatZeyeS."""
 
-from balance.contract import Ruleset
-from balance.rulesets.starship import game, rules
-from balance.rulesets.starship.game import play
-from balance.rulesets.starship.mechanics import MECHANICS
-from balance.rulesets.starship.rules import Profile, Rules
-from balance.rulesets.starship.setup import setup
-from balance.rulesets.starship.tactics import TACTICS
+from importlib import import_module
+from typing import Any
 
-RULESET = Ruleset(
-    name="starship",
-    title="Super Simple Star Ship Skirmish System",
-    credit="Kai of CatZeyeS",
-    version=2,
-    rules=Rules,
-    mechanics=MECHANICS,
-    table=(36.0, 36.0),
-    margin_unit="ships (in pickup, points)",
-    unit=Profile,
-    tactics=TACTICS,
-    setup=setup,
-    play=play,
-    parts={
-        "attack": rules.attack,
-        "damage": game.fire,
-        "range": rules.band_at,
-        "movement": rules.shift,
-        "turn": game.play_turn,
-        "activation": game.act,
-        "ending": game.is_over,
-    },
-)
+TITLE = "Super Simple Star Ship Skirmish System"
+
+
+def __getattr__(name: str) -> Any:
+    """`RULESET` loads the table and the players, which a mechanic need not wait for."""
+    if name != "RULESET":
+        raise AttributeError(name)
+    return import_module(f"{__name__}.ruleset").RULESET
