@@ -1,14 +1,28 @@
 """The one exception for bad input, and the help its messages give with spelling."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MOST_LISTED = 12
 _MOST_QUOTED = 80
+FLAGS_AS_KEYS = ("--", "")  # for `errors_at` a file, whose keys have the names of flags
 
 
 class BadInput(ValueError):
     """Something the user gave cannot be used. The message names the place, the cause and the fix."""
+
+
+@contextmanager
+def errors_at(place: str, *reworded: tuple[str, str]) -> Iterator[None]:
+    """Bad input inside this block is said to be at `place`, if any. Each pair is a term, and its name there."""
+    try:
+        yield
+    except BadInput as error:
+        said = str(error)
+        for term, name in reworded:
+            said = said.replace(term, name)
+        raise BadInput(f"{place}: {said}" if place else said) from None
 
 
 def fold(name: str) -> str:

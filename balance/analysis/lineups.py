@@ -7,7 +7,7 @@ from typing import Any
 from balance import messages
 from balance.contract.settings import several, spelled
 from balance.engine.play import Play
-from balance.errors import BadInput, choose, fold, quoted
+from balance.errors import BadInput, choose, errors_at, fold, quoted
 from balance.scenario.forces import PLACEMENT, Block, copied, put, unplaced
 from balance.subjects import Subject
 from balance.subjects.grid import named
@@ -123,10 +123,8 @@ class _ScenarioLineup:
                 messages.note(f"{side}.{path} has no effect, since none of these forces is made from {side}.")
 
     def play(self, first: str, second: str) -> Play:
-        try:
+        with errors_at(f"{first} against {second}"):
             return self._seated(first, second).at(self._values)
-        except BadInput as error:
-            raise BadInput(f"{first} against {second}: {error}") from None
 
     def _seated(self, *names: str) -> Any:
         sides = {}

@@ -18,7 +18,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from balance.dice import Roll
 from balance.dice.likeness import is_frozen
-from balance.errors import BadInput, choose, fold, quoted
+from balance.errors import BadInput, choose, errors_at, fold, quoted
 
 REQUIRED: Any = inspect.Parameter.empty
 _LARGEST = 2**53  # whole numbers up to here are the same as int64 and as float64
@@ -137,10 +137,8 @@ class RollSetting(Setting):
         value = plain(value) if isinstance(value, Roll) else value
         if not isinstance(value, str) or not re.search(r"d[\d%f{]", value, re.IGNORECASE):
             return super().read(value.strip().removesuffix("+") if isinstance(value, str) else value, place)
-        try:
+        with errors_at(place):
             roll = Roll(value)
-        except BadInput as error:
-            raise BadInput(f"{place}: {error}") from None
         if self.low is not None and roll.lowest < self.low:
             raise BadInput(f"{place}: {quoted(value)} can give less than {self.low:,.10g}. Give {self.allowed}.")
         if self.high is not None and roll.highest > self.high:

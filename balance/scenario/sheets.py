@@ -10,7 +10,7 @@ from balance import messages
 from balance.contract import MOST_FIGURES, Ruleset
 from balance.contract.settings import REQUIRED, Setting, class_form
 from balance.contract.stats import OTHER_NAMES, SHORT_NAMES, StatSetting, stat_setting
-from balance.errors import BadInput, fold
+from balance.errors import FLAGS_AS_KEYS, BadInput, errors_at, fold
 from balance.scenario.blueprint import UNIT_SETTINGS
 from balance.scenario.forces import PLACEMENT, Block
 from balance.sheets import BadRows, SheetOptions, StatSheet, Vocabulary, read_sheets
@@ -28,10 +28,8 @@ class ScenarioSheet:
     """`given` are the keys beside `sheet` that say how to read it, and `rules` is the scenario's block of that name."""
 
     def __init__(self, source: Path, given: Block, ruleset: Ruleset, rules: Block, place: str) -> None:
-        try:
+        with errors_at(place, FLAGS_AS_KEYS):
             self.options = dataclasses.replace(SheetOptions.read(source, **given), in_scenario=True)
-        except BadInput as error:
-            raise BadInput(f"{place}: {str(error).removeprefix('--')}") from None
         self.bad, self._ruleset = BadRows(self.options), ruleset
         self._renamed = {column_name(name): column_name(wanted) for name, wanted in self.options.column.items()}
         declared = class_form(ruleset.rules).settings

@@ -15,7 +15,7 @@ from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.play import Play
-from balance.errors import BadInput
+from balance.errors import BadInput, errors_at
 from balance.registry import OffTable, find_ruleset, original_ruleset, plugins_in_force, variants_of
 from balance.subjects.base import Subject
 from balance.subjects.origin import naming_rows
@@ -94,10 +94,8 @@ class MechanicSubject(Subject):
             if endless > 3:
                 break
         self._outside_state.after_play()
-        try:
+        with errors_at(self.name):
             return OutcomeShape.seen_in(values) if values else None
-        except BadInput as error:
-            raise BadInput(f"{self.name}: {error}") from None
 
 
 def _of_ruleset(owner: str, name: str) -> MechanicSubject:

@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.analysis.sweeps.study import Study, names_python, options_in, settings_in
+from balance.analysis.sweeps.study import Study, names_python, settings_in
 from balance.contract.settings import spelled
 from balance.engine.sampling.options import Sampling
-from balance.errors import BadInput, fold, quoted
+from balance.errors import FLAGS_AS_KEYS, BadInput, errors_at, fold, quoted
 from balance.files import read_toml
 from balance.scenario.schema import AimOutline, AimsOutline, check_format, outlined
 from balance.sheets.options import READING
@@ -72,7 +72,7 @@ def read_aims(path: Path, place: str) -> AimsFile:
     file = outlined(AimsOutline, _without_code(document, place), place)
     if not 0 < len(file.aims) <= MOST_AIMS:
         raise BadInput(f"{place}: it has {len(file.aims):,} aims. Give from 1 to the limit of {MOST_AIMS}.")
-    with options_in(place):
+    with errors_at(place, FLAGS_AS_KEYS):
         Sampling.read(file.games, None, 0 if file.seed is None else file.seed, 1)
     return AimsFile(file.title, file.games, file.seed, list(_aims(file, place, path.parent)))
 

@@ -18,7 +18,7 @@ from balance.engine.outcomes import Field
 from balance.engine.play import Play
 from balance.engine.sampling.tally import Batch
 from balance.engine.score import Score, score_of, score_of_seat
-from balance.errors import BadInput, choose, fold, quoted
+from balance.errors import BadInput, choose, errors_at, fold, quoted
 from balance.subjects import Subject
 
 _TESTS = {"<=": operator.le, ">=": operator.ge, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq}
@@ -83,10 +83,8 @@ def _scores(who: str, overall: bool, subject: Subject, values: dict[str, Any], p
         return [Case(name, (each,)) for name, each in seats.items() if everyone or fold(name) == fold(who)]
     if not listed:
         choose(who, ["any side", *seats], "measure", "side")
-    try:
+    with errors_at("", ("--force", "forces")):
         lineup = lineup_of(subject, values, read_forces(forces, "forces"))
-    except BadInput as error:
-        raise BadInput(str(error).replace("--force", "forces")) from None
     wanted = lineup.names if everyone else [choose(who, [*lineup.names, *seats, "any force"], "measure", "force")]
     if len(wanted) * len(lineup.names) > MOST_CASES:
         raise BadInput(f"forces: their matchups are past the limit of {MOST_CASES:,} cases. Name fewer.")

@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from balance.engine.sampling.options import Sampling
-from balance.errors import BadInput, fold, quoted
+from balance.errors import FLAGS_AS_KEYS, BadInput, errors_at, fold, quoted
 from balance.files import TABLES, ending, read_toml, user_path
 from balance.registry import load_plugins
 from balance.scenario.bundle import bundled_scenarios, bundled_studies
@@ -33,7 +32,7 @@ class Study:
         given = outlined(StudyOutline, document, place)
         self.name, self.title, self.description = place, given.title, given.description
         self.games, self.precision, self.seed = given.games, given.precision, given.seed
-        with options_in(place):
+        with errors_at(place, FLAGS_AS_KEYS):
             Sampling.read(given.games, given.precision, 0 if given.seed is None else given.seed, 1)
             sources = [_beside(home, name) for name in given.rows_from if name]
             self.sheets = SheetOptions.read(sources, **given.model_dump(include=set(READING)))
@@ -51,13 +50,11 @@ class Study:
         """The study's grid. A setting that is given again takes the place of the study's."""
         keywords = dict(keywords or {})
         load_plugins(keywords.pop("plugin", None))
-        try:
+        with errors_at(self.name):
             subject = open_subject(self.subject, self.grid)
             if subject is not self.subject:
                 check_plugins([subject])
             own = Grid(subject, read_axes(subject, self.grid)).axes
-        except BadInput as error:
-            raise BadInput(f"{self.name}: {error}") from None
         sheets = SheetOptions.taken_from(keywords, subject.matches).over(self.sheets)
         given = open_grid(subject, settings, keywords | {"rows_from": sheets}, own).axes
         overriding = {setting.name: n for n, axis in enumerate(given) for setting in axis.settings if setting}
@@ -85,15 +82,6 @@ def _bundled(typed: str) -> Path | None:
         return None
     studies = {fold(name).removesuffix(".study"): path for name, path in bundled_studies().items()}
     return studies.get(fold(typed).removesuffix(".study"))
-
-
-@contextmanager
-def options_in(place: str) -> Iterator[None]:
-    """An error about a flag becomes one about the key of that name in this file."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{place}: {str(error).replace('--', '')}") from None
 
 
 def names_python(typed: str) -> bool:

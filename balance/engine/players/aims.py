@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from balance.engine.play import Play
 from balance.engine.score import score_of
-from balance.errors import BadInput
+from balance.errors import errors_at
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,8 @@ class Payoff:
     @classmethod
     def of(cls, play: Play) -> "Payoff":
         players = play.players
-        try:
+        with errors_at("", ("score with --outcome", "play for with aim="), ("--outcome", "aim")):
             score = score_of(play, players.aim)
-        except BadInput as error:
-            raise BadInput(
-                str(error).replace("score with --outcome", "play for with aim=").replace("--outcome", "aim")
-            ) from None
         worth = score.worth or {}
         undecided = math.nan if score.undecided is None else score.undecided
         winners = players.seats if players.returns_winner and players.aim is None else 0
