@@ -95,18 +95,17 @@ def compare(
         verdict = compare_verdict.of_one(found[0].difference, base.score, change, is_mirror, bool(coach))
     else:
         verdict = compare_verdict.of_several(found, base.score)
-    if coach:
-        differs, said = compare_verdict.of_training(untrained, found, base.score)
-        frame["games_to_settle"] = float("nan")  # games alone do not narrow the luck of training
-        before = [each.difference.change.value for each in untrained]
-        verdict = trained.noted(frame, coach.facts(differs), "difference", before, said, verdict)
-    elif (moved := next((each for each in found if each.difference.change.sign), None)) and base.score.is_contest:
-        changed = _carried(grid, moved.point, variants.subject) | variants.values(moved.change)
-        if _rearms_one_side(grid.subject, grid.values(moved.point), variants.subject, changed):
-            verdict += " The players have not adapted to the change: try --trained."
     frame.attrs["settings"] += labels
     frame.attrs |= {"changes": variants.given(), "change": change, "verdict": verdict}
     frame.attrs |= about_variants([each.record for each in variants.subject.variants], "changed_variants")
+    if coach:
+        frame["games_to_settle"] = float("nan")  # games alone do not narrow the luck of training
+        before = [each.difference.change.value for each in untrained]
+        trained.note_on(frame, coach, compare_verdict.of_training(untrained, found, base.score), "difference", before)
+    elif (moved := next((each for each in found if each.difference.change.sign), None)) and base.score.is_contest:
+        changed = _carried(grid, moved.point, variants.subject) | variants.values(moved.change)
+        if _rearms_one_side(grid.subject, grid.values(moved.point), variants.subject, changed):
+            frame.attrs["verdict"] += " The players have not adapted to the change: try --trained."
     return frame
 
 

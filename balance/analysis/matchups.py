@@ -156,9 +156,8 @@ def matchups(
     places = [(pair, grid.place(old.point)) for old, _, pair in once]
     names = [f"the {score.title} of {a} against {b}{place and f' at {place}'}" for (a, b), place in places]
     before, after = zip(*((old.results[pair].score, new.results[pair].score) for old, new, pair in once))
-    differs, said = trained.of_estimates(names, before, after, score.is_share)
     column = [old.results[pair].score.value for old, _, pair in rows]
-    frame.attrs["verdict"] = trained.noted(frame, coach.facts(differs), "score", column, said, frame.attrs["verdict"])
+    trained.note_on(frame, coach, trained.of_estimates(names, before, after, score.is_share), "score", column)
     return frame
 
 

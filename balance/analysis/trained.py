@@ -71,11 +71,12 @@ def of_estimates(
     return bool(places), finding(names[most], old, new, len(places))
 
 
-def noted(
-    frame: pd.DataFrame, facts: dict[str, Any], column: str, before: Sequence[float], said: str, verdict: str
-) -> str:
-    """Give the frame a column of the `untrained_` values, and the verdict what was `said` about them."""
+def note_on(
+    frame: pd.DataFrame, coach: "Coach", finding: tuple[bool, str], column: str, before: Sequence[float]
+) -> None:
+    """Give the frame a column of the `untrained_` values, and its verdict the finding, which leads if it is news."""
+    (differs, said), about = finding, frame.attrs
     frame[f"untrained_{column}"] = before
-    frame.attrs |= facts
-    frame.attrs["percent"] = [*frame.attrs["percent"], *[f"untrained_{column}"] * (column in frame.attrs["percent"])]
-    return wording.sentences(*([said, verdict] if facts[OPTION]["changes_the_answer"] else [verdict, said]))
+    about[OPTION] = {"games": coach.games, "trainings": coach.trainings, "changes_the_answer": differs}
+    about["percent"] = [*about["percent"], *[f"untrained_{column}"] * (column in about["percent"])]
+    about["verdict"] = wording.sentences(*([said, about["verdict"]] if differs else [about["verdict"], said]))

@@ -129,10 +129,9 @@ def price(
             [line.points._replace(games=arena.games) for line in each.lines] for each in (untrained, price_list)
         )
         names = [f"the price of {line.item}" for line in price_list.lines]
-        differs, said = trained.of_estimates(names, before, after, is_share=False)
-        column = [each.value for each in before]
-        trained.noted(frame, coach.facts(differs), "points", column, said, "")
-        frame.attrs["verdict"] += f" {said}"  # after any force to limit
+        finding, said = trained.of_estimates(names, before, after, is_share=False), frame.attrs["verdict"]
+        trained.note_on(frame, coach, finding, "points", [each.value for each in before])
+        frame.attrs["verdict"] = f"{said} {finding[1]}"  # after any force to limit
     return frame
 
 

@@ -72,10 +72,6 @@ class Coach:
         with messages.progress(self._total, "games of training") as self._advance:
             yield
 
-    def facts(self, changed: bool) -> dict[str, Any]:
-        """For a frame's `attrs`."""
-        return {"trained": {"games": self.games, "trainings": TRAININGS, "changes_the_answer": changed}}
-
     def for_all(self, play: Play, scenarios: Sequence[Scenario], number: int) -> Scenario:
         """The play's scenario after the training of this number. With several `scenarios`, it is one tactic for all."""
         subject, values = play.source

@@ -85,13 +85,11 @@ def tune(
     space.skipped.clear()
     with coach.at_work():
         found = racing.trained_search(space, aim, rows, heats, coach, [each for each, _ in untrained.best])
-    (differs, said), found = of_training(space, aim, untrained, found), found._replace(best=found.best[:rows])
+    finding, found = of_training(space, aim, untrained, found), found._replace(best=found.best[:rows])
     frame = _frame(space, aim, found, seed=evaluator.seed)
     gaps = {each: gap.worst.value for each, gap in untrained.best}
     before = [gaps.get(each, float("nan")) for each, _ in found.best]
-    frame.attrs["verdict"] = trained.noted(
-        frame, coach.facts(differs), "worst_gap", before, said, frame.attrs["verdict"]
-    )
+    trained.note_on(frame, coach, finding, "worst_gap", before)
     return frame
 
 
