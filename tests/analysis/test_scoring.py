@@ -97,15 +97,14 @@ def test_differences_are_exact_where_they_can_be_and_no_seed_is_drawn(capsys):
     assert "Seed" not in capsys.readouterr().err
 
 
-def test_a_score_is_exact_or_else_played_until_precise_or_decided():
+def test_a_score_is_exact_or_else_played_until_precise():
     point = scored(hit, target=6)
     with Evaluator.read(None, 0.005, 1, 1) as evaluator:
         assert evaluator.score(point) == Estimate.exactly(1 / 6)
     with Evaluator.read(None, 0.005, 1, 1, exact=False) as evaluator:
-        precise, decided = evaluator.score(point), evaluator.score(point, until=lambda found: found.high < 0.5)
+        precise = evaluator.score(point)
     assert 0.0045 < precise.margin <= 0.005
     assert abs(precise.value - 1 / 6) < 2.3 * precise.margin
-    assert decided.games == 1000  # the first look
 
 
 def test_each_sampled_difference_stops_at_its_own_precision():

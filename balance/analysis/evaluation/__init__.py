@@ -11,7 +11,7 @@ from balance import messages
 from balance.analysis.evaluation.gauges import ExactMean
 from balance.analysis.evaluation.paired import Difference, paired_differences
 from balance.analysis.evaluation.playing import Point, ThisMachine, play_out
-from balance.analysis.evaluation.scores import Scored, exact_score
+from balance.analysis.evaluation.scores import Scored
 from balance.analysis.evaluation.stopping import StoppingRule
 from balance.dice.choices import Player
 from balance.engine.chances import NoExactOdds
@@ -113,7 +113,7 @@ class Evaluator(contextlib.ExitStack):
 
     def solved(self, point: Scored) -> ExactMean | None:
         """The exact score, or None."""
-        if found := self.exactly(lambda solver: exact_score(point, solver)):
+        if found := self.exactly(point.solved):
             self._on_point(1)
         return found
 
@@ -125,16 +125,12 @@ class Evaluator(contextlib.ExitStack):
         self._on_point(1)
         return point.tally
 
-    def score(self, point: Scored, watch: Watch = None, until: Callable[[Estimate], bool] | None = None) -> Estimate:
-        """Exact, or else sampled. Under a precision, `until` may end play sooner, as when a question is decided."""
+    def score(self, point: Scored, watch: Watch = None) -> Estimate:
+        """Exact, or else sampled."""
         if (exact := self.solved(point)) is not None:
             return Estimate.exactly(exact.value)
-
-        def is_settled(tally: Tally) -> bool:
-            found = point.estimate(tally)
-            return found.margin <= (self.sampling.precision or 0) or bool(until and until(found))
-
-        return point.estimate(self.tally(point.play, watch, is_settled))
+        precision = self.sampling.precision or 0
+        return point.estimate(self.tally(point.play, watch, lambda tally: point.estimate(tally).margin <= precision))
 
     def differences(self, base: Scored, changes: Iterable[Scored]) -> Iterator[Difference]:
         """Each change against the baseline: exact, or else on common dice."""

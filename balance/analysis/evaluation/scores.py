@@ -29,6 +29,11 @@ class Scored(NamedTuple):
         found = estimate(self.score, tally, len(self.play.shape.fields))
         return found if self.sign > 0 else found.negated
 
+    def solved(self, solver: Solver) -> ExactMean:
+        """Raises `NoExactOdds` where it can only be sampled."""
+        odds = solve(self.play, solver)
+        return ExactMean.of(odds, [self.sign * self.score.of(each) for each in odds])
+
 
 def estimate(score: Score, tally: Tally, width: int) -> Estimate:
     """The mean score of a tally. `width` is the number of fields of an outcome."""
@@ -40,12 +45,6 @@ def estimate(score: Score, tally: Tally, width: int) -> Estimate:
         return Estimate.share(total, games, squares)
     seen = [score.of(each) for each, count in tally.counts.items() if count] if score.line < width else [0]
     return Estimate.cautious(total / games, spread_of(total, squares, games), games, max(1, max(seen) - min(seen)) / 2)
-
-
-def exact_score(point: Scored, solver: Solver) -> ExactMean:
-    """Raises `NoExactOdds` where it can only be sampled."""
-    odds = solve(point.play, solver)
-    return ExactMean.of(odds, [point.sign * point.score.of(each) for each in odds])
 
 
 def seat_scores(subject: Subject, play: Play, outcome: Any) -> tuple[Scored, Scored]:
