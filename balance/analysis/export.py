@@ -11,7 +11,7 @@ import pandas as pd
 
 from balance import messages
 from balance.errors import BadInput
-from balance.files import companion, ending, is_stream, replacing
+from balance.files import companion, ending, is_stream, replacing, write_text
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -92,8 +92,7 @@ def _write_facts(path: Path, about: dict[str, Any]) -> None:
     """If `path` is a link, the facts beside its target would otherwise go on describing the old table."""
     own, linked = (companion(each, each.name, ".json") for each in (path.absolute(), path.resolve()))
     for each in {own, linked} if linked.exists() else {own}:
-        with replacing(each) as temporary:
-            temporary.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+        write_text(each, json.dumps(about, indent=2) + "\n")
     if own.name != f"{path.name}.json":
         messages.note(f"The name has no room for .json, so the table's seed and settings are in {own.name}")
 

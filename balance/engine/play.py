@@ -14,7 +14,7 @@ from balance.engine.inspection.outside_state import OutsideState
 from balance.engine.outcomes import Field, OutcomeShape
 from balance.engine.players.seating import NO_CHOICES, Players
 
-_RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
+RECORDED = ("turns", "first", "margin", "lead_changes", "comeback", "timed_out")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Play:
             return []
         sides = {-1: "", 0: self.scenario.sides[0].name, 1: self.scenario.sides[1].name}
         special = {"first": Field("first", int, sides), "timed_out": Field.of("timed_out", bool)}
-        names = [*_RECORDED, *(counter.name for counter in self.arguments[0].record.counters)]
+        names = [*RECORDED, *(counter.name for counter in self.arguments[0].record.counters)]
         return [special.get(name) or Field(name, int) for name in names]
 
     def recorded(self, arguments: tuple[Any, ...]) -> list[tuple[object, str]]:
@@ -53,7 +53,7 @@ class Play:
         if not self.scenario:
             return []
         game: Game = arguments[0]
-        return [*((game.record, name) for name in _RECORDED), *((each, "value") for each in game.record.counters)]
+        return [*((game.record, name) for name in RECORDED), *((each, "value") for each in game.record.counters)]
 
     def fresh_arguments(self) -> tuple[Any, ...]:
         return _fresh(self.arguments) if self.scenario else self.arguments

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from balance import wording
 from balance.analysis.drafts.renaming import Renaming
 from balance.contract import Scenario
 from balance.contract.settings import REQUIRED, values_of
-from balance.engine.inspection.fingerprint import code_text, fingerprint, reachable
-from balance.engine.inspection.outside_names import is_own, outside_names
+from balance.engine.inspection.fingerprint import code_text, fingerprint, own_functions_in
+from balance.engine.inspection.outside_names import outside_names
 from balance.errors import fold
 from balance.subjects import Subject
 from balance.subjects.expression import ExpressionSubject
@@ -154,15 +153,11 @@ def _rules(subject: Subject) -> dict[tuple[str, str], tuple[str, str]]:
     if subject.ruleset:
         played = subject.ruleset.name if subject.seats.on_table else subject.name
         found["rule", "The game" if subject.seats.on_table else "The mechanic"] = played, played
-    of_variants = {each.__code__ for each in _own_functions(*(each.replacement for each in subject.variants))}
-    for function in [each for each in _own_functions(*subject.code()) if each.__code__ not in of_variants]:
+    of_variants = {each.__code__ for each in own_functions_in(*(each.replacement for each in subject.variants))}
+    for function in [each for each in own_functions_in(*subject.code()) if each.__code__ not in of_variants]:
         found["code", f"{function.__name__}()"] = "present", code_text(function.__code__)
         for each in outside_names(function):
             if type(value := each.look_up()) in (bool, int, float, str, tuple, list, dict):
                 is_short = len(shown := repr(value)) <= _MOST_SHOWN and "<" not in shown
                 found["code", each.name] = shown if is_short else "present", fingerprint(value)
     return found
-
-
-def _own_functions(*code: Any) -> list[FunctionType]:
-    return [each for each in reachable(*code) if isinstance(each, FunctionType) and is_own(each)]

@@ -17,7 +17,7 @@ from balance.analysis.sweeps.manifest import FORMAT, Manifest, differences
 from balance.analysis.sweeps.parts import PARTS, SPARES, Parts, SavedPoint, counts_text
 from balance.engine.sampling.tally import GIVE_UP_AFTER
 from balance.errors import BadInput, quoted
-from balance.files import replacing
+from balance.files import write_text
 
 MANIFEST = "manifest.json"
 _TABLES = [f"{name}.{ending}" for name in ("results", "measures") for ending in ("csv", "csv.json", "parquet")]
@@ -137,8 +137,7 @@ def writing(folder: Path, asked: Manifest) -> Iterator[Writer]:
         try:
             _tidy(folder)
             for home in (folder, folder / SPARES):
-                with replacing(home / MANIFEST) as temporary:
-                    temporary.write_text(manifest.as_json(), encoding="utf-8")
+                write_text(home / MANIFEST, manifest.as_json())
             with contextlib.closing(Writer(folder, manifest)) as writer:
                 yield writer
         except KeyboardInterrupt as stop:

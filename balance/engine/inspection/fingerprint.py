@@ -81,10 +81,14 @@ def reachable(*things: Any) -> list[Any]:
     return [thing for _, thing in _walk(things)]
 
 
+def own_functions_in(*things: Any) -> list[FunctionType]:
+    """The designer's functions that `things` can reach."""
+    return list(dict.fromkeys(each for each in reachable(*things) if isinstance(each, FunctionType) and is_own(each)))
+
+
 def own_functions(rule: Rule[..., Any]) -> list[FunctionType]:
-    """The designer's functions that a rule can reach."""
-    things = reachable(rule) if runs_own_code(rule.function) else []
-    return list(dict.fromkeys(each for each in things if isinstance(each, FunctionType) and is_own(each)))
+    """A bundled rule has none, and need not be searched."""
+    return own_functions_in(rule) if runs_own_code(rule.function) else []
 
 
 def _walk(things: tuple[Any, ...], describe: Any = None) -> Iterator[tuple[str | bytes, Any]]:

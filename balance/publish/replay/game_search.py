@@ -6,7 +6,7 @@ import pandas as pd
 from balance import messages, wording
 from balance.analysis.evaluation import Evaluator
 from balance.analysis.frames import game_frames, outcome_names
-from balance.engine.play import Play
+from balance.engine.play import RECORDED, Play
 from balance.engine.replay.story import tell
 from balance.engine.sampling.options import Sampling
 from balance.engine.sampling.tally import Batch, Tally
@@ -14,7 +14,6 @@ from balance.errors import BadInput
 from balance.subjects import Grid
 
 KINDS = ("typical", "longest", "comeback")
-_MEASURES = ("turns", "margin", "lead_changes", "first", "comeback", "timed_out")
 _MOST_KEPT = 1_000_000
 
 
@@ -49,7 +48,7 @@ def find_game(grid: Grid, kind: str, sampling: Sampling) -> tuple[int, str]:
 
 def decided_games(play: Play, sampling: Sampling) -> tuple[Tally, pd.DataFrame]:
     """The same games as `run` plays, with the outcome and common measures of each that ended, by its number."""
-    frames, kept = list[pd.DataFrame](), [*outcome_names(play.shape, ["game"]), *(_MEASURES if play.scenario else ())]
+    frames, kept = list[pd.DataFrame](), [*outcome_names(play.shape, ["game"]), *(RECORDED if play.scenario else ())]
 
     def keep(batch: Batch) -> None:
         if batch.first < _MOST_KEPT:

@@ -77,7 +77,8 @@ def report(
     """
     has_page = out is None or ending(destination(out, "--out", ENDINGS)) != ".md"
     load_plugins(plugin := keywords.pop("plugin", None))
-    sheet = SheetOptions.taken_from(keywords, lambda name: _is_setting(subject, name)) or None
+    takes_no_sheet = assembly.named_ruleset(subject) or is_folder(subject)
+    sheet = SheetOptions.taken_from(keywords, lambda name: takes_no_sheet or _has_setting(subject, name)) or None
     is_card = Setting("card", bool).read(_option(subject, "card", card, keywords) or False, "--card")
     old = several(_option(subject, "against", against, keywords))
     if old and (is_card or is_folder(subject)):
@@ -134,10 +135,3 @@ def _by_name(settings: Settings, keywords: dict[str, Any]) -> dict[str, Any]:
             raise BadInput(f"{name}: this setting is already given. Give it once; several values are written a,b.")
         found[name] = list(given) if isinstance(given, Iterator) else given
     return found
-
-
-def _is_setting(subject: Any, name: str) -> bool:
-    if assembly.named_ruleset(subject) or is_folder(subject):
-        return True  # neither takes a sheet
-    study = read_study(subject)
-    return bool(open_subject(study.subject if study else subject).matches(name))
