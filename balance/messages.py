@@ -3,10 +3,11 @@
 import contextlib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 _QUICK_SECONDS = 1.5  # work that ends sooner shows no progress
 _LOG_SECONDS = 5.0
 _quiet = ContextVar("quiet", default=False)
@@ -106,6 +107,14 @@ def progress(total: float, unit: str = "games") -> Iterator[Callable[[float], No
     finally:
         if meter.bar:
             meter.bar.stop()
+
+
+def tracked(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
+    """For a `for` statement that shows its progress."""
+    with progress(total, unit) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 class _Meter:

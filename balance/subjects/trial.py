@@ -25,12 +25,11 @@ def unplayable(grid: Grid, sheets: int, playing: bool) -> dict[tuple[int, int], 
     """
     failed: dict[tuple[int, ...], str] = {}
     places = itertools.product(*(range(len(axis.rows)) for axis in grid.axes))
-    with Sampler(0, 1) as sampler, messages.progress(len(grid), "points tried") as advance:
+    with Sampler(0, 1) as sampler:
         fault = cache(_PointTrier(grid.subject, sampler, playing).fault)
-        for place, point in zip(places, grid):
+        for place, point in messages.tracked(zip(places, grid), len(grid), "points tried"):
             if place[:sheets] not in failed and (cause := fault(*grid.values(point).items())):
                 failed[place[:sheets]] = cause
-            advance(1)
     # A dud weapon fails against every target, and a target only against the duds: blame the row that fails most.
     failures = Counter(row for rows in failed for row in enumerate(rows))
     blamed: dict[tuple[int, int], str] = {}

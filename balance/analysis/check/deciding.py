@@ -87,12 +87,10 @@ def placed(aim: StatedAim) -> Iterator[None]:
 def solve_exactly(hearings: Sequence[Hearing], sampling: Sampling) -> None:
     """Each subject has its own evaluator, so that one with no exact odds does not keep the others from theirs."""
     evaluators = defaultdict[str, Evaluator](partial(Evaluator, sampling, solver=Solver()))
-    with messages.progress(sum(len(each.trials) for each in hearings), "cases") as advance:
-        for hearing in hearings:
-            for trial in hearing.trials:
-                with placed(hearing.aim):
-                    evaluators[trial.case.gauges[0].play.name].exactly(partial(_solve, trial, hearing.bounds))
-                advance(1)
+    trials = [(hearing, trial) for hearing in hearings for trial in hearing.trials]
+    for hearing, trial in messages.tracked(trials, len(trials), "cases"):
+        with placed(hearing.aim):
+            evaluators[trial.case.gauges[0].play.name].exactly(partial(_solve, trial, hearing.bounds))
 
 
 def _solve(trial: CaseTrial, bounds: Sequence[Bound], solver: Solver) -> None:

@@ -124,12 +124,10 @@ def strategy_table(grid: Grid) -> pd.DataFrame:
         raise BadInput("--states: a whole game has too many to list. Leave it out, or watch one with `balance replay`.")
     if any(Player.LOOKAHEAD in each for each in lineups):
         raise BadInput("--states: `lookahead` tries games at random, so it has no fixed strategy. Use `best`.")
-    with messages.progress(len(grid), "points") as advance:
-        for point in grid:
-            for table in tables_by_site(grid.play(point), grid.columns):
-                points.append(point)
-                tables.append(table)
-            advance(1)
+    for point in messages.tracked(grid, len(grid), "points"):
+        for table in tables_by_site(grid.play(point), grid.columns):
+            points.append(point)
+            tables.append(table)
     if not tables:
         raise BadInput(f"--states: no choice comes up in {grid.subject.name} with these settings.")
     variables = list(dict.fromkeys(name for table in tables for name in table if name not in BEFORE + AFTER))

@@ -116,10 +116,8 @@ class Ladder:
 def climbed(grid: Grid, rungs: Sequence[Player], evaluator: Evaluator, as_asked: bool) -> list[Ladder]:
     """A finished ladder for each point. Unless `as_asked`, a pairing with `lookahead` gets its own default of games."""
     ladders = [Ladder(grid, point, rungs) for point in grid]
-    with messages.progress(len(ladders), "points") as advance:
-        for ladder in ladders:
-            ladder.solve()
-            advance(1)
+    for ladder in messages.tracked(ladders, len(ladders), "points"):
+        ladder.solve()
     _sample_the_rest(ladders, evaluator, None if as_asked else 1)
     return ladders
 

@@ -32,11 +32,9 @@ def search(space: Space, goal: Goal, top: int | None, most: int | None, solver: 
         tried = len(ranking.climb(most, _PATIENCE))
     else:  # a short climb finds good candidates first, and then most others fall at their first point
         seen, tried = ranking.climb(space.size // 20, patience=1), space.size
-        with messages.progress(space.size, "candidates") as advance:
-            for candidate in space:
-                if candidate not in seen:
-                    ranking.consider(candidate)
-                advance(1)
+        for candidate in messages.tracked(space, space.size, "candidates"):
+            if candidate not in seen:
+                ranking.consider(candidate)
     return Tuned([(each, ranking.worst(space.values(each))) for *_, each in ranking.best], present, tried)
 
 

@@ -64,8 +64,6 @@ def _most_rolls(play: Play, sampling: Sampling, decided: pd.Index, among: str) -
     if len(decided) < sampling.games:
         return min(set(range(len(decided) + 1)) - set(decided)), f"The longest {among}: it never ends."
     rolls = []
-    with messages.progress(sampling.games) as advance:
-        for game in range(sampling.games):
-            rolls.append(sum(len(line.rolls) for line in tell(play, sampling.seed, game).lines))
-            advance(1)
+    for game in messages.tracked(range(sampling.games), sampling.games, "games"):
+        rolls.append(sum(len(line.rolls) for line in tell(play, sampling.seed, game).lines))
     return int(np.argmax(rolls)), f"The longest {among}: it takes {wording.counted(max(rolls), 'roll')}."
