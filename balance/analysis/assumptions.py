@@ -96,7 +96,7 @@ def _neighbours(setting: Setting, present: Any) -> list[Any]:
     if present is None or isinstance(present, str) or setting.kind not in (int, float):
         return []
     low = setting.low if setting.low is not None else 0 if present >= 0 else 2 * present
-    high = setting.high if setting.high is not None else float("inf")
+    high = setting.bounds[1]
     if setting.kind is int:
         step = max(1, round(abs(present) * _NUDGE))
     else:

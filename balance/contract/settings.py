@@ -80,6 +80,11 @@ class Setting:
         return self.options or (tuple(self.kind) if issubclass(self.kind, Enum) else ())
 
     @property
+    def bounds(self) -> tuple[float, float]:
+        """Infinite where it has none."""
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
+
+    @property
     def allowed(self) -> str:
         """The valid values, in words."""
         if self.choices:

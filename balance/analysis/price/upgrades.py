@@ -1,7 +1,6 @@
 """Upgrades to price: another value of a field, a point of a stat, one more weapon, or a change to a weapon."""
 
 import dataclasses
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -151,7 +150,7 @@ def _steps(field: Setting, present: Any) -> list[Any]:
     elif isinstance(present, str) and re.fullmatch(r"d\d+", present):
         ladder = [f"d{sides}" for sides in sorted({*_DICE, int(present[1:])})]
     elif isinstance(present, int | float):
-        low, high = -math.inf if field.low is None else field.low, math.inf if field.high is None else field.high
+        low, high = field.bounds
         ladder = [each for each in (present - 1, present, present + 1) if low <= each <= high]
     at = ladder.index(present) if present in ladder else -2
     return [ladder[each] for each in (at + 1, at - 1) if 0 <= each < len(ladder)]

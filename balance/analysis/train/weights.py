@@ -36,8 +36,7 @@ class WeightSpace:
         self.fixed = {name: self._values[name] for name in self._values.keys() - {each.name for each in self.weights}}
         self._steps = np.array([steps[each] for each in self.weights])
         self._origin = np.array([self._values[each.name] for each in self.weights], float)
-        self._low = np.array([-np.inf if each.low is None else each.low for each in self.weights])
-        self._high = np.array([np.inf if each.high is None else each.high for each in self.weights])
+        self._low, self._high = np.reshape([each.bounds for each in self.weights], (-1, 2)).T
         self._box = self._coordinates(self._low), self._coordinates(self._high)
 
     def __len__(self) -> int:
@@ -89,7 +88,7 @@ def _step(weight: Setting, examples: list[float]) -> float:
     """Where none is declared: half the weight's usual size, or of the range that the named tactics cover."""
     if weight.step is not None:
         return weight.step
-    span = np.inf if weight.low is None or weight.high is None else weight.high - weight.low
+    low, high = weight.bounds
     size = max(abs(examples[0]), float(np.ptp(examples))) if examples else 0
-    step = min(size / 2 or 1, span / 4)
+    step = min(size / 2 or 1, (high - low) / 4)
     return max(step, 1) if weight.kind is int and step else step

@@ -63,8 +63,7 @@ def _first_guess(setting: Setting) -> float:
 
 def _ends(setting: Setting, start: float) -> tuple[float, float]:
     """The setting's own limits if a slider can span them, and otherwise a stretch about where it starts."""
-    low = -math.inf if setting.low is None else setting.low
-    high = math.inf if setting.high is None else setting.high
+    low, high = setting.bounds
     if high - low <= _WIDEST_RANGE:
         return low, high
     reach = max(2 * abs(start), 10 if setting.kind is int or start == 0 else 0.5)

@@ -1,6 +1,5 @@
 """Finds the smallest change to one rule that would end a fault."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -38,7 +37,7 @@ def _others(setting: Setting, present: Any) -> list[tuple[float, Any]]:
     """Each with the size of the change, the smallest first. Another choice counts as much as doubling a number."""
     if setting.choices or not wording.is_number(present):
         return [(1.0, each) for each in setting.choices if each != present]
-    low, high = -math.inf if setting.low is None else setting.low, math.inf if setting.high is None else setting.high
+    low, high = setting.bounds
     steps = [present + n for n in (-1, 1, -2, 2, -3, 3)] if setting.kind is int else []
     tried = {each for each in (*steps, *nearby(setting, present)) if low <= each <= high and each != present}
     return sorted((abs(each - present) / max(abs(present), 1), each) for each in tried)
