@@ -206,8 +206,7 @@ def _played(lineup: Lineup, outcome: Any, evaluator: "Evaluator | Coach") -> Ite
 def _both_seats(first: Scored, second: Scored, evaluator: "Evaluator | Coach") -> Pairing:
     """Both seats get the same dice, so a game and its return match count as one observation."""
     (found,) = evaluator.differences(second._replace(sign=-second.sign), [first])
-    value, low, high, games = found.change
-    score = Estimate(value / 2, low / 2, high / 2, 2 * games)
+    score = found.change.mapped(lambda twice: twice / 2)._replace(games=2 * found.change.games)
     return Pairing(score.within(0.0, 1.0) if first.score.is_share else score, found.changed, 0.0 - found.base)
 
 

@@ -136,7 +136,7 @@ def _look(hearing: Hearing, trial: CaseTrial, batches: dict[Play, Batch]) -> int
     games = trial.estimate.games + more * len(lines)
     trial.estimate = _UNKNOWN._replace(games=games)
     if trial.seen:
-        value, low, high, _ = Estimate.at_any_time(trial.seen, RISK / len(hearing.trials), bool(case.unit))
-        trial.estimate = Estimate(value - case.fair, low - case.fair, high - case.fair, games)
+        found = Estimate.at_any_time(trial.seen, RISK / len(hearing.trials), bool(case.unit))
+        trial.estimate = found.mapped(lambda mean: mean - case.fair)._replace(games=games)
         trial.judge(trial.estimate.low, trial.estimate.high, hearing.bounds)
     return more

@@ -14,7 +14,6 @@ from balance.analysis.price import stages
 from balance.analysis.price.random_forces import Arena, Market
 from balance.analysis.price.verdict import doubt, to_limit, verdict
 from balance.analysis.price.wares import Wares
-from balance.engine.sampling.intervals import Estimate
 from balance.errors import BadInput
 from balance.interface import Argument
 from balance.subjects import Settings, open_grid
@@ -111,13 +110,13 @@ def price(
         base=wares.items[price_list.base].name,
         base_points=price_list.base_points,
         upgrades=[item.name for item in wares.items if item.upgrades is not None],
-        check={name: _plain(each, "distance") for name, each in check._asdict().items()},
+        check={name: each.named("distance") for name, each in check._asdict().items()},
         strongest=strongest
         and {
             "force": {item.name: count for item, count in price_list.counts(strongest.force)},
             "points": float(strongest.force @ market.prices),
             "budget": market.budget,
-            **_plain(strongest.score, "score"),
+            **strongest.score.named("score"),
         },
         sound=not flaw,
         limit=[item.name for item in to_limit(price_list, strongest)],
@@ -133,7 +132,3 @@ def price(
         trained.note_on(frame, coach, finding, "points", [each.value for each in before])
         frame.attrs["verdict"] = f"{said} {finding[1]}"  # after any force to limit
     return frame
-
-
-def _plain(estimate: Estimate, name: str) -> dict[str, float]:
-    return dict(zip((name, "ci_low", "ci_high", "games"), estimate))

@@ -5,7 +5,7 @@ import math
 from balance.analysis.price.items import Item
 from balance.analysis.price.price_list import TOO_CHEAP, TOO_DEAR, PriceList
 from balance.analysis.price.stages import Check, Strongest
-from balance.engine.sampling.intervals import Estimate, Z
+from balance.engine.sampling.intervals import Z
 from balance.wording import SCRIPTED, counted, estimated, listed, number, sentences, shortlist
 
 RUNAWAY = 0.9  # a score that no price list will mend
@@ -93,9 +93,7 @@ def _scale(price_list: PriceList) -> str:
 
 
 def _check(check: Check) -> str:
-    ours, heads = (
-        estimated(Estimate(0.5 + each.value, 0.5 + each.low, 0.5 + each.high, each.games), True) for each in check
-    )
+    ours, heads = (estimated(each.mapped(lambda lead: 0.5 + lead), True) for each in check)
     return (
         f"Of two fresh forces that cost the same by these prices, the stronger scores {ours} on average. "
         f"Of two that only have as many figures, it scores {heads}."

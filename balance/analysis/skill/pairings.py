@@ -25,8 +25,8 @@ class Standing(NamedTuple):
 
     def of_opponent(self, is_share: bool) -> "Standing":
         """In a game for two."""
-        whole, (value, low, high, games) = float(is_share), self.score
-        score = Estimate(whole - value, whole - high, whole - low, games)
+        whole = float(is_share)
+        score = self.score.mapped(lambda own: whole - own)
         return Standing(score, [whole - each for each in reversed(self.by_seat)], self.spread)
 
 

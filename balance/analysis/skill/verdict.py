@@ -61,8 +61,7 @@ def _gain(ladder: Ladder, rival: Player) -> Estimate:
             ours.value - theirs.value, ours.low - theirs.high, ours.high - theirs.low, ours.games + theirs.games
         )
     score, fair = ladder.results[_top(ladder), rival].score, ladder.score.is_share / ladder.seats
-    value, low, high = ((each - fair) / (1 - fair) for each in score[:3])
-    return Estimate(value, low, high, score.games)
+    return score.mapped(lambda share: (share - fair) / (1 - fair))
 
 
 def _of_contest(ladder: Ladder, top: Player, rivals: list[Player]) -> list[str]:

@@ -75,8 +75,7 @@ def told(found: Trial, name: str, start: str, side: str = "", enemy: str = "") -
 
 def _lead(score: Estimate, other: Estimate | None) -> Estimate:
     """Over a score from other games or, with none, over an even one."""
-    value, low, high, games = Estimate.average([score, (other or Estimate.exactly(0.5)).negated])
-    return Estimate(2 * value, 2 * low, 2 * high, games)
+    return Estimate.average([score, (other or Estimate.exactly(0.5)).negated]).mapped(lambda half: 2 * half)
 
 
 def stalling(timed_out: Estimate, before: Estimate) -> str:
@@ -91,8 +90,7 @@ def stalling(timed_out: Estimate, before: Estimate) -> str:
 
 def facts(names: Sequence[str], trials: Sequence[Trial]) -> dict[str, Any]:
     """For a frame's `attrs`: each tactic's estimates, as plain data."""
-    keys = ("score", "ci_low", "ci_high", "games")
     return {
-        name: {key: dict(zip(keys, each)) for key, each in found._asdict().items() if isinstance(each, Estimate)}
+        name: {key: each.named("score") for key, each in found._asdict().items() if isinstance(each, Estimate)}
         for name, found in zip(names, trials)
     }

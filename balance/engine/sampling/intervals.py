@@ -1,7 +1,7 @@
 """Estimates and their 95% intervals. Each kind of interval is worked out here, and nowhere else."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -115,6 +115,15 @@ class Estimate(NamedTuple):
     @property
     def negated(self) -> "Estimate":
         return Estimate(0 - self.value, -self.high, -self.low, self.games)  # which never gives -0.0
+
+    def mapped(self, linear: Callable[[float], float]) -> "Estimate":
+        """In other units, or from another zero."""
+        value, *ends = map(linear, self[:3])
+        return Estimate(value, min(ends), max(ends), self.games)
+
+    def named(self, name: str) -> dict[str, float]:
+        """For a frame's `attrs`."""
+        return dict(zip((name, "ci_low", "ci_high", "games"), self))
 
     def within(self, low: float, high: float) -> "Estimate":
         return self._replace(low=max(self.low, low), high=min(self.high, high))
