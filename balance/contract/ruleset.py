@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, cast
 
 from balance.contract.game import Contest, Game
@@ -111,3 +112,14 @@ class Ruleset:
     named_rules: Mapping[str, Rule[..., Any]] | None = None
     # For a report: by name, the values in force of the `rules` whose default is None.
     in_force: Callable[[Scenario], Mapping[str, Any]] | None = None
+
+
+def ruleset_on_demand(package: str) -> Callable[[str], Ruleset]:
+    """A `__getattr__` that gives the `RULESET` in its `ruleset.py`, whose players a mechanic need not wait for."""
+
+    def attribute(name: str) -> Ruleset:
+        if name != "RULESET":
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return import_module(f"{package}.ruleset").RULESET
+
+    return attribute

@@ -1,13 +1,6 @@
 """Daring-Do, from the Deathzap blog."""
 
-from importlib import import_module
-from typing import Any
+from balance.contract.ruleset import ruleset_on_demand
 
 TITLE = "Daring-Do"
-
-
-def __getattr__(name: str) -> Any:
-    """`RULESET` loads the table and the players, which a mechanic need not wait for."""
-    if name != "RULESET":
-        raise AttributeError(name)
-    return import_module(f"{__name__}.ruleset").RULESET
+__getattr__ = ruleset_on_demand(__name__)
