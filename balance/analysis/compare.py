@@ -16,7 +16,7 @@ from balance.analysis.frames import about_variants
 from balance.contract.settings import plain, several, spelled
 from balance.engine.play import Play
 from balance.engine.score import Score, score_of
-from balance.errors import BadInput
+from balance.errors import BadInput, fold
 from balance.interface import Argument, Shell
 from balance.registry import name_of, plugins_in_force
 from balance.subjects import Grid, Settings, Subject, open_grid
@@ -166,7 +166,8 @@ def _rearms_one_side(old: Subject, values: Mapping[str, Any], new: Subject, chan
 def _alike(base: Scored, baseline: Subject, subject: Subject, values: Mapping[str, Any], outcome: Any) -> Scored:
     """The changed point, scored for the same side as the baseline even if its file lists that side second."""
     changed = Scored.of(play := subject.at(values), outcome)
-    is_second = (ours := baseline.seats.names[0]) in subject.seats.names[1:2]
+    ours, crossed = subject.seats.names[-1], zip(baseline.seats.names, reversed(subject.seats.names))
+    is_second = any(fold(was) == fold(now) for was, now in crossed)  # the other side may have a new name
     if is_second and play.scenario and changed.score.title == "mean margin":
         messages.note(f"{play.name} lists {ours} second. Both margins are {ours}'s.")
         return changed._replace(sign=-1)

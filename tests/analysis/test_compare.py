@@ -145,6 +145,17 @@ def test_the_score_follows_its_side_into_the_other_seat(tmp_path):
     assert min(row.base_score, row.changed_score) > 3
 
 
+@pytest.mark.parametrize(("first", "second"), [("Purple", "BLACK"), ("purple", "night"), ("violet", "black")])
+@pytest.mark.parametrize(("outcome", "least"), [(None, 0.65), ("margin", 3)])
+def test_one_side_that_keeps_its_name_shows_that_the_sides_changed_seats(tmp_path, first, second, outcome, least):
+    ours, theirs = TREASURE.split("sides.purple", 1)
+    swapped = f"{ours.replace('sides.black', f'sides.{first}')}sides.{second}{theirs}"
+    (old := tmp_path / "old.toml").write_text(TREASURE.replace("fighters = 4", "fighters = 8", 1), encoding="utf-8")
+    (new := tmp_path / "new.toml").write_text("fighters = 8".join(swapped.rsplit("fighters = 4", 1)), encoding="utf-8")
+    row = balance.compare(old, changes=new, outcome=outcome, **FEW).iloc[0]
+    assert min(row.base_score, row.changed_score) > least
+
+
 def test_an_exact_change_is_never_only_rounding_or_a_cut_off():
     @balance.rule
     def three_seats(dice, draws: int = 1) -> balance.Winner:
