@@ -15,7 +15,7 @@ from balance.engine.inspection.watchdog import EndlessLoop
 from balance.engine.play import Play
 from balance.errors import BadInput, quoted, suggestion
 
-_TOOLKIT = ("balance.dice.", "balance.engine.", "balance.subjects.", "balance.table.", "balance.contract.")
+_TOOLKIT = tuple(f"balance.{each}" for each in ("errors", "dice.", "engine.", "subjects.", "table.", "contract."))
 _IN_GAME = " It happens in game "
 _NUMBERS = "Keep to numbers, enums, tuples, lists of numbers and loops"
 _LOOK_UP = "Use a tuple, or a function with an `if` for each key"

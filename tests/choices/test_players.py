@@ -259,7 +259,7 @@ def pair(dice) -> tuple[int, int]:
         (pig, {"players": "lookahead"}, "no exact odds with `lookahead`.*balance run"),
         (pig, {"players": "bets"}, "Did you mean 'best'"),
         (telling, {"players": "best"}, "depends on another's secret choice"),
-        (pair, {"players": "best"}, "no single score. Say what to play for with aim="),
+        (pair, {"players": "best"}, "^pair: pair has no single score. Say what to play for with aim="),
         (faulty, {"fault": 0}, r"line \d+, in faulty.*there is no player 6"),
         (faulty, {"fault": 1}, "no option to choose"),
         (faulty, {"fault": 2, "players": "best"}, "past the limit of 1,000"),
