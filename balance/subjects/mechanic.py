@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from balance.contract import Mechanic, Ruleset
-from balance.contract.settings import REQUIRED, annotation, form
+from balance.contract.settings import REQUIRED, annotation, class_form, form
 from balance.dice import Dice
 from balance.dice.stream import OutOfDraws
 from balance.engine.faults import code_failed
@@ -43,7 +43,8 @@ class MechanicSubject(Subject):
         self.form = form(mechanic.arguments) if mechanic.arguments else form(written, skip=1)
         self.settings = dict(self.form.settings)
         if ruleset:  # a mechanic accepts all its ruleset's rules, so that one change can be given to any of them
-            self.settings |= {n: each for n, each in form(ruleset.rules).settings.items() if n not in self.settings}
+            rules = class_form(ruleset.rules).settings
+            self.settings |= {n: each for n, each in rules.items() if n not in self.settings}
         self._seating = Seating(self.name, mechanic.rule)
         self.settings |= self._seating.settings
         self._required = [name for name, each in self.settings.items() if each.default is REQUIRED]
