@@ -137,7 +137,7 @@ def test_a_replay_tells_what_was_offered_and_taken():
     assert "in secret (offered: 0, 1, 2, 3)" in str(balance.replay(bids, players="best", seed=1))
 
 
-def test_a_usual_choice_plays_as_an_if_does():
+def test_a_usual_choice_plays_as_an_if_does(capsys):
     @balance.rule
     def plain(dice) -> int:
         for _ in range(2):
@@ -146,6 +146,7 @@ def test_a_usual_choice_plays_as_an_if_does():
         return dice.roll(6)
 
     assert_frame_equal(*(balance.run(rule, games=500, seed=1).games for rule in (plain, keep_or_roll)))
+    assert "Python" not in capsys.readouterr().err
 
 
 def test_a_choice_in_a_sub_rule_depends_on_its_caller():

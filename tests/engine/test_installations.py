@@ -55,12 +55,12 @@ def object_file(triple):
     ],
 )
 def test_all_that_machine_code_needs_is_found_in_each_systems_object_file(triple, added):
-    assert loading.outside_symbols(object_file(triple)) == {"a_flag", "helper", "pow"} | added
+    assert loading.outside_symbols([object_file(triple)]) == {"a_flag", "helper", "pow"} | added
 
 
 def test_a_name_that_cannot_be_linked_is_an_error_and_no_crash():
     with pytest.raises(OSError, match="cannot be linked to a_flag, helper"):
-        loading.load(object_file(llvm.get_process_triple()))
+        loading.load([object_file(llvm.get_process_triple())])
 
 
 @balance.rule

@@ -1,6 +1,5 @@
 """Compiled dice: the stream of `balance.dice.stream`, with its state where LLVM can keep it in a register."""
 
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,7 +21,7 @@ from balance.engine.compiler.functions import FOR_TUPLES, STAND_INS, Ignored, Me
 from balance.engine.compiler.layout import inline, word_of
 from balance.engine.compiler.protocol import FACES, MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS, ROOM_FOR_FACES
 from balance.engine.compiler.rolls import split_roll
-from balance.engine.compiler.structs import DICE, POINTER, WORD, DiceType, PointerModel, Struct, apart, as_word
+from balance.engine.compiler.structs import DICE, POINTER, WORD, DiceType, PointerModel, Struct, apart, as_word, fail_if
 
 _WIDE = ir.IntType(128)
 _IGNORED = ("note", "trace", "checkpoint")
@@ -169,16 +168,6 @@ def _as_word(_context: Any, option: Any) -> Any:
     return both(option), generate
 
 
-@overload(operator.getitem, strict=False)
-def _item_of_range(options: Any, at: Any) -> Any:
-    def item(options: Any, at: int) -> int:
-        if not -len(options) <= at < len(options):
-            raise IndexError
-        return options.start + options.step * (at if at >= 0 else at + len(options))
-
-    return item if isinstance(options, types.RangeType) and isinstance(at, types.Integer) else None
-
-
 @overload(tuple, strict=False)
 @overload(list, strict=False)
 def _members(group: Any) -> Any:
@@ -208,8 +197,7 @@ def room_for(context: Any, builder: Any, dice: Any, count: Any) -> Any:
     """Faces that are still to be written. A game that fills the room is left to Python."""
     used = builder.load(_word_of(builder, dice, words.FACES_USED))
     builder.store(builder.add(used, count), _word_of(builder, dice, words.FACES_USED))
-    with cgutils.if_unlikely(builder, builder.icmp_signed(">", builder.add(used, count), WORD(ROOM_FOR_FACES))):
-        context.call_conv.return_exc(builder)
+    fail_if(context, builder, builder.icmp_signed(">", builder.add(used, count), WORD(ROOM_FOR_FACES)))
     room = builder.inttoptr(builder.load(_control_word(builder, dice, FACES)), ir.IntType(16).as_pointer())
     return faces.view(context, builder, builder.gep(room, [used]), count, WORD(1))
 

@@ -20,7 +20,7 @@ from balance.engine.compiler.structs import WORD, as_word, load, type_of
 _WORDS, _INT = types.CPointer(types.int64), types.int64
 
 
-def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) -> tuple[bytes, bool]:
+def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) -> tuple[list[bytes], bool]:
     """Compile the loop that plays `rule`, whose outcome has `width` fields."""
     stateful = any(kind.changes for kind in kinds)
     unpack, store = unpacker(kinds), storer(width)
@@ -46,12 +46,12 @@ def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) ->
     starts, slot_words = ({}, 0) if stateful else first_slots(rule)
     shortcuts = {function: partial(call_or_draw, first_slot=start) for function, start in starts.items()}
     try:
-        return Build(False, not stateful, shortcuts, slot_words).link(play, parameters)
+        return Build(False, not stateful, shortcuts, slot_words).link(play, parameters, rule)
     except Unsupported:  # perhaps only because it makes lists or arrays
-        return Build(True, False, shortcuts, slot_words).link(play, parameters)
+        return Build(True, False, shortcuts, slot_words).link(play, parameters, rule)
 
 
-def build_table_drawer() -> tuple[bytes, bool]:
+def build_table_drawer() -> tuple[list[bytes], bool]:
     return Build(allocates=False, inline_rules=False).link(_draw_from_table, [_WORDS] * 5 + [_INT] * 4)
 
 

@@ -1,20 +1,23 @@
-"""Compiles a plain function and all that it calls into one object file.
+"""Compiles a plain function and all that it calls into machine code.
 
 numba's own dispatchers optimise each function, and then optimise it again inside each of its callers. Here every
-function is only translated, and LLVM optimises the whole once, which is several times quicker and inlines better.
+function is only translated, and LLVM optimises it once, which is several times quicker and inlines better.
 """
 
+import gc
 import inspect
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, compiler, errors, imputils
+from numba.core import cgutils, compiler, errors
+from numba.core.callconv import RETCODE_NONE, RETCODE_OK
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -25,13 +28,14 @@ from numba.extending import lower_builtin, models, register_model
 from balance.contract import offer, weigh
 from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
+from balance.engine.compiler.built_ins import IN_PLACE
 from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.haste import in_a_hurry
 from balance.engine.compiler.layout import Unsupported, WordKind
-from balance.engine.compiler.linking import Translation, WholeProgram
-from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline
+from balance.engine.compiler.linking import Translation, called_once
+from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, PlainPipeline
 from balance.engine.compiler.source import twin_of
-from balance.engine.compiler.structs import Called, Struct, type_of
+from balance.engine.compiler.structs import Called, Struct, fail_if, packed, type_of
 from balance.engine.compiler.weighing import Weigh
 from balance.engine.inspection.outside_names import is_library, is_own
 from balance.engine.players.seating import Site, site_at
@@ -55,11 +59,13 @@ class Build:
         self.allocates, self.inline_rules = allocates, inline_rules
         self.context = cpu_target.target_context
         self.under_way: list[Translation] = []  # each waits for the next, which it calls
+        self.llvm = ThreadPoolExecutor(1, "balance")  # it needs no GIL, and llvmlite lets in one thread at a time
         self.stand_ins = dict(STAND_INS)
         # For `unwinding`: the type of dice that can stop a game, and whether they are to be given its state.
         self.script_dice: Struct | None = None
         self.has_state = False  # a whole game's, which a function may be given by several ways at once
         self.remembers, self.sites = False, tuple[Site, ...]()
+        self.called_once: set[FunctionType] = set()
         self.failure: Unsupported | None = None
         self.is_placed = False  # whether the failure has a line of the designer's
         self.functions: dict[tuple[Any, Any], Function] = {}
@@ -79,17 +85,22 @@ class Build:
         self.under_way[-1].is_general = False
         return site_at(self.sites, file, line)
 
-    def link(self, entry: Callable[..., Any], parameters: Sequence[Any]) -> tuple[bytes, bool]:
-        """The object code, and whether it is valid in another process."""
+    def link(self, entry: Callable[..., Any], parameters: Sequence[Any], *called: Any) -> tuple[list[bytes], bool]:
+        """The object files, and whether they are valid in another process. The entry leads to what is `called`."""
+        self.called_once = called_once(*called)
         with global_compiler_lock, in_a_hurry():
             _current.build = self
             try:
-                program = WholeProgram(self.function(entry).compiled(tuple(parameters)))
+                parts = self.function(entry).compiled(tuple(parameters)).parts
+                files = [part.object_file for part in parts if part.object_file]
+                codes = [self.llvm.submit(each.code) for each in files]
+                gc.collect(0)  # while LLVM is at work
+                return [each.result() for each in codes], all(each.is_portable for each in files)
             except Exception as error:
                 raise self.failure or Unsupported(str(error)) from error
             finally:
                 _current.build = None
-            return program.emit_native_object(), not program.has_dynamic_globals
+                self.llvm.shutdown(cancel_futures=True)
 
 
 def current_build() -> Build:
@@ -192,13 +203,18 @@ class Function(Called):
             has_lists = any(self.build.context.data_model_manager[each].contains_nrt_meminfo() for each in parameters)
             flags.noalias = not (has_lists or self.build.has_state)
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
-        pipeline = compiler.Compiler if is_primitive else GuardedPipeline if guarded else Pipeline
+        is_plain = not (guarded or flags.nrt)
+        pipeline = PlainPipeline if is_plain else GuardedPipeline if guarded else Pipeline
+        twin = twin_of(source, IN_PLACE if is_plain else BUILT_INS if is_own(source) else {})
         version = compiler.compile_extra(
-            context.typing_context, context, twin_of(source), parameters, None, flags, {}, into, pipeline
+            context.typing_context, context, twin, parameters, None, flags, {}, into, pipeline
         )
         into.fndesc, into.signature = version.fndesc, version.signature
         if hasattr(source, "replaces"):
             _check_result(source, version.signature.return_type)
+        into.finish(len(self.build.under_way) == 1, source in self.build.called_once)
+        if into.object_file:
+            self.build.llvm.submit(into.object_file.code)
 
     def _explained(self, error: Exception) -> Unsupported:
         if isinstance(error, Unsupported) and error.place:
@@ -214,12 +230,29 @@ class Function(Called):
         return self.shortcut(context, builder, call, arguments, play=play) if self.shortcut else play()
 
     def _finish(self, context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> Any:
-        status, result = context.call_internal_no_propagate(builder, version.fndesc, version.signature, arguments)
-        with cgutils.if_unlikely(builder, status.is_error):
-            if unwind := getattr(builder, "on_failure", None):
+        failed, result = _attempt(context, builder, version, arguments)
+        if unwind := getattr(builder, "on_failure", None):
+            with cgutils.if_unlikely(builder, failed):
                 unwind()
-            context.call_conv.return_status_propagate(builder, status)
-        return imputils.fix_returning_optional(context, builder, version.signature, status, result)
+        fail_if(context, builder, failed)
+        return result
+
+
+def _attempt(context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
+    """Whether a call fails, and its result. numba would also find out with what, and pass that on."""
+    function, returns = context.declare_function(builder.module, version.fndesc), version.signature.return_type
+    # The exception has a slot of its own, which LLVM drops. Where numba sees one kept, it leaves out a count of
+    # references that `unwinding` would still take back.
+    slot, exception = (cgutils.alloca_once(builder, each.type.pointee) for each in function.args[:2])
+    passed = context.get_arg_packer(version.signature.args).as_arguments(builder, arguments)
+    status = builder.call(function, [slot, exception, *passed])
+    failed = builder.icmp_signed("!=", status, RETCODE_OK)
+    result = context.get_returned_value(builder, returns, builder.load(slot))
+    if not isinstance(returns, types.Optional):
+        return failed, result
+    return builder.and_(failed, builder.icmp_signed("!=", status, RETCODE_NONE)), packed(
+        builder, result, builder.not_(failed)
+    )
 
 
 def _check_result(variant: Any, result: Any) -> None:
@@ -240,7 +273,7 @@ class Caught(Function):
         return super().get_call_type(context, given, keywords).replace(return_type=types.boolean)
 
     def _finish(self, context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> Any:
-        return context.call_internal_no_propagate(builder, version.fndesc, version.signature, arguments)[0].is_ok
+        return builder.not_(_attempt(context, builder, version, arguments)[0])
 
 
 class Method(Function):

@@ -21,7 +21,7 @@ from numba.extending import intrinsic, overload
 
 from balance.engine.compiler import arrays
 from balance.engine.compiler.layout import Unsupported
-from balance.engine.compiler.structs import WORD
+from balance.engine.compiler.structs import WORD, fail_if
 from balance.engine.compiler.unwinding import UnwindingLower
 
 _FLOAT = ir.DoubleType()
@@ -42,7 +42,7 @@ def _alike(typing_context: Any, items: Any) -> Any:
     def generate(context: Any, builder: Any, _call: Any, given: Sequence[Any]) -> Any:
         whole = context.cast(builder, given[0], items, result)
         for number in cgutils.unpack_tuple(builder, whole) if is_mixed else ():
-            _fail_if(context, builder, _is_inexact(builder, number))
+            fail_if(context, builder, _is_inexact(builder, number))
         return impl_ret_borrowed(context, builder, result, whole)
 
     return result(items), generate
@@ -122,19 +122,19 @@ class GuardedLower(UnwindingLower):
                 return self.context.cast(builder, power, types.float64, result_type)
         elif whole and op in _OVERFLOWING:
             checked = getattr(builder, f"{_OVERFLOWING[op]}_with_overflow")(left, right)
-            _fail_if(self.context, builder, builder.extract_value(checked, 1))
+            fail_if(self.context, builder, builder.extract_value(checked, 1))
         elif whole and op in (operator.lshift, operator.rshift):
-            _fail_if(self.context, builder, builder.icmp_unsigned(">", right, WORD(62)))
+            fail_if(self.context, builder, builder.icmp_unsigned(">", right, WORD(62)))
             if op is operator.lshift:
                 back = builder.ashr(builder.shl(left, right), right)
-                _fail_if(self.context, builder, builder.icmp_signed("!=", back, left))
+                fail_if(self.context, builder, builder.icmp_signed("!=", back, left))
         elif whole and op in (operator.floordiv, operator.mod):
             self._fail_at_lowest(left)
         elif op is operator.truediv or not whole:
             # A float may stand for a whole number of Python's, where one variable holds both.
             for number in (left, right):
                 if number.type == WORD or op not in _COMPARISONS:
-                    _fail_if(self.context, builder, _is_inexact(builder, number))
+                    fail_if(self.context, builder, _is_inexact(builder, number))
         result = super().lower_binop(result_type, expr, op)
         for operand in map(self._type, (expr.lhs, expr.rhs)):
             if isinstance(operand, types.Integer) and operand.bitwidth < 64 and result.type == WORD:
@@ -170,11 +170,11 @@ class GuardedLower(UnwindingLower):
         elif numbers and function is round and len(numbers) == 2:
             self._check_rounding(*numbers)
         elif numbers and function in _ROUNDINGS and (numbers[0].type == _FLOAT or function is not int):
-            _fail_if(self.context, self.builder, _is_inexact(self.builder, numbers[0], or_endless=True))
+            fail_if(self.context, self.builder, _is_inexact(self.builder, numbers[0], or_endless=True))
         if arrays.adds_up_floats(expr, self.typeof):
             array = expr.func if isinstance(called, types.BoundFunction) else expr.args[0]
             size = self._array(array).nitems
-            _fail_if(self.context, self.builder, self.builder.icmp_signed(">=", size, WORD(arrays.ADDED_IN_PAIRS)))
+            fail_if(self.context, self.builder, self.builder.icmp_signed(">=", size, WORD(arrays.ADDED_IN_PAIRS)))
         result = super().lower_call(result_type, expr)
         if getattr(function, "__module__", "") == "math" and result.type == _FLOAT:
             self._fail_unless_finite(result)  # where Python raises an error
@@ -213,9 +213,9 @@ class GuardedLower(UnwindingLower):
         power = _call(builder, "llvm.pow", _as_float(builder, base), _as_float(builder, exponent))
         if whole:
             too_large = builder.fcmp_unordered(">=", _call(builder, "llvm.fabs", power), _FLOAT(2.0**62))
-            _fail_if(self.context, builder, builder.or_(too_large, builder.icmp_signed("<", exponent, WORD(0))))
+            fail_if(self.context, builder, builder.or_(too_large, builder.icmp_signed("<", exponent, WORD(0))))
         else:
-            _fail_if(self.context, builder, _is_inexact(builder, power, or_endless=True))
+            fail_if(self.context, builder, _is_inexact(builder, power, or_endless=True))
         return power
 
     def _check_rounding(self, number: Any, places: Any) -> None:
@@ -225,9 +225,9 @@ class GuardedLower(UnwindingLower):
             self._refuse("compiled code cannot round a whole number to places. Use // and *")
         scaled = builder.fmul(number, _call(builder, "llvm.pow", _FLOAT(10), _as_float(builder, places)))
         lean = builder.fsub(builder.fsub(scaled, _call(builder, "llvm.floor", scaled)), _FLOAT(0.5))
-        _fail_if(self.context, builder, builder.fcmp_unordered("<", _call(builder, "llvm.fabs", lean), _FLOAT(1e-4)))
-        _fail_if(self.context, builder, builder.fcmp_unordered(">", _call(builder, "llvm.fabs", scaled), _FLOAT(1e11)))
-        _fail_if(self.context, builder, builder.icmp_unsigned(">", builder.add(places, WORD(15)), WORD(30)))
+        fail_if(self.context, builder, builder.fcmp_unordered("<", _call(builder, "llvm.fabs", lean), _FLOAT(1e-4)))
+        fail_if(self.context, builder, builder.fcmp_unordered(">", _call(builder, "llvm.fabs", scaled), _FLOAT(1e11)))
+        fail_if(self.context, builder, builder.icmp_unsigned(">", builder.add(places, WORD(15)), WORD(30)))
 
     def _check_identity(self, left: Any, right: Any) -> None:
         """A variable that holds True here and 1 there, or members of two IntEnums, is compiled as a number."""
@@ -251,15 +251,15 @@ class GuardedLower(UnwindingLower):
         """For `a[1:] += a[:-1]`, NumPy reads the right side before it writes the left."""
         if all(isinstance(self.typeof(each.name), types.Array) for each in variables):
             owners = (self._array(each).meminfo for each in variables)
-            _fail_if(self.context, self.builder, self.builder.icmp_unsigned("==", *owners))
+            fail_if(self.context, self.builder, self.builder.icmp_unsigned("==", *owners))
 
     def _fail_at_lowest(self, number: Any) -> None:
         if number.type == WORD:
-            _fail_if(self.context, self.builder, self.builder.icmp_signed("==", number, WORD(-(2**63))))
+            fail_if(self.context, self.builder, self.builder.icmp_signed("==", number, WORD(-(2**63))))
 
     def _fail_unless_finite(self, number: Any) -> None:
         size = _call(self.builder, "llvm.fabs", number)
-        _fail_if(self.context, self.builder, self.builder.fcmp_unordered(">=", size, _FLOAT(math.inf)))
+        fail_if(self.context, self.builder, self.builder.fcmp_unordered(">=", size, _FLOAT(math.inf)))
 
     def _refuse(self, reason: str) -> None:
         raise Unsupported(reason, (self.loc.filename, self.loc.line))
@@ -279,17 +279,12 @@ class _GuardedCasts:
         result = context.cast(builder, value, given, wanted)
         if isinstance(given, types.Number) and isinstance(wanted, types.Number | types.Boolean) and given != wanted:
             if isinstance(given, types.Float) and not isinstance(wanted, types.Float):
-                _fail_if(context, builder, _is_inexact(builder, value, or_endless=True))
+                fail_if(context, builder, _is_inexact(builder, value, or_endless=True))
             if isinstance(given, types.Float) or value.type != result.type:
                 back = context.cast(builder, result, wanted, types.unliteral(given))
                 differs = builder.fcmp_ordered if isinstance(given, types.Float) else builder.icmp_signed
-                _fail_if(context, builder, differs("!=", back, value))
+                fail_if(context, builder, differs("!=", back, value))
         return result
-
-
-def _fail_if(context: Any, builder: Any, condition: Any) -> None:
-    with cgutils.if_unlikely(builder, condition):
-        context.call_conv.return_exc(builder)
 
 
 def _is_inexact(builder: Any, number: Any, or_endless: bool = False) -> Any:

@@ -1,20 +1,29 @@
-"""Spares numba work that our builds have no use for. Nothing here changes the code that comes out."""
+"""Spares numba work that our builds have no use for. Nothing here changes what the code does."""
 
 import contextlib
 import gc
+import sys
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from types import BuiltinFunctionType
 from typing import Any
 
+from llvmlite.binding import newpassmanagers
 from numba import types
-from numba.core import ir
-from numba.core.cpu import CPUContext
+from numba.core import base, ir, typeinfer
+from numba.core.errors import WarningsFixer, new_error_context  # type: ignore[attr-defined]
+from numba.core.interpreter import Interpreter
 from numba.core.lowering import BaseLower
+from numba.core.typing import BaseContext
+
+from balance.engine.compiler.layout import fields_of
+from balance.engine.compiler.structs import Struct, type_of
 
 _NUMBERS = types.Number | types.Boolean | types.EnumMember
 _HOLDERS = (ir.Inst, list, tuple, dict)
-_get_call_type, _get_size = types.Function.get_call_type, CPUContext.get_abi_sizeof
+_get_call_type = types.Function.get_call_type
+_resolve_getattr, _resolve_value_type = BaseContext.resolve_getattr, BaseContext.resolve_value_type
 _arithmetic: dict[Any, Any] = {}
-_sizes: dict[Any, int] = {}
 
 
 def _call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
@@ -26,13 +35,6 @@ def _call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> An
     if call and isinstance(call.return_type, _NUMBERS):  # any other result may need memory management
         _arithmetic[key] = call
     return call
-
-
-def _size(context: Any, kind: Any) -> int:
-    """numba has LLVM parse a module for the size of each variable."""
-    if kind not in _sizes:
-        _sizes[kind] = _get_size(context, kind)
-    return _sizes[kind]
 
 
 def _variables(assignment: Any) -> list[Any]:
@@ -51,12 +53,54 @@ def _operands(expression: Any) -> list[Any]:
     return found
 
 
+def _field_type(context: Any, kind: Any, name: str) -> Any:
+    field = fields_of(kind.group).get(name) if isinstance(kind, Struct) else None
+    return type_of(field) if field else _resolve_getattr(context, kind, name)
+
+
+def _value_type(context: Any, value: Any) -> Any:
+    """Of an operator, numba first asks whether it is an array, a buffer or anything else."""
+    known = type(value) is BuiltinFunctionType and context._lookup_global(value)
+    return known or _resolve_value_type(context, value)
+
+
+def _drop_unused(interpreter: Any) -> None:
+    """numba would also merge each temporary into the variable that is given it, and so lose the value of a `:=`."""
+    block, unused = interpreter.current_block, interpreter.assigner.unused_dests
+    block.body = [
+        each
+        for each in block.body
+        if not (type(each) is ir.Assign and each.target.is_temp and each.target.name in unused)
+    ]
+
+
+class _ErrorContext:
+    """numba starts a generator round each step, to add to a message that is seldom needed."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        self._start = partial(new_error_context, *arguments, **keywords)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error:
+            with self._start():
+                raise error
+
+
 _QUICKER = (
+    (Interpreter, "_remove_unused_temporaries", _drop_unused),
+    (BaseContext, "resolve_getattr", _field_type),
+    (BaseContext, "resolve_value_type", _value_type),
+    (typeinfer, "new_error_context", _ErrorContext),
+    (WarningsFixer, "catch_warnings", lambda *_, **__: contextlib.nullcontext()),
+    (base, "_has_loc", lru_cache(1024)(base._has_loc)),
     (types.Function, "get_call_type", _call_type),
-    (CPUContext, "get_abi_sizeof", _size),
     (ir.Assign, "list_vars", _variables),
     (ir.Expr, "list_vars", _operands),
     (BaseLower, "create_cfunc_wrapper", lambda _: None),  # a second copy of each of numba's own functions, for C
+    (newpassmanagers, "dump_refprune_stats", int),  # which would wait for LLVM's thread
 )
 
 
@@ -67,6 +111,8 @@ def in_a_hurry() -> Iterator[None]:
         for owner, name, quicker in _QUICKER:
             undo.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, quicker)
+        undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1e-4)  # LLVM's thread needs the GIL for a moment between its long jobs
         if gc.isenabled():
             undo.callback(gc.enable)
         gc.disable()

@@ -8,6 +8,7 @@ import contextlib
 import ctypes
 import hashlib
 import importlib.metadata
+import marshal
 import os
 import sys
 import threading
@@ -48,10 +49,10 @@ class NoCompiler(Unsupported):
 class Kernel:
     """Call it with addresses and numbers. It releases the GIL, and returns whether it ran without an exception."""
 
-    def __init__(self, code: bytes, parameters: int) -> None:
+    def __init__(self, files: Sequence[bytes], parameters: int) -> None:
         from balance.engine.compiler.loading import load
 
-        self._engine, entry = load(code)
+        self._engine, entry = load(files)
         # numba's calling convention: a status comes back, and the first two arguments receive the result and the error.
         prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[ctypes.c_int64] * parameters)
         self._entry = prototype(entry)
@@ -67,7 +68,7 @@ class Kernel:
 def runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int, title: str) -> Kernel:
     """The compiled loop over games of `rule`. Raises `Unsupported` if numba cannot compile it."""
 
-    def build() -> tuple[bytes, bool]:
+    def build() -> tuple[list[bytes], bool]:
         from balance.engine.compiler.drivers import build_runner
 
         return build_runner(rule, kinds, width)
@@ -82,7 +83,7 @@ def routine(function: Callable[..., int], *kinds: type, play: Play | None = None
     """
     typed = [kind_of(each) for each in kinds]
 
-    def build() -> tuple[bytes, bool]:
+    def build() -> tuple[list[bytes], bool]:
         from balance.engine.compiler.routines import build_routine
 
         return build_routine(function, typed, play)
@@ -110,7 +111,7 @@ def routine(function: Callable[..., int], *kinds: type, play: Play | None = None
 
 
 def table_drawer() -> Kernel:
-    def build() -> tuple[bytes, bool]:
+    def build() -> tuple[list[bytes], bool]:
         from balance.engine.compiler.drivers import build_table_drawer
 
         return build_table_drawer()
@@ -119,7 +120,7 @@ def table_drawer() -> Kernel:
 
 
 def _kernel(
-    name: str, build: Callable[[], tuple[bytes, bool]], parameters: int, title: str, is_own: bool = False
+    name: str, build: Callable[[], tuple[list[bytes], bool]], parameters: int, title: str, is_own: bool = False
 ) -> Kernel:
     with _lock:
         if name not in _loaded:
@@ -158,7 +159,7 @@ def toolchain() -> str:
     return repr((digest, tools, sys.version, options))
 
 
-def _read(path: Path) -> bytes | None:
+def _read(path: Path) -> list[bytes] | None:
     try:
         stored = path.read_bytes()
     except OSError:
@@ -167,20 +168,21 @@ def _read(path: Path) -> bytes | None:
         return None
     with contextlib.suppress(OSError):
         path.touch()
-    return stored[32:]
+    return marshal.loads(stored[32:])
 
 
-def _made(path: Path, build: Callable[[], tuple[bytes, bool]], title: str) -> bytes:
+def _made(path: Path, build: Callable[[], tuple[list[bytes], bool]], title: str) -> list[bytes]:
     with turn_to_make(path):
         return _read(path) or _build(path, build, title)
 
 
-def _build(path: Path, build: Callable[[], tuple[bytes, bool]], title: str) -> bytes:
-    def built() -> bytes:
-        code, portable = build()
+def _build(path: Path, build: Callable[[], tuple[list[bytes], bool]], title: str) -> list[bytes]:
+    def built() -> list[bytes]:
+        files, portable = build()
         if portable:
+            code = marshal.dumps(files)
             keep(path, lambda file: file.write(hashlib.sha256(code).digest() + code), _MOST_BYTES)
-        return code
+        return files
 
     messages.note(f"Compiling {title}. This takes some seconds, once; the result is kept for later runs.")
     # On another thread, since Ctrl-C would have to wait for LLVM on this one, or be lost in one of its callbacks.

@@ -10,7 +10,7 @@ from numba.core import cgutils, ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.extending import intrinsic
 
-from balance.engine.compiler.structs import WORD
+from balance.engine.compiler.structs import WORD, fail_if
 from balance.engine.threads import SIGNAL_NAME
 
 MOST_LAPS = 10_000_000
@@ -23,8 +23,7 @@ def _lap(_context: Any) -> Any:
         laps = cgutils.alloca_once(builder, WORD)  # zeroed as the function is entered
         count = builder.add(builder.load(laps), WORD(1))
         builder.store(count, laps)
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned("==", count, WORD(MOST_LAPS))):
-            context.call_conv.return_exc(builder)
+        fail_if(context, builder, builder.icmp_unsigned("==", count, WORD(MOST_LAPS)))
         return context.get_dummy_value()
 
     return types.none(), generate
@@ -44,8 +43,7 @@ def _heed_signal(_context: Any) -> Any:
         module = builder.module
         signal = module.globals.get(SIGNAL_NAME) or llvm_ir.GlobalVariable(module, WORD, SIGNAL_NAME)
         builder._insert(must_stop := _VolatileLoad(builder.block, signal))
-        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, must_stop)):
-            context.call_conv.return_exc(builder)
+        fail_if(context, builder, cgutils.is_not_null(builder, must_stop))
         return context.get_dummy_value()
 
     return types.none(), generate
@@ -53,7 +51,8 @@ def _heed_signal(_context: Any) -> Any:
 
 def count_laps(blocks: dict[int, Any], file: str) -> None:
     path = Path(file)
-    if path.is_relative_to(_ENGINE / "graph"):  # whose loops are as long as the graph is large
+    # The first's loops are as long as the graph is large, and the second's as a pool.
+    if path.is_relative_to(_ENGINE / "graph") or path == _ENGINE / "compiler" / "dice.py":
         return
     # The toolkit's loops are short, but for those of `lookahead` and the built-ins that a designer calls.
     is_own = not path.is_relative_to(_ENGINE.parent) or path == _ENGINE / "compiler" / "guards.py"

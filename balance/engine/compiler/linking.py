@@ -1,33 +1,72 @@
-"""Functions translated to LLVM's language, and the program that is made of them.
+"""Functions translated to LLVM's language, and the object files that are made of them.
 
-A translation of the toolkit's own code serves later builds in the process too. A designer's is never used twice.
+A large function, with the small ones that it may inline, is an object file of its own. So LLVM can make it on another
+core while numba translates the next. A translation of the toolkit's own code serves later builds in the process too,
+with its object file. A designer's is never used twice.
 """
 
-from functools import partial
+import itertools
+import re
+from collections import Counter
+from collections.abc import Collection
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 import numpy as np
-from numba.core.codegen import AOTCodeLibrary
+from llvmlite import ir
+from numba.core import cgutils
+from numba.core.registry import cpu_target
 
-from balance.engine.inspection.outside_names import is_own, outside_names
+from balance.dice import Rule
+from balance.engine.inspection.fingerprint import reachable
+from balance.engine.inspection.outside_names import instructions, is_own, outside_names
 
 ENTRY = "entry"
-_LARGEST_INLINED = 500  # instructions before optimising; inlining more costs seconds and gains no speed
+# Instructions before optimising, with those of all that it may inline. More costs seconds and gains no speed.
+_LARGEST_INLINED, _LARGEST_INLINED_ONCE = 200, 1200
+_REFERENCE = re.compile(r'@?"[^"]*"|!\d+')
+_OF_THIS_PROCESS = "numba.dynamic.globals"  # how numba names an address
+_serials = itertools.count()
 
 
-class Translation(AOTCodeLibrary):
-    """Of one function for one set of argument types. numba writes into it, and nothing is optimised yet."""
+def called_once(*things: Any) -> set[FunctionType]:
+    """Of the functions that these can reach, those that are named in only one place."""
+    functions = dict.fromkeys(each for each in reachable(*things) if isinstance(each, FunctionType))
+    named = (
+        function.__globals__.get(step.argval)
+        for function in functions
+        for step in instructions(function.__code__)
+        if step.opname == "LOAD_GLOBAL"
+    )
+    counts = Counter(
+        each.function if isinstance(each, Rule) else each for each in named if isinstance(each, FunctionType | Rule)
+    )
+    return {each for each, count in counts.items() if count == 1}
+
+
+@cache
+def _target() -> Any:
+    """An empty module, which names the processor."""
+    return cpu_target.target_context.codegen()._create_empty_module("rule")
+
+
+class Translation:
+    """Of one function for one set of argument types. numba writes into it, as into one of its own libraries."""
 
     fndesc: Any
     signature: Any
     stays_a_call = False  # however small it is, unless it must be inlined
+    object_file: "ObjectFile | None" = None  # unless it lies in those of its callers
+    recorded_timings = None
 
     def __init__(self, build: Any, source: FunctionType) -> None:
-        super().__init__(build.context.codegen(), source.__name__)
         self.build = build
         self.parts = {self: None}  # with all that it calls, however indirectly
+        self.held = {self: None}  # with all of those that it may inline
+        self.libraries: list[Any] = []  # numba's own, which it may call
+        self._reload_init: set[Any] = set()
         look_ups = [each.look_up for each in outside_names(source)]
         look_ups += [partial(getattr, source, name) for name in ("__code__", "__defaults__", "__kwdefaults__")]
         self._read = [(look_up, look_up()) for look_up in look_ups]
@@ -38,39 +77,79 @@ class Translation(AOTCodeLibrary):
         """Whether every name in it, and in all that it calls, still means what it did."""
         return all(part.is_general and all(look_up() is value for look_up, value in part._read) for part in self.parts)
 
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            size = sum(len(block.instructions) for block in function.blocks)
-            is_itself = size > 0 and not function.linkage  # and not one of numba's helpers
-            stays = size > _LARGEST_INLINED or (is_itself and self.stays_a_call)
-            if stays and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
+    def create_ir_module(self, name: str) -> Any:
+        self._module = ir.Module(name)
+        self._module.triple, self._module.data_layout = _target().triple, _target().data_layout
+        return self._module
 
-    def add_llvm_module(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-        self._final_module = module
+    def add_ir_module(self, _module: Any) -> None:
+        """It is read by `finish`."""
+
+    def add_linking_library(self, library: Any) -> None:
+        self.libraries.append(library._get_module_for_linking())
+
+    def finish(self, is_entry: bool, is_called_once: bool) -> None:
+        """Once numba has written it, settle whether it lies in its callers' object files or in its own."""
+        module = vars(self).pop("_module")
+        function, ours = (
+            module.globals[self.fndesc.mangled_name],
+            {each.fndesc.mangled_name: each for each in self.parts},
+        )
+        steps = [step for block in function.blocks for step in block.instructions]
+        called = [ours.get(step.callee.name) for step in steps if isinstance(step, ir.CallInstr)]
+        inlined = [each for each in called if each and not each.object_file]
+        self.size: int = len(steps) + sum(each.size for each in inlined)
+        self.held |= {part: None for each in inlined for part in each.held}
+        if all(each.name in ours or each.name.startswith("llvm.") for each in module.functions):
+            self.libraries = []
+        is_large = self.size > (_LARGEST_INLINED_ONCE if is_called_once else _LARGEST_INLINED)
+        is_apart = is_entry or ((self.stays_a_call or is_large) and "alwaysinline" not in function.attributes)
+        function.linkage = "" if is_apart else "internal"
+        name = ENTRY if is_entry else function.name
+        self.declared, self.defined = _as_text(module, function, name)
+        self.object_file = ObjectFile(name, self.held) if is_apart else None
 
 
-class WholeProgram(AOTCodeLibrary):
-    """A function and all that it calls, optimised together. Only it can be called, as `ENTRY`."""
+def _as_text(module: Any, function: Any, name: str) -> tuple[dict[str, str], dict[str, str]]:
+    """What a module declares and what it defines, by name. All but the function get names that no other has."""
+    declared, defined, renamed = {}, {name: function}, {function.get_reference(): f'@"{name}"'}
+    for each in module.globals.values():
+        if not each.blocks if isinstance(each, ir.Function) else each.initializer is None:
+            declared[each.name] = str(each)
+        elif each is not function:
+            each.linkage, serial = "internal", next(_serials)
+            defined[f"{serial}"], renamed[each.get_reference()] = each, f'{each.get_reference()[:-1]}.{serial}"'
+    for each in module.metadata:
+        serial = next(_serials)
+        defined[f"{serial}"], renamed[each.get_reference()] = each, f"!{serial}"
+    return declared, {
+        key: _REFERENCE.sub(lambda found: renamed.get(found[0], found[0]), str(each)) for key, each in defined.items()
+    }
 
-    def __init__(self, entry: Translation) -> None:
-        super().__init__(entry.codegen, "rule")
-        self._entry = entry.fndesc.mangled_name
-        for part in entry.parts:
-            self._final_module.link_in(part._final_module, preserve=True)
-            self._linking_libraries += part._linking_libraries
 
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.name == self._entry:
-                function.name = ENTRY
-            elif not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
-        manager, passes = self._codegen._module_pass_manager(loop_vectorize=False)
-        manager.run(self._final_module, passes)
+class ObjectFile:
+    """Of some translations. Only the function with this `name` can be called from outside."""
 
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
+    def __init__(self, name: str, held: Collection[Translation]) -> None:
+        texts = {key: text for each in held for key, text in each.declared.items()}
+        texts |= {key: text for each in held for key, text in each.defined.items()}
+        self._name, self._text, self._code = name, "\n".join([str(_target()), *texts.values()]), b""
+        self._libraries = dict.fromkeys(library for each in held for library in each.libraries)
+        self.is_portable = _OF_THIS_PROCESS not in self._text
+
+    def code(self) -> bytes:
+        """It calls llvmlite seldom, since the GIL must be won back each time."""
+        if not self._code:
+            module = llvm.parse_assembly(cgutils.normalize_ir_text(self._text))
+            for library in self._libraries:
+                module.link_in(library, preserve=True)
+            for each in (*module.functions, *module.global_variables) if self._libraries else ():
+                self.is_portable &= not each.name.startswith(_OF_THIS_PROCESS)
+                if not each.is_declaration and each.name != self._name:
+                    each.linkage = llvm.Linkage.internal
+            module.verify()
+            codegen = cpu_target.target_context.codegen()
+            manager, passes = codegen._module_pass_manager(loop_vectorize=False)
+            manager.run(module, passes)
+            self._code, self._text = codegen._tm.emit_object(module), ""
+        return self._code

@@ -1,9 +1,9 @@
-"""Links an object file into this process. It needs only llvmlite, unless the code calls numba's runtime."""
+"""Links object files into this process. It needs only llvmlite, unless the code calls numba's runtime."""
 
 import ctypes
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -18,15 +18,16 @@ def processor() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def load(code: bytes) -> tuple[Any, int]:
+def load(files: Sequence[bytes]) -> tuple[Any, int]:
     """What keeps the code in memory, and the address of its entry."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.check_jit_execution()
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-    _provide(outside_symbols(code))
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    _provide(outside_symbols(files))
+    for code in files:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     if not (entry := engine.get_function_address("entry")):
         raise OSError("the machine code has no entry")
@@ -50,30 +51,34 @@ def _provide(names: set[str]) -> None:
         raise OSError(f"the machine code cannot be linked to {', '.join(missing)}")
 
 
-def outside_symbols(code: bytes) -> set[str]:
-    """Only the finished file shows them all, since LLVM adds calls of its own, such as `__chkstk` on Windows."""
-    if not code.startswith((_ELF, _MACH_O)):
-        raise OSError("the machine code is not for a 64-bit processor of a known kind")
-    places = _in_elf(code) if code.startswith(_ELF) else _in_mach_o(code)
-    return {code[at : code.index(0, at)].decode() for at in places} - {"", "_GLOBAL_OFFSET_TABLE_"}
+def outside_symbols(files: Sequence[bytes]) -> set[str]:
+    """Only the finished files show them all, since LLVM adds calls of its own, such as `__chkstk` on Windows."""
+    wanted, given = set[str](), {"", "_GLOBAL_OFFSET_TABLE_"}
+    for code in files:
+        if not code.startswith((_ELF, _MACH_O)):
+            raise OSError("the machine code is not for a 64-bit processor of a known kind")
+        for at, section, is_shared in _in_elf(code) if code.startswith(_ELF) else _in_mach_o(code):
+            if is_shared:
+                (given if section else wanted).add(code[at : code.index(0, at)].decode())
+    return wanted - given
 
 
-def _in_elf(code: bytes) -> Iterator[int]:
+def _in_elf(code: bytes) -> Iterator[tuple[int, int, int]]:
     first, step, count = struct.unpack_from("<Q10xHH", code, 40)
     sections = [struct.unpack_from("<4xI16xQQI", code, first + step * each) for each in range(count)]
     for kind, start, size, names in sections:
         if kind == _SYMBOL_TABLE:
-            symbols = struct.iter_unpack("<I2xH16x", code[start : start + size])
-            yield from (sections[names][1] + name for name, section in symbols if not section)
+            symbols = struct.iter_unpack("<IBxH16x", code[start : start + size])
+            yield from ((sections[names][1] + name, section, about >> 4) for name, about, section in symbols)
 
 
-def _in_mach_o(code: bytes) -> Iterator[int]:
+def _in_mach_o(code: bytes) -> Iterator[tuple[int, int, int]]:
     """Each name is given without the underscore that it begins with."""
     at = 32
     for _ in range(struct.unpack_from("<I", code, 16)[0]):
         kind, size = struct.unpack_from("<II", code, at)
         if kind == _SYMBOL_TABLE:
             start, count, names = struct.unpack_from("<III", code, at + 8)
-            symbols = struct.iter_unpack("<IxB10x", code[start : start + 16 * count])
-            yield from (names + name + 1 for name, section in symbols if not section)
+            symbols = struct.iter_unpack("<IBB10x", code[start : start + 16 * count])
+            yield from ((names + name + 1, section, about & 1) for name, about, section in symbols)
         at += size

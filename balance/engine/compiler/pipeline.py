@@ -3,7 +3,9 @@
 from typing import Any
 
 from numba.core import compiler, ir, typed_passes, untyped_passes
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+from numba.core.rewrites.static_getitem import RewriteConstGetitems
+from numba.core.rewrites.static_raise import RewriteConstRaises
 
 from balance.engine.compiler.guards import GuardedLower
 from balance.engine.compiler.laps import count_laps
@@ -92,3 +94,39 @@ class GuardedPipeline(Pipeline):
     """For a designer's code. The toolkit's own is tested against Python, and spared the guards."""
 
     lowering = _GuardedLowering
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _Constants(FunctionPass):
+    """numba must know which item of a tuple is meant, and which exception."""
+
+    _name = "balance_constants"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for rewrite in (RewriteConstGetitems(state), RewriteConstRaises(state)):
+            for label, block in state.func_ir.blocks.items():
+                if rewrite.match(state.func_ir, block, None, None):
+                    state.func_ir.blocks[label] = rewrite.apply()
+        return True
+
+
+class PlainPipeline(compiler.CompilerBase):
+    """For the toolkit's own code, with no memory to manage. Each of its variables keeps to one type."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("nopython")
+        for each in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            _Checks,
+            _Constants,
+            typed_passes.NopythonTypeInference,
+            _UnwindingLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            passes.add_pass(each)
+        passes.finalize()
+        return [passes]

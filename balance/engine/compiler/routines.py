@@ -23,21 +23,23 @@ from balance.engine.players.script import ENDLESS, FINISHED, STOPPED, ScriptDice
 _WORDS = types.CPointer(types.int64)
 
 
-def build_routine(function: Callable[..., int], kinds: Sequence[WordKind], play: Play | None) -> tuple[bytes, bool]:
+def build_routine(
+    function: Callable[..., int], kinds: Sequence[WordKind], play: Play | None
+) -> tuple[list[bytes], bool]:
     """With a `play`, the function's first argument is script dice for its rule."""
     unpack = unpacker(kinds)
 
     def entry(arguments: Any, result: Any) -> None:
         result[0] = function(*unpack(arguments))
 
-    def built(allocates: bool) -> tuple[bytes, bool]:
+    def built(allocates: bool) -> tuple[list[bytes], bool]:
         build = Build(allocates, inline_rules=False)
         build.stand_ins[prefetch] = _prefetch
         if play:
             build.script_dice, build.sites = Struct(kinds[0].of), play.players.sites
             build.remembers, build.has_state = hasattr(kinds[0].of, "_remember"), bool(play.scenario)
             build.stand_ins |= _stand_ins(play, build)
-        return build.link(entry, [_WORDS] * 2)
+        return build.link(entry, [_WORDS] * 2, function, play and play.rule)
 
     try:
         return built(allocates=False)

@@ -7,17 +7,16 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.engine.compiler.generators import without_generators
-from balance.engine.compiler.guards import BUILT_INS
 from balance.engine.compiler.layout import Unsupported
 from balance.engine.inspection.distinctions import TYPE_TESTS
-from balance.engine.inspection.outside_names import instructions, is_library, is_own, line_of
+from balance.engine.inspection.outside_names import disassembled, instructions, is_library, is_own, line_of
 
 _NOTHING = bytes([dis.opmap["NOP"], 0])
 _DROP = bytes([dis.opmap["POP_TOP"], 0])
 _HAS_SPEC = 4  # a flag of FORMAT_VALUE
 
 
-def twin_of(source: Any) -> FunctionType:
+def twin_of(source: Any, built_ins: dict[str, Any]) -> FunctionType:
     code = source.__code__
     for step in instructions(code):
         if refusal := _refusal(step, source):
@@ -28,7 +27,7 @@ def twin_of(source: Any) -> FunctionType:
             raise Unsupported("it has a generator", (code.co_filename, line_of(step) or code.co_firstlineno))
     names = _names(code)
     read = {name: _readable(source.__globals__[name], names) for name in names if name in source.__globals__}
-    scope = (BUILT_INS if is_own(source) else {}) | source.__globals__ | read
+    scope = built_ins | source.__globals__ | read
     twin = FunctionType(code, scope, None, source.__defaults__, source.__closure__)
     # numba imports a function's module by name, which a notebook's or a loaded file's may not allow.
     twin.__module__, twin.__kwdefaults__ = __name__, source.__kwdefaults__
@@ -66,7 +65,7 @@ def _readable(value: Any, names: set[str]) -> Any:
 def _unformatted(code: CodeType) -> CodeType:
     """An f-string in a note becomes the tuple of its values, which may roll dice and so are still worked out."""
     patched, in_note = bytearray(code.co_code), False
-    for step, following in pairwise(dis.get_instructions(code)):
+    for step, following in pairwise(disassembled(code)):
         name, at = step.opname, step.offset
         if name in ("LOAD_ATTR", "LOAD_METHOD") and step.argval == "note":
             in_note = True

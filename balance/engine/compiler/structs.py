@@ -3,12 +3,12 @@
 import dataclasses
 import operator
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.core.typing.typeof import typeof
@@ -109,6 +109,7 @@ class ItemsIterator(types.SimpleIteratorType):
         return self.items
 
 
+@cache
 def type_of(kind: WordKind) -> Any:
     match kind.tag:
         case "struct":
@@ -140,39 +141,51 @@ class _IteratorModel(models.StructModel):
         super().__init__(manager, kind, [("items", kind.items), ("next", types.EphemeralPointer(types.int64))])
 
 
+def packed(builder: Any, *values: Any) -> Any:
+    """As a struct, without the stack slot that numba's helper takes."""
+    return cgutils.make_anonymous_struct(builder, values)
+
+
+def fail_if(context: Any, builder: Any, condition: Any) -> None:
+    """It needs no message, since Python plays the game again to explain it."""
+    if not hasattr(builder, "failure"):
+        builder.failure = builder.append_basic_block("failure")
+        context.call_conv.return_exc(ir.IRBuilder(builder.failure))
+    onward = builder.append_basic_block()
+    builder.cbranch(condition, builder.failure, onward).set_weights([1, 100_000])
+    builder.position_at_end(onward)
+
+
 def apart(access: Any, name: str) -> Any:
     """Tell LLVM that a load or store touches no word that one of another name does, so that it can skip reloads."""
-    metadata = access.parent.module.add_metadata
-    kind = metadata([name, metadata(["words"]), WORD(0)])
-    access.set_metadata("tbaa", metadata([kind, kind, WORD(0)]))
+    access.set_metadata("tbaa", _tag(access.parent.module, name))
     return access
+
+
+@lru_cache(64)
+def _tag(module: Any, name: str) -> Any:
+    kind = module.add_metadata([name, module.add_metadata(["words"]), WORD(0)])
+    return module.add_metadata([kind, kind, WORD(0)])
 
 
 def load(context: Any, builder: Any, kind: WordKind, address: Any, constant: bool = False, name: str = "") -> Any:
     """The value in the word at `address`. Saying that it is constant lets LLVM lift the load out of loops."""
-    word = builder.load(address)
+    is_plain = kind.tag in ("float", "struct", "array", "list", "tuple", "bytes", "dice")
+    word = builder.load(address, typ=context.get_value_type(type_of(kind)) if is_plain else WORD)
     if constant:
         word.set_metadata("invariant.load", builder.module.add_metadata([]))
     elif name:
         apart(word, name)
     match kind.tag:
-        case "int":
-            return word
-        case "float":
-            return builder.bitcast(word, ir.DoubleType())
         case "bool":
             return builder.icmp_unsigned("!=", word, WORD(0))
         case "str":
             return _text_at(context, builder, builder.inttoptr(word, POINTER))
         case "enum":
             return word if has_int_values(kind.of) else _member_at(context, builder, type_of(kind), word)
-        case "array":
-            return builder.inttoptr(word, context.get_value_type(type_of(kind)))
         case "optional":
-            present = context.make_optional_value(builder, type_of(kind.of), builder.inttoptr(word, POINTER))
-            absent = context.make_optional_none(builder, type_of(kind.of))
-            return builder.select(builder.icmp_unsigned("!=", word, WORD(0)), present, absent)
-    return builder.inttoptr(word, POINTER)
+            return packed(builder, builder.inttoptr(word, POINTER), builder.icmp_unsigned("!=", word, WORD(0)))
+    return word
 
 
 def _text_at(context: Any, builder: Any, pointer: Any) -> Any:
@@ -242,8 +255,15 @@ def _set_field(context: Any, builder: Any, call: Any, arguments: Sequence[Any], 
     if not WordKind("struct", struct.group).changes:
         raise Unsupported(f"{struct} is frozen, so '{name}' cannot be changed")
     wanted = type_of(fields_of(struct.group)[name])
-    word = as_word(context, builder, wanted, context.cast(builder, arguments[1], given, wanted))
-    apart(builder.store(word, field_address(builder, struct, arguments[0], name)), name)
+    value = context.cast(builder, arguments[1], given, wanted)
+    _store(context, builder, wanted, value, field_address(builder, struct, arguments[0], name), name)
+
+
+def _store(context: Any, builder: Any, value_type: Any, value: Any, address: Any, name: str) -> None:
+    word = (
+        value if isinstance(value_type, Struct | Items | types.Float) else as_word(context, builder, value_type, value)
+    )
+    apart(builder.store(word, builder.bitcast(address, word.type.as_pointer())), name)
 
 
 @lower_cast(Struct, Struct)
@@ -281,7 +301,8 @@ class _Length(AbstractTemplate):
 class _GetItem(AbstractTemplate):
     def generic(self, arguments: Sequence[Any], _keywords: Any) -> Any:
         items, index = arguments
-        return signature(items.dtype, items, index) if isinstance(items, Items) and is_index(index) else None
+        has_items = isinstance(items, Items) or items == types.range_state64_type
+        return signature(items.dtype, items, index) if has_items and is_index(index) else None
 
 
 @infer_global(operator.setitem)
@@ -296,19 +317,18 @@ class _SetItem(AbstractTemplate):
 
 @lower_builtin(len, Indexed)
 def _length(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    if isinstance(call.args[0], types.RangeType):
+        return context.get_function(len, types.int64(call.args[0]))(builder, arguments[:1])
     return call.args[0].length(context, builder, arguments[0])
 
 
 def checked_index(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    """For a call whose first arguments are a sequence and an index."""
+    """For a call whose first arguments are a sequence and an index. The toolkit counts back only by constants."""
     index, length = as_word(context, builder, call.args[1], arguments[1]), _length(context, builder, call, arguments)
-    checked = cgutils.alloca_once_value(builder, index)
-    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-        from_end = builder.add(index, length)
-        with builder.if_then(builder.icmp_unsigned(">=", from_end, length)):
-            context.call_conv.return_exc(builder)  # needs no message: Python plays the game again to explain it
-        builder.store(from_end, checked)
-    return builder.load(checked)
+    if getattr(builder, "is_own", True) or (isinstance(index, ir.Constant) and index.constant < 0):
+        index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
+    fail_if(context, builder, builder.icmp_unsigned(">=", index, length))
+    return index
 
 
 @lower_builtin(operator.getitem, Items, types.Any)
@@ -316,28 +336,31 @@ def _get_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -
     return call.args[0].item(context, builder, arguments[0], checked_index(context, builder, call, arguments))
 
 
+@lower_builtin(operator.getitem, types.range_state64_type, types.Any)
+def _item_of_range(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    start, _, step = cgutils.unpack_tuple(builder, arguments[0], 3)
+    return builder.add(start, builder.mul(step, checked_index(context, builder, call, arguments)))
+
+
 @lower_builtin(operator.setitem, Items, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
     at = builder.add(checked_index(context, builder, call, arguments), WORD(1))
-    word = as_word(context, builder, call.args[2], arguments[2])
-    apart(builder.store(word, builder.gep(arguments[0], [at], inbounds=True)), f"[{call.args[0].kind.of.tag}]")
+    address = builder.gep(arguments[0], [at], inbounds=True)
+    _store(context, builder, call.args[2], arguments[2], address, f"[{call.args[0].kind.of.tag}]")
     return context.get_dummy_value()
 
 
 @lower_builtin("getiter", Indexed)
-def _iterate(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
-    iterator = context.make_helper(builder, call.return_type)
-    iterator.items, iterator.next = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
-    return iterator._getvalue()
+def _iterate(_context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
+    return packed(builder, arguments[0], cgutils.alloca_once_value(builder, WORD(0)))
 
 
 @lower_builtin("iternext", ItemsIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _advance(context: Any, builder: Any, call: Any, arguments: Sequence[Any], result: Any) -> None:
-    iterator = context.make_helper(builder, call.args[0], arguments[0])
-    items, index = call.args[0].items, builder.load(iterator.next)
-    more = builder.icmp_signed("<", index, items.length(context, builder, iterator.items))
-    result.set_valid(more)
+def _advance(context: Any, builder: Any, call: Any, arguments: Sequence[Any]) -> Any:
+    kind, (items, following) = call.args[0].items, cgutils.unpack_tuple(builder, arguments[0], 2)
+    index, item = builder.load(following), cgutils.alloca_once(builder, context.get_value_type(kind.dtype))
+    more = builder.icmp_signed("<", index, kind.length(context, builder, items))
     with builder.if_then(more):
-        result.yield_(items.item(context, builder, iterator.items, index))
-        builder.store(cgutils.increment_index(builder, index), iterator.next)
+        builder.store(kind.item(context, builder, items, index), item)
+        builder.store(cgutils.increment_index(builder, index), following)
+    return packed(builder, builder.load(item), more)

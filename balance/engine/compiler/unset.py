@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from numba import types
-from numba.core import analysis, cgutils, ir
+from numba.core import analysis, ir
 from numba.extending import intrinsic
+
+from balance.engine.compiler.structs import fail_if
 
 
 @intrinsic
 def _require(_context: Any, _flag: Any) -> Any:
     def generate(context: Any, builder: Any, _call: Any, arguments: Sequence[Any]) -> Any:
-        with cgutils.if_unlikely(builder, builder.not_(arguments[0])):
-            context.call_conv.return_exc(builder)
+        fail_if(context, builder, builder.not_(arguments[0]))
         return context.get_dummy_value()
 
     return types.none(types.boolean), generate

@@ -10,12 +10,13 @@ from functools import partial
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, ir, lowering
+from numba.core import cgutils, ir
 from numba.cpython.listobj import ListInstance, ListIterInstance
 from numba.np.arrayobj import load_item, make_array
 
 from balance.engine.compiler import faces
 from balance.engine.compiler.layout import Unsupported, label_of
+from balance.engine.compiler.lowering import LeanLower
 from balance.engine.compiler.structs import WORD, Items, Struct, apart, as_word, field_address
 
 _PURE = ("build_tuple", "binop", "unary", "getitem", "static_getitem", "getattr", "cast")
@@ -23,15 +24,10 @@ _CONSTANTS = (ir.Const, ir.Global, ir.FreeVar)
 _calls = itertools.count(1)  # through all builds, since they share translations
 
 
-class UnwindingLower(lowering.Lower):
-    """Does nothing more than numba's own, unless the build is for script dice."""
+class UnwindingLower(LeanLower):
+    """Adds nothing, unless the build is for script dice."""
 
     context: Any
-    is_own = False  # whether the function is the designer's, whose variables have names that mean something
-
-    @property
-    def _disable_sroa_like_opt(self) -> bool:
-        return bool(self.library.build.script_dice)  # so that every variable has a slot to read
 
     def pre_lower(self) -> None:
         super().pre_lower()
