@@ -21,6 +21,9 @@ def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -
     return False
 
 
+in_cover.inline = False  # type: ignore[attr-defined]  # so that `is_sheltered` is small enough to be inlined
+
+
 class Shelter(IntEnum):
     """The cover that a place offers. Found once, it spares most tests of `in_cover` made from there."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.table.pieces import Figure, State, Terrain
-from balance.table.shapes import HAIR, Shape, crosses, holds
+from balance.table.shapes import COMPASS, HAIR, Shape, crosses, holds
 
 NOWHERE = -1  # in place of the index of a building, a section or a corner
 LARGE = 255
@@ -18,6 +18,9 @@ _FIRST_EDGE = 0.5 * CELLS * (1 - 1 / OVERHANG)  # how far into the first cell th
 class Spot:
     x: float
     y: float
+
+
+BEARINGS = tuple(Spot(*each) for each in COMPASS)  # in a field, it is far quicker to index than `COMPASS` itself
 
 
 @dataclass(frozen=True, eq=False)

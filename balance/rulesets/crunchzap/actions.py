@@ -3,7 +3,7 @@
 from balance.contract import Option
 from balance.dice import Dice
 from balance.rulesets.crunchzap.rules import Rules
-from balance.rulesets.crunchzap.squads import count_heads, dismount, first_living, muster, send
+from balance.rulesets.crunchzap.squads import count_heads, dismount, first_living, form_up, send
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.table import walk
 
@@ -21,13 +21,13 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
         dismount(squad)
         send(squad, Place.STARSHIP)
         squad.army.berths -= 1
-        muster(game, squad)
+        form_up(game, squad)
         dice.note("{} teleport up to their starship", squad)
     elif action == Action.TELEPORT_DOWN:
         send(squad, Place.TABLE)
         squad.army.berths += 1
         squad.x, squad.y = plan.x, plan.y
-        muster(game, squad)
+        form_up(game, squad)
         dice.note("{} teleport down to ({:.0f}, {:.0f})", squad, squad.x, squad.y)
     elif action == Action.COOL:
         for member in squad.members:
@@ -37,7 +37,8 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     elif action == Action.HEAL:
         for member in squad.members:
             member.wounded = False
-        muster(game, squad)
+        count_heads(game.rules, squad)
+        form_up(game, squad)
         dice.note("{} heal their wounded", squad)
     elif action == Action.RESET_SHIELDS:
         for member in squad.members:
@@ -52,7 +53,7 @@ def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
         vehicle.occupied = True
         squad.vehicle = vehicle
         squad.x, squad.y = vehicle.x, vehicle.y
-        muster(game, squad)
+        form_up(game, squad)
         dice.note("{} board {}", squad, vehicle)
 
 
@@ -70,7 +71,7 @@ def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     guide.x, guide.y = squad.x, squad.y
     gone = walk(dice, game.ground, guide, plan.x, plan.y, plan.amount)
     squad.x, squad.y = guide.x, guide.y
-    muster(game, squad)
+    form_up(game, squad)
     if plan.kind == Action.LEAVE:
         dice.note('{} leave their vehicle and move {:.1f}"', squad, gone)
     else:

@@ -6,7 +6,6 @@ from balance.rulesets.crunchzap.scratch import Appraisal, Arm, Match
 from balance.rulesets.crunchzap.squads import can_use, in_blast
 from balance.rulesets.crunchzap.tactics import Tactic
 from balance.rulesets.crunchzap.weapons import Effect
-from balance.table import HAIR
 
 TELLING = 2.0  # a check that is failed half the time is worth the weight `grenade`
 
@@ -45,7 +44,7 @@ def fire_at(
 ) -> float:
     """What the acting squad's volley is worth, for each shooter."""
     if away > own.mixed_reach:
-        return foe.hit_dealt * hit_chance(own.hits, aimed, cover) * (away <= own.reach + HAIR)
+        return foe.hit_dealt * hit_chance(own.hits, aimed, cover) * (away <= own.reach)
     return foe.appeal * _mixed_worth(game, tactic, own, foe, away, aimed, cover)
 
 
@@ -54,7 +53,7 @@ def fire_from(
 ) -> float:
     """What the enemy's whole volley would cost the acting squad."""
     if away > foe.mixed_reach:
-        return foe.hits_taken * hit_chance(foe.hits, aimed, cover) * (away <= foe.reach + HAIR)
+        return foe.hits_taken * hit_chance(foe.hits, aimed, cover) * (away <= foe.reach)
     return foe.guns_feared * _mixed_worth(game, tactic, foe, own, away, aimed, cover)
 
 

@@ -10,7 +10,7 @@ from balance.rulesets.crunchzap.rules import (
     roll_damage,
     roll_morale,
 )
-from balance.rulesets.crunchzap.squads import count_heads, dismount, in_blast, living_member, muster, send
+from balance.rulesets.crunchzap.squads import count_head, count_heads, dismount, form_up, in_blast, living_member, send
 from balance.rulesets.crunchzap.state import Battle, Carried, Place, Squad, Trigger, Vehicle
 from balance.rulesets.crunchzap.weapons import Effect
 from balance.table import State
@@ -61,6 +61,7 @@ def take_hit(dice: Dice, game: Battle, squad: Squad, carried: Carried) -> bool:
     if harm == Harm.NONE:
         dice.note("{} is hit, and the shield holds" if member.shielded else "{} is hit, but unhurt", member)
         return False
+    count_head(game.rules, squad, member, -1)
     if member.shielded:
         member.shielded = False
         dice.note("{} is hit, and the shield is fried", member)
@@ -73,7 +74,7 @@ def take_hit(dice: Dice, game: Battle, squad: Squad, carried: Carried) -> bool:
         member.wounded = True
         member.state = State.DOWN
         squad.wounds.value += 1
-    count_heads(game.rules, squad)
+    count_head(game.rules, squad, member, 1)
     if harm == Harm.FRIED:
         return False
     squad.army.triggers[Trigger.WOUND].value += 1
@@ -97,7 +98,7 @@ def _hit_vehicle(dice: Dice, game: Battle, squad: Squad, vehicle: Vehicle, carri
         vehicle.state = State.OUT
         squad.army.wrecks.value += 1
         dismount(squad)
-        muster(game, squad)
+        form_up(game, squad)
         dice.note("{} is wrecked, and {} are on foot", vehicle, squad)
     return True
 
@@ -116,5 +117,5 @@ def check_morale(dice: Dice, game: Battle, squad: Squad, cause: Carried) -> None
         squad.routs.value += 1
         cause.tally.routs.value += 1
         dismount(squad)
-        muster(game, squad)
+        form_up(game, squad)
     dice.note("{} check morale at {:+}: {}", squad, modifier, result)

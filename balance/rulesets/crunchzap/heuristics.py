@@ -8,7 +8,7 @@ from balance.rulesets.crunchzap.sighting import keep_lines, look
 from balance.rulesets.crunchzap.squads import speed
 from balance.rulesets.crunchzap.state import Place
 from balance.rulesets.crunchzap.tactics import Tactic
-from balance.table import HAIR, Shelter, gap_from
+from balance.table import Shelter, gap_from
 
 # These set the scale of weights, and are no odds.
 FRAIL = 1.5  # the frailty of a squad that its next wound is sure to rout
@@ -26,9 +26,8 @@ def size_up(game: Match, known: Appraisal) -> None:
     known.shielded = (1.0 - known.armoured) * squad.shielded * known.shares[squad.living]
     known.bare = 1.0 - known.armoured - known.shielded
     known.frailty = frailty(known, squad.fallen, squad.leader_down, squad.pinned)
-    known.absence = FAR * (squad.place != Place.TABLE)
     known.hits = hits_of(known.long_gun, squad.pinned)
-    known.threat_range = known.reach + speed(game.rules, squad) + HAIR
+    known.threat_range = known.reach + speed(game.rules, squad)
     spoils = known.frailty * squad.living * PER_MEMBER
     known.lure = 1.0 + weigh(game.players[1 - squad.side].tactic, focus=known.frailty, spoils=spoils)
 
@@ -60,14 +59,17 @@ def survey(game: Match, player: Commander, own: Appraisal) -> tuple[float, float
     keep_lines(game, own)
     lead = record.margin * (0.01 - 0.02 * squad.side)
     player.patience = max(1.0 + weigh(tactic, impatience=-record.turns / game.rules.turn_limit, coasting=lead), 0.0)
+    player.risk_cost = player.patience * weigh(tactic, caution=1.0, timidity=own.frailty)
+    player.threat_cost = player.patience * tactic.wariness
     idle = max(record.turns - player.last_shot - 2, 0) * (lead <= 0.0)
     player.haste, player.stand_off = weigh(tactic, advance=1.0, restlessness=idle), min(tactic.stand_off, own.gun_range)
     shot = aimed = risk = threat = 0.0
     nearest, least = 0, FAR / 2
-    for line in own.lines:  # with sums in place of tests, which are slow here
-        foe = line.foe
+    for line in own.lines:
+        foe, away, sighted = line.foe, line.away, line.sighted
+        if foe.squad.place != Place.TABLE:
+            continue
         _weigh_up(game, tactic, own, foe)
-        away, sighted = line.away + own.absence + foe.absence, line.sighted + own.absence + foe.absence
         shot = max(shot, fire_at(game, tactic, own, foe, sighted, False, line.cover))
         aimed = max(aimed, fire_at(game, tactic, own, foe, sighted, True, line.cover))
         risk += fire_from(game, tactic, own, foe, sighted, True, line.covered)
@@ -94,7 +96,7 @@ def _weigh_up(game: Match, tactic: Tactic, own: Appraisal, foe: Appraisal) -> No
 
 def _threat(foe: Appraisal, away: float, sighted: float) -> float:
     """An enemy that cannot shoot from where it stands may move and then shoot."""
-    return foe.threat * ((sighted > foe.reach + HAIR) & (away <= foe.threat_range))
+    return foe.threat * ((sighted > foe.reach) & (away <= foe.threat_range))
 
 
 def outlook(game: Match, player: Commander, own: Appraisal, x: float, y: float, shelter: Shelter) -> float:
@@ -103,17 +105,19 @@ def outlook(game: Match, player: Commander, own: Appraisal, x: float, y: float, 
     shot = risk = threat = 0.0
     for line in own.lines:
         foe = line.foe
+        if foe.squad.place != Place.TABLE:
+            continue
         away, sighted, cover, covered = look(game, own, x, y, shelter, foe)
         shot = max(shot, fire_at(game, tactic, own, foe, sighted, False, cover))
         risk += fire_from(game, tactic, own, foe, sighted, True, covered)
         threat += _threat(foe, away, sighted)
     gain = weigh(tactic, fire=shot * own.squad.shooters, shelter=shelter != Shelter.OPEN)
-    return gain + exposure(player, risk, threat, own.frailty)
+    return gain + exposure(player, risk, threat)
 
 
-def exposure(player: Commander, risk: float, threat: float, frail: float) -> float:
+def exposure(player: Commander, risk: float, threat: float) -> float:
     """The worth, seldom more than 0, of facing this fire."""
-    return player.patience * weigh(player.tactic, caution=-risk, timidity=-risk * frail, wariness=-threat)
+    return -player.risk_cost * risk - player.threat_cost * threat
 
 
 def marches(game: Match, player: Commander, own: Appraisal, x: float, y: float) -> float:

@@ -3,7 +3,7 @@
 from balance.contract import offer, weigh
 from balance.dice import Dice
 from balance.rulesets.crunchzap.firepower import fire_at
-from balance.rulesets.crunchzap.heuristics import exposure, marches, outlook
+from balance.rulesets.crunchzap.heuristics import marches, outlook
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Landing, Match
 from balance.rulesets.crunchzap.squads import can_hide, can_land, is_unguarded, shelter_for
 from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
@@ -45,14 +45,16 @@ def _most_for(game: Match, player: Commander, own: Appraisal, stride: float) -> 
     It only saves time.
     """
     tactic, squad = player.tactic, own.squad
-    cost = -exposure(player, 1.0, 0.0, own.frailty)
+    cost = player.risk_cost
     in_open = in_cover = 0.0 if cost >= 0.0 else -NEVER
     spare = tactic.whim + 3.0 * HAIR
     for line in own.lines:
         foe = line.foe
-        away, fire = line.away + foe.absence, cost * foe.hits_taken
+        if foe.squad.place != Place.TABLE:
+            continue
+        away, fire = line.away, cost * foe.hits_taken
         bare, covered = fire * foe.hits.aimed_open, fire * min(foe.hits.aimed_open, foe.hits.aimed_cover)
-        certain = min(covered, -exposure(player, 0.0, foe.threat, 0.0)) * (away + stride < foe.threat_range - HAIR)
+        certain = min(covered, player.threat_cost * foe.threat) * (away + stride < foe.threat_range - HAIR)
         shot = fire_at(game, tactic, own, foe, away - stride - HAIR, False, foe.squad.shelter == Shelter.ALL_ROUND)
         shot, replies = weigh(tactic, fire=squad.shooters * shot), own.reach <= foe.reach
         in_open = max(in_open, shot - replies * (bare - certain))
@@ -87,8 +89,8 @@ def offer_moves(
     if most + in_open > menu.bar:
         steps = SIDESTEPS if action == Action.MOVE else WAYS_OUT
         for number in range(steps):
-            east, north = COMPASS[int(len(COMPASS) * (spin + number / steps)) % len(COMPASS)]
-            x, y, lucky = squad.x + east * stride, squad.y + north * stride, _luck_at(player, spin, -2 - number)
+            way = player.compass[int(len(COMPASS) * (spin + number / steps)) % len(COMPASS)]
+            x, y, lucky = squad.x + way.x * stride, squad.y + way.y * stride, _luck_at(player, spin, -2 - number)
             _offer_step(dice, game, player, own, action, x, y, Shelter.OPEN, bonus + lucky, in_open)
 
 
@@ -196,9 +198,10 @@ def offer_landings(dice: Dice, game: Match, player: Commander, own: Appraisal, x
             prey, most = line.foe.squad, appeal
     away, heading = game.rules.teleport_clearance + squad.radius + prey.radius, int(len(COMPASS) * dice.whim())
     for turn in range(0 if prey is squad else len(COMPASS)):
-        east, north = COMPASS[(heading + 7 * turn) % len(COMPASS)]  # which comes to every direction
-        if can_land(game, squad, prey.x + east * away, prey.y + north * away):
-            _offer_landing(dice, game, player, own, Landing.NEAR_ENEMY, prey.x + east * away, prey.y + north * away)
+        way = player.compass[(heading + 7 * turn) % len(COMPASS)]  # which comes to every direction
+        near_x, near_y = prey.x + way.x * away, prey.y + way.y * away
+        if can_land(game, squad, near_x, near_y):
+            _offer_landing(dice, game, player, own, Landing.NEAR_ENEMY, near_x, near_y)
             break
     _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
     for _ in range(LANDINGS - len(ground.cover_spots) - 1):

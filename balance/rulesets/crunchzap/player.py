@@ -20,7 +20,7 @@ def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
         return _choose_aboard(dice, game, player, own)
     tactic, stride = player.tactic, speed(game.rules, squad)
     here = weigh(tactic, shelter=squad.shelter != Shelter.OPEN) - player.haste * player.to_go
-    here += exposure(player, risk, threat, own.frailty)
+    here += exposure(player, risk, threat)
     _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):
         worth = here + _lift_worth(game, player, own, shot, risk) + luck(dice, player)

@@ -8,6 +8,7 @@ from balance.rulesets.crunchzap.odds import CheckOdds, HitOdds, WeaponOdds
 from balance.rulesets.crunchzap.state import Battle, Carried, Squad
 from balance.rulesets.crunchzap.tactics import Tactic
 from balance.table import Shelter
+from balance.table.ground import BEARINGS, Spot
 
 FAR = 1e9  # as a length, beyond every range
 NO_GRENADE = 0  # the first kind on the menu of grenades
@@ -31,7 +32,7 @@ class Arm:
 
 @dataclass(eq=False)
 class Sightline:
-    """From a squad to an enemy. It is kept until one of them moves."""
+    """From a squad to an enemy. It is kept until one of them moves, and means nothing unless both are on the table."""
 
     foe: "Appraisal"
     away: float = FAR
@@ -51,7 +52,7 @@ class Appraisal:
     grenades: list[Arm]
     gun_range: float  # the longest
     throw_range: float  # the longest, or `FAR` with smoke, which needs no target
-    reach: float  # of any weapon that rolls to hit
+    reach: float  # of any weapon that rolls to hit, and a hair more
     checks: tuple[CheckOdds, ...]
     # Short cuts. Beyond `mixed_reach` only the longest gun counts, if it does no more than wound.
     long_gun: WeaponOdds
@@ -65,7 +66,6 @@ class Appraisal:
     shielded: float = 0.0
     armoured: float = 0.0
     frailty: float = 0.0  # how near it is to breaking
-    absence: float = 0.0  # added to every distance from it: `FAR` unless it is on the table
     hits: HitOdds  # of its long gun
     lure: float = 1.0  # its `appeal` once it has acted
     threat_range: float = 0.0  # its reach after a move
@@ -95,11 +95,14 @@ class Commander:
     grenades: Menu
     swaps: Menu
 
+    compass: tuple[Spot, ...] = BEARINGS
     last_shot: int = 0  # the turn in which its side last had a target
 
     # For the present activation
     haste: float = 0.0  # the worth of a full move towards the enemy
     patience: float = 1.0  # the share of its caution that is left
+    risk_cost: float = 0.0  # of each wound that it expects where it stands
+    threat_cost: float = 0.0  # and of each that enemies could deal by moving
     quarry: Sightline | None = None  # to the nearest enemy
     stand_off: float = 0.0
     to_go: float = 0.0  # the squad's `marches`

@@ -67,7 +67,7 @@ def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list
         grenades=own_grenades,
         gun_range=max((arm.carried.weapon.range for arm in own_guns), default=max(reach, 0.0)),
         throw_range=max((_throw_range(arm.carried.weapon) for arm in own_grenades), default=-FAR),
-        reach=max(reach, 0.0),
+        reach=max(reach, 0.0) + HAIR,
         long_gun=rolling[0].odds if is_plain else UNARMED,
         mixed_reach=HAIR + (other_reach if is_plain else max(reach, 0.0)),
         long_gun_only=is_plain and len(own_guns) == 1,

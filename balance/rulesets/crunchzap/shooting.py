@@ -3,7 +3,7 @@
 from balance.dice import Dice
 from balance.rulesets.crunchzap.harm import suffer
 from balance.rulesets.crunchzap.rules import roll_to_hit, shot_modifier
-from balance.rulesets.crunchzap.squads import count_heads, first_living, has_cover_from, in_blast, shoots
+from balance.rulesets.crunchzap.squads import first_living, has_cover_from, in_blast, shoots
 from balance.rulesets.crunchzap.state import Battle, Carried, Squad
 from balance.rulesets.crunchzap.weapons import Effect
 from balance.table import add_smoke
@@ -59,8 +59,9 @@ def _fire(dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, ca
         where = " in cover" if cover else ""
         dice.note("{} shoot {}{}{}, at {:+}: {} of {} hit", squad, target, where, weapon.told, modifier, hits, shots)
     if overheats > 0:
-        count_heads(rules, squad)
         dice.note("{} overheat {} of their weapons", squad, overheats)
+    squad.overheated += overheats
+    squad.shooters -= overheats
     carried.hits = hits
     carried.ammo -= shots > 0
     carried.tally.uses.value += shots

@@ -13,10 +13,13 @@ def look(
 ) -> tuple[float, float, bool, bool]:
     """The fields of a `Sightline`, if the squad stood at (x, y)."""
     enemy = foe.squad
-    away = gap_from(x, y, own.squad, enemy) + FAR * (enemy.place != Place.TABLE)
-    if away > max(own.reach, foe.reach) + HAIR or not sees(game, x, y, enemy):
+    away = gap_from(x, y, own.squad, enemy)
+    if away > max(own.reach, foe.reach) or not sees(game, x, y, enemy):
         return away, FAR, False, False
     return away, away, has_cover_from(game, enemy, x, y), is_sheltered(game.ground, shelter, x, y, enemy.x, enemy.y)
+
+
+look.inline = True  # type: ignore[attr-defined]
 
 
 def keep_lines(game: Match, own: Appraisal) -> None:
@@ -37,6 +40,10 @@ def _draw_lines(game: Match, own: Appraisal) -> None:
         least = min(least, squared + FAR * (squared < HAIR))
     own.to_cover = math.sqrt(least)
     for line in own.lines:
-        line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
-        back = line.foe.lines[own.rank]
-        back.away, back.sighted, back.cover, back.covered = line.away, line.sighted, line.covered, line.cover
+        if line.foe.squad.place == Place.TABLE:
+            line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
+            back = line.foe.lines[own.rank]
+            back.away, back.sighted, back.cover, back.covered = line.away, line.sighted, line.covered, line.cover
+
+
+_draw_lines.inline = False  # type: ignore[attr-defined]  # it is seldom needed

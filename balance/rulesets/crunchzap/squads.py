@@ -23,7 +23,20 @@ def shoots(rules: Rules, member: Member) -> bool:
 
 
 def muster(game: Battle, squad: Squad) -> None:
-    """Count heads, and put the members where the squad is. Call it after any change to either."""
+    """Count heads, and put the members where the squad is. It brings the squad up to date after any change."""
+    form_up(game, squad)
+    count_heads(game.rules, squad)
+
+
+def count_heads(rules: Rules, squad: Squad) -> None:
+    """Enough after a change that no picture shows."""
+    squad.living = squad.wounded = squad.overheated = squad.shielded = squad.shooters = 0
+    for member in squad.members:
+        count_head(rules, squad, member, 1)
+
+
+def form_up(game: Battle, squad: Squad) -> None:
+    """Enough after a change of place."""
     on_foot = (squad.place == Place.TABLE) & (squad.vehicle is None)
     squad.state = State.STANDING if on_foot else State.FLED if squad.place == Place.GONE else State.AWAY
     if squad.place == Place.TABLE:
@@ -33,25 +46,17 @@ def muster(game: Battle, squad: Squad) -> None:
             member.x = squad.x + member.offset_x
             member.y = squad.y + member.offset_y
             member.state = State.DOWN if on_foot & member.wounded else squad.state
-    count_heads(game.rules, squad)
 
 
-def count_heads(rules: Rules, squad: Squad) -> None:
-    """Enough after a change that no picture shows."""
-    living = wounded = overheated = shielded = shooters = 0
-    for member in squad.members:
-        alive = not member.killed
-        living += alive
-        wounded += alive & member.wounded
-        overheated += alive & member.overheated
-        shielded += alive & member.shielded
-        shooters += shoots(rules, member)
-    squad.living = living
-    squad.wounded = wounded
-    squad.overheated = overheated
-    squad.shielded = shielded
-    squad.shooters = shooters
-    squad.fallen = len(squad.members) - living + wounded
+def count_head(rules: Rules, squad: Squad, member: Member, heads: int) -> None:
+    """Count the member out with -1 before a change to it, and in again with 1."""
+    alive = heads * (not member.killed)
+    squad.living += alive
+    squad.wounded += alive * member.wounded
+    squad.overheated += alive * member.overheated
+    squad.shielded += alive * member.shielded
+    squad.shooters += heads * shoots(rules, member)
+    squad.fallen = len(squad.members) - squad.living + squad.wounded
     squad.leader_down = squad.members[0].wounded | squad.members[0].killed
 
 

@@ -6,9 +6,8 @@ from balance.rulesets.crunchzap.firepower import arm_worth, fire_at, fire_from
 from balance.rulesets.crunchzap.places import luck
 from balance.rulesets.crunchzap.scratch import FAR, NO_GRENADE, Appraisal, Arm, Commander, Match, Sightline
 from balance.rulesets.crunchzap.squads import can_reach, can_use
-from balance.rulesets.crunchzap.state import Squad
+from balance.rulesets.crunchzap.state import Place, Squad
 from balance.rulesets.crunchzap.weapons import Effect
-from balance.table import HAIR
 
 TARGETS = ("steady", "pinned")
 SWAPS = ("keep", "swap")
@@ -17,8 +16,8 @@ SWAPS = ("keep", "swap")
 def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sightline | None:
     squad, player = own.squad, game.players[own.squad.side]
     for line in own.lines:
-        foe, enemy, away = line.foe, line.foe.squad, line.sighted + line.foe.absence
-        if away <= own.reach + HAIR and (away > own.mixed_reach or can_reach(game.rules, squad, enemy)):
+        foe, enemy, away = line.foe, line.foe.squad, line.sighted
+        if _is_in_view(line, own.reach) and (away > own.mixed_reach or can_reach(game.rules, squad, enemy)):
             shot = fire_at(game, player.tactic, own, foe, away, aimed, line.cover)
             worth = weigh(player.tactic, fire=squad.shooters * shot) + luck(dice, player)
             offer(dice, player.targets, worth, int(enemy.pinned), foe.rank)
@@ -29,6 +28,10 @@ def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sight
     line = own.lines[option.target]
     own.last_target, player.last_shot = line.foe.squad, game.record.turns
     return line
+
+
+def _is_in_view(line: Sightline, reach: float) -> bool:
+    return (line.sighted <= reach) & (line.foe.squad.place == Place.TABLE)
 
 
 def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: bool) -> Arm | None:
@@ -77,8 +80,8 @@ def _offer_smoke(dice: Dice, game: Match, own: Appraisal, number: int, target: S
     arm, squad, player, stopped = own.grenades[number], own.squad, game.players[own.squad.side], 0.0
     for line in own.lines:
         foe, enemy = line.foe, line.foe.squad
-        fire = fire_from(game, player.tactic, own, foe, line.sighted + foe.absence, True, line.covered)
-        fire *= enemy.initiative > 0 or arm.carried.weapon.lasts > 1
+        fire = fire_from(game, player.tactic, own, foe, line.sighted, True, line.covered)
+        fire *= enemy.place == Place.TABLE and (enemy.initiative > 0 or arm.carried.weapon.lasts > 1)
         stopped += fire
         if line is target and can_use(arm.carried, line.away):
             worth = _smoke_worth(dice, player, own, fire, shot)
@@ -105,5 +108,5 @@ def _urgency(game: Match, squad: Squad) -> float:
     """A squad in a firefight needs to act early, and the more so the nearer it is to breaking."""
     own, engaged = game.appraisals[squad.number], False
     for line in own.lines:
-        engaged |= line.sighted + line.foe.absence < FAR
+        engaged |= _is_in_view(line, FAR / 2)
     return engaged * (1.0 + own.frailty)

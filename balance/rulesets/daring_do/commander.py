@@ -9,8 +9,8 @@ from balance.rulesets.daring_do.figures import Combatant
 from balance.rulesets.daring_do.heuristics import COVERS, Matchup, Rating
 from balance.rulesets.daring_do.hideouts import Hideouts
 from balance.rulesets.daring_do.tactics import Tactic
-from balance.table import COMPASS, HAIR, Cloud, State
-from balance.table.ground import Spot
+from balance.table import HAIR, Cloud, State
+from balance.table.ground import BEARINGS, Spot
 
 NONE = -1  # in place of a figure's number
 AT_BUILDING = 0  # the first kind of shot. The others are the weapons on the table
@@ -92,7 +92,7 @@ class Commander:
     behind_cover: list[Notes]  # the enemies whose cover depends on who shoots. Only the first `behind_count` count
     behind_count: int = 0
     picked: list[Notes]  # those that a burst might take in
-    compass: tuple[Spot, ...] = tuple(Spot(*each) for each in COMPASS)  # quicker to index than `COMPASS` itself
+    compass: tuple[Spot, ...] = BEARINGS
     ranges: tuple[float, ...]  # of the weapons on the table, shortest first
     longest_shot: float  # that the table has room for
     widest_blast: float  # of the enemy's, or less than 0
