@@ -105,11 +105,10 @@ def outlook(game: Match, player: Commander, own: Appraisal, x: float, y: float, 
     shot = risk = threat = 0.0
     for line in own.lines:
         foe = line.foe
-        if foe.squad.place != Place.TABLE:
-            continue
         away, sighted, cover, covered = look(game, own, x, y, shelter, foe)
-        shot = max(shot, fire_at(game, tactic, own, foe, sighted, False, cover))
-        risk += fire_from(game, tactic, own, foe, sighted, True, covered)
+        if sighted < FAR:
+            shot = max(shot, fire_at(game, tactic, own, foe, sighted, False, cover))
+            risk += fire_from(game, tactic, own, foe, sighted, True, covered)
         threat += _threat(foe, away, sighted)
     gain = weigh(tactic, fire=shot * own.squad.shooters, shelter=shelter != Shelter.OPEN)
     return gain + exposure(player, risk, threat)

@@ -158,13 +158,9 @@ class Rules:
 
 
 def training_modifier(rules: Rules, training: Training) -> int:
-    if training == Training.UNTRAINED:
-        return rules.untrained_modifier
-    if training == Training.BASIC:
-        return rules.basic_modifier
-    if training == Training.REGULAR:
-        return rules.regular_modifier
-    return rules.veteran_modifier if training == Training.VETERAN else rules.elite_modifier
+    green = rules.basic_modifier if training == Training.BASIC else rules.untrained_modifier
+    seasoned = rules.veteran_modifier if training == Training.VETERAN else rules.elite_modifier
+    return green if training < Training.REGULAR else seasoned if training > Training.REGULAR else rules.regular_modifier
 
 
 @rule

@@ -13,7 +13,7 @@ def look(
 ) -> tuple[float, float, bool, bool]:
     """The fields of a `Sightline`, if the squad stood at (x, y)."""
     enemy = foe.squad
-    away = gap_from(x, y, own.squad, enemy)
+    away = gap_from(x, y, own.squad, enemy) + FAR * (enemy.place != Place.TABLE)
     if away > max(own.reach, foe.reach) or not sees(game, x, y, enemy):
         return away, FAR, False, False
     return away, away, has_cover_from(game, enemy, x, y), is_sheltered(game.ground, shelter, x, y, enemy.x, enemy.y)
@@ -40,10 +40,9 @@ def _draw_lines(game: Match, own: Appraisal) -> None:
         least = min(least, squared + FAR * (squared < HAIR))
     own.to_cover = math.sqrt(least)
     for line in own.lines:
-        if line.foe.squad.place == Place.TABLE:
-            line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
-            back = line.foe.lines[own.rank]
-            back.away, back.sighted, back.cover, back.covered = line.away, line.sighted, line.covered, line.cover
+        line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
+        back = line.foe.lines[own.rank]
+        back.away, back.sighted, back.cover, back.covered = line.away, line.sighted, line.covered, line.cover
 
 
 _draw_lines.inline = False  # type: ignore[attr-defined]  # it is seldom needed
