@@ -52,7 +52,6 @@ class Notes:
     crowd: int = 0  # its friends within `crowd_reach`
     crowd_reach: float = -1.0
     radius: int = 0  # of the narrowest burst that would take it in
-    cover: int = 0  # from that burst
     best_shot: float = 0.0  # what its own fire is worth, if the side has smoke
     best_target: int = NONE
 

@@ -1,5 +1,6 @@
 """The figures, and how they stand to each other."""
 
+import math
 from dataclasses import dataclass
 
 from balance.contract import Counter
@@ -21,11 +22,22 @@ class Arm:
     kills: Counter
 
 
+@dataclass(eq=False)
+class Extent:
+    """A rectangle round every base that a side has had on the table. It spares most looks at each of its figures."""
+
+    west: float = math.inf
+    east: float = -math.inf
+    south: float = math.inf
+    north: float = -math.inf
+
+
 @dataclass(eq=False, kw_only=True)
 class Combatant(Figure):
     number: int = 0  # its place in `Battle.figures`
     profile: Profile
     ground: Ground
+    extent: Extent  # its side's
     move: float
     die: int  # its skill die
     fights: bool  # in melee
@@ -64,6 +76,12 @@ def in_range(shooter: Combatant, target: Combatant, inches: float) -> bool:
     return dx * dx + dy * dy <= reach * reach
 
 
+def may_reach(extent: Extent, x: float, y: float, inches: float) -> bool:
+    """False only if none of the side's bases is this near the point."""
+    dx, dy = max(max(extent.west - x, x - extent.east), 0.0), max(max(extent.south - y, y - extent.north), 0.0)
+    return dx * dx + dy * dy <= (inches + 2.0 * TOUCHING) ** 2
+
+
 def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool:
     """Whether a burst rolls against this figure if it is within the radius."""
     may_be_hit = (figure.side != shooter.side) | rules.repeater_hits_friends
@@ -72,6 +90,9 @@ def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool
 
 def take_cover(figure: Combatant) -> None:
     """Call it wherever the figure comes to stand."""
-    figure.shelter = shelter_at(figure.ground, figure.x, figure.y)
-    figure.lee_x, figure.lee_y, figure.exposure = lee_at(figure.ground, figure.x, figure.y)
-    figure.section = section_at(figure.ground, figure.x, figure.y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE
+    extent, x, y, radius = figure.extent, figure.x, figure.y, figure.radius
+    extent.west, extent.east = min(extent.west, x - radius), max(extent.east, x + radius)
+    extent.south, extent.north = min(extent.south, y - radius), max(extent.north, y + radius)
+    figure.shelter = shelter_at(figure.ground, x, y)
+    figure.lee_x, figure.lee_y, figure.exposure = lee_at(figure.ground, x, y)
+    figure.section = section_at(figure.ground, x, y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE

@@ -105,11 +105,13 @@ def _appeal(kit: Kit, matchup: Matchup) -> float:
 
 @lru_cache(maxsize=256)
 def weigh_harms(rating: Rating, pinning: float) -> tuple[tuple[float, ...], ...]:
-    """What one shot does: a table for each weapon and the shooter's cover, by the target's kit and its cover."""
-    return tuple(
-        tuple(it.kill[cover] + pinning * it.pin[cover] for it in by_kit for cover in (own_cover, own_cover + 2))
-        for by_kit, own_cover in product(zip(*(each.shots for each in rating.versus)), (0, 1))
-    )
+    """What one shot does: a table for each weapon and the shooter's cover, by radius, the target's kit and its cover."""
+    tables = []
+    for by_kit, own_cover in product(zip(*(each.shots for each in rating.versus)), (0, 1)):
+        radii = range(0, max(len(it.kill) for it in by_kit), COVERS)
+        cases = [(it, min(radius, len(it.kill) - COVERS) + own_cover) for radius in radii for it in by_kit]
+        tables.append(tuple(it.kill[cover] + pinning * it.pin[cover] for it, at in cases for cover in (at, at + 2)))
+    return tuple(tables)
 
 
 @lru_cache(maxsize=8192)

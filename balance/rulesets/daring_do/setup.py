@@ -7,7 +7,7 @@ from balance.contract import BadInput, Deployment, Scenario, Side, Unit, weigh
 from balance.contract.choosing import MOST_KINDS
 from balance.rulesets.daring_do.armoury import WRITTEN, weapon_of
 from balance.rulesets.daring_do.commander import BURSTS, Commander, Move, Notes, Plan, Screen, Watch
-from balance.rulesets.daring_do.figures import Arm, Combatant, take_cover
+from balance.rulesets.daring_do.figures import Arm, Combatant, Extent, take_cover
 from balance.rulesets.daring_do.heuristics import Kit, Rating, rate, weigh_harms
 from balance.rulesets.daring_do.hideouts import Refuge, list_hideouts
 from balance.rulesets.daring_do.rules import Kind, Profile, enters_buildings, fights_melee, is_large, move_of, skill_die
@@ -69,17 +69,19 @@ def _army(deployment: Deployment, side: Side, weapons: Mapping[str, Weapon], car
     counter, names = deployment.record.counter, [*weapons, "building"]
     shots, kills = ({name: counter(f"{side.name}.{name}_{what}") for name in names} for what in ("shots", "kills"))
     arms = {name: Arm(weapons[name], number, shots[name], kills[name]) for number, name in enumerate(carried)}
-    figures = [figure for unit in side.units for figure in _unit(deployment, side, unit, arms)]
+    extent = Extent()
+    figures = [figure for unit in side.units for figure in _unit(deployment, side, unit, arms, extent)]
     return SideState(
         name=side.name,
         figures=figures,
         standing=list(figures),
         left=len(figures),
+        extent=extent,
         **deployment.counters(SideState, side.name),
     )
 
 
-def _unit(deployment: Deployment, side: Side, unit: Unit, arms: Mapping[str, Arm]) -> list[Combatant]:
+def _unit(deployment: Deployment, side: Side, unit: Unit, arms: Mapping[str, Arm], extent: Extent) -> list[Combatant]:
     rules, profile, kind = deployment.scenario.rules, unit.profile, unit.profile.kind
     radius = (rules.large_base_size if is_large(kind) else rules.base_size) / 2
     ground = deployment.ground(
@@ -92,6 +94,7 @@ def _unit(deployment: Deployment, side: Side, unit: Unit, arms: Mapping[str, Arm
         ground,
         profile=profile,
         ground=ground,
+        extent=extent,
         move=move_of(rules, kind),
         die=skill_die(rules, profile.training),
         fights=fights_melee(rules, kind),

@@ -124,7 +124,7 @@ def fire_burst(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, target: C
     dice.trace("blast", target, radius)
     dice.note('{} picks a radius of {}" round {}', shooter, radius, target)
     for figure in game.figures:
-        if in_line_of_fire(game.rules, shooter, figure) & in_range(target, figure, radius):
+        if in_range(target, figure, radius) and in_line_of_fire(game.rules, shooter, figure):
             for _ in range(arm.weapon.dice):
                 fire_at(dice, game, shooter, arm, figure, radius)
 

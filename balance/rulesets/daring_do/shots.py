@@ -4,8 +4,8 @@ from balance.contract import Option, choose, offer, weigh
 from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
 from balance.rulesets.daring_do.commander import AT_BUILDING, BURSTS, Commander, Notes, strike_off_fallen
-from balance.rulesets.daring_do.figures import Combatant, in_line_of_fire, in_range, seems_covered
-from balance.rulesets.daring_do.heuristics import COVERS, ShotOdds
+from balance.rulesets.daring_do.figures import Combatant, in_line_of_fire, in_range, may_reach, seems_covered
+from balance.rulesets.daring_do.heuristics import COVERS
 from balance.rulesets.daring_do.state import Battle, friends_near, sees
 from balance.rulesets.daring_do.weapons import NO_BLAST, Weapon
 from balance.table import HAIR, NOWHERE, Shelter, gap
@@ -40,9 +40,11 @@ def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int)
         notes = player.behind_cover[place]
         notes.entry = 2 * notes.kit + seems_covered(notes.figure, shooter.x, shooter.y)
     for place in range(first, last):
-        offer_targets(dice, game, player, shooter, place)
-        if shooter.arms[place].weapon.shells_buildings:
-            offer_buildings(dice, game, player, shooter, place)
+        weapon = shooter.arms[place].weapon
+        if may_reach(game.armies[1 - shooter.side].extent, shooter.x, shooter.y, weapon.range + shooter.radius):
+            offer_targets(dice, game, player, shooter, place)
+            if weapon.shells_buildings:
+                offer_buildings(dice, game, player, shooter, place)
     shot = choose(dice, player.shots)
     if shot is not None:
         if shooter.arms[int(shot.amount)].weapon.burst and shot.kind != AT_BUILDING:
@@ -61,13 +63,13 @@ def offer_targets(dice: Dice, game: Battle, player: Commander, shooter: Combatan
     start, highest = raise_hopes(player, shooter, arm.weapon.range, harms)
     if highest > 0.0 and (arm.weapon.burst or arm.weapon.blast != NO_BLAST):
         start, highest = add_splash(game, player, arm.weapon)
-    for step in range(start, start + left):
-        notes, bar = player.enemies[step - left * (step >= left)], max(menu.bar, 0.0)
-        if highest * arm.weapon.shots <= bar:
+    for step in range(start, start + left * (highest > 0.0)):
+        notes = player.enemies[step - left * (step >= left)]
+        worth = notes.hope * arm.weapon.shots
+        if worth > max(menu.bar, 0.0) and sees(game, shooter, notes.figure):
+            offer(dice, menu, worth, 1 + arm.number, notes.figure.number, harms[notes.entry], 0.0, place)
+        if highest * arm.weapon.shots <= menu.bar:
             break
-        if notes.hope * arm.weapon.shots > bar and sees(game, shooter, notes.figure):
-            worth, harm = notes.hope * arm.weapon.shots, harms[notes.entry]
-            offer(dice, menu, worth, 1 + arm.number, notes.figure.number, harm, 0.0, place)
 
 
 def raise_hopes(player: Commander, shooter: Combatant, reach: float, harms: tuple[float, ...]) -> tuple[int, float]:
@@ -114,17 +116,12 @@ def crowd(game: Battle, notes: Notes, reach: float) -> int:
     return notes.crowd
 
 
-def harm_done(player: Commander, odds: ShotOdds, cover: int, radius: int) -> float:
-    """The chance of a kill, and a share of the chance of a pin."""
-    entry = min(COVERS * radius, len(odds.kill) - COVERS) + cover
-    return odds.kill[entry] + weigh(player.tactic, pinning=odds.pin[entry])
-
-
 def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target: Combatant) -> int:
     """For a burst. Only a radius that takes in another figure can pay better than the last."""
     player, hits_friends = game.players[shooter.side], game.rules.repeater_hits_friends
-    versus = player.notes[shooter.number].rating.versus
-    radii = len(versus[player.notes[target.number].kit].shots[place].kill) // COVERS
+    own = player.notes[shooter.number]
+    harms, per_radius = own.harms[2 * place + (shooter.shelter != Shelter.OPEN)], 2 * len(own.rating.versus)
+    radii = len(own.rating.versus[player.notes[target.number].kit].shots[place].kill) // COVERS
     hopeless = FURTHEST if radii == 1 else radii - 1  # a table ends there, unless the radius costs nothing
     figures, count = player.picked, 0
     for index in range(len(player.notes) if hits_friends else player.enemies_left):
@@ -133,16 +130,16 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
     for index in range(count):
         notes, apart = figures[index], gap(target, figures[index].figure) - HAIR
         notes.radius = int(apart) + 1 if apart > 0.0 else 0
-        notes.cover = (shooter.shelter != Shelter.OPEN) + 2 * seems_covered(notes.figure, shooter.x, shooter.y)
+        if notes.figure.side == shooter.side:
+            notes.prize, notes.entry = -notes.worth, 2 * notes.kit + seems_covered(notes.figure, shooter.x, shooter.y)
     maybe_at_random(dice, player.bursts, player.tactic.randomness)
     radius = 0
     while radius < FURTHEST:
-        pays, wider = 0.0, FURTHEST
+        pays, wider, first = 0.0, FURTHEST, min(radius * per_radius, len(harms) - per_radius)
         for index in range(count):
             notes = figures[index]
             wider = min(wider, notes.radius if notes.radius > radius else FURTHEST)
-            gain = (-notes.worth if notes.figure.side == shooter.side else notes.prize) * (notes.radius <= radius)
-            pays += harm_done(player, versus[notes.kit].shots[place], notes.cover, radius) * gain
+            pays += harms[first + notes.entry] * notes.prize * (notes.radius <= radius)
         offer(dice, player.bursts, pays, min(radius, WIDER), radius)
         radius = wider
     burst = choose(dice, player.bursts)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from balance.contract import Counter, Game
 from balance.rulesets.daring_do.commander import Commander
-from balance.rulesets.daring_do.figures import Combatant, in_melee
+from balance.rulesets.daring_do.figures import Combatant, Extent, in_melee, may_reach
 from balance.rulesets.daring_do.rules import Rules
 from balance.rulesets.daring_do.weapons import Weapon
 from balance.table import HAIR, Cloud, State, in_sight, smoke_between
@@ -16,6 +16,7 @@ class SideState:
     figures: list[Combatant]
     standing: list[Combatant]  # only the first `left` count
     left: int
+    extent: Extent
     moved: int = 0  # of those, how many have had their turn to move in this phase
     building_shots: Counter
     building_kills: Counter
@@ -45,7 +46,7 @@ def sees(game: Battle, figure: Combatant, other: Combatant) -> bool:
 
 
 def is_engaged(figure: Combatant, enemies: SideState) -> bool:
-    for place in range(enemies.left):
+    for place in range(enemies.left if may_reach(enemies.extent, figure.x, figure.y, figure.radius) else 0):
         if in_melee(figure, enemies.standing[place]):
             return True
     return False
@@ -55,10 +56,10 @@ def has_room(game: Battle, figure: Combatant, x: float, y: float) -> bool:
     """As `is_free`, but it looks at friends first, and not at the fallen."""
     for turn in range(2):
         army = game.armies[figure.side ^ turn]
-        for place in range(army.left):
+        for place in range(army.left if turn == 0 or may_reach(army.extent, x, y, figure.radius) else 0):
             other = army.standing[place]
             dx, dy, room = other.x - x, other.y - y, other.radius + figure.radius - HAIR
-            if (dx * dx + dy * dy < room * room) & (other is not figure):
+            if dx * dx + dy * dy < room * room * (other is not figure):
                 return False
     return True
 
