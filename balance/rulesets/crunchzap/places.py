@@ -8,7 +8,6 @@ from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Landin
 from balance.rulesets.crunchzap.squads import can_hide, can_land, is_unguarded, shelter_for
 from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
 from balance.table import (
-    COMPASS,
     HAIR,
     Figure,
     Shelter,
@@ -35,7 +34,8 @@ def luck(dice: Dice, player: Commander) -> float:
 
 def _luck_at(player: Commander, spin: float, place: int) -> float:
     """As `luck`, for many places from one whim, so that skipping some of them shifts no later choice."""
-    turns = spin * (place + 31) ** 3
+    seed = place + 31
+    turns = spin * (seed * seed * seed)
     return (player.tactic.whim + HAIR) * (turns - int(turns))
 
 
@@ -89,7 +89,7 @@ def offer_moves(
     if most + in_open > menu.bar:
         steps = SIDESTEPS if action == Action.MOVE else WAYS_OUT
         for number in range(steps):
-            way = player.compass[int(len(COMPASS) * (spin + number / steps)) % len(COMPASS)]
+            way = player.compass[int(len(player.compass) * (spin + number / steps)) % len(player.compass)]
             x, y, lucky = squad.x + way.x * stride, squad.y + way.y * stride, _luck_at(player, spin, -2 - number)
             _offer_step(dice, game, player, own, action, x, y, Shelter.OPEN, bonus + lucky, in_open)
 
@@ -196,9 +196,9 @@ def offer_landings(dice: Dice, game: Match, player: Commander, own: Appraisal, x
         appeal = line.foe.appeal + luck(dice, player)
         if (line.foe.squad.place == Place.TABLE) & (appeal > most):
             prey, most = line.foe.squad, appeal
-    away, heading = game.rules.teleport_clearance + squad.radius + prey.radius, int(len(COMPASS) * dice.whim())
-    for turn in range(0 if prey is squad else len(COMPASS)):
-        way = player.compass[(heading + 7 * turn) % len(COMPASS)]  # which comes to every direction
+    away, heading = game.rules.teleport_clearance + squad.radius + prey.radius, int(len(player.compass) * dice.whim())
+    for turn in range(0 if prey is squad else len(player.compass)):
+        way = player.compass[(heading + 7 * turn) % len(player.compass)]  # which comes to every direction
         near_x, near_y = prey.x + way.x * away, prey.y + way.y * away
         if can_land(game, squad, near_x, near_y):
             _offer_landing(dice, game, player, own, Landing.NEAR_ENEMY, near_x, near_y)

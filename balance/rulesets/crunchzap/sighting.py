@@ -1,11 +1,9 @@
 """What a player would see from a place, and the lines between squads."""
 
-import math
-
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Match
 from balance.rulesets.crunchzap.squads import has_cover_from, sees
 from balance.rulesets.crunchzap.state import Place
-from balance.table import HAIR, Shelter, gap_from, is_sheltered
+from balance.table import HAIR, Shelter, distance, gap_from, is_sheltered
 
 
 def look(
@@ -34,11 +32,10 @@ def keep_lines(game: Match, own: Appraisal) -> None:
 def _draw_lines(game: Match, own: Appraisal) -> None:
     squad = own.squad
     own.x, own.y, own.shelter = squad.x, squad.y, squad.shelter
-    least = FAR * FAR
+    own.to_cover = FAR
     for spot in game.ground.cover_spots:
-        squared = (spot.x - own.x) ** 2 + (spot.y - own.y) ** 2
-        least = min(least, squared + FAR * (squared < HAIR))
-    own.to_cover = math.sqrt(least)
+        away = distance(own.x, own.y, spot.x, spot.y)
+        own.to_cover = min(own.to_cover, away + FAR * (away <= HAIR))
     for line in own.lines:
         line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
         back = line.foe.lines[own.rank]

@@ -8,6 +8,7 @@ from balance.table import (
     Figure,
     Shelter,
     State,
+    distance,
     gap,
     in_sight,
     is_clear,
@@ -156,8 +157,7 @@ def is_unguarded(game: Battle, squad: Squad, x: float, y: float) -> bool:
     near = False
     for other in game.bases:
         room = squad.radius + other.radius + game.rules.teleport_clearance * (other.side != squad.side)
-        squared = (other.x - x) ** 2 + (other.y - y) ** 2
-        near |= (other.state == State.STANDING) & (squared < max(room - HAIR, 0.0) ** 2)
+        near |= (other.state == State.STANDING) & (distance(x, y, other.x, other.y) < room - HAIR)
     return not near
 
 

@@ -79,7 +79,7 @@ def in_range(shooter: Combatant, target: Combatant, inches: float) -> bool:
 def may_reach(extent: Extent, x: float, y: float, inches: float) -> bool:
     """False only if none of the side's bases is this near the point."""
     dx, dy = max(max(extent.west - x, x - extent.east), 0.0), max(max(extent.south - y, y - extent.north), 0.0)
-    return dx * dx + dy * dy <= (inches + 2.0 * TOUCHING) ** 2
+    return dx * dx + dy * dy <= (inches + 2.0 * TOUCHING) * (inches + 2.0 * TOUCHING)
 
 
 def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool:

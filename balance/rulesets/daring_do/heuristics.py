@@ -105,7 +105,7 @@ def _appeal(kit: Kit, matchup: Matchup) -> float:
 
 @lru_cache(maxsize=256)
 def weigh_harms(rating: Rating, pinning: float) -> tuple[tuple[float, ...], ...]:
-    """What one shot does: a table for each weapon and the shooter's cover, by radius, the target's kit and its cover."""
+    """What one shot does: a table for each weapon and the shooter's cover, by radius, kit and the target's cover."""
     tables = []
     for by_kit, own_cover in product(zip(*(each.shots for each in rating.versus)), (0, 1)):
         radii = range(0, max(len(it.kill) for it in by_kit), COVERS)

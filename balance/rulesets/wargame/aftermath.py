@@ -8,16 +8,17 @@ from balance.rulesets.wargame.victory import drop
 from balance.table import State, within
 
 
-def wound(dice: Dice, game: Battle, squad: Squad, wounds: int, only: Soldier | None, carries_over: bool) -> None:
-    """Unless `only` one figure can take them, wounds go to the worst wounded, or else to the last in the squad."""
+def wound(dice: Dice, game: Battle, target: Soldier, wounds: int, is_alone: bool, carries_over: bool) -> None:
+    """Unless the target takes them alone, wounds go to the worst wounded in its squad, or else to the last."""
+    squad = target.squad
     while wounds > 0 and squad.wounds > 0:
-        figure = squad.leader
-        if only is not None:
-            figure = only
-        else:
+        figure = target
+        if not is_alone:
+            figure = squad.leader
             for other in squad.figures:
-                if other.wounds > 0 and (other.wounds <= figure.wounds or figure.wounds == 0):
-                    figure = other
+                figure = (
+                    other if (other.wounds > 0) & ((other.wounds <= figure.wounds) | (figure.wounds == 0)) else figure
+                )
         taken = min(wounds, figure.wounds)
         figure.wounds -= taken
         squad.wounds -= taken
@@ -28,7 +29,7 @@ def wound(dice: Dice, game: Battle, squad: Squad, wounds: int, only: Soldier | N
             squad.fallen += 1
         else:
             dice.note("{} has {} of {} wounds left", figure, figure.wounds, squad.kind.wounds)
-        wounds = wounds - taken if carries_over and only is None else 0
+        wounds = wounds - taken if carries_over and not is_alone else 0
 
 
 def settle(dice: Dice, game: Battle) -> None:
@@ -136,7 +137,7 @@ def start_conditions(dice: Dice, game: Battle, squad: Squad) -> None:
         if squad.status & condition.bit and condition.harm.given:
             wounds = max(rolled(dice, squad_entry(condition.harm, squad).roll), 0)
             dice.note("{} is {}, and takes {}", squad, condition, wounds)
-            wound(dice, game, squad, wounds, None, True)
+            wound(dice, game, squad.leader, wounds, False, True)
     settle(dice, game)
 
 

@@ -87,15 +87,14 @@ def resolve(dice: Dice, game: Battle, figure: Soldier, weapon: Attack, aimed_at:
         return
     enemy.inflicted |= weapon.inflicts
     enemy.shock, game.unsettled = max(enemy.shock, Shock.HIT.value), True
-    only = target if weapon.blast > 0.0 else None
-    carries_over = book.rules.excess == Excess.CARRIED
+    is_alone, carries_over = weapon.blast > 0.0, book.rules.excess == Excess.CARRIED
     before = enemy.fallen
     if book.damage.given:
         roll = attack_entry(book.damage, weapon, squad, enemy, distance, cover).roll
-        while hits > 0 and (target.wounds if weapon.blast > 0.0 else enemy.wounds) > 0:
+        while hits > 0 and (target.wounds if is_alone else enemy.wounds) > 0:
             hits, wounds = hits - 1, hit_damage(dice, roll)
             dice.note("A hit does {} wound" if wounds == 1 else "A hit does {} wounds", wounds)
-            wound(dice, game, enemy, wounds, only, carries_over)
+            wound(dice, game, target, wounds, is_alone, carries_over)
     else:
-        wound(dice, game, enemy, hits, only, carries_over)
+        wound(dice, game, target, hits, is_alone, carries_over)
     figure.kills.value += (enemy.fallen - before) * (enemy.side != figure.side)

@@ -22,6 +22,7 @@ from balance.table import COMPASS, HAIR, NO_ROUTE, Shelter, distance, gap, is_fr
 from balance.table.ground import cell_at
 
 BLOCKED = 0.3  # the cost of a place that is taken, since the figure would stop short of it
+ALONG, ACROSS = COMPASS[3]  # a sidestep
 
 
 class Move(IntEnum):
@@ -86,9 +87,8 @@ def offer_evasion(dice: Dice, game: Battle, player: Commander, squad: Squad, qua
         return
     apart = max(distance(leader.x, leader.y, enemy.x, enemy.y), HAIR)
     dx, dy = (enemy.x - leader.x) / apart * move, (enemy.y - leader.y) / apart * move
-    along, across = COMPASS[3]
-    across = across if dice.whim() < 0.5 else -across
-    x, y = leader.x + dx * along - dy * across, leader.y + dy * along + dx * across
+    across = ACROSS if dice.whim() < 0.5 else -ACROSS
+    x, y = leader.x + dx * ALONG - dy * across, leader.y + dy * ALONG + dx * across
     offer_place(dice, game, player, squad, Move.SIDESTEP, x, y)
     if tries_all or liked == Move.STAY:
         offer_place(dice, game, player, squad, Move.WITHDRAW, leader.x - dx, leader.y - dy)
@@ -106,8 +106,8 @@ def offer_cover(dice: Dice, game: Battle, player: Commander, squad: Squad, move:
     if best != NONE:
         x, y = spots.x[best], spots.y[best]
         if not is_free(game.figures, leader, x, y):
-            dx, dy = COMPASS[int(dice.whim() * len(COMPASS))]
-            x, y = x + 2.5 * leader.radius * dx, y + 2.5 * leader.radius * dy
+            way = player.compass[int(dice.whim() * len(player.compass))]
+            x, y = x + 2.5 * leader.radius * way.x, y + 2.5 * leader.radius * way.y
         if HAIR < distance(leader.x, leader.y, x, y) <= move:
             offer_place(dice, game, player, squad, Move.TAKE_COVER, x, y)
 

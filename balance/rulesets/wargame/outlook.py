@@ -72,15 +72,16 @@ def watch(game: Battle, player: Commander, squad: Squad) -> None:
         appeal = (ours.best if is_free | into_melee else ours.charging) + WORTHLESS
         tempting = appeal * nearness * (1.0 + 9.0 * (enemy.load != NONE))
         feared = kinds[enemy.kind.number].menace * enemy.left * nearness * is_free
-        quarry, most_tempting = enemy.number if tempting > most_tempting else quarry, max(tempting, most_tempting)
-        threat, most_feared = enemy.number if feared > most_feared else threat, max(feared, most_feared)
+        number = enemy.number
+        quarry, most_tempting = number if tempting > most_tempting else quarry, max(tempting, most_tempting)
+        threat, most_feared = number if feared > most_feared else threat, max(feared, most_feared)
     if intent.mark != NONE and intent.mark != quarry and enemies[intent.mark].left > 0:
         threat = intent.mark
     threat = NONE if threat == quarry else threat
-    for watched, number in zip(player.watched, (quarry, threat)):
-        watched.number = number
-        if number != NONE:
-            enemy = enemies[number]
+    player.watched[0].number, player.watched[1].number = quarry, threat
+    for watched in player.watched:
+        if watched.number != NONE:
+            enemy = enemies[watched.number]
             watched.ours, watched.theirs = matchup(game, squad, enemy), matchup(game, enemy, squad)
             watched.share = (enemy.foe == NONE) * enemy.left / squad.left * (1.0 if threat == NONE else 0.5)
             watched.is_target = (enemy.foe == NONE or into_melee) and may_attack(game, squad)

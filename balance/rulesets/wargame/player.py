@@ -8,7 +8,7 @@ from balance.dice import Dice
 from balance.rulesets.wargame.heuristics import expected_wounds
 from balance.rulesets.wargame.rolls import MOVED, mean_up_to
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack
-from balance.rulesets.wargame.sighting import nearest_seen, nearest_to
+from balance.rulesets.wargame.sighting import nearest_seen, nearest_to, sees
 from balance.rulesets.wargame.state import (
     NONE,
     Battle,
@@ -21,7 +21,7 @@ from balance.rulesets.wargame.state import (
     measured,
 )
 from balance.rulesets.wargame.victory import is_near
-from balance.table import HAIR, gap, in_sight, within
+from balance.table import HAIR, gap, within
 
 TIE = 0.02  # how far chance settles close choices
 
@@ -97,7 +97,7 @@ def offer_targets(dice: Dice, game: Battle, figure: Soldier, number: int, only: 
             worth = attack_worth(game, figure, gun, target, measured(apart), cover)
             worth += TIE * abs(worth) * dice.whim()
             pays = (worth > player.targets.bar) & ((gun.blast == 0.0) | (worth > 0.0) | is_rooted)
-            if pays and (not is_lone or in_sight(enemy.ground, figure.x, figure.y, target.x, target.y)):
+            if pays and (not is_lone or sees(figure, target)):
                 offer(dice, player.targets, worth, aim_of(gun, enemy, cover), enemy.number, place, 0.0, number)
 
 

@@ -1,5 +1,7 @@
 """Measuring from one squad to another."""
 
+import math
+
 from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad
 from balance.table import HAIR, NO_ROUTE, gap, in_sight, route_length
 
@@ -16,20 +18,28 @@ def nearest_to(figure: Soldier, squad: Squad) -> Soldier:
 def nearest_seen(figure: Soldier, squad: Squad, reach: float) -> int:
     """The place in the squad of the nearest figure in sight and in reach, or NONE."""
     reach += figure.radius + squad.ground.radius + HAIR
-    nearest = NONE
-    for checks_sight in (False, True):  # the nearest of all is usually in sight
-        nearest, least = NONE, reach * reach
-        for place, other in enumerate(squad.figures):
-            dx, dy = other.x - figure.x, other.y - figure.y
-            is_nearer = (other.wounds > 0) & (dx * dx + dy * dy <= least)
-            if checks_sight and is_nearer:
-                is_nearer = in_sight(squad.ground, figure.x, figure.y, other.x, other.y)
-            nearest, least = (place, dx * dx + dy * dy) if is_nearer else (nearest, least)
-        if nearest == NONE or checks_sight:
-            break
-        if in_sight(squad.ground, figure.x, figure.y, squad.figures[nearest].x, squad.figures[nearest].y):
-            break
+    nearest = _nearest_within(figure, squad, reach, False)  # which is usually in sight
+    if nearest == NONE or sees(figure, squad.figures[nearest]):
+        return nearest
+    return _nearest_within(figure, squad, reach, True)
+
+
+def _nearest_within(figure: Soldier, squad: Squad, reach: float, must_see: bool) -> int:
+    nearest, least = NONE, reach * reach
+    for place, other in enumerate(squad.figures):
+        dx, dy = other.x - figure.x, other.y - figure.y
+        squared = dx * dx + dy * dy if other.wounds > 0 else math.inf
+        if must_see and squared <= least and not sees(figure, other):
+            continue
+        nearest, least = place if squared <= least else nearest, min(squared, least)
     return nearest
+
+
+_nearest_within.inline = True  # type: ignore[attr-defined]  # so that the first look makes no call
+
+
+def sees(figure: Soldier, other: Soldier) -> bool:
+    return in_sight(other.squad.ground, figure.x, figure.y, other.x, other.y)
 
 
 def charge_length(game: Battle, squad: Squad, target: Squad) -> float:

@@ -9,6 +9,7 @@ from balance.rulesets.wargame.rolls import Entry, RollTable, entry_at, own_cell,
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
 from balance.rulesets.wargame.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, Shelter, is_sheltered
+from balance.table.ground import BEARINGS, Spot
 from balance.table.nearby import Places
 from balance.table.sides import Edge
 
@@ -130,6 +131,7 @@ class Commander:
     claims: list[int]  # for each objective, the figures that make for it
     watched: list[Watched]  # the quarry, and another unless its number is NONE
     fears_blasts: bool
+    compass: tuple[Spot, ...] = BEARINGS
     # For the move that is being planned:
     need: float = 0.0  # of the squad at its objective
     waits: bool = False  # for its army to catch up
