@@ -4,7 +4,6 @@ numba's own dispatchers optimise each function, and then optimise it again insid
 function is only translated, and LLVM optimises it once, which is several times quicker and inlines better.
 """
 
-import gc
 import inspect
 import re
 import threading
@@ -94,7 +93,6 @@ class Build:
                 parts = self.function(entry).compiled(tuple(parameters)).parts
                 files = [part.object_file for part in parts if part.object_file]
                 codes = [self.llvm.submit(each.code) for each in files]
-                gc.collect(0)  # while LLVM is at work
                 return [each.result() for each in codes], all(each.is_portable for each in files)
             except Exception as error:
                 raise self.failure or Unsupported(str(error)) from error

@@ -106,7 +106,7 @@ _QUICKER = (
 
 @contextlib.contextmanager
 def in_a_hurry() -> Iterator[None]:
-    """Only while numba's lock is held, so that no other code is compiled this way. Garbage collection waits too."""
+    """Only while numba's lock is held, so that no other code is compiled this way. Garbage collection is put off."""
     with contextlib.ExitStack() as undo:
         for owner, name, quicker in _QUICKER:
             undo.callback(setattr, owner, name, getattr(owner, name))
@@ -115,5 +115,8 @@ def in_a_hurry() -> Iterator[None]:
         sys.setswitchinterval(1e-4)  # LLVM's thread needs the GIL for a moment between its long jobs
         if gc.isenabled():
             undo.callback(gc.enable)
+        if not gc.get_freeze_count():  # the two move all that is new to the oldest generation, unsearched
+            undo.callback(gc.unfreeze)
+            undo.callback(gc.freeze)
         gc.disable()
         yield

@@ -28,6 +28,7 @@ ENTRY = "entry"
 _LARGEST_INLINED, _LARGEST_INLINED_ONCE = 200, 1200
 _REFERENCE = re.compile(r'@?"[^"]*"|!\d+')
 _OF_THIS_PROCESS = "numba.dynamic.globals"  # how numba names an address
+_IN_LIBRARIES = ("_ZN", "NRT_", "nrt_")  # and how the functions in its libraries begin
 _serials = itertools.count()
 
 
@@ -100,7 +101,7 @@ class Translation:
         inlined = [each for each in called if each and not each.object_file]
         self.size: int = len(steps) + sum(each.size for each in inlined)
         self.held |= {part: None for each in inlined for part in each.held}
-        if all(each.name in ours or each.name.startswith("llvm.") for each in module.functions):
+        if not any(each.name.startswith(_IN_LIBRARIES) and each.name not in ours for each in module.functions):
             self.libraries = []
         is_large = self.size > (_LARGEST_INLINED_ONCE if is_called_once else _LARGEST_INLINED)
         is_apart = is_entry or ((self.stays_a_call or is_large) and "alwaysinline" not in function.attributes)
