@@ -9,7 +9,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -29,7 +29,7 @@ from balance.contract.settings import annotation, is_roll
 from balance.dice import Rule
 from balance.engine.compiler.built_ins import IN_PLACE
 from balance.engine.compiler.guards import BUILT_INS
-from balance.engine.compiler.haste import in_a_hurry
+from balance.engine.compiler.haste import in_a_hurry, load_all, with_room
 from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.linking import Translation, called_once
 from balance.engine.compiler.pipeline import GuardedPipeline, Pipeline, PlainPipeline
@@ -90,7 +90,7 @@ class Build:
         with global_compiler_lock, in_a_hurry():
             _current.build = self
             try:
-                parts = self.function(entry).compiled(tuple(parameters)).parts
+                parts = with_room(self.function(entry).compiled, tuple(parameters)).parts
                 files = [part.object_file for part in parts if part.object_file]
                 codes = [self.llvm.submit(each.code) for each in files]
                 return [each.result() for each in codes], all(each.is_portable for each in files)
@@ -203,6 +203,8 @@ class Function(Called):
         context, guarded = self.build.context, is_own(source) or source in BUILT_INS.values()
         is_plain = not (guarded or flags.nrt)
         pipeline = PlainPipeline if is_plain else GuardedPipeline if guarded else Pipeline
+        if not is_plain:
+            load_all(context)
         twin = twin_of(source, IN_PLACE if is_plain else BUILT_INS if is_own(source) else {})
         version = compiler.compile_extra(
             context.typing_context, context, twin, parameters, None, flags, {}, into, pipeline
@@ -236,13 +238,19 @@ class Function(Called):
         return result
 
 
+@cache
+def _packer(parameters: tuple[Any, ...]) -> Any:
+    return cpu_target.target_context.get_arg_packer(parameters)
+
+
 def _attempt(context: Any, builder: Any, version: Any, arguments: Sequence[Any]) -> tuple[Any, Any]:
     """Whether a call fails, and its result. numba would also find out with what, and pass that on."""
-    function, returns = context.declare_function(builder.module, version.fndesc), version.signature.return_type
+    function = cgutils.get_or_insert_function(builder.module, version.function_type, version.fndesc.mangled_name)
+    returns = version.signature.return_type
     # The exception has a slot of its own, which LLVM drops. Where numba sees one kept, it leaves out a count of
     # references that `unwinding` would still take back.
     slot, exception = (cgutils.alloca_once(builder, each.type.pointee) for each in function.args[:2])
-    passed = context.get_arg_packer(version.signature.args).as_arguments(builder, arguments)
+    passed = _packer(version.signature.args).as_arguments(builder, arguments)
     status = builder.call(function, [slot, exception, *passed])
     failed = builder.icmp_signed("!=", status, RETCODE_OK)
     result = context.get_returned_value(builder, returns, builder.load(slot))

@@ -3,26 +3,32 @@
 import contextlib
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from importlib import import_module
 from types import BuiltinFunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 from llvmlite.binding import newpassmanagers
 from numba import types
 from numba.core import base, ir, typeinfer
+from numba.core.cpu import CPUContext
 from numba.core.errors import WarningsFixer, new_error_context  # type: ignore[attr-defined]
 from numba.core.interpreter import Interpreter
 from numba.core.lowering import BaseLower
+from numba.core.runtime import rtsys
 from numba.core.typing import BaseContext
 
 from balance.engine.compiler.layout import fields_of
 from balance.engine.compiler.structs import Struct, type_of
 
+T = TypeVar("T")
 _NUMBERS = types.Number | types.Boolean | types.EnumMember
+_SETTLED = _NUMBERS | Struct | types.RangeType | types.Pair
 _HOLDERS = (ir.Inst, list, tuple, dict)
-_get_call_type = types.Function.get_call_type
+_get_call_type, _resolve_call = types.Function.get_call_type, typeinfer.CallConstraint.resolve
 _resolve_getattr, _resolve_value_type = BaseContext.resolve_getattr, BaseContext.resolve_value_type
+load_all = CPUContext.load_additional_registries
 _arithmetic: dict[Any, Any] = {}
 
 
@@ -35,6 +41,15 @@ def _call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> An
     if call and isinstance(call.return_type, _NUMBERS):  # any other result may need memory management
         _arithmetic[key] = call
     return call
+
+
+def _resolve(call: Any, inferer: Any, variables: Any, fnty: Any) -> None:
+    """It would do so even if nothing has changed since the last pass."""
+    given = [fnty, *(variables[each.name].type for each in (*call.args, *dict(call.kws).values()))]
+    if call.vararg or given != getattr(call, "resolved_for", None):
+        _resolve_call(call, inferer, variables, fnty)
+        if call.signature and isinstance(call.signature.return_type, _SETTLED):
+            call.resolved_for = given
 
 
 def _variables(assignment: Any) -> list[Any]:
@@ -74,6 +89,15 @@ def _drop_unused(interpreter: Any) -> None:
     ]
 
 
+def _load_little(context: Any) -> None:
+    """All that the toolkit's own code uses. The rest is arrays and containers, and takes in scipy."""
+    for name in ("builtins", "enumimpl", "iterators", "numbers", "rangeobj", "slicing", "tupleobj", "unicode"):
+        import_module(f"numba.cpython.{name}")
+    import_module("numba.core.optional")
+    rtsys.initialize(context)
+    context.install_registry(import_module("numba.cpython.mathimpl").registry)
+
+
 class _ErrorContext:
     """numba starts a generator round each step, to add to a message that is seldom needed."""
 
@@ -90,6 +114,9 @@ class _ErrorContext:
 
 
 _QUICKER = (
+    (type(types.Type), "__instancecheck__", type.__instancecheck__),  # none of numba's types is a virtual subclass
+    (typeinfer.CallConstraint, "resolve", _resolve),
+    (CPUContext, "load_additional_registries", _load_little),
     (Interpreter, "_remove_unused_temporaries", _drop_unused),
     (BaseContext, "resolve_getattr", _field_type),
     (BaseContext, "resolve_value_type", _value_type),
@@ -120,3 +147,12 @@ def in_a_hurry() -> Iterator[None]:
             undo.callback(gc.freeze)
         gc.disable()
         yield
+
+
+def with_room(function: Callable[..., T], *arguments: Any) -> T:
+    """Python keeps its frames in small blocks, and asks the system for one each time that a deep call needs it."""
+    return function(*arguments)
+
+
+# The block that is made for a frame of this size has as much again to spare.
+with_room.__code__ = with_room.__code__.replace(co_stacksize=2**16)

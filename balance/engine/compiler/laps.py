@@ -57,6 +57,8 @@ def count_laps(blocks: dict[int, Any], file: str) -> None:
     # The toolkit's loops are short, but for those of `lookahead` and the built-ins that a designer calls.
     is_own = not path.is_relative_to(_ENGINE.parent) or path == _ENGINE / "compiler" / "guards.py"
     thinks = path == _ENGINE / "players" / "thinking.py"
+    if all(onward > label for label, block in blocks.items() for onward in block.terminator.get_targets()):
+        return  # it has no loop
     for header in compute_cfg_from_blocks(blocks).loops():
         is_while = not any(blocks[header].find_exprs("iternext"))
         if is_while:

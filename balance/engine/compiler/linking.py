@@ -99,6 +99,7 @@ class Translation:
         steps = [step for block in function.blocks for step in block.instructions]
         called = [ours.get(step.callee.name) for step in steps if isinstance(step, ir.CallInstr)]
         inlined = [each for each in called if each and not each.object_file]
+        self.function_type = function.ftype
         self.size: int = len(steps) + sum(each.size for each in inlined)
         self.held |= {part: None for each in inlined for part in each.held}
         if not any(each.name.startswith(_IN_LIBRARIES) and each.name not in ours for each in module.functions):

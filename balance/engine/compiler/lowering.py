@@ -7,7 +7,8 @@ from typing import Any
 from numba import types
 from numba.core import analysis, cgutils, ir, lowering
 
-from balance.engine.compiler.structs import WORD, as_word, is_index, packed
+from balance.engine.compiler.layout import fields_of
+from balance.engine.compiler.structs import WORD, Struct, as_word, get_field, is_index, packed, type_of
 
 _NUMBERS = types.Number | types.Boolean | types.EnumMember
 
@@ -70,6 +71,13 @@ class LeanLower(lowering.Lower):
                     raise
 
     def lower_expr(self, result_type: Any, expr: Any) -> Any:
+        if (
+            expr.op == "getattr"
+            and isinstance(holder := self.typeof(expr.value.name), Struct)
+            and expr.attr in fields_of(holder.group)
+        ):
+            value = get_field(self.context, self.builder, holder, self.loadvar(expr.value.name), expr.attr)
+            return self.context.cast(self.builder, value, type_of(fields_of(holder.group)[expr.attr]), result_type)
         if expr.op not in ("getiter", "iternext", "pair_first", "pair_second") or self._owns_memory(expr.value.name):
             return super().lower_expr(result_type, expr)
         builder, kind, value = self.builder, self.typeof(expr.value.name), self.loadvar(expr.value.name)

@@ -240,7 +240,7 @@ def field_address(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
 
 
 @lower_getattr_generic(Struct)
-def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+def get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
     if name not in fields_of(struct.group):  # a method of script dice, whose value is its receiver
         return pointer
     frozen = not WordKind("struct", struct.group).changes
