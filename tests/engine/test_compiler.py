@@ -15,6 +15,7 @@ from balance.dice import Dice
 from balance.engine import cache
 from balance.engine.compiler import functions, kernel
 from balance.engine.inspection.fingerprint import fingerprint
+from balance.scenario.bundle import bundled_scenarios
 
 RULE = """
 import balance, chart
@@ -102,6 +103,24 @@ def test_the_toolkits_functions_are_translated_once_until_what_they_read_changes
     assert plus(20) == ([21], ["looped"])
     toolkit["EXTRA"] = 2
     assert plus(20) == ([22], ["looped", "outer", "inner"])
+
+
+def test_a_rule_of_the_toolkits_follows_a_change_to_what_it_reads():
+    toolkit = {"__name__": "balance.somewhere", "balance": balance}
+    exec(
+        "def inner(): return EXTRA\n@balance.rule\ndef outer(dice) -> int:\n dice.checkpoint()\n return inner()",
+        toolkit,
+    )
+    for toolkit["EXTRA"] in (1, 2, 1):
+        assert outcomes(toolkit["outer"]) == [toolkit["EXTRA"]]
+
+
+@pytest.mark.parametrize("scenario", {name.partition("/")[0]: name for name in bundled_scenarios()}.values())
+def test_a_bundled_game_compiles_without_numbas_arrays(folder, scenario):
+    """If it needed them, it would be built twice, and play more slowly."""
+    script = f"import balance, sys; balance.run({scenario!r}, games=1); print('numba.np.arraymath' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (done.stdout, "Compiling" in done.stderr, "Python" in done.stderr) == ("False\n", True, False)
 
 
 def test_running_a_cell_again_takes_effect_in_the_rules_that_call_it():

@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 from balance.dice import Rule
 from balance.dice.stream import BITS
-from balance.engine.compiler.dice import first_draw, for_game, new_dice
+from balance.engine.compiler.dice import first_draw, for_game, instruction, new_dice
 from balance.engine.compiler.functions import Build
 from balance.engine.compiler.layout import Unsupported, WordKind
 from balance.engine.compiler.protocol import AT_GAME, BIN_BITS, STOP, first_slots
@@ -35,8 +35,7 @@ def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) ->
                 return
             control[AT_GAME] = row
             if stateful:
-                for word in range(state_words):
-                    state[word] = fresh[word]
+                copy_words(state, fresh, state_words)
             store(columns, row, height, rule(for_game(dice, key, first + row, budget), *arguments))
             if stateful:
                 for column in range(watched_words):
@@ -49,6 +48,12 @@ def build_runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int) ->
         return Build(False, not stateful, shortcuts, slot_words).link(play, parameters, rule)
     except Unsupported:  # perhaps only because it makes lists or arrays
         return Build(True, False, shortcuts, slot_words).link(play, parameters, rule)
+
+
+@instruction(_INT)
+def copy_words(_context: Any, builder: Any, target: Any, source: Any, count: Any) -> Any:
+    cgutils.raw_memcpy(builder, target, source, count, 8)
+    return count
 
 
 def build_table_drawer() -> tuple[list[bytes], bool]:

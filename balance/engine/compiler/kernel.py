@@ -16,19 +16,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from balance import messages
 from balance.dice import Rule
 from balance.engine.cache import cache_folder, keep, turn_to_make
 from balance.engine.compiler.layout import Image, Unsupported, WordKind, kind_of
-from balance.engine.inspection.fingerprint import fingerprint
-from balance.engine.inspection.outside_names import place, runs_own_code
+from balance.engine.inspection.fingerprint import fingerprint, reachable
+from balance.engine.inspection.outside_names import Meanings, is_library, place, runs_own_code
 from balance.engine.play import Play
 from balance.engine.threads import Threads, result_of, undisturbed
 
 _MOST_BYTES = 100_000_000
 _loaded: dict[str, "Kernel | Unsupported"] = {}
+_names: dict[tuple[Any, ...], tuple[str, Meanings]] = {}
 _lock = threading.Lock()
 
 
@@ -73,7 +75,7 @@ def runner(rule: Rule[..., Any], kinds: Sequence[WordKind], width: int, title: s
 
         return build_runner(rule, kinds, width)
 
-    return _kernel(fingerprint(rule, tuple(kinds), width), build, 14, title, runs_own_code(rule.function))
+    return _kernel(_name_of(rule, tuple(kinds), width), build, 14, title, runs_own_code(rule.function))
 
 
 def routine(function: Callable[..., int], *kinds: type, play: Play | None = None) -> Callable[..., int | None]:
@@ -90,8 +92,10 @@ def routine(function: Callable[..., int], *kinds: type, play: Play | None = None
 
     name = f"{function.__module__}.{function.__name__}"
     if play:
-        lines = [site.line for site in play.players.sites]
-        name += fingerprint(play.rule, [kind_of(type(each)) for each in play.arguments], len(play.shape.fields), lines)
+        lines = tuple(site.line for site in play.players.sites)
+        name += _name_of(
+            play.rule, tuple(kind_of(type(each)) for each in play.arguments), len(play.shape.fields), lines
+        )
     title = f"the players of {play.name}" if play else "the solver"
     kernel = _kernel(name, build, 2, title, play is not None and runs_own_code(play.rule.function))
 
@@ -117,6 +121,19 @@ def table_drawer() -> Kernel:
         return build_table_drawer()
 
     return _kernel("table", build, 9, "the dice")
+
+
+def _name_of(rule: Rule[..., Any], *more: Any) -> str:
+    """Their fingerprint. A whole game's takes as long as a thousand of its games, so a bundled one's is kept."""
+    if runs_own_code(rule.function):
+        return fingerprint(rule, *more)
+    key = rule.function, *more
+    if key not in _names or not _names[key][1].hold():
+        functions = dict.fromkeys(
+            each for each in reachable(rule) if isinstance(each, FunctionType) and not is_library(each)
+        )
+        _names[key] = fingerprint(rule, *more), Meanings(*functions)
+    return _names[key][0]
 
 
 def _kernel(

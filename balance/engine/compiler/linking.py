@@ -9,19 +9,18 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import cache, partial
+from functools import cache
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from balance.dice import Rule
 from balance.engine.inspection.fingerprint import reachable
-from balance.engine.inspection.outside_names import instructions, is_own, outside_names
+from balance.engine.inspection.outside_names import Meanings, instructions
 
 ENTRY = "entry"
 # Instructions before optimising, with those of all that it may inline. More costs seconds and gains no speed.
@@ -68,15 +67,12 @@ class Translation:
         self.held = {self: None}  # with all of those that it may inline
         self.libraries: list[Any] = []  # numba's own, which it may call
         self._reload_init: set[Any] = set()
-        look_ups = [each.look_up for each in outside_names(source)]
-        look_ups += [partial(getattr, source, name) for name in ("__code__", "__defaults__", "__kwdefaults__")]
-        self._read = [(look_up, look_up()) for look_up in look_ups]
-        can_change = any(isinstance(value, list | np.ndarray) for _, value in self._read)
-        self.is_general = not (is_own(source) or source.__closure__ or can_change)  # whether it suits another build
+        self._meanings = Meanings(source)
+        self.is_general = not source.__closure__  # whether it suits another build
 
     def can_serve_again(self) -> bool:
         """Whether every name in it, and in all that it calls, still means what it did."""
-        return all(part.is_general and all(look_up() is value for look_up, value in part._read) for part in self.parts)
+        return all(part.is_general and part._meanings.hold() for part in self.parts)
 
     def create_ir_module(self, name: str) -> Any:
         self._module = ir.Module(name)

@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 from balance.engine.compiler import faces
 from balance.engine.compiler.dice import instruction, room_for
-from balance.engine.compiler.drivers import storer, unpacker
+from balance.engine.compiler.drivers import copy_words, storer, unpacker
 from balance.engine.compiler.functions import Build, Caught, current_build
 from balance.engine.compiler.layout import Unsupported, WordKind, inline, kind_of
 from balance.engine.compiler.structs import POINTER, Struct
@@ -55,8 +55,7 @@ def _stand_ins(play: Play, build: Build) -> dict[Any, Any]:
         store(dice.outcome, 0, 1, rule(dice, *unpack(_as_words(dice.arguments))))
 
     def play_afresh(dice: Any) -> None:
-        for word in range(dice.state_words):
-            dice.state[word] = dice.fresh[word]
+        copy_words(dice.state, dice.fresh, dice.state_words)
         store(dice.outcome, 0, 1, rule(dice, *unpack(dice.state)))
         for column in range(len(dice.watched)):
             dice.outcome[1 + column] = dice.state[dice.watched[column]]

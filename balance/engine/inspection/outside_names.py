@@ -10,10 +10,13 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 ABSENT: Any = object()  # the value of a built-in's name, or of a global that is not set yet
 CALLS_OWN = "calls_own_code"  # marks a copy of a function that leads to a variant
 _LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "pydantic"}
 _ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR", "IMPORT_FROM")
+_OF_A_FUNCTION = ("__code__", "__defaults__", "__kwdefaults__")
 _SHORT_LOADS = ("LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT")
 
 
@@ -49,6 +52,20 @@ def outside_names(function: FunctionType) -> list[OutsideName]:
             inside = [name for name in uses.names if name in vars(module) or (name in lazy and hasattr(module, name))]
             names += [named(name, partial(getattr, module, name, ABSENT), owner) for name in inside]
     return names
+
+
+class Meanings:
+    """What the names in some functions mean now. What is made of the toolkit's own is good for as long as they do."""
+
+    def __init__(self, *functions: FunctionType) -> None:
+        look_ups = [each.look_up for function in functions for each in outside_names(function)]
+        look_ups += [partial(getattr, function, name) for function in functions for name in _OF_A_FUNCTION]
+        self._read = [(look_up, look_up()) for look_up in look_ups]
+        can_change = any(isinstance(value, list | np.ndarray) for _, value in self._read)
+        self._can_hold = not (can_change or any(map(is_own, functions)))
+
+    def hold(self) -> bool:
+        return self._can_hold and all(look_up() is value for look_up, value in self._read)
 
 
 def imports_in(code: CodeType) -> set[str]:
