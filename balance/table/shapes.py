@@ -59,7 +59,8 @@ def gap_from(x: float, y: float, figure: Figure, other: Figure) -> float:
 
 def within(figure: Figure, other: Figure, reach: float) -> bool:
     """Whether two bases are at most this far apart. Rounding never puts one that is just in reach out of it."""
-    return gap(figure, other) <= reach + HAIR
+    dx, dy, reach = other.x - figure.x, other.y - figure.y, reach + figure.radius + other.radius + HAIR
+    return dx * dx + dy * dy <= reach * abs(reach)
 
 
 def holds(shape: Shape, x: float, y: float, margin: float) -> bool:

@@ -76,7 +76,7 @@ def _activate(dice: Dice, game: Match, squad: Squad) -> None:
         keep_lines(game, own)
         if (not ends_activation(game.rules, plan.kind)) & (squad.place == Place.TABLE) & (squad.shooters > 0):
             target = _shoot(dice, game, own, plan.kind == Action.AIM)
-        take_stock(game, own, target)
+        take_stock(game, own, plan.kind, target)
 
 
 def _shoot(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sightline | None:
@@ -109,9 +109,9 @@ def _members_left(game: Battle, side: int) -> int:
     if _has_lost(game, side):
         return 0
     aboard, routed, left = game.rules.aboard_survive or _has_lost(game, 1 - side), game.rules.routed_survive, 0
-    for squad in game.squads:
+    for squad in game.armies[side].squads:
         counts = (aboard | (squad.place != Place.STARSHIP)) & (routed | (squad.place != Place.GONE))
-        left += squad.living * (counts & (squad.side == side))
+        left += squad.living * counts
     return left
 
 

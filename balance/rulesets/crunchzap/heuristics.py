@@ -6,7 +6,7 @@ from balance.rulesets.crunchzap.odds import check_of, hits_of
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Match, Sightline
 from balance.rulesets.crunchzap.sighting import keep_lines, look
 from balance.rulesets.crunchzap.squads import speed
-from balance.rulesets.crunchzap.state import Place
+from balance.rulesets.crunchzap.state import Action, Place
 from balance.rulesets.crunchzap.tactics import Tactic
 from balance.table import Shelter, gap_from
 
@@ -38,9 +38,10 @@ def size_up_all(game: Match) -> None:
         keep_lines(game, known)
 
 
-def take_stock(game: Match, own: Appraisal, target: Sightline | None) -> None:
+def take_stock(game: Match, own: Appraisal, action: int, target: Sightline | None) -> None:
     """After an activation, size up the squads that it may have changed."""
-    size_up(game, own)
+    if action != Action.AIM and action != Action.HOLD and action != Action.COOL:
+        size_up(game, own)
     if own.has_blast:
         for line in own.lines:
             size_up(game, line.foe)

@@ -17,7 +17,7 @@ MOST_WEAPONS = 60  # kinds that one side carries
 def seat_players(deployment: Deployment, game: Match) -> None:
     scenario, kinds = deployment.scenario, []
     for index, side in enumerate(scenario.sides):
-        squads = [squad for squad in game.squads if squad.side == index]
+        squads = game.armies[index].squads
         thrown = {each.name: each.weapon.thrown for squad in squads for each in squad.weapons}
         if len(thrown) > MOST_WEAPONS:
             raise BadInput(
@@ -62,7 +62,7 @@ def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list
     is_plain = bool(rolling) and _is_plain(rolling[0])
     return Appraisal(
         squad=squad,
-        rank=sum(squad.army.squads_at) - len(squad.friends) - 1,
+        rank=squad.army.squads.index(squad),
         guns=own_guns,
         grenades=own_grenades,
         gun_range=max((arm.carried.weapon.range for arm in own_guns), default=max(reach, 0.0)),

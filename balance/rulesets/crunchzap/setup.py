@@ -106,8 +106,9 @@ def _field(game: Battle, side: int, unit: Unit, weapons: list[Carried], counters
         place=Place.STARSHIP if aboard else Place.TABLE,
         **counters,
     )
-    for friend in (each for each in game.squads if each.side == side):
+    for friend in army.squads:
         friend.friends.append(squad)
+    army.squads.append(squad)
     army.squads_at[squad.place] += 1
     army.is_beaten = False
     game.squads.append(squad)

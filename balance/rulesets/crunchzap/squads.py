@@ -8,7 +8,6 @@ from balance.table import (
     Figure,
     Shelter,
     State,
-    distance,
     gap,
     in_sight,
     is_clear,
@@ -157,7 +156,8 @@ def is_unguarded(game: Battle, squad: Squad, x: float, y: float) -> bool:
     near = False
     for other in game.bases:
         room = squad.radius + other.radius + game.rules.teleport_clearance * (other.side != squad.side)
-        near |= (other.state == State.STANDING) & (distance(x, y, other.x, other.y) < room - HAIR)
+        dx, dy, room = other.x - x, other.y - y, (room - HAIR) * (other.state == State.STANDING)
+        near |= dx * dx + dy * dy < room * abs(room)
     return not near
 
 

@@ -61,6 +61,7 @@ class SideState:
     name: str
     strength: int  # members at the start
     berths: int  # free places aboard its starship
+    squads: list["Squad"] = field(default_factory=list)
     squads_at: list[int]  # how many are in each Place, which `send` keeps true
     is_beaten: bool = True  # it has no squad left in the game
     absent: int = 0  # turns running that ended with none of its squads on the table

@@ -35,9 +35,13 @@ def _is_in_view(line: Sightline, reach: float) -> bool:
 
 
 def choose_gun(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: bool) -> Arm | None:
-    player = game.players[own.squad.side]
     if len(own.guns) == 1:
         return own.guns[0] if can_use(own.guns[0].carried, line.away) else None
+    return _choose_among_guns(dice, game, own, line, aimed)
+
+
+def _choose_among_guns(dice: Dice, game: Match, own: Appraisal, line: Sightline, aimed: bool) -> Arm | None:
+    player = game.players[own.squad.side]
     for number in range(len(own.guns)):
         arm = own.guns[number]
         if can_use(arm.carried, line.away):
