@@ -77,3 +77,7 @@ def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     else:
         verb = "move" if squad.vehicle is None else "drive"
         dice.note('{} {} {:.1f}" to ({:.0f}, {:.0f})', squad, verb, gone, squad.x, squad.y)
+
+
+# For the compiler, as a game makes many of these calls.
+carry_out.inline = True  # type: ignore[attr-defined]

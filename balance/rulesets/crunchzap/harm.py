@@ -119,3 +119,7 @@ def check_morale(dice: Dice, game: Battle, squad: Squad, cause: Carried) -> None
         dismount(squad)
         form_up(game, squad)
     dice.note("{} check morale at {:+}: {}", squad, modifier, result)
+
+
+# For the compiler, as a game makes many of these calls.
+take_hit.inline = True  # type: ignore[attr-defined]

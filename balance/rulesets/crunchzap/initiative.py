@@ -75,3 +75,7 @@ def _roll_again(dice: Dice, game: Battle, count: int, place: int, lots: bool) ->
 
 def _roll(dice: Dice, game: Battle, squad: Squad) -> int:
     return roll_initiative(dice, game.rules, squad.training, squad.pinned, squad.members[0].killed)
+
+
+# For the compiler, as a game makes many of these calls.
+_roll.inline = True  # type: ignore[attr-defined]

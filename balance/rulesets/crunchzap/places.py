@@ -215,3 +215,7 @@ def _offer_landing(
 ) -> None:
     shelter = Shelter.ALL_ROUND if kind == Landing.IN_COVER and can_hide(game.rules, own.squad) else Shelter.OPEN
     offer(dice, player.landings, outlook(game, player, own, x, y, shelter) + luck(dice, player), kind, 0, x, y)
+
+
+# For the compiler, as a game makes many of these calls.
+offer_moves.inline = True  # type: ignore[attr-defined]

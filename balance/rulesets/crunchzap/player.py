@@ -108,3 +108,7 @@ def _offer_vehicles(dice: Dice, game: Match, player: Commander, own: Appraisal, 
 
 def _doomed(game: Match, vehicle: Vehicle) -> bool:
     return vehicle.failures > 0 and vehicle.failures + 1 >= game.rules.wrecked_after
+
+
+# For the compiler, as a game makes many of these calls.
+choose_action.inline = _offer_staying.inline = True  # type: ignore[attr-defined]

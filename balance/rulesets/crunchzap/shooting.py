@@ -77,3 +77,7 @@ def lay_smoke(dice: Dice, game: Battle, squad: Squad, grenade: Carried, x: float
     cloud = add_smoke(game.clouds, x, y, weapon.blast, weapon.lasts)
     dice.trace("blast", cloud, cloud.radius)
     dice.note("{} throw {} to ({:.0f}, {:.0f})", squad, weapon.told, x, y)
+
+
+# For the compiler, as a game makes many of these calls.
+volley.inline = True  # type: ignore[attr-defined]

@@ -114,3 +114,7 @@ def _urgency(game: Match, squad: Squad) -> float:
     for line in own.lines:
         engaged |= _is_in_view(line, FAR / 2)
     return engaged * (1.0 + own.frailty)
+
+
+# For the compiler, as a game makes many of these calls.
+choose_target.inline = True  # type: ignore[attr-defined]

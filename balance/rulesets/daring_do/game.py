@@ -100,3 +100,7 @@ def fight(dice: Dice, game: Battle, figure: Combatant) -> None:
                 dice.note("{} kills {}", winner, loser)
             else:
                 dice.note("{} is beaten back, but cannot die in melee", loser)
+
+
+# For the compiler, as a game makes many of these calls.
+move.inline = True  # type: ignore[attr-defined]

@@ -84,3 +84,7 @@ def wander(dice: Dice, game: Battle, player: Commander, figure: Combatant) -> No
     if has_room(game, figure, x, y) and path_is_clear(figure.ground, figure.x, figure.y, x, y, figure.radius):
         offer(dice, player.moves, 1.0, Move.WANDER, 0, x, y)
     offer(dice, player.moves, 0.0, Move.STAY, 0, figure.x, figure.y)
+
+
+# For the compiler, as a game makes many of these calls.
+plan_move.inline = True  # type: ignore[attr-defined]

@@ -170,3 +170,7 @@ def suffer(game: Battle, result: Shot, shooter: Combatant, weapon: Weapon, targe
         if target.side != shooter.side:
             shooter.kills.value += 1
             kills.value += 1
+
+
+# For the compiler, as a game makes many of these calls.
+needed.inline = take_shot.inline = True  # type: ignore[attr-defined]

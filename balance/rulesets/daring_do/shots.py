@@ -144,3 +144,7 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
         radius = wider
     burst = choose(dice, player.bursts)
     return 0 if burst is None else burst.target
+
+
+# For the compiler, as a game makes many of these calls.
+declare.inline = True  # type: ignore[attr-defined]
