@@ -40,8 +40,9 @@ def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int)
         notes = player.behind_cover[place]
         notes.entry = 2 * notes.kit + seems_covered(notes.figure, shooter.x, shooter.y)
     for place in range(first, last):
-        weapon = shooter.arms[place].weapon
-        if may_reach(game.armies[1 - shooter.side].extent, shooter.x, shooter.y, weapon.range + shooter.radius):
+        weapon, extent = shooter.arms[place].weapon, game.armies[1 - shooter.side].extent
+        reach = weapon.range + shooter.radius
+        if reach >= player.longest_shot or may_reach(extent, shooter.x, shooter.y, reach):
             offer_targets(dice, game, player, shooter, place)
             if weapon.shells_buildings:
                 offer_buildings(dice, game, player, shooter, place)
