@@ -124,7 +124,8 @@ def _shortlists(
 
     screens = between((shape for shape in shapes if shape.kind != Terrain.COVER), 0.0)
     walls = between(solid, radius)
-    is_near = np.reshape([holds(shape, *middles, reach + slack(shape)) for shape in shapes], (-1, CELLS * CELLS))
+    x, y = middles
+    is_near = np.reshape([holds(shape, x, y, reach + slack(shape)) for shape in shapes], (-1, CELLS * CELLS))
     near = [tuple(compress(shapes, each)) for each in is_near.T.tolist()]
     alike = {each: each for each in near}  # so that each is laid out once
     return tuple(alike[each] for each in near), tuple(places), screens, walls

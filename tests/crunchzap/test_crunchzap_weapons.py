@@ -166,8 +166,11 @@ def test_the_players_follow_a_variant():
     def fearless(dice, rules, modifier, pinned):
         return Morale.FINE
 
-    told = [balance.testing.playthrough("crunchzap/drop-assault", plugin=each) for each in (None, fearless)]
-    assert ["throws a psych grenade" in each for each in told] == [True, False]
+    def throws(plugin):
+        told = (balance.testing.playthrough("crunchzap/drop-assault", game=game, plugin=plugin) for game in range(8))
+        return any("throws a psych grenade" in each for each in told)
+
+    assert throws(None) and not throws(fearless)
 
 
 @pytest.mark.parametrize(

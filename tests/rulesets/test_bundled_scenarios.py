@@ -44,4 +44,6 @@ def test_an_empty_side_loses_at_once_and_two_draw(name):
 def test_the_largest_force_deploys_and_wins(name):
     red = counts(name, "red")
     settings = dict.fromkeys(red, 0) | {red[0]: 500} if red else {"black.fighters": 500}
+    if name == "crunchzap/skirmish":  # where the force is one squad, which a single check could rout
+        settings |= {"routed_at": -1000, "pinned_at": -1000}
     assert set(games(name, settings).outcome) <= {"red", "black"}

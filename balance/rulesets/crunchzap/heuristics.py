@@ -71,6 +71,8 @@ def survey(game: Match, player: Commander, own: Appraisal) -> tuple[float, float
         if foe.squad.place != Place.TABLE:
             continue
         _weigh_up(game, tactic, own, foe)
+        if squad.place != Place.TABLE:
+            continue
         shot = max(shot, fire_at(game, tactic, own, foe, sighted, False, line.cover))
         aimed = max(aimed, fire_at(game, tactic, own, foe, sighted, True, line.cover))
         risk += fire_from(game, tactic, own, foe, sighted, True, line.covered)

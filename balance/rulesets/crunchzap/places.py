@@ -5,6 +5,7 @@ from balance.dice import Dice
 from balance.rulesets.crunchzap.firepower import fire_at
 from balance.rulesets.crunchzap.heuristics import marches, outlook
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Commander, Landing, Match
+from balance.rulesets.crunchzap.settling import SNUB, is_snug, is_wanted
 from balance.rulesets.crunchzap.squads import can_hide, can_land, is_unguarded, shelter_for
 from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
 from balance.table import (
@@ -32,11 +33,15 @@ def luck(dice: Dice, player: Commander) -> float:
     return (player.tactic.whim + HAIR) * dice.whim()
 
 
-def _luck_at(player: Commander, spin: float, place: int) -> float:
-    """As `luck`, for many places from one whim, so that skipping some of them shifts no later choice."""
+def _whim_at(spin: float, place: int) -> float:
+    """Many whims from one, so that skipping some of them shifts no later choice."""
     seed = place + 31
     turns = spin * (seed * seed * seed)
-    return (player.tactic.whim + HAIR) * (turns - int(turns))
+    return turns - int(turns)
+
+
+def _luck_at(player: Commander, spin: float, place: int) -> float:
+    return (player.tactic.whim + HAIR) * _whim_at(spin, place)
 
 
 def _most_for(game: Match, player: Commander, own: Appraisal, stride: float) -> tuple[float, float]:
@@ -64,10 +69,21 @@ def _most_for(game: Match, player: Commander, own: Appraisal, stride: float) -> 
 
 
 def offer_moves(
-    dice: Dice, game: Match, player: Commander, own: Appraisal, action: int, stride: float, bonus: float, hunting: bool
+    dice: Dice,
+    game: Match,
+    player: Commander,
+    own: Appraisal,
+    action: int,
+    stride: float,
+    bonus: float,
+    hunting: bool,
+    spin: float,
 ) -> None:
-    """To cover, towards the enemy, and the full distance in a few directions, where the player expects no cover."""
-    ground, squad, menu, spin = game.ground, own.squad, player.actions, dice.whim()
+    """To cover, towards the enemy, and the full distance in a few directions, where the player expects no cover.
+
+    `spin` is a whim, from which all their luck comes.
+    """
+    ground, squad, menu = game.ground, own.squad, player.actions
     in_open, in_cover = _most_for(game, player, own, stride)
     moves = stride * (1.0 / max(game.rules.move, 1.0))
     # The most that being near the enemy, or far, can be worth. With nobody to shoot, a detour counts as progress.
@@ -187,35 +203,39 @@ def room_to_land(dice: Dice, game: Match, own: Appraisal) -> tuple[bool, float, 
 
 def offer_landings(dice: Dice, game: Match, player: Commander, own: Appraisal, x: float, y: float) -> None:
     """In cover, as near to the likeliest target as the rules allow, at (x, y), or anywhere."""
-    ground, squad = game.ground, own.squad
+    ground, squad, best, spin = game.ground, own.squad, NEVER, dice.whim()
     for spot in ground.cover_spots:
         if is_unguarded(game, squad, spot.x, spot.y):
-            _offer_landing(dice, game, player, own, Landing.IN_COVER, spot.x, spot.y)
-    prey, most = squad, NEVER
+            worth = _offer_landing(dice, game, player, own, Landing.IN_COVER, spot.x, spot.y, luck(dice, player))
+            best = max(best, worth)
+    settled = is_snug(player, own, best)
+    if not is_wanted(player.landings, settled):
+        return
+    prey, most, snub = squad, NEVER, SNUB * settled
     for line in own.lines:
-        appeal = line.foe.appeal + luck(dice, player)
+        appeal = line.foe.appeal + _luck_at(player, spin, 3 * LANDINGS + line.foe.rank)
         if (line.foe.squad.place == Place.TABLE) & (appeal > most):
             prey, most = line.foe.squad, appeal
-    away, heading = game.rules.teleport_clearance + squad.radius + prey.radius, int(len(player.compass) * dice.whim())
-    for turn in range(0 if prey is squad else len(player.compass)):
-        way = player.compass[(heading + 7 * turn) % len(player.compass)]  # which comes to every direction
+    away, ways = game.rules.teleport_clearance + squad.radius + prey.radius, len(player.compass)
+    for turn in range(0 if prey is squad else ways):
+        way = player.compass[(int(ways * spin) + 7 * turn) % ways]  # which comes to every direction
         near_x, near_y = prey.x + way.x * away, prey.y + way.y * away
         if can_land(game, squad, near_x, near_y):
-            _offer_landing(dice, game, player, own, Landing.NEAR_ENEMY, near_x, near_y)
+            _offer_landing(
+                dice, game, player, own, Landing.NEAR_ENEMY, near_x, near_y, _luck_at(player, spin, -1) - snub
+            )
             break
-    _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
-    for _ in range(LANDINGS - len(ground.cover_spots) - 1):
-        x, y = ground.width * dice.whim(), ground.depth * dice.whim()
-        if can_land(game, squad, x, y):
-            _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y)
+    for number in range(max(LANDINGS - len(ground.cover_spots), 1)):
+        if number == 0 or can_land(game, squad, x, y):
+            _offer_landing(dice, game, player, own, Landing.ELSEWHERE, x, y, _luck_at(player, spin, 3 * number) - snub)
+        x, y = ground.width * _whim_at(spin, 3 * number + 1), ground.depth * _whim_at(spin, 3 * number + 2)
 
 
 def _offer_landing(
-    dice: Dice, game: Match, player: Commander, own: Appraisal, kind: Landing, x: float, y: float
-) -> None:
+    dice: Dice, game: Match, player: Commander, own: Appraisal, kind: Landing, x: float, y: float, bonus: float
+) -> float:
+    """Returns what the place is worth without the bonus."""
     shelter = Shelter.ALL_ROUND if kind == Landing.IN_COVER and can_hide(game.rules, own.squad) else Shelter.OPEN
-    offer(dice, player.landings, outlook(game, player, own, x, y, shelter) + luck(dice, player), kind, 0, x, y)
-
-
-# For the compiler, as a game makes many of these calls.
-offer_moves.inline = True  # type: ignore[attr-defined]
+    worth = outlook(game, player, own, x, y, shelter)
+    offer(dice, player.landings, worth + bonus, kind, 0, x, y)
+    return worth

@@ -5,6 +5,7 @@ from balance.dice import Dice
 from balance.rulesets.crunchzap.heuristics import exposure, frailty, survey
 from balance.rulesets.crunchzap.places import luck, offer_fetch, offer_landings, offer_moves, room_to_land
 from balance.rulesets.crunchzap.scratch import Appraisal, Commander, Match
+from balance.rulesets.crunchzap.settling import SNUB, is_settled, is_wanted
 from balance.rulesets.crunchzap.squads import can_board, can_teleport_up, is_spare, speed
 from balance.rulesets.crunchzap.state import Action, Place, Squad, Vehicle
 from balance.table import Shelter
@@ -21,12 +22,14 @@ def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
     tactic, stride = player.tactic, speed(game.rules, squad)
     here = weigh(tactic, shelter=squad.shelter != Shelter.OPEN) - player.haste * player.to_go
     here += exposure(player, risk, threat)
-    _offer_staying(dice, game, player, own, here, shot, aimed, risk)
+    staying = _offer_staying(dice, game, player, own, here, shot, aimed, risk)
     if can_teleport_up(game.rules, squad):
         worth = here + _lift_worth(game, player, own, shot, risk) + luck(dice, player)
         offer(dice, player.actions, worth, Action.TELEPORT_UP)
-    if stride > 0.0:
-        offer_moves(dice, game, player, own, Action.MOVE.value, stride, weigh(tactic, inertia=-1.0), shot <= 0.0)
+    settled, spin = shot > 0.0 and is_settled(game, player, own, stride, shot, risk, staying), dice.whim()
+    if stride > 0.0 and is_wanted(player.actions, settled):
+        bonus = weigh(tactic, inertia=-1.0) - SNUB * settled
+        offer_moves(dice, game, player, own, Action.MOVE.value, stride, bonus, shot <= 0.0, spin)
     if len(game.vehicles) > 0:
         _offer_vehicles(dice, game, player, own, here + weigh(tactic, fire=shot * squad.shooters), stride)
     return choose(dice, player.actions)
@@ -50,22 +53,25 @@ def _choose_aboard(dice: Dice, game: Match, player: Commander, own: Appraisal) -
 
 def _offer_staying(
     dice: Dice, game: Match, player: Commander, own: Appraisal, here: float, shot: float, aimed: float, risk: float
-) -> None:
-    """`here` is the worth of the place, and the last three are its `outlook`."""
+) -> float:
+    """`here` is the worth of the place, and the last three its `outlook`. Returns the worth of standing to fight."""
     squad, tactic, whim = own.squad, player.tactic, luck(dice, player)
     shooters, leader, heeded = squad.shooters, squad.members[0], player.patience * risk
+    most = weigh(tactic, fire=max(aimed, shot) * shooters)
     if aimed > 0.0 and shooters > 0:  # on the same whim as holding, which it never loses to by chance
         offer(dice, player.actions, here + weigh(tactic, fire=aimed * shooters) + whim, Action.AIM)
     offer(dice, player.actions, here + weigh(tactic, fire=shot * shooters) + whim, Action.HOLD)
     if squad.overheated > 0:
         worth = weigh(tactic, fire=shot * (shooters + squad.overheated), cool=squad.overheated)
         offer(dice, player.actions, here + worth + luck(dice, player), Action.COOL)
+        most = max(most, worth)
     if squad.wounded > 0:
         patients = squad.wounded + (leader.wounded and not leader.killed)  # a leader counts twice
         steadier = own.frailty - frailty(own, squad.fallen - squad.wounded, leader.killed, squad.pinned)
         guns = shooters + (0 if game.rules.wounded_shoot else squad.wounded)
         worth = weigh(tactic, fire=shot * guns, heal=patients, timidity=heeded * steadier)
         offer(dice, player.actions, here + worth + luck(dice, player), Action.HEAL)
+        most = max(most, worth)
     if squad.has_shields and squad.shielded < squad.living:
         fried = squad.living - squad.shielded
         worth = weigh(tactic, fire=shot * shooters, shields=fried, bracing=risk * fried / squad.living)
@@ -74,6 +80,7 @@ def _offer_staying(
         steadier = own.frailty - frailty(own, squad.fallen, squad.leader_down, False)
         worth = weigh(tactic, rally=1.0, timidity=heeded * steadier)
         offer(dice, player.actions, here + worth + luck(dice, player), Action.RALLY)
+    return here + most
 
 
 def _lift_worth(game: Match, player: Commander, own: Appraisal, shot: float, risk: float) -> float:
@@ -98,7 +105,7 @@ def _offer_vehicles(dice: Dice, game: Match, player: Commander, own: Appraisal, 
         sound = not _doomed(game, vehicle)
         if vehicle is squad.vehicle:
             relief = weigh(tactic, bail_out=not sound, ride=-1.0 * sound)
-            offer_moves(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief, False)
+            offer_moves(dice, game, player, own, Action.LEAVE.value, game.rules.leave_move, relief, False, dice.whim())
         elif can_board(game.rules, squad, vehicle):
             worth = firing + weigh(tactic, ride=sound) + luck(dice, player)
             offer(dice, player.actions, worth, Action.BOARD, number)

@@ -58,6 +58,7 @@ class Appraisal:
     long_gun: WeaponOdds
     mixed_reach: float
     long_gun_only: bool  # it has no other gun
+    relies_on_it: bool  # nor a grenade that wounds
     has_blast: bool
     shares: tuple[float, ...]  # 1 over each number of members
 

@@ -60,6 +60,7 @@ def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list
     rolling.sort(key=lambda arm: -arm.carried.weapon.range)
     reach, other_reach, *_ = [*(_range(arm.carried.weapon) for arm in rolling), -math.inf, -math.inf]
     is_plain = bool(rolling) and _is_plain(rolling[0])
+    long_gun_only = is_plain and len(own_guns) == 1
     return Appraisal(
         squad=squad,
         rank=squad.army.squads.index(squad),
@@ -70,7 +71,8 @@ def _appraisal(scenario: Scenario, squad: Squad, guns: list[str], grenades: list
         reach=max(reach, 0.0) + HAIR,
         long_gun=rolling[0].odds if is_plain else UNARMED,
         mixed_reach=HAIR + (other_reach if is_plain else max(reach, 0.0)),
-        long_gun_only=is_plain and len(own_guns) == 1,
+        long_gun_only=long_gun_only,
+        relies_on_it=long_gun_only and not any(arm.carried.weapon.damage for arm in rolling[1:]),
         hits=UNARMED.steady,
         last_target=squad,
         has_blast=any(arm.carried.weapon.blast > 0 for arm in rolling),
