@@ -32,14 +32,14 @@ define double @entry(double %x, i64 %n) {
 """
 
 
-def object_file(triple):
+def object_file(triple, program=PROGRAM):
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     try:
         machine = llvm.Target.from_triple(triple).create_target_machine(jit=True)
     except RuntimeError:
         pytest.skip("this llvmlite lacks the target")
-    module = llvm.parse_assembly(PROGRAM)
+    module = llvm.parse_assembly(program)
     module.triple = triple
     return machine.emit_object(module)
 
@@ -56,6 +56,8 @@ def object_file(triple):
 )
 def test_all_that_machine_code_needs_is_found_in_each_systems_object_file(triple, added):
     assert loading.outside_symbols([object_file(triple)]) == {"a_flag", "helper", "pow"} | added
+    other = object_file(triple, "@a_flag = internal global i64 1\ndefine void @helper(ptr %room) { ret void }")
+    assert loading.outside_symbols([object_file(triple), other]) == {"a_flag", "pow"} | added
 
 
 def test_a_name_that_cannot_be_linked_is_an_error_and_no_crash():
