@@ -10,7 +10,7 @@ from balance.dice import Dice
 from balance.dice.narrator import Narrator
 from balance.engine.setup_odds import oddsmaker_for
 from balance.rulesets.starship import RULESET
-from balance.rulesets.starship.contacts import MOST_HEEDED, place_of, size_up, threat_of
+from balance.rulesets.starship.contacts import MOST_HEEDED, bring_forward, place_of, threat_of
 from balance.rulesets.starship.heuristics import (
     BANDS,
     band_now,
@@ -19,6 +19,7 @@ from balance.rulesets.starship.heuristics import (
     range_finder,
     ring_at,
     ring_scale,
+    stand_offs,
 )
 from balance.rulesets.starship.rules import Combat, Damage, Rules
 from balance.subjects import open_subject
@@ -80,10 +81,18 @@ def test_a_mark_that_is_kept_up_is_always_in_reach(seed):
     assert 0 < max(seen) < 18.1
 
 
-def test_among_many_enemies_a_ship_heeds_the_most_tempting():
+def test_a_ship_stands_off_just_inside_each_band():
+    rules = Rules(short_range=3, medium_range=10, long_range=21, base_size=1)
+    for found, edge in zip(stand_offs(rules, ring_scale(rules, 50.0, 14.0)), (4, 11, 22), strict=True):
+        assert edge - 0.2 < found <= edge + 1e-9
+
+
+def test_among_many_enemies_a_ship_heeds_one_that_is_alongside():
     game = set_up("starship/carnage", **{"blue.barge.count": 9, "blue.corvette.count": 5})
-    player = game.players[0]
-    size_up(game, player, player.fleet.contacts[0])
-    temptations = [each.temptation for each in player.enemies.contacts]
-    assert temptations[: player.heeded] == sorted(temptations, reverse=True)[:MOST_HEEDED]
-    assert len({id(each) for each in player.enemies.contacts}) == 18
+    own, enemies = game.players[0].fleet.contacts[0], game.players[0].enemies
+    nearest = enemies.contacts[8]
+    nearest.ship.x, nearest.ship.y = own.ship.x + 2, own.ship.y
+    bring_forward(enemies, own)
+    assert enemies.heeded == MOST_HEEDED
+    assert nearest in enemies.contacts[:MOST_HEEDED]
+    assert len({id(each) for each in enemies.contacts}) == 18

@@ -1,27 +1,30 @@
 """How a player reads the table: who can attack whom, and what that is worth."""
 
-import math
-
-from balance.contract import weigh
-from balance.rulesets.starship.heuristics import BANDS, band_once_closed, both_bands, ring_at
+from balance.rulesets.starship.heuristics import band_once_closed, ring_at
 from balance.rulesets.starship.rules import Mission
-from balance.rulesets.starship.state import Admiral, Battle, Contact, Ship, Squadron
-from balance.table import State, gap, in_sight
+from balance.rulesets.starship.state import Admiral, Battle, Contact, Ship, Sightline, Squadron
+from balance.table import HAIR, State, in_sight
 
-LEAST_WORTH = 0.05  # of any ship
+LEAST_GAIN = 0.02  # counted from any enemy, so that there is a choice among those that cannot be harmed
 MOST_HEEDED = 6  # enemies. Among more, a move can hardly change the danger from the rest
 _PLACES = 1 << 20
-_PARTS, _MOST = 1 << 14, 4095.0  # a gain or a risk is counted in such parts of a ship, up to so many ships
-_AIMS, _RISKS = 8, 1 << 29  # room for `MOST_HEEDED`, and for the sum of their risks
 
 
-def sees(game: Battle, x: float, y: float, enemy: Ship) -> bool:
-    return not game.rules.asteroids_block_sight or in_sight(game.ground, x, y, enemy.x, enemy.y)
+def sees(game: Battle, last: Sightline, x: float, y: float, enemy: Ship) -> bool:
+    """`last` is the latest line that was found clear, which an attack nearly always asks about again."""
+    is_known = (last.x == x) & (last.y == y) & (last.to_x == enemy.x) & (last.to_y == enemy.y)
+    if game.rules.asteroids_block_sight and not is_known and not in_sight(game.ground, x, y, enemy.x, enemy.y):
+        return False
+    last.x, last.y, last.to_x, last.to_y = x, y, enemy.x, enemy.y
+    return True
+
+
+sees.inline = True  # type: ignore[attr-defined]  # the compiler would leave it a call
 
 
 def harm(attacker: Contact, enemy: Contact, band: int) -> float:
     """The share of the enemy's hull that an attack should take."""
-    return enemy.exposure[(attacker.ship.stat - 1) * BANDS + band]
+    return enemy.exposure[attacker.column + band]
 
 
 def spot(attacker: Contact, enemy: Contact, ring: int) -> None:
@@ -60,9 +63,10 @@ def take_stock(game: Battle, player: Admiral) -> None:
         muster(player.fleet, player.enemies)
         muster(player.enemies, player.fleet)
     if log.turn != game.record.turns:
-        open_turn(player.fleet, player.enemies, player.ring_scale, log.turn == 0)
-        open_turn(player.enemies, player.fleet, player.ring_scale, log.turn == 0)
         log.turn = game.record.turns
+        for squadron in (player.fleet, player.enemies):
+            for own in squadron.contacts:
+                own.opening = own.mark
 
 
 def muster(fleet: Squadron, enemies: Squadron) -> None:
@@ -77,14 +81,12 @@ def muster(fleet: Squadron, enemies: Squadron) -> None:
                 forget(enemies.contacts[other], own.ship)
 
 
-def open_turn(fleet: Squadron, enemies: Squadron, scale: float, is_first: bool) -> None:
-    """Marks are found in the first turn, and from then on kept up as ships move."""
-    for index in range(fleet.left):
-        own = fleet.contacts[index]
-        for other in range(enemies.left * is_first):
-            enemy = enemies.contacts[other]
+def first_look(fleet: Squadron, enemies: Squadron, scale: float) -> None:
+    """Marks are found before play, and from then on kept up as ships move. In a crowd, some of the enemies will do."""
+    stride = 1 + enemies.left // (2 * MOST_HEEDED)
+    for index, own in enumerate(fleet.contacts):
+        for enemy in enemies.contacts[index % stride :: stride]:
             spot(own, enemy, ring_at(scale, enemy.ship.x - own.ship.x, enemy.ship.y - own.ship.y))
-        own.opening = threat_of(own.mark)
 
 
 def is_sparing(game: Battle, side: int) -> bool:
@@ -96,66 +98,13 @@ def is_sparing(game: Battle, side: int) -> bool:
     return enemies.ships_left == 1 and 0 <= behind < game.crates + fleet.aboard
 
 
-def size_up(game: Battle, player: Admiral, own: Contact) -> None:
-    """Give each enemy its worth to the acting ship, and those that it heeds what it stands to gain and lose."""
-    tactic, ship, enemies = player.tactic, own.ship, player.enemies
-    for index in range(enemies.left):
-        contact = enemies.contacts[index]
-        enemy = contact.ship
-        room = min(enemy.hold - enemy.cargo, game.crates)
-        worth = 1.0 + weigh(tactic, raiding=enemy.cargo, disarming=contact.firepower, blockading=room)
-        contact.worth = max(worth, LEAST_WORTH) * (1.0 + weigh(tactic, preemption=not enemy.acted))
-        contact.temptation = (contact.worth * harm(own, contact, 0) + 0.1) / (max(gap(ship, enemy), 0.0) + ship.reach)
-    player.heeded = min(enemies.left, MOST_HEEDED)
-    if enemies.left > MOST_HEEDED:
-        bring_forward(enemies)
-    stake = max(1.0 + weigh(tactic, guarding=ship.cargo, sheltering=own.firepower), LEAST_WORTH)
-    lull = 1.0 + weigh(tactic, impatience=game.record.turns - player.log.last_stir)
-    stake /= lull * math.sqrt(max(player.heeded, 1))  # each enemy has other targets too
-    for index in range(player.heeded):
-        contact = enemies.contacts[index]
-        fear = stake * (1.0 + weigh(tactic, wariness=not contact.ship.acted))
-        elsewhere = weigh(tactic, screening=threat_of(other_mark(contact, ship)))
-        stakes = contact.stakes
-        for band in range(BANDS):
-            stakes[both_bands(band, BANDS - 1)] = (
-                _whole(contact.worth * harm(own, contact, band)) * _AIMS + index
-            ) * _RISKS
-        for closed in range(BANDS - 1):
-            risk = _whole(fear * max(harm(contact, own, closed) - elsewhere, 0.0))
-            for band in range(BANDS):
-                stakes[both_bands(band, closed)] = stakes[both_bands(band, BANDS - 1)] + risk
-
-
-def _whole(amount: float) -> int:
-    return int(min(amount, _MOST) * _PARTS)
-
-
-def gain_of(stake: int) -> float:
-    """A stake is one number: the gain from an attack, above the target's index, above the risk from that enemy.
-
-    So the largest of some stakes has the best attack, and their sum has the whole risk.
-    """
-    return stake // (_AIMS * _RISKS) * (1.0 / _PARTS)
-
-
-def aim_of(stake: int) -> int:
-    return stake // _RISKS % _AIMS
-
-
-def risk_of(stake: int) -> float:
-    return stake % _RISKS * (1.0 / _PARTS)
-
-
-def bring_forward(enemies: Squadron) -> None:
-    """Put the most tempting first, as many as are heeded."""
-    contacts = enemies.contacts
-    for index in range(1, enemies.left):
-        contact, place = contacts[index], min(index, MOST_HEEDED)
-        if contact.temptation > contacts[place - 1].temptation:
-            contacts[index] = contacts[place - 1]
-            place -= 1
-            while place > 0 and contact.temptation > contacts[place - 1].temptation:
-                contacts[place] = contacts[place - 1]
-                place -= 1
-            contacts[place] = contact
+def bring_forward(enemies: Squadron, own: Contact) -> None:
+    """Among many enemies, a ship heeds only the most tempting of each of `MOST_HEEDED` lots. They are put first."""
+    contacts, ship, enemies.heeded = enemies.contacts, own.ship, min(enemies.left, MOST_HEEDED)
+    for lot in range(min(enemies.left - MOST_HEEDED, MOST_HEEDED)):
+        best, most = lot, 0.0
+        for index in range(lot, enemies.left, MOST_HEEDED):
+            dx, dy = contacts[index].ship.x - ship.x, contacts[index].ship.y - ship.y
+            temptation = (harm(own, contacts[index], 0) + LEAST_GAIN) / (dx * dx + dy * dy + HAIR)
+            best, most = index if temptation > most else best, max(most, temptation)
+        contacts[lot], contacts[best] = contacts[best], contacts[lot]

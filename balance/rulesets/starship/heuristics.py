@@ -31,6 +31,14 @@ def range_finder(rules: Rules, scale: float, reach: float) -> bytes:
     return bytes(both_bands(band_or_beyond(rules, gap), band_or_beyond(rules, gap - reach)) for gap in gaps)
 
 
+@lru_cache(maxsize=256)
+def stand_offs(rules: Rules, scale: float) -> tuple[float, ...]:
+    """For each band, the furthest from an enemy's centre that a ship has that band or a nearer one."""
+    bands = [band_now(each) for each in range_finder(rules, scale, 0.0)]
+    rings = (max((ring for ring in range(RINGS) if bands[ring] <= band), default=0) for band in Band)
+    return tuple(math.sqrt(ring / scale) for ring in rings)
+
+
 def both_bands(now: int, once_closed: int) -> int:
     return once_closed * BANDS + now
 

@@ -3,7 +3,8 @@
 import math
 
 from balance.contract import Deployment, Scenario, Side
-from balance.rulesets.starship.heuristics import exposures, firepower, range_finder, ring_scale
+from balance.rulesets.starship.contacts import first_look
+from balance.rulesets.starship.heuristics import BANDS, exposures, firepower, range_finder, ring_scale, stand_offs
 from balance.rulesets.starship.rules import STATS, Band, Mission, hull_of, shift
 from balance.rulesets.starship.state import (
     Admiral,
@@ -15,11 +16,12 @@ from balance.rulesets.starship.state import (
     Move,
     Ship,
     SideState,
+    Sightline,
     Squadron,
     Target,
 )
 from balance.rulesets.starship.steering import COURSES_PER_STEP
-from balance.table import Figure, Ground
+from balance.table import HAIR, Figure, Ground
 from balance.table.sides import home_edge
 
 
@@ -78,10 +80,13 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
     def contact(ship: Ship) -> Contact:
         by_hull = exposures(scenario.odds, rules.combat, ship.stat, ship.hull)
         bands, guns = range_finder(rules, scale, ship.reach), firepower(scenario.odds, rules.combat)[ship.stat]
-        return Contact(ship, bands, guns, by_hull, by_hull[-1])
+        pace = ship.most_steps / max(ship.reach - shift(rules, 0), HAIR)
+        return Contact(ship, bands, pace, (ship.stat - 1) * BANDS, guns, by_hull, by_hull[-1])
 
     contacts = [list(map(contact, fleet.ships)) for fleet in fleets]
-    squadrons = [Squadron(each, len(each), list(each), [0.0] * max(len(each), 1)) for each in contacts]
+    squadrons = [Squadron(each, len(each), list(each), list(each), len(each)) for each in contacts]
+    for fleet, enemies in zip(squadrons, squadrons[::-1]):
+        first_look(fleet, enemies, scale)
     most_steps = max((ship.most_steps for ship in ships), default=0)
     courses, log = [Course() for _ in range(COURSES_PER_STEP * most_steps + 1)], Log()
     return [
@@ -95,7 +100,9 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
             fleet=fleet,
             enemies=enemies,
             log=log,
+            sighted=Sightline(),
             ring_scale=scale,
+            stand_offs=stand_offs(rules, scale),
             courses=courses,
         )
         for side, fleet, enemies in zip(scenario.sides, squadrons, squadrons[::-1])

@@ -1,10 +1,9 @@
 """What a starship skirmish keeps track of."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 
 from balance.contract import Counter, Game, Menu
-from balance.rulesets.starship.heuristics import BANDS
 from balance.rulesets.starship.rules import Rules
 from balance.rulesets.starship.tactics import Tactic
 from balance.table import HAIR, Figure, Ground, gap_from
@@ -48,7 +47,7 @@ class Errand(IntEnum):
 
 
 class Move(IntEnum):
-    """What a move is for. The first three are the bands of the best attack that it offers."""
+    """What a move is for. The first three are the bands of the attack that it offers on the quarry."""
 
     TO_SHORT_RANGE = 0
     TO_MEDIUM_RANGE = 1
@@ -70,6 +69,8 @@ class Contact:
 
     ship: Ship
     bands: bytes  # by ring: see `range_finder`
+    pace: float  # the steps that it takes to fly an inch further
+    column: int  # where its attacks begin in an enemy's `exposure`
     firepower: float
     exposures: tuple[tuple[float, ...], ...]  # by hull
     exposure: tuple[float, ...]  # at its present hull
@@ -77,11 +78,10 @@ class Contact:
     # The two enemies that it could harm most after a full move: see `spot`.
     mark: int = 0
     next_mark: int = 0
-    opening: float = 0.0  # its threat when the turn began
-    # For the acting enemy:
-    worth: float = 1.0  # as a target
-    temptation: float = 0.0  # as a quarry
-    stakes: list[int] = field(default_factory=lambda: [0] * BANDS**2)  # by `both_bands`: see `gain_of`
+    opening: int = 0  # its mark when the turn began
+    danger: int = 0  # the sum of the marks on it, of enemies that have yet to act
+    worth: float = 1.0  # as a target for the acting enemy
+    idle: int = 0  # activations since it had a target
 
 
 @dataclass(eq=False)
@@ -91,7 +91,8 @@ class Squadron:
     contacts: list[Contact]  # the ships left come first
     left: int
     by_place: list[Contact]
-    danger: list[float]  # by place: the threats of the enemies that mark the ship and have yet to act
+    waiting: list[Contact]  # room for those that have yet to act
+    heeded: int  # by the acting enemy: see `bring_forward`
 
 
 @dataclass(eq=False)
@@ -104,16 +105,25 @@ class Log:
 
 
 @dataclass(eq=False)
+class Sightline:
+    """At first it is off the table."""
+
+    x: float = -1.0
+    y: float = -1.0
+    to_x: float = -1.0
+    to_y: float = -1.0
+
+
+@dataclass(eq=False)
 class Course:
     """A move that a player is thinking of."""
 
     x: float = 0.0
     y: float = 0.0
     steps: int = 0
-    stakes: int = 0  # their sum over the enemies
-    best_stake: int = 0
-    unarmed: float = 0.0  # its worth without the attack
-    at_best: float = 0.0  # and with it, if no asteroid is in the way
+    band: int = 0  # of the attack on the quarry
+    gain: float = 0.0  # from that attack
+    worth: float = 0.0  # in all, until it is found to be blocked
 
 
 @dataclass(eq=False, kw_only=True)
@@ -130,16 +140,16 @@ class Admiral:
     enemies: Squadron
     log: Log
     ring_scale: float  # see `ring_at`
+    stand_offs: tuple[float, ...]  # by band
+    sighted: Sightline
     # For the acting ship:
-    heeded: int = 0  # how many of the enemies' contacts its move is weighed against
+    quarry: int = 0  # among the enemies' contacts
+    prize: float = 0.0  # for destroying it
+    pull: float = 0.0  # towards it, for each inch
     goal_x: float = 0.0
     goal_y: float = 0.0
-    prize: int = 0  # the crates aboard its quarry
-    zeal: float = 1.0  # how much of its aggression it keeps
     courses: list[Course]
     course_count: int = 0
-    likeliest: int = 0  # of the courses
-    aim: int = 0  # the contact that it moved for
 
 
 @dataclass(eq=False, kw_only=True)
