@@ -128,7 +128,8 @@ def attack_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier,
         worth = hit_worth(game, figure, weapon, target, distance, cover)
     else:
         worth = blast_worth(game, figure, weapon, target, distance, cover)
-    return worth * game.ratings.scale / (1.0 + game.players[figure.side].tactic.thrift * (weapon.ammo != UNLIMITED))
+    worth *= game.ratings.scale
+    return worth if weapon.ammo == UNLIMITED else worth / (1.0 + game.players[figure.side].tactic.thrift)
 
 
 def blast_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:

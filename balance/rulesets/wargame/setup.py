@@ -1,6 +1,7 @@
 """From a scenario to the table before the first turn."""
 
 import dataclasses
+import math
 from statistics import fmean
 from typing import cast
 
@@ -14,7 +15,7 @@ from balance.rulesets.wargame.reading import Design, Troops, break_point, read_d
 from balance.rulesets.wargame.rulebook import UNLIMITED, Kind, Rulebook
 from balance.rulesets.wargame.rules import Victory
 from balance.rulesets.wargame.state import Army, Battle, Commander, Intent, Prize, Soldier, Squad, Watched
-from balance.table import shelter_at
+from balance.table import HAIR, shelter_at
 from balance.table.nearby import list_cover_spots
 from balance.table.sides import home_edge
 
@@ -98,6 +99,7 @@ def _army(deployment: Deployment, book: Rulebook, side: Side, kinds: list[list[K
         squads=squads,
         size=figures,
         left=figures,
+        broken_at=figures - math.ceil(book.break_point * figures - HAIR),
         full_wounds=wounds,
         wounds=wounds,
         home=home_edge(deployment.scenario.width, deployment.scenario.depth, side.zone),

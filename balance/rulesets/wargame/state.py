@@ -64,6 +64,7 @@ class Army:
     squads: list[Squad]
     size: int
     left: int
+    broken_at: int  # figures left
     full_wounds: int
     wounds: int
     points_lost: float = 0.0

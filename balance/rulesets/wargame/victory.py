@@ -10,8 +10,7 @@ from balance.table.sides import to_edge
 
 
 def is_beaten(game: Battle, side: int) -> bool:
-    army = game.armies[side]
-    return army.size - army.left >= game.book.break_point * army.size - HAIR
+    return game.armies[side].left <= game.armies[side].broken_at
 
 
 def is_over(game: Battle) -> bool:
