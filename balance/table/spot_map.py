@@ -13,9 +13,20 @@ from typing import Any
 import numpy as np
 
 from balance.table.cover import in_cover
-from balance.table.ground import Ground, Spot, in_sight
+from balance.table.ground import Ground, Indices, Spot, in_sight, index_at
 from balance.table.pieces import Figure, Terrain
-from balance.table.points import Points, best_via, distances, has_room, packed, points_of, spots_of, unobstructed, veers
+from balance.table.points import (
+    Points,
+    best_via,
+    distances,
+    has_room,
+    indices,
+    packed,
+    points_of,
+    spots_of,
+    unobstructed,
+    veers,
+)
 from balance.table.shapes import HAIR, crosses, holds
 from balance.table.spatial_index import OVERHANG, cell_middles
 from balance.table.walking import NO_ROUTE
@@ -33,16 +44,23 @@ class SpotMap:
     ground: Ground
     spots: tuple[Spot, ...]
     moves: tuple[tuple[int, ...], ...]  # for each spot, at most MOVES spots to go to; the first is to stay
-    on_foot: Sequence[float]  # for two spots, the length of the route
+    on_foot: Sequence[float]  # for a goal and a spot, the length of the route
     views: Sequence[int]  # for two spots, see `views`
     nearest: Sequence[int]  # for each patch of the table
+    stand_ins: Sequence[int]  # for each spot, itself; but for a start, `spot_near`
+    ways: tuple[tuple[Spot, ...], ...]  # the corners of routes
+    way_between: Indices  # for a goal and a spot, a place in `ways`
 
 
 def spot_near(chart: SpotMap, x: float, y: float) -> int:
     """The spot that stands for a point on the table."""
-    column = int((x / chart.ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
-    row = int((y / chart.ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
-    return chart.nearest[row * _PATCHES + column]
+    return chart.nearest[_patch_at(chart.ground, x, y)]
+
+
+def _patch_at(ground: Ground, x: float, y: float) -> int:
+    column = int((x / ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    row = int((y / ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    return row * _PATCHES + column
 
 
 def on_foot(chart: SpotMap, spot: int, goal: int) -> float:
@@ -54,6 +72,11 @@ def views(chart: SpotMap, spot: int, enemy_spot: int) -> int:
     return chart.views[spot * len(chart.spots) + enemy_spot]
 
 
+def corners_between(chart: SpotMap, spot: int, goal: int) -> tuple[Spot, ...]:
+    """Where the route turns, for a goal that is at most a move away."""
+    return chart.ways[index_at(chart.way_between, goal * len(chart.spots) + spot)]
+
+
 def stands_on(chart: SpotMap, figure: Figure, spot: int) -> bool:
     return (figure.x == chart.spots[spot].x) & (figure.y == chart.spots[spot].y)
 
@@ -62,29 +85,44 @@ def view(chart: SpotMap, figure: Figure, spot: int, enemy: Figure, enemy_spot: i
     """The true view between two figures: looked up if they stand right on these spots, and otherwise measured."""
     if stands_on(chart, figure, spot) & stands_on(chart, enemy, enemy_spot):
         return views(chart, spot, enemy_spot) & (SEEN | EXPOSED | CLEAR_SHOT)
-    if not in_sight(chart.ground, figure.x, figure.y, enemy.x, enemy.y):
+    return _measured_view(chart.ground, figure, enemy)
+
+
+def _measured_view(ground: Ground, figure: Figure, enemy: Figure) -> int:
+    if not in_sight(ground, figure.x, figure.y, enemy.x, enemy.y):
         return 0
-    exposed = not in_cover(chart.ground, figure.x, figure.y, enemy.x, enemy.y)
-    clear_shot = not in_cover(chart.ground, enemy.x, enemy.y, figure.x, figure.y)
+    exposed = not in_cover(ground, figure.x, figure.y, enemy.x, enemy.y)
+    clear_shot = not in_cover(ground, enemy.x, enemy.y, figure.x, figure.y)
     return SEEN + EXPOSED * exposed + CLEAR_SHOT * clear_shot
 
 
-@lru_cache(maxsize=8)
-def make_spot_map(ground: Ground, move: float) -> SpotMap:
-    """The spot map for figures that move this far. If there is nowhere to stand, it has no spots."""
+_measured_view.inline = False  # type: ignore[attr-defined]  # inlined, it slows the look-up
+
+
+@lru_cache(maxsize=16)
+def make_spot_map(ground: Ground, move: float, starts: tuple[tuple[float, float], ...] = ()) -> SpotMap:
+    """The spot map for figures that move this far. If there is nowhere to stand, it has no spots.
+
+    Its last spots are the `starts`, where figures are deployed. No move leads to one, and `spot_near` never gives one.
+    Each has those moves of the nearest spot that are within its reach.
+    """
     longest = max(ground.width, ground.depth)
     # At this pitch, twelve points of the lattice are within a twentieth of a full move away.
     pitch = min(max(move / math.sqrt(10), longest / _MOST_ACROSS), longest / _FEWEST_ACROSS)
-    points, is_landmark = _spots(ground, pitch)
+    goals, is_landmark = _spots(ground, pitch)
     if not is_landmark.size:
-        return SpotMap(ground, (), (), packed([], "d"), packed([], "q"), packed([], "q"))
-    lengths = _route_lengths(ground, points)
-    moves = _moves(ground, points, is_landmark, lengths, max(move, 1.5 * pitch))
+        return SpotMap(ground, (), (), (), (), (), (), (), indices(is_landmark))
+    points, count, reach = np.hstack([goals, np.reshape(starts, (-1, 2)).T]), len(is_landmark), max(move, 1.5 * pitch)
+    lengths, ways, way_between = _routes(ground, points, move)
+    moves, nearest = _moves(ground, goals, is_landmark, lengths[:count, :count], reach), _nearest(ground, goals)
+    stand_ins = [*range(count), *(nearest[_patch_at(ground, x, y)] for x, y in starts)]
+    for start, near in enumerate(stand_ins[count:], count):
+        moves.append((start, *(spot for spot in moves[near][1:] if lengths[start, spot] <= reach + HAIR)))
     seen, covered = _sight(ground, points), _cover(ground, points)
     codes = seen * (SEEN + EXPOSED * ~covered + CLEAR_SHOT * ~covered.T)
     seeing = [(codes[list(each)] << VIEW_BITS * np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
-    spots, nearest = spots_of(points), _nearest(ground, points)
-    return SpotMap(ground, spots, moves, packed(lengths, "d"), packed(seeing, "q"), packed(nearest, "q"))
+    tables = packed(lengths, "d"), packed(seeing, "q"), packed(nearest, "q"), packed(stand_ins, "q")
+    return SpotMap(ground, spots_of(points), tuple(moves), *tables, ways, way_between)
 
 
 def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
@@ -104,19 +142,29 @@ def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
     return points, np.arange(points.shape[1]) >= points.shape[1] - marks.shape[1]
 
 
-def _route_lengths(ground: Ground, points: Points) -> Any:
+def _routes(ground: Ground, points: Points, move: float) -> tuple[Any, tuple[tuple[Spot, ...], ...], Indices]:
+    """`on_foot`, `ways` and `way_between`."""
     solid = [shape for shape in ground.shapes if shape.solid]
-    corners = points_of(ground.corners)
+    corners, count = points_of(ground.corners), len(ground.corners)
 
     def legs(ends: Points) -> Any:
         return np.where(unobstructed(solid, ground.radius - HAIR, points, ends), distances(points, ends), NO_ROUTE)
 
-    first_legs, apart = legs(corners), np.reshape(ground.apart, (len(ground.corners),) * 2)
-    to_corners, _ = best_via(first_legs, apart)
-    return np.minimum(legs(points), best_via(first_legs, to_corners.T)[0])
+    def way(first: int, last: int) -> tuple[Spot, ...]:
+        return ground.corners[first], *(() if first == last else way(ground.onward[first * count + last], last))
+
+    first_legs, straight = legs(corners), legs(points)
+    to_corners, first = best_via(first_legs, np.reshape(ground.apart, (count, count)))
+    round_corners, last = best_via(first_legs, to_corners.T)
+    turns = (straight == NO_ROUTE) & (round_corners <= move + HAIR)
+    ends, which = np.unique(first[turns.nonzero()[1], last[turns]] * count + last[turns], return_inverse=True)
+    way_between = np.zeros(turns.shape, int)
+    way_between[turns] = 1 + which
+    ways = (), *(way(*divmod(each, count)) for each in ends.tolist())
+    return np.minimum(straight, round_corners), ways, indices(way_between)
 
 
-def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> tuple[tuple[int, ...], ...]:
+def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> list[tuple[int, ...]]:
     """From each spot: to stay, a stride in each direction, the nearest landmarks, and then the shortest steps."""
     within, trifle = lengths <= move + 1e-6, veers(ground.width, ground.depth, points, points)
     turn = np.arange(_STRIDES) * 2 * np.pi / _STRIDES
@@ -127,7 +175,7 @@ def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move:
         strides = near[(along[:, near] + trifle[spot, near]).argmax(axis=1)]
         others = near[np.argsort(lengths[spot, near] + trifle[spot, near] - 2 * move * is_landmark[near])]
         moves.append(tuple(dict.fromkeys([spot, *strides.tolist(), *others.tolist()]))[:MOVES])
-    return tuple(moves)
+    return moves
 
 
 def _sight(ground: Ground, points: Points) -> Any:

@@ -12,7 +12,7 @@ from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.player import choose_score
 from balance.rulesets.duel.tactics import SITUATIONS, TACTICS, Tactic
 from balance.subjects import open_subject
-from balance.table import State, gap, in_cover, in_sight, is_clear
+from balance.table import State, gap, in_cover, in_sight, on_foot, path_is_clear, stands_on
 
 
 def games(count, settings=None):
@@ -163,13 +163,15 @@ def test_figures_keep_to_the_table_and_shots_to_what_they_see():
 def watch(game, dice, covers):
     """Checks each line, and adds to `covers` whether the target of each shot checked was in cover."""
     ground, fighters = game.spot_map.ground, game.figures[:-1]
-    places, aimed = {fighter: (fighter.x, fighter.y) for fighter in fighters}, []
+    routes, aimed = {fighter: [(fighter.x, fighter.y)] for fighter in fighters}, []
 
     def on_line(line):
         for fighter in fighters:
-            assert math.dist(places[fighter], (fighter.x, fighter.y)) <= game.rules.move + 1e-9
-            assert is_clear(ground, fighter.x, fighter.y, fighter.radius)
-            places[fighter] = fighter.x, fighter.y
+            legs = list(itertools.pairwise([*routes[fighter], (fighter.x, fighter.y)]))
+            assert sum(math.dist(*leg) for leg in legs) <= game.rules.move + 1e-6
+            assert math.dist(routes[fighter][0], (fighter.x, fighter.y)) <= game.rules.move + 1e-9
+            assert all(path_is_clear(ground, *start, *end, fighter.radius) for start, end in legs)
+            routes[fighter] = [(fighter.x, fighter.y)]
         present = [fighter for fighter in fighters if fighter.state != State.OUT]
         assert all(gap(*pair) > -1e-6 for pair in itertools.combinations(present, 2))
         if aimed:
@@ -179,7 +181,21 @@ def watch(game, dice, covers):
             covers.append(in_cover(ground, target.x, target.y, shooter.x, shooter.y))
             assert covers[-1] == ("in cover" in line.text)
 
-    dice.on_line, dice.on_trace = on_line, lambda kind, values: kind == "shot" and aimed.append(values)
+    def on_trace(kind, values):
+        if kind == "shot":
+            aimed.append(values)
+        elif kind == "step":
+            routes[values[0]].append(values[1:])
+
+    dice.on_line, dice.on_trace = on_line, on_trace
+
+
+def test_fighters_start_on_spots_of_their_own_that_no_move_leads_to():
+    game = new_game({"black.fighters": 9})
+    spot_map, starts = game.spot_map, {fighter.spot for fighter in game.fighters}
+    assert all(stands_on(spot_map, fighter, fighter.spot) for fighter in game.fighters)
+    assert not starts & {*spot_map.nearest, *(spot for moves in spot_map.moves for spot in moves[1:])}
+    assert all(1e-9 + 6 >= on_foot(spot_map, start, spot) > 0 for start in starts for spot in spot_map.moves[start][1:])
 
 
 def test_forty_a_side_can_deploy_and_finish():

@@ -114,9 +114,9 @@ def test_the_players_adapt():
     """If a low duel score costs no hits, it is best, since it fires first."""
     shot("return dice.successes(2, 6, 4)")
     told = [
-        testing.playthrough("duel/treasure", game=game, plugin=each) for each in ("mine.py", None) for game in (0, 1)
+        testing.playthrough("duel/treasure", game=game, plugin=each) for each in ("mine.py", None) for game in range(6)
     ]
-    picks = [re.findall(r"drawn into a duel, and picks (\d)", "".join(each)) for each in (told[:2], told[2:])]
+    picks = [re.findall(r"drawn into a duel, and picks (\d)", "".join(each)) for each in (told[:6], told[6:])]
     assert picks[0].count("1") > 0.8 * len(picks[0]) > 0 and picks[1].count("1") < 0.5 * len(picks[1])
 
 

@@ -6,9 +6,10 @@ from balance.rulesets.duel.player import choose_move, next_to_act
 from balance.rulesets.duel.rules import Recovery, recovery
 from balance.rulesets.duel.shooting import fight_duel
 from balance.rulesets.duel.state import Battle, Fighter
-from balance.table import Ground, State, distance, gap, is_free, on_foot, spot_near, stands_on, walk_among
+from balance.table import HAIR, Ground, State, gap, is_free, on_foot, spot_near, stands_on, walk_among
+from balance.table.spot_map import corners_between
 
-_TOUCHING, _STRAIGHT = 1e-6, 1e-9
+_TOUCHING = 1e-6
 
 
 @rule
@@ -100,14 +101,17 @@ def act(dice: Dice, game: Battle, fighter: Fighter) -> None:
 
 def _walk(dice: Dice, game: Battle, fighter: Fighter, spot: int, x: float, y: float, allowance: float) -> float:
     spot_map, point = game.spot_map, game.spot_map.spots[spot]
-    gone = distance(fighter.x, fighter.y, x, y)
-    # Most moves run straight from one spot to another, and need no search for a route.
-    is_mapped = stands_on(spot_map, fighter, fighter.spot) & (x == point.x) & (y == point.y) & (gone <= allowance)
-    if is_mapped & (on_foot(spot_map, spot, fighter.spot) < gone + _STRAIGHT) and is_free(game.figures, fighter, x, y):
-        fighter.x, fighter.y, fighter.spot = x, y, spot
-        return gone
-    gone = walk_among(dice, spot_map.ground, game.figures, fighter, x, y, allowance)
-    fighter.spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
+    # Most moves run from one spot to another, and need no search for a route.
+    gone = on_foot(spot_map, fighter.spot, spot)
+    is_mapped = stands_on(spot_map, fighter, fighter.spot) & (x == point.x) & (y == point.y)
+    if is_mapped & (gone <= allowance + HAIR) and is_free(game.fighters, fighter, x, y):
+        for corner in corners_between(spot_map, fighter.spot, spot):
+            dice.trace("step", fighter, corner.x, corner.y)
+        fighter.x, fighter.y = x, y
+    else:
+        gone = walk_among(dice, spot_map.ground, game.fighters, fighter, x, y, allowance)
+        spot = spot if stands_on(spot_map, fighter, spot) else spot_near(spot_map, fighter.x, fighter.y)
+    fighter.spot, game.last_on[spot] = spot, fighter
     return gone
 
 

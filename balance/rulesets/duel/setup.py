@@ -13,7 +13,9 @@ from balance.rulesets.duel.heuristics import mixes_of, solve_duels
 from balance.rulesets.duel.player import Actor, Move, Target, weigh_prospects
 from balance.rulesets.duel.state import Battle, Commander, Fighter, SideState
 from balance.rulesets.duel.tactics import Weights
-from balance.table import MOVES, Figure, SpotMap, deploy, is_clear, make_spot_map, spot_near
+from balance.table import MOVES, Figure, Ground, SpotMap, deploy, is_clear, make_spot_map, spot_near
+
+_MOST_STARTS = 200
 
 
 def setup(scenario: Scenario) -> Battle:
@@ -26,17 +28,21 @@ def setup(scenario: Scenario) -> Battle:
             f"terrain: the treasure lies at [{treasure.x:g}, {treasure.y:g}], where there is no room for a base of "
             f"{rules.base_size:g} cm. Keep obstacles and buildings clear of the table's centre, or lower `base_size`."
         )
-    spot_map, counters = make_spot_map(ground, rules.move), deployment.counters(Battle, "")
+    counters = deployment.counters(Battle, "")
     fighters: list[Fighter] = []
     teams = []
     for index, side in enumerate(scenario.sides):
         places = deploy(ground, side.zone, side.options.fighters, radius, fighters, f"sides.{side.name}.fighters")
         own = [
-            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius, spot=spot_near(spot_map, x, y))
+            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius)
             for number, (x, y) in enumerate(places, 1)
         ]
         fighters += own
         teams.append(_team(deployment, side, own))
+    spot_map = _map_with(ground, rules.move, fighters)
+    last_on = fighters[:1] * len(spot_map.spots)
+    for fighter in fighters:
+        last_on[fighter.spot] = fighter
     return Battle(
         record=deployment.record,
         figures=[*fighters, treasure],
@@ -44,12 +50,23 @@ def setup(scenario: Scenario) -> Battle:
         spot_map=spot_map,
         teams=teams,
         fighters=fighters,
-        players=[_player(deployment, side, team, spot_map) for side, team in zip(scenario.sides, teams)],
+        players=[_player(deployment, *each, spot_map) for each in zip(scenario.sides, teams, teams[::-1])],
         treasure=treasure,
         treasure_spot=spot_near(spot_map, treasure.x, treasure.y),
+        last_on=last_on,
+        waiting=list(fighters),
         foes=list(fighters),
         **counters,
     )
+
+
+def _map_with(ground: Ground, move: float, fighters: list[Fighter]) -> SpotMap:
+    """Each fighter starts on a spot of its own, unless there are too many."""
+    starts = tuple((each.x, each.y) for each in fighters) if len(fighters) <= _MOST_STARTS else ()
+    spot_map = make_spot_map(ground, move, starts)
+    for spot, fighter in enumerate(fighters, len(spot_map.spots) - len(starts)):
+        fighter.spot = spot if starts else spot_near(spot_map, fighter.x, fighter.y)
+    return spot_map
 
 
 def _team(deployment: Deployment, side: Side, fighters: list[Fighter]) -> SideState:
@@ -68,10 +85,12 @@ def _team(deployment: Deployment, side: Side, fighters: list[Fighter]) -> SideSt
     )
 
 
-def _player(deployment: Deployment, side: Side, team: SideState, spot_map: SpotMap) -> Commander:
+def _player(deployment: Deployment, side: Side, team: SideState, enemy: SideState, spot_map: SpotMap) -> Commander:
     rules, known = deployment.scenario.rules, solve_duels(deployment.scenario.odds, deployment.scenario.rules)
     weights = Weights(**{each.name: getattr(side.tactic, each.name) for each in fields(Weights)})
     return Commander(
+        team=team,
+        enemy=enemy,
         weights=weights,
         prospects=tuple(weigh_prospects(weights, known.edges, carrying) for carrying in (False, True)),
         mixes=tuple(tuple(mixes_of(side, each, known.surest) for each in row) for row in known.mixes),

@@ -12,38 +12,38 @@ def fight_duel(dice: Dice, game: Battle, fighter: Fighter) -> None:
     if game.foe_count == 0:
         return
     game.duels.value += 1
-    _reveal_scores(dice, game, fighter)
+    scores = _reveal_scores(dice, game, fighter)
     target = choose_target(dice, game, fighter)
-    score = _next_score(game, fighter, 0)
-    while score > 0 and fighter.state != State.OUT:
+    while scores > 0 and fighter.state != State.OUT:
         # Equal scores fire at the same moment, so nobody falls until all of them have.
-        dealt = taken = 0
-        if fighter.score == score and fighter.state == State.STANDING:
+        lowest, dealt, taken = scores & -scores, 0, 0
+        if (1 << fighter.score == lowest) & (fighter.state == State.STANDING):
             dealt = _fire(dice, game, fighter, target, target.has_cover)
         for index in range(game.foe_count):
             foe = game.foes[index]
-            if foe.score == score and foe.state == State.STANDING:
+            if (1 << foe.score == lowest) & (foe.state == State.STANDING):
                 taken += _fire(dice, game, foe, fighter, foe.foe_has_cover)
         _take_hits(dice, game, target, dealt)
         _take_hits(dice, game, fighter, taken)
-        score = _next_score(game, fighter, score)
+        scores -= lowest
 
 
 def _find_foes(game: Battle, fighter: Fighter) -> None:
-    game.foe_count = 0
+    spot_map, count = game.spot_map, 0
     for enemy in game.teams[1 - fighter.side].fighters:
         if enemy.state == State.OUT:
             continue
-        sight = view(game.spot_map, fighter, fighter.spot, enemy, enemy.spot)
+        sight = view(spot_map, fighter, fighter.spot, enemy, enemy.spot)
         if sight & SEEN:
             enemy.has_cover, enemy.foe_has_cover = not sight & CLEAR_SHOT, not sight & EXPOSED
-            game.foes[game.foe_count] = enemy
-            game.foe_count += 1
+            game.foes[count] = enemy
+            count += 1
+    game.foe_count = count
 
 
-def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
-    """Give everyone who takes part a score, and the other enemies in sight 0."""
-    rules = game.rules
+def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> int:
+    """Give everyone who takes part a score, and the other enemies in sight 0. Returns a bit for each score picked."""
+    rules, scores = game.rules, 0
     opposed, has_cover, foes_have_cover, most_hits = False, True, True, 0
     for index in range(game.foe_count):
         foe = game.foes[index]
@@ -51,6 +51,7 @@ def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
         if foe.state == State.STANDING and (rules.duels_after_firing or not foe.fired):
             situation = situation_of(foe.has_cover, foe.foe_has_cover, opposed)
             foe.score = choose_score(dice, game.players[foe.side], foe.hits, fighter.hits, situation)
+            scores |= 1 << foe.score
             foe.ready = foe.ready and rules.acts_after_duelling
             opposed, most_hits = True, max(most_hits, foe.hits)
             has_cover = has_cover and foe.foe_has_cover
@@ -61,16 +62,7 @@ def _reveal_scores(dice: Dice, game: Battle, fighter: Fighter) -> None:
     if opposed:
         fighter.score = choose_score(dice, player, fighter.hits, most_hits, situation_of(has_cover, foes_have_cover))
     dice.note("{} picks {}" if opposed else "{} is unopposed, and picks {}", fighter, fighter.score)
-
-
-def _next_score(game: Battle, fighter: Fighter, last: int) -> int:
-    """The lowest score in the duel above `last`, or 0."""
-    lowest = fighter.score if fighter.score > last else 0
-    for index in range(game.foe_count):
-        score = game.foes[index].score
-        if score > last and (lowest == 0 or score < lowest):
-            lowest = score
-    return lowest
+    return scores | 1 << fighter.score
 
 
 def _fire(dice: Dice, game: Battle, shooter: Fighter, target: Fighter, cover: bool) -> int:

@@ -11,11 +11,12 @@ from balance.table import Figure, SpotMap
 
 @dataclass(eq=False, kw_only=True)
 class Fighter(Figure):
-    spot: int  # where the spot map has it
+    spot: int = 0  # where the spot map has it
     hits: int = 0
     ready: bool = False  # it has yet to act this turn
     fired: bool = False  # this turn
     shot_at: bool = False  # since the last upkeep
+    can_finish_off: bool = False  # a move would bring a downed enemy into sight
     score: int = 0  # in the present duel
     has_cover: bool = False  # from the acting fighter, in the present duel
     foe_has_cover: bool = False  # the acting fighter has cover from it
@@ -40,6 +41,8 @@ class SideState:
 class Commander:
     """What a side's player has to hand."""
 
+    team: SideState
+    enemy: SideState
     weights: Weights
     prospects: Sequence[Sequence[float]]  # without the treasure and with it; see `player.weigh_prospects`
     mixes: Sequence[Sequence[Sequence[Sequence[float]]]]  # of scores, by our hits, the enemy's and the situation
@@ -64,6 +67,8 @@ class Battle(Game):
     carrier: Fighter | None = None
     carried_off: bool = False
     first: int = NOBODY  # the side with the initiative this turn
+    last_on: list[Fighter]  # for each spot, the last fighter to come to it, or any if none has
+    waiting: list[Fighter]  # room for those of one team that have yet to act
     foes: list[Fighter]  # the enemies in the present duel are the first `foe_count`
     foe_count: int = 0
     won_by_treasure: Counter
