@@ -13,7 +13,7 @@ _PLACES = 1 << 20
 def sees(game: Battle, last: Sightline, x: float, y: float, enemy: Ship) -> bool:
     """`last` is the latest line that was found clear, which an attack nearly always asks about again."""
     is_known = (last.x == x) & (last.y == y) & (last.to_x == enemy.x) & (last.to_y == enemy.y)
-    if game.rules.asteroids_block_sight and not is_known and not in_sight(game.ground, x, y, enemy.x, enemy.y):
+    if game.rules.asteroids_block_sight and not is_known and not in_sight(game.ground, enemy.x, enemy.y, x, y):
         return False
     last.x, last.y, last.to_x, last.to_y = x, y, enemy.x, enemy.y
     return True

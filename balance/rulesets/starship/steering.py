@@ -9,7 +9,7 @@ from balance.rulesets.starship.contacts import bring_forward, harm, is_sparing, 
 from balance.rulesets.starship.heuristics import band_now, band_once_closed, ring_at
 from balance.rulesets.starship.player import LEAST_WORTH, choose_quarry, goal_of, quarry_of, will_haul
 from balance.rulesets.starship.rules import OUT_OF_RANGE, shift
-from balance.rulesets.starship.state import Admiral, Battle, Contact, Move, Ship, touches_base
+from balance.rulesets.starship.state import Admiral, Battle, Contact, Move, Ship, Squadron, touches_base
 from balance.table import COMPASS, HAIR, distance, is_free, on_table, path_is_clear
 from balance.table.sides import to_edge
 
@@ -167,11 +167,13 @@ def offer_courses(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> floa
         if worth <= menu.bar:
             return best
         x, y, kind, course.worth = course.x, course.y, course.band, -math.inf
+        if not has_room(player.fleet, ship, x, y):  # friends make for the same places, so this often fails
+            continue
         if game.rules.asteroids_block_movement and not path_is_clear(game.ground, ship.x, ship.y, x, y, ship.radius):
             continue
         if kind != OUT_OF_RANGE and not sees(game, player.sighted, x, y, quarry):
             course.worth, course.band = worth - course.gain, OUT_OF_RANGE
-        elif has_room(player, ship, x, y):
+        elif has_room(player.enemies, ship, x, y):
             if arrives(game, ship, x, y):
                 kind = int(Move.DELIVER if ship.cargo > 0 else Move.LOAD)
             offer(dice, menu, worth, kind, 0, x, y, course.steps)
@@ -180,10 +182,8 @@ def offer_courses(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> floa
                 return best
 
 
-def has_room(player: Admiral, ship: Ship, x: float, y: float) -> bool:
-    """It is nearly always a friend that is in the way, as ships make for the same places."""
-    for squadron in (player.fleet, player.enemies):
-        for index in range(squadron.left):
-            if not is_free((squadron.contacts[index].ship,), ship, x, y):
-                return False
+def has_room(squadron: Squadron, ship: Ship, x: float, y: float) -> bool:
+    for index in range(squadron.left):  # noqa: SIM110
+        if not is_free((squadron.contacts[index].ship,), ship, x, y):
+            return False
     return True
