@@ -183,7 +183,7 @@ def offer_courses(dice: Dice, game: Battle, player: Admiral, ship: Ship) -> floa
 
 
 def has_room(squadron: Squadron, ship: Ship, x: float, y: float) -> bool:
-    for index in range(squadron.left):  # noqa: SIM110
+    for index in range(squadron.left):
         if not is_free((squadron.contacts[index].ship,), ship, x, y):
             return False
     return True
