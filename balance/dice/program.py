@@ -29,6 +29,12 @@ class Op(IntEnum):
     VERSUS = 16
 
 
+# The comparisons that hold in each case, a bit for each, since a test of the dice cannot be foreseen.
+_IF_EQUAL = 1 << Op.AT_LEAST | 1 << Op.AT_MOST | 1 << Op.EQUAL
+_IF_MORE = 1 << Op.AT_LEAST | 1 << Op.MORE | 1 << Op.UNEQUAL
+_IF_LESS = 1 << Op.AT_MOST | 1 << Op.LESS | 1 << Op.UNEQUAL
+
+
 @dataclass(frozen=True)
 class Throw:
     """A pool, but for its number of dice, which may itself be rolled."""
@@ -151,8 +157,4 @@ def operate(op: Op, left: int, right: int) -> int:
         return min(left, right)
     if op == Op.VERSUS:
         return _WIN if left > right else _LOSS if left < right else _DRAW
-    if left == right:
-        return int(op in (Op.AT_LEAST, Op.AT_MOST, Op.EQUAL))
-    if left > right:
-        return int(op in (Op.AT_LEAST, Op.MORE, Op.UNEQUAL))
-    return int(op in (Op.AT_MOST, Op.LESS, Op.UNEQUAL))
+    return (_IF_EQUAL * (left == right) + _IF_MORE * (left > right) + _IF_LESS * (left < right)) >> op.value & 1
