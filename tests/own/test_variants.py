@@ -273,3 +273,23 @@ def test_a_note_says_which_parts_the_players_do_not_study(capsys):
     shell("new", "variant", "duel.turn", "turn.py")
     open_grid("duel/treasure", None, {"plugin": ["turn.py", one_die()]})
     assert "The players do not study duel.turn, so" in capsys.readouterr().err
+
+
+def test_a_figure_that_a_variant_moves_is_found_where_it_stands():
+    def games(name, last_line):
+        Path(name).write_text(f"""
+from balance import variant
+from balance.rulesets.daring_do.figures import take_cover
+from balance.rulesets.daring_do.game import play_turn
+
+@variant("daring_do.turn")
+def ambush(dice, game):
+    if game.record.turns == 1:
+        scout, sentry = game.armies[0].figures[0], game.armies[1].figures[0]
+        scout.x, scout.y = sentry.x, sentry.y - scout.radius - sentry.radius
+        {last_line}
+    play_turn(dice, game)
+""")
+        return balance.run("daring_do/skirmish", plugin=name, games=200, seed=1, quiet=True).games
+
+    assert games("moved.py", "").equals(games("told.py", "take_cover(scout)"))

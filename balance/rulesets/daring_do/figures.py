@@ -88,11 +88,17 @@ def in_line_of_fire(rules: Rules, shooter: Combatant, figure: Combatant) -> bool
     return may_be_hit & (figure.state == State.STANDING) & (figure is not shooter)
 
 
-def take_cover(figure: Combatant) -> None:
-    """Call it wherever the figure comes to stand."""
+def take_in(figure: Combatant) -> None:
+    """Widen its side's extent to its base."""
     extent, x, y, radius = figure.extent, figure.x, figure.y, figure.radius
     extent.west, extent.east = min(extent.west, x - radius), max(extent.east, x + radius)
     extent.south, extent.north = min(extent.south, y - radius), max(extent.north, y + radius)
+
+
+def take_cover(figure: Combatant) -> None:
+    """Call it wherever the figure comes to stand."""
+    x, y = figure.x, figure.y
+    take_in(figure)
     figure.shelter = shelter_at(figure.ground, x, y)
     figure.lee_x, figure.lee_y, figure.exposure = lee_at(figure.ground, x, y)
     figure.section = section_at(figure.ground, x, y) if figure.shelter == Shelter.ALL_ROUND else NOWHERE

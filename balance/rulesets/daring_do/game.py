@@ -3,7 +3,7 @@
 from balance.contract import Contest, Decision, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
 from balance.rulesets.daring_do.commander import Move
-from balance.rulesets.daring_do.figures import Combatant, in_melee, take_cover
+from balance.rulesets.daring_do.figures import Combatant, in_melee, take_cover, take_in
 from balance.rulesets.daring_do.moves import plan_move
 from balance.rulesets.daring_do.rules import clash, dies_in_melee, melee_bonus
 from balance.rulesets.daring_do.shooting import shooting_phase
@@ -26,6 +26,8 @@ def play_turn(dice: Dice, game: Battle) -> None:
     """The roll-off, then movement, shooting and melee."""
     first = roll_for_first(dice, game, game.armies)
     game.armies[0].moved = game.armies[1].moved = 0
+    for figure in game.figures:  # a variant of the turn may have moved it
+        take_in(figure)
     play_activations(dice, game, first, next_to_move, act, is_over, alternate=not game.rules.winner_moves_all)
     shooting_phase(dice, game, first)
     if game.has_contact and not game.rules.melee_on_contact:
