@@ -16,7 +16,7 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -257,6 +257,7 @@ class Image:
         return words.buffer_info()[0]
 
 
+@lru_cache(4096)
 def text_words(value: str) -> "array[int]":
     letters = [ord(letter) for letter in value]
     size = 1 if max(letters, default=0) < 2**8 else 2 if max(letters) < 2**16 else 4

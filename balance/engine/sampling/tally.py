@@ -51,9 +51,9 @@ class Batch:
         if self.undecided:
             counts[None] = len(self.undecided)
         measures = decided[width:]
-        if measures.size and np.abs(measures).max() > 2**22:
+        if measures.size and max(measures.max(), -int(measures.min())) > 2**22:
             measures = measures.astype(object)  # or the squares might overflow
-        return Tally(counts, measures.sum(axis=1).tolist(), (measures * measures).sum(axis=1).tolist())
+        return Tally(counts, measures.sum(axis=1).tolist(), np.einsum("ij,ij->i", measures, measures).tolist())
 
 
 def _counts(outcomes: np.ndarray) -> Counter[Outcome]:
