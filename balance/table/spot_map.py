@@ -37,6 +37,7 @@ MOVES = 20  # from each spot, so that all their views fit in one number
 _STRIDES = 12  # of those moves, how many go as far as they can, evenly round the compass
 _MOST_ACROSS, _FEWEST_ACROSS, _MOST_LANDMARKS = 21, 9, 160
 _PATCHES = 45  # along each edge, to find the spot nearest to a point
+_NO_WAYS = Indices(b"", ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,9 @@ class SpotMap:
     on_foot: Sequence[float]  # for a goal and a spot, the length of the route
     views: Sequence[int]  # for two spots, see `views`
     nearest: Sequence[int]  # for each patch of the table
-    stand_ins: Sequence[int]  # for each spot, itself; but for a start, `spot_near`
-    ways: tuple[tuple[Spot, ...], ...]  # the corners of routes
-    way_between: Indices  # for a goal and a spot, a place in `ways`
+    stand_ins: Sequence[int] = ()  # for each spot, itself; but for a start, `spot_near`
+    ways: tuple[tuple[Spot, ...], ...] = ()  # the corners of routes
+    way_between: Indices = _NO_WAYS  # for a goal and a spot, a place in `ways`
 
 
 def spot_near(chart: SpotMap, x: float, y: float) -> int:
@@ -111,7 +112,7 @@ def make_spot_map(ground: Ground, move: float, starts: tuple[tuple[float, float]
     pitch = min(max(move / math.sqrt(10), longest / _MOST_ACROSS), longest / _FEWEST_ACROSS)
     goals, is_landmark = _spots(ground, pitch)
     if not is_landmark.size:
-        return SpotMap(ground, (), (), (), (), (), (), (), indices(is_landmark))
+        return SpotMap(ground, (), (), (), (), ())
     points, count, reach = np.hstack([goals, np.reshape(starts, (-1, 2)).T]), len(is_landmark), max(move, 1.5 * pitch)
     lengths, ways, way_between = _routes(ground, points, move)
     moves, nearest = _moves(ground, goals, is_landmark, lengths[:count, :count], reach), _nearest(ground, goals)
