@@ -48,20 +48,15 @@ class SpotMap:
     on_foot: Sequence[float]  # for a goal and a spot, the length of the route
     views: Sequence[int]  # for two spots, see `views`
     nearest: Sequence[int]  # for each patch of the table
-    stand_ins: Sequence[int] = ()  # for each spot, itself; but for a start, `spot_near`
     ways: tuple[tuple[Spot, ...], ...] = ()  # the corners of routes
     way_between: Indices = _NO_WAYS  # for a goal and a spot, a place in `ways`
 
 
 def spot_near(chart: SpotMap, x: float, y: float) -> int:
     """The spot that stands for a point on the table."""
-    return chart.nearest[_patch_at(chart.ground, x, y)]
-
-
-def _patch_at(ground: Ground, x: float, y: float) -> int:
-    column = int((x / ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
-    row = int((y / ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
-    return row * _PATCHES + column
+    column = int((x / chart.ground.width - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    row = int((y / chart.ground.depth - 0.5) * (_PATCHES / OVERHANG) + 0.5 * _PATCHES)
+    return chart.nearest[row * _PATCHES + column]
 
 
 def on_foot(chart: SpotMap, spot: int, goal: int) -> float:
@@ -100,30 +95,22 @@ def _measured_view(ground: Ground, figure: Figure, enemy: Figure) -> int:
 _measured_view.inline = False  # type: ignore[attr-defined]  # inlined, it slows the look-up
 
 
-@lru_cache(maxsize=16)
-def make_spot_map(ground: Ground, move: float, starts: tuple[tuple[float, float], ...] = ()) -> SpotMap:
-    """The spot map for figures that move this far. If there is nowhere to stand, it has no spots.
-
-    Its last spots are the `starts`, where figures are deployed. No move leads to one, and `spot_near` never gives one.
-    Each has those moves of the nearest spot that are within its reach.
-    """
+@lru_cache(maxsize=8)
+def make_spot_map(ground: Ground, move: float) -> SpotMap:
+    """The spot map for figures that move this far. If there is nowhere to stand, it has no spots."""
     longest = max(ground.width, ground.depth)
     # At this pitch, twelve points of the lattice are within a twentieth of a full move away.
     pitch = min(max(move / math.sqrt(10), longest / _MOST_ACROSS), longest / _FEWEST_ACROSS)
-    goals, is_landmark = _spots(ground, pitch)
+    points, is_landmark = _spots(ground, pitch)
     if not is_landmark.size:
         return SpotMap(ground, (), (), (), (), ())
-    points, count, reach = np.hstack([goals, np.reshape(starts, (-1, 2)).T]), len(is_landmark), max(move, 1.5 * pitch)
     lengths, ways, way_between = _routes(ground, points, move)
-    moves, nearest = _moves(ground, goals, is_landmark, lengths[:count, :count], reach), _nearest(ground, goals)
-    stand_ins = [*range(count), *(nearest[_patch_at(ground, x, y)] for x, y in starts)]
-    for start, near in enumerate(stand_ins[count:], count):
-        moves.append((start, *(spot for spot in moves[near][1:] if lengths[start, spot] <= reach + HAIR)))
+    moves = _moves(ground, points, is_landmark, lengths, max(move, 1.5 * pitch))
     seen, covered = _sight(ground, points), _cover(ground, points)
     codes = seen * (SEEN + EXPOSED * ~covered + CLEAR_SHOT * ~covered.T)
     seeing = [(codes[list(each)] << VIEW_BITS * np.arange(len(each))[:, None]).sum(axis=0) for each in moves]
-    tables = packed(lengths, "d"), packed(seeing, "q"), packed(nearest, "q"), packed(stand_ins, "q")
-    return SpotMap(ground, spots_of(points), tuple(moves), *tables, ways, way_between)
+    spots, nearest = spots_of(points), packed(_nearest(ground, points), "q")
+    return SpotMap(ground, spots, moves, packed(lengths, "d"), packed(seeing, "q"), nearest, ways, way_between)
 
 
 def _spots(ground: Ground, pitch: float) -> tuple[Points, Any]:
@@ -165,7 +152,7 @@ def _routes(ground: Ground, points: Points, move: float) -> tuple[Any, tuple[tup
     return np.minimum(straight, round_corners), ways, indices(way_between)
 
 
-def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> list[tuple[int, ...]]:
+def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move: float) -> tuple[tuple[int, ...], ...]:
     """From each spot: to stay, a stride in each direction, the nearest landmarks, and then the shortest steps."""
     within, trifle = lengths <= move + 1e-6, veers(ground.width, ground.depth, points, points)
     turn = np.arange(_STRIDES) * 2 * np.pi / _STRIDES
@@ -176,7 +163,7 @@ def _moves(ground: Ground, points: Points, is_landmark: Any, lengths: Any, move:
         strides = near[(along[:, near] + trifle[spot, near]).argmax(axis=1)]
         others = near[np.argsort(lengths[spot, near] + trifle[spot, near] - 2 * move * is_landmark[near])]
         moves.append(tuple(dict.fromkeys([spot, *strides.tolist(), *others.tolist()]))[:MOVES])
-    return moves
+    return tuple(moves)
 
 
 def _sight(ground: Ground, points: Points) -> Any:

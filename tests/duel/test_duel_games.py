@@ -12,7 +12,7 @@ from balance.rulesets.duel import RULESET
 from balance.rulesets.duel.player import choose_score
 from balance.rulesets.duel.tactics import SITUATIONS, TACTICS, Tactic
 from balance.subjects import open_subject
-from balance.table import State, gap, in_cover, in_sight, on_foot, path_is_clear, stands_on
+from balance.table import State, gap, in_cover, in_sight, path_is_clear
 
 
 def games(count, settings=None):
@@ -188,14 +188,6 @@ def watch(game, dice, covers):
             routes[values[0]].append(values[1:])
 
     dice.on_line, dice.on_trace = on_line, on_trace
-
-
-def test_fighters_start_on_spots_of_their_own_that_no_move_leads_to():
-    game = new_game({"black.fighters": 9})
-    spot_map, starts = game.spot_map, {fighter.spot for fighter in game.fighters}
-    assert all(stands_on(spot_map, fighter, fighter.spot) for fighter in game.fighters)
-    assert not starts & {*spot_map.nearest, *(spot for moves in spot_map.moves for spot in moves[1:])}
-    assert all(1e-9 + 6 >= on_foot(spot_map, start, spot) > 0 for start in starts for spot in spot_map.moves[start][1:])
 
 
 def test_forty_a_side_can_deploy_and_finish():

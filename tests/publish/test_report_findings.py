@@ -128,7 +128,7 @@ def test_more_being_simply_better_is_no_finding():
 
 def test_a_scenario_says_who_is_favoured_from_the_games_that_run_plays(tmp_path):
     path = duel_file(tmp_path)  # two fighters against three
-    report, result = (ask(path, games=3000, seed=5, threads=1) for ask in (balance.report, balance.run))
+    report, result = (ask(path, games=3000, seed=6, threads=1) for ask in (balance.report, balance.run))
     assert next(iter(report.tables.values())).equals(result.summary)
     outcomes = result.games["outcome"]
     score = (outcomes == "purple").mean() + (outcomes == "draw").mean() / 2

@@ -145,13 +145,12 @@ _weigh_moves.inline = False  # type: ignore[attr-defined]  # its loop needs all 
 
 
 def _nearest(spot_map: SpotMap, here: int, enemies: list[Fighter]) -> int:
-    """The nearest enemy's spot, as one that a move can lead to."""
     spot, least = here, NO_ROUTE
     for enemy in enemies:
         length = on_foot(spot_map, enemy.spot, here)
         length += NO_ROUTE * (enemy.state == State.OUT)
         spot, least = enemy.spot if length < least - _NEARER else spot, min(length, least)
-    return spot_map.stand_ins[spot]
+    return spot
 
 
 def _outlook(spot_map: SpotMap, spot: int, enemies: list[Fighter]) -> tuple[int, int]:

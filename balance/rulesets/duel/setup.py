@@ -13,9 +13,7 @@ from balance.rulesets.duel.heuristics import mixes_of, solve_duels
 from balance.rulesets.duel.player import Actor, Move, Target, weigh_prospects
 from balance.rulesets.duel.state import Battle, Commander, Fighter, SideState
 from balance.rulesets.duel.tactics import Weights
-from balance.table import MOVES, Figure, Ground, SpotMap, deploy, is_clear, make_spot_map, spot_near
-
-_MOST_STARTS = 200
+from balance.table import MOVES, Figure, SpotMap, deploy, is_clear, make_spot_map, spot_near
 
 
 def setup(scenario: Scenario) -> Battle:
@@ -28,18 +26,17 @@ def setup(scenario: Scenario) -> Battle:
             f"terrain: the treasure lies at [{treasure.x:g}, {treasure.y:g}], where there is no room for a base of "
             f"{rules.base_size:g} cm. Keep obstacles and buildings clear of the table's centre, or lower `base_size`."
         )
-    counters = deployment.counters(Battle, "")
+    spot_map, counters = make_spot_map(ground, rules.move), deployment.counters(Battle, "")
     fighters: list[Fighter] = []
     teams = []
     for index, side in enumerate(scenario.sides):
         places = deploy(ground, side.zone, side.options.fighters, radius, fighters, f"sides.{side.name}.fighters")
         own = [
-            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius)
+            Fighter(name=f"{side.name} {number}", side=index, x=x, y=y, radius=radius, spot=spot_near(spot_map, x, y))
             for number, (x, y) in enumerate(places, 1)
         ]
         fighters += own
         teams.append(_team(deployment, side, own))
-    spot_map = _map_with(ground, rules.move, fighters)
     last_on = fighters[:1] * len(spot_map.spots)
     for fighter in fighters:
         last_on[fighter.spot] = fighter
@@ -58,15 +55,6 @@ def setup(scenario: Scenario) -> Battle:
         foes=list(fighters),
         **counters,
     )
-
-
-def _map_with(ground: Ground, move: float, fighters: list[Fighter]) -> SpotMap:
-    """Each fighter starts on a spot of its own, unless there are too many."""
-    starts = tuple((each.x, each.y) for each in fighters) if len(fighters) <= _MOST_STARTS else ()
-    spot_map = make_spot_map(ground, move, starts)
-    for spot, fighter in enumerate(fighters, len(spot_map.spots) - len(starts)):
-        fighter.spot = spot if starts else spot_near(spot_map, fighter.x, fighter.y)
-    return spot_map
 
 
 def _team(deployment: Deployment, side: Side, fighters: list[Fighter]) -> SideState:

@@ -11,7 +11,7 @@ from balance.table import Figure, SpotMap
 
 @dataclass(eq=False, kw_only=True)
 class Fighter(Figure):
-    spot: int = 0  # where the spot map has it
+    spot: int  # where the spot map has it
     hits: int = 0
     ready: bool = False  # it has yet to act this turn
     fired: bool = False  # this turn
