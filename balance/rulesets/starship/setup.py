@@ -95,7 +95,7 @@ def _admirals(deployment: Deployment, fleets: list[SideState]) -> list[Admiral]:
             ships=deployment.menu(side, "ship", [f"stat_{stat}" for stat in STATS]),
             errands=deployment.menu(side, "errand", Errand),
             quarries=deployment.menu(side, "quarry", (Target.EMPTY, Target.LADEN), shortlist=1),
-            moves=deployment.menu(side, "move", Move),
+            moves=deployment.menu(side, "move", Move, shortlist=2),  # the third best of four runs is seldom good
             targets=deployment.menu(side, "target", Target),
             fleet=fleet,
             enemies=enemies,
