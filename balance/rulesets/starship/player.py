@@ -95,7 +95,8 @@ def choose_quarry(dice: Dice, game: Battle, player: Admiral, own: Contact) -> No
         enemy = contact.ship
         room = min(enemy.hold - enemy.cargo, game.crates)
         worth = 1.0 + weigh(tactic, raiding=enemy.cargo, disarming=contact.firepower, blockading=room)
-        contact.worth = max(worth, LEAST_WORTH) * (1.0 + weigh(tactic, preemption=not enemy.acted))
+        can_stop = (not enemy.acted) & (enemy.hull == 1)
+        contact.worth = max(worth, LEAST_WORTH) * (1.0 + weigh(tactic, preemption=can_stop))
         dx, dy = enemy.x - ship.x, enemy.y - ship.y
         gain = contact.worth * harm(own, contact, band_once_closed(own.bands[ring_at(player.ring_scale, dx, dy)]))
         nearness = 1.0 / (dx * dx + dy * dy + far * far)

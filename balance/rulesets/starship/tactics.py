@@ -39,7 +39,7 @@ class Tactic:
 
     # Whom to attack.
     preemption: Annotated[
-        float, weight("How much more an enemy is worth as a target if it has yet to act.", -1, 100, step=0.3)
+        float, weight("How much more an enemy is worth if one hit would stop it from acting.", -1, 100, step=0.3)
     ] = 0.3
     disarming: Annotated[
         float, weight("How much an enemy's firepower adds to its worth as a target.", -10, 10, step=0.4)
