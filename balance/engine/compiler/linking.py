@@ -133,6 +133,8 @@ class ObjectFile:
         texts |= {key: text for each in held for key, text in each.defined.items()}
         self._name, self._text, self._code = name, "\n".join([str(_target()), *texts.values()]), b""
         self._libraries = dict.fromkeys(library for each in held for library in each.libraries)
+        if not self._libraries:  # tuned for this very processor, it takes a tenth longer to make, and is no quicker
+            self._text = self._text.replace("\n{\n", ' "tune-cpu"="generic"\n{\n')
         self.is_portable = _OF_THIS_PROCESS not in self._text
 
     def code(self) -> bytes:
