@@ -15,11 +15,11 @@ from balance.engine.sampling.intervals import Estimate
 from balance.publish.drawing import colours, marks, style
 from balance.publish.report.parts import ANSWER, PageTable, Section, Statement
 
-TRAINING_GAMES, GAMES = 80_000, 1500
+TRAINING_GAMES, GAMES = 300_000, 1500
 TODAY, ALONE, ADVISED = "one point each", "hull points alone", "advised"
 VERSIONS = {
     TODAY: Version(),
-    ALONE: Version((4, 1, 1, 1, 1, 1)),
+    ALONE: Version((5, 3, 2, 2, 2, 2)),
     ADVISED: Version((4, 2, 1, 1, 1, 1), "margin", "defence_success=6"),
 }
 CHANGE = "let a defence die succeed only on a 6"
