@@ -247,8 +247,8 @@ def _attempt(context: Any, builder: Any, version: Any, arguments: Sequence[Any])
     """Whether a call fails, and its result. numba would also find out with what, and pass that on."""
     function = cgutils.get_or_insert_function(builder.module, version.function_type, version.fndesc.mangled_name)
     returns = version.signature.return_type
-    # The exception has a slot of its own, which LLVM drops. Where numba sees one kept, it leaves out a count of
-    # references that `unwinding` would still take back.
+    # The exception gets a slot of its own, so that LLVM drops it. Where one is kept, numba assumes that nothing is
+    # freed on the way out, and `unwinding` would then free a list twice.
     slot, exception = (cgutils.alloca_once(builder, each.type.pointee) for each in function.args[:2])
     passed = _packer(version.signature.args).as_arguments(builder, arguments)
     status = builder.call(function, [slot, exception, *passed])
@@ -256,9 +256,8 @@ def _attempt(context: Any, builder: Any, version: Any, arguments: Sequence[Any])
     result = context.get_returned_value(builder, returns, builder.load(slot))
     if not isinstance(returns, types.Optional):
         return failed, result
-    return builder.and_(failed, builder.icmp_signed("!=", status, RETCODE_NONE)), packed(
-        builder, result, builder.not_(failed)
-    )
+    maybe = packed(builder, result, builder.not_(failed))
+    return builder.and_(failed, builder.icmp_signed("!=", status, RETCODE_NONE)), maybe
 
 
 def _check_result(variant: Any, result: Any) -> None:

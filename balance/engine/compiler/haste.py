@@ -1,4 +1,4 @@
-"""Spares numba work that our builds have no use for. Nothing here changes what the code does."""
+"""Spares numba work that our builds have no use for. Only `_drop_unused` changes what compiles."""
 
 import contextlib
 import gc
@@ -20,11 +20,10 @@ from numba.core.runtime import rtsys
 from numba.core.typing import BaseContext
 
 from balance.engine.compiler.layout import fields_of
-from balance.engine.compiler.structs import Struct, type_of
+from balance.engine.compiler.structs import NUMBERS, Struct, type_of
 
 T = TypeVar("T")
-_NUMBERS = types.Number | types.Boolean | types.EnumMember
-_SETTLED = _NUMBERS | Struct | types.RangeType | types.Pair
+_SETTLED = NUMBERS | Struct | types.RangeType | types.Pair
 _HOLDERS = (ir.Inst, list, tuple, dict)
 _get_call_type, _resolve_call = types.Function.get_call_type, typeinfer.CallConstraint.resolve
 _resolve_getattr, _resolve_value_type = BaseContext.resolve_getattr, BaseContext.resolve_value_type
@@ -34,17 +33,17 @@ _arithmetic: dict[Any, Any] = {}
 
 def _call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
     """numba types each operation on every pass, and compiles `min` again for each set of flags."""
-    if keywords or not all(isinstance(each, _NUMBERS) for each in arguments):
+    if keywords or not all(isinstance(each, NUMBERS) for each in arguments):
         return _get_call_type(function, context, arguments, keywords)
     key = function, tuple(arguments)
     call = _arithmetic.get(key) or _get_call_type(function, context, arguments, keywords)
-    if call and isinstance(call.return_type, _NUMBERS):  # any other result may need memory management
+    if call and isinstance(call.return_type, NUMBERS):  # any other result may need memory management
         _arithmetic[key] = call
     return call
 
 
 def _resolve(call: Any, inferer: Any, variables: Any, fnty: Any) -> None:
-    """It would do so even if nothing has changed since the last pass."""
+    """numba resolves each call again on every pass, though nothing that it is given has changed."""
     given = [fnty, *(variables[each.name].type for each in (*call.args, *dict(call.kws).values()))]
     if call.vararg or given != getattr(call, "resolved_for", None):
         _resolve_call(call, inferer, variables, fnty)

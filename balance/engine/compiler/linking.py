@@ -48,7 +48,7 @@ def called_once(*things: Any) -> set[FunctionType]:
 
 @cache
 def _target() -> Any:
-    """An empty module, which names the processor."""
+    """An empty module for this system."""
     return cpu_target.target_context.codegen()._create_empty_module("rule")
 
 
@@ -59,7 +59,7 @@ class Translation:
     signature: Any
     stays_a_call = False  # however small it is, unless it must be inlined
     object_file: "ObjectFile | None" = None  # unless it lies in those of its callers
-    recorded_timings = None
+    recorded_timings = None  # numba reads this, and `_reload_init`
 
     def __init__(self, build: Any, source: FunctionType) -> None:
         self.build = build
@@ -88,10 +88,8 @@ class Translation:
     def finish(self, is_entry: bool, is_called_once: bool) -> None:
         """Once numba has written it, settle whether it lies in its callers' object files or in its own."""
         module = vars(self).pop("_module")
-        function, ours = (
-            module.globals[self.fndesc.mangled_name],
-            {each.fndesc.mangled_name: each for each in self.parts},
-        )
+        function = module.globals[self.fndesc.mangled_name]
+        ours = {each.fndesc.mangled_name: each for each in self.parts}
         steps = [step for block in function.blocks for step in block.instructions]
         called = [ours.get(step.callee.name) for step in steps if isinstance(step, ir.CallInstr)]
         inlined = [each for each in called if each and not each.object_file]

@@ -64,6 +64,7 @@ def outside_symbols(files: Sequence[bytes]) -> set[str]:
 
 
 def _in_elf(code: bytes) -> Iterator[tuple[int, int, int]]:
+    """For each symbol: where its name is, its section if it is defined here, and whether other files can see it."""
     first, step, count = struct.unpack_from("<Q10xHH", code, 40)
     sections = [struct.unpack_from("<4xI16xQQI", code, first + step * each) for each in range(count)]
     for kind, start, size, names in sections:

@@ -1,4 +1,4 @@
-"""Writes a function in LLVM's language, in half the instructions that numba would, which LLVM must all read."""
+"""Writes a function in LLVM's language, in half the instructions that numba would use."""
 
 import operator
 from functools import reduce
@@ -8,9 +8,7 @@ from numba import types
 from numba.core import analysis, cgutils, ir, lowering
 
 from balance.engine.compiler.layout import fields_of
-from balance.engine.compiler.structs import WORD, Struct, as_word, get_field, is_index, packed, type_of
-
-_NUMBERS = types.Number | types.Boolean | types.EnumMember
+from balance.engine.compiler.structs import NUMBERS, WORD, Struct, as_word, get_field, is_index, packed, type_of
 
 
 class LeanLower(lowering.Lower):
@@ -71,11 +69,8 @@ class LeanLower(lowering.Lower):
                     raise
 
     def lower_expr(self, result_type: Any, expr: Any) -> Any:
-        if (
-            expr.op == "getattr"
-            and isinstance(holder := self.typeof(expr.value.name), Struct)
-            and expr.attr in fields_of(holder.group)
-        ):
+        holder = self.typeof(expr.value.name) if expr.op == "getattr" else None
+        if isinstance(holder, Struct) and expr.attr in fields_of(holder.group):
             value = get_field(self.context, self.builder, holder, self.loadvar(expr.value.name), expr.attr)
             return self.context.cast(self.builder, value, type_of(fields_of(holder.group)[expr.attr]), result_type)
         if expr.op not in ("getiter", "iternext", "pair_first", "pair_second") or self._owns_memory(expr.value.name):
@@ -100,12 +95,10 @@ class LeanLower(lowering.Lower):
         builder, context, call = self.builder, self.context, self.fndesc.calltypes[expr]
         if op is operator.contains and _is_short_tuple(call.args[0]) and is_index(call.args[1]):
             items, wanted = map(self._cast_var, (expr.lhs, expr.rhs), call.args)
-            word = as_word(context, builder, call.args[1], wanted)
-            words = (
-                as_word(context, builder, call.args[0].dtype, each) for each in cgutils.unpack_tuple(builder, items)
-            )
+            word, kind = as_word(context, builder, call.args[1], wanted), call.args[0].dtype
+            words = (as_word(context, builder, kind, each) for each in cgutils.unpack_tuple(builder, items))
             result = reduce(builder.or_, (builder.icmp_signed("==", each, word) for each in words))
-        elif op not in (operator.pow, operator.ipow) and all(isinstance(each, _NUMBERS) for each in call.args):
+        elif op not in (operator.pow, operator.ipow) and all(isinstance(each, NUMBERS) for each in call.args):
             function = context.typing_context.resolve_value_type(op)
             emit = context.get_function(function, function.get_call_type(context.typing_context, call.args, {}))
             result = emit(builder, tuple(map(self._cast_var, (expr.lhs, expr.rhs), call.args)))

@@ -41,12 +41,14 @@ class _GuardedLowering(typed_passes.BaseNativeLowering):
     lowering_class = GuardedLower
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _Checks(FunctionPass):
-    _name = "balance_checks"
-
-    def __init__(self) -> None:
+class _Pass(FunctionPass):
+    def __init__(self) -> None:  # numba's is abstract
         super().__init__()
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _Checks(_Pass):
+    _name = "balance_checks"
 
     def run_pass(self, state: Any) -> bool:
         blocks = state.func_ir.blocks
@@ -97,13 +99,10 @@ class GuardedPipeline(Pipeline):
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _Constants(FunctionPass):
+class _Constants(_Pass):
     """numba must know which item of a tuple is meant, and which exception."""
 
     _name = "balance_constants"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         for rewrite in (RewriteConstGetitems(state), RewriteConstRaises(state)):

@@ -15,7 +15,7 @@ from balance.dice.stream import BITS
 from balance.engine.compiler.dice import DICE, emit_draw, slot_word
 from balance.engine.compiler.layout import WordKind, enum_mark
 from balance.engine.compiler.protocol import GUIDE_BITS, SLOTS
-from balance.engine.compiler.structs import POINTER, WORD, Struct, as_word, load
+from balance.engine.compiler.structs import NUMBERS, POINTER, WORD, Struct, as_word, load
 
 _FLOAT = ir.DoubleType()
 
@@ -26,7 +26,7 @@ def call_or_draw(
     """`play` emits the ordinary call."""
     returns = types.unliteral(getattr(call.return_type, "type", call.return_type))
     keys = [_key(context, builder, *each) for each in zip(call.args[1:], arguments[1:])]
-    if call.args[0] != DICE or None in keys or not isinstance(returns, types.Number | types.Boolean | types.EnumMember):
+    if call.args[0] != DICE or None in keys or not isinstance(returns, NUMBERS):
         return play()
     dice, table = arguments[0], WORD(0)
     for slot in range(SLOTS):

@@ -26,6 +26,7 @@ from balance.engine.compiler.layout import Unsupported, WordKind, fields_of, has
 
 WORD = ir.IntType(64)
 POINTER = WORD.as_pointer()
+NUMBERS = types.Number | types.Boolean | types.EnumMember
 
 
 class Struct(types.Type):
