@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.contract.counter import Counter
 from balance.dice import Dice
+from balance.dice.inlining import inline, never_inline
 
 MOST_KINDS = 62  # a bit for each, in one word
 NO_KIND = -1
@@ -70,6 +71,7 @@ def maybe_at_random(dice: Dice, menu: Menu, chance: float) -> None:
         leave_to_chance(menu)
 
 
+@inline
 def offer(
     dice: Dice,
     menu: Menu,
@@ -90,6 +92,7 @@ def offer(
         option.kind, option.target, option.x, option.y, option.amount = kind, target, x, y, amount
 
 
+@never_inline
 def _place_for(dice: Dice, menu: Menu, worth: float, kind: int) -> Option:
     shortlist, by_chance = menu.shortlist, menu.is_random or menu.by_chance
     menu.on_offer |= 1 << kind
@@ -116,6 +119,7 @@ def favourite(menu: Menu) -> Option:
     return menu.spare if menu.is_plain else menu.shortlist[0]
 
 
+@inline
 def choose(dice: Dice, menu: Menu) -> Option | None:
     """The option that the side's player takes, or None if none was offered. It is good until the next offer."""
     best, menu.bar = menu.bar, NO_BAR
@@ -128,6 +132,7 @@ def choose(dice: Dice, menu: Menu) -> Option | None:
     return menu.spare
 
 
+@never_inline
 def _from_shortlist(dice: Dice, menu: Menu) -> Option | None:
     count, on_offer = menu.count, menu.on_offer
     menu.count = menu.on_offer = 0
@@ -175,8 +180,3 @@ def _count(menu: Menu, on_offer: int, taken: int) -> None:
     for kind in range(len(menu.offered)):
         menu.offered[kind].value += on_offer >> kind & 1
         menu.taken[kind].value += kind == taken
-
-
-# For the compiler: the plain case is inlined at every choice, and the rest stays a call.
-offer.inline = choose.inline = True  # type: ignore[attr-defined]
-_place_for.inline = _from_shortlist.inline = False  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from balance.dice.inlining import never_inline
 from balance.table.ground import Ground, cell_at
 from balance.table.pieces import Terrain
 from balance.table.shapes import HAIR, crosses, distance, holds, way_into
@@ -9,6 +10,7 @@ from balance.table.shapes import HAIR, crosses, distance, holds, way_into
 _FAR = 1e12
 
 
+@never_inline  # so that `is_sheltered` is small enough to be inlined
 def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -> bool:
     """Whether a figure at (x, y) has cover from the other point: in a building, or in or just behind cover."""
     for shape in ground.shapes_near[cell_at(ground, x, y)]:
@@ -19,9 +21,6 @@ def in_cover(ground: Ground, x: float, y: float, from_x: float, from_y: float) -
         elif shape.kind == Terrain.BUILDING and holds(shape, x, y, HAIR):
             return True
     return False
-
-
-in_cover.inline = False  # type: ignore[attr-defined]  # so that `is_sheltered` is small enough to be inlined
 
 
 class Shelter(IntEnum):

@@ -7,6 +7,7 @@ compiled game and a whole numpy array of them while setting up.
 import math
 from dataclasses import dataclass
 
+from balance.dice.inlining import inline
 from balance.table.pieces import Figure, Piece, Terrain
 
 # Lengths this close are equal, so that rounding never decides whether a line grazes a wall or two bases touch.
@@ -81,6 +82,7 @@ def way_into(shape: Shape, x: float, y: float) -> tuple[float, float]:
     return dx - min(max(dx, -wide), wide), dy - min(max(dy, -deep), deep)
 
 
+@inline  # it is in every test of sight
 def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: float) -> bool:
     """Whether the line from a to b meets the shape, grown by `margin` on every side."""
     wide, deep = shape.half_width + margin, shape.half_depth + margin
@@ -91,9 +93,6 @@ def crosses(shape: Shape, ax: float, ay: float, bx: float, by: float, margin: fl
     dx, dy = (bx - ax) * 0.5, (by - ay) * 0.5
     aside, dx, dy = abs(x * dy - y * dx), abs(dx), abs(dy)
     return (abs(x) <= wide + dx) & (abs(y) <= deep + dy) & (aside <= wide * dy + deep * dx)
-
-
-crosses.inline = True  # type: ignore[attr-defined]  # the compiler would leave it a call, in every test of sight
 
 
 def crosses_circle(x: float, y: float, radius: float, ax: float, ay: float, bx: float, by: float) -> bool:

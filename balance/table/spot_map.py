@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.dice.inlining import never_inline
 from balance.table.cover import in_cover
 from balance.table.ground import Ground, Indices, Spot, in_sight, index_at
 from balance.table.pieces import Figure, Terrain
@@ -84,15 +85,13 @@ def view(chart: SpotMap, figure: Figure, spot: int, enemy: Figure, enemy_spot: i
     return _measured_view(chart.ground, figure, enemy)
 
 
+@never_inline  # inlined, it slows the look-up
 def _measured_view(ground: Ground, figure: Figure, enemy: Figure) -> int:
     if not in_sight(ground, figure.x, figure.y, enemy.x, enemy.y):
         return 0
     exposed = not in_cover(ground, figure.x, figure.y, enemy.x, enemy.y)
     clear_shot = not in_cover(ground, enemy.x, enemy.y, figure.x, figure.y)
     return SEEN + EXPOSED * exposed + CLEAR_SHOT * clear_shot
-
-
-_measured_view.inline = False  # type: ignore[attr-defined]  # inlined, it slows the look-up
 
 
 @lru_cache(maxsize=8)

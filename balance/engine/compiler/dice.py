@@ -11,6 +11,7 @@ from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, ove
 
 from balance.dice import Dice, Roll
 from balance.dice.choices import MOST_OPTIONS, MOST_PLAYERS, NO_USUAL, option_at, place_of_usual
+from balance.dice.inlining import inline
 from balance.dice.likeness import first_alike
 from balance.dice.pools import Scratch
 from balance.dice.program import play_program
@@ -18,7 +19,7 @@ from balance.dice.stream import BITS, GAME_STEP, MOST_DICE, MOST_SIDES, ONE, OWN
 from balance.engine.compiler import faces
 from balance.engine.compiler import protocol as words
 from balance.engine.compiler.functions import FOR_TUPLES, STAND_INS, Ignored, Method, Overloaded, current_build
-from balance.engine.compiler.layout import inline, word_of
+from balance.engine.compiler.layout import word_of
 from balance.engine.compiler.protocol import FACES, MASK_SIDES, MASKS_PER_TARGET, OUT_OF_DRAWS, ROOM_FOR_FACES
 from balance.engine.compiler.rolls import split_roll
 from balance.engine.compiler.structs import DICE, POINTER, WORD, DiceType, PointerModel, Struct, apart, as_word, fail_if

@@ -25,8 +25,6 @@ from balance.contract.settings import is_roll
 from balance.dice import Roll
 from balance.dice.likeness import is_frozen
 
-F = typing.TypeVar("F")
-
 
 class Unsupported(Exception):
     """Compiled code cannot do this. `place` is the (file, line) to blame, if it is known."""
@@ -64,12 +62,6 @@ else:
         WordKind("array", "float64"),
         WordKind("dice"),
     )
-
-
-def inline(function: F) -> F:
-    """Marks a function of the engine's own that LLVM must inline, though it looks too large before it is optimised."""
-    function.inline = True  # type: ignore[attr-defined]
-    return function
 
 
 def kind_of(hint: Any) -> WordKind:

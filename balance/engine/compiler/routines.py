@@ -8,11 +8,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from balance.dice.inlining import inline
 from balance.engine.compiler import faces
 from balance.engine.compiler.dice import instruction, room_for
 from balance.engine.compiler.drivers import copy_words, storer, unpacker
 from balance.engine.compiler.functions import Build, Caught, current_build
-from balance.engine.compiler.layout import Unsupported, WordKind, inline, kind_of
+from balance.engine.compiler.layout import Unsupported, WordKind, kind_of
 from balance.engine.compiler.structs import POINTER, Struct
 from balance.engine.compiler.unwinding import StateWords
 from balance.engine.graph.compiled_search import prefetch

@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from balance.dice.inlining import inline
 from balance.engine.compiler import kernel
-from balance.engine.compiler.layout import Image, Ints, Nodes, Unsupported, inline
+from balance.engine.compiler.layout import Image, Ints, Nodes, Unsupported
 from balance.engine.exact.odds import Unsolvable
 from balance.engine.exact.pools import Reach
 from balance.engine.graph.arrays import Call, FoundGraph, script_to

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from balance.engine.compiler.layout import Floats, Ints, Nodes, inline
+from balance.dice.inlining import inline
+from balance.engine.compiler.layout import Floats, Ints, Nodes
 from balance.engine.graph.running import NODES_DONE, WORK_LEFT
 
 NEVER_ENDS, UNSETTLED = range(2)

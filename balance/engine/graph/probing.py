@@ -10,8 +10,9 @@ import numpy as np
 from balance.contract.settings import plain
 from balance.dice import Dice, Roll
 from balance.dice.choices import MOST_PLAYERS, option_at, place_of_usual
+from balance.dice.inlining import inline
 from balance.dice.stream import ONE, R
-from balance.engine.compiler.layout import Ints, inline, word_of
+from balance.engine.compiler.layout import Ints, word_of
 from balance.engine.compiler.protocol import CompiledDice
 from balance.engine.exact.odds import Odds, Unsolvable, chance_odds, pick_odds, success_odds, total_odds
 from balance.engine.exact.pools import Reach, face_total_odds, pool_odds

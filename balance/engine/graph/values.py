@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.dice.choices import MOST_OPTIONS
-from balance.engine.compiler.layout import Floats, Ints, Nodes, inline
+from balance.dice.inlining import inline
+from balance.engine.compiler.layout import Floats, Ints, Nodes
 from balance.engine.graph.matrix_game import solve_matrix
 from balance.engine.graph.running import NODES_DONE, WORK_LEFT
 

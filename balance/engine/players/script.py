@@ -11,9 +11,10 @@ from typing import Any
 
 from balance.dice import Dice, Roll
 from balance.dice.choices import MOST_PLAYERS
+from balance.dice.inlining import inline
 from balance.dice.pools import Pool
 from balance.dice.stream import ONE, OutOfDraws
-from balance.engine.compiler.layout import Ints, Stream, inline
+from balance.engine.compiler.layout import Ints, Stream
 from balance.engine.play import Play
 from balance.engine.players.seating import chooser_of, site_at
 

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from balance.dice.choices import MOST_OPTIONS, NO_USUAL, Player, option_at, place_of_usual
+from balance.dice.inlining import inline
 from balance.dice.stream import ONE, R
-from balance.engine.compiler.layout import Floats, Ints, Stream, inline, word_of
+from balance.engine.compiler.layout import Floats, Ints, Stream, word_of
 from balance.engine.compiler.protocol import AT_GAME, SCRIPT_LENGTH, STOP
 from balance.engine.graph.arrays import Policy
 from balance.engine.players.aims import Payoff, worth_to

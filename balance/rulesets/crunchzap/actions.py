@@ -2,12 +2,14 @@
 
 from balance.contract import Option
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.rules import Rules
 from balance.rulesets.crunchzap.squads import count_heads, dismount, first_living, form_up, send
 from balance.rulesets.crunchzap.state import Action, Battle, Place, Squad
 from balance.table import walk
 
 
+@inline
 def carry_out(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     action = plan.kind
     squad.army.actions[action].value += 1
@@ -77,7 +79,3 @@ def _move(dice: Dice, game: Battle, squad: Squad, plan: Option) -> None:
     else:
         verb = "move" if squad.vehicle is None else "drive"
         dice.note('{} {} {:.1f}" to ({:.0f}, {:.0f})', squad, verb, gone, squad.x, squad.y)
-
-
-# For the compiler, as a game makes many of these calls.
-carry_out.inline = True  # type: ignore[attr-defined]

@@ -1,6 +1,7 @@
 """What a volley's hits do: damage, effects, and the morale checks that they force."""
 
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.rules import (
     Harm,
     Morale,
@@ -52,6 +53,7 @@ def _fry_shields(dice: Dice, game: Battle, squad: Squad) -> None:
     dice.note("{} have all their shields fried", squad)
 
 
+@inline
 def take_hit(dice: Dice, game: Battle, squad: Squad, carried: Carried) -> bool:
     """Whether the hit gets through. It falls on the squad's vehicle, or else on a random living member."""
     if squad.vehicle is not None:
@@ -119,7 +121,3 @@ def check_morale(dice: Dice, game: Battle, squad: Squad, cause: Carried) -> None
         dismount(squad)
         form_up(game, squad)
     dice.note("{} check morale at {:+}: {}", squad, modifier, result)
-
-
-# For the compiler, as a game makes many of these calls.
-take_hit.inline = True  # type: ignore[attr-defined]

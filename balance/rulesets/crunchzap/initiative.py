@@ -1,6 +1,7 @@
 """The order of a turn: initiative rolls, swaps and ties."""
 
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.rules import roll_initiative
 from balance.rulesets.crunchzap.scratch import Match
 from balance.rulesets.crunchzap.squads import can_swap
@@ -73,9 +74,6 @@ def _roll_again(dice: Dice, game: Battle, count: int, place: int, lots: bool) ->
                 squad.queue += other.reroll > squad.reroll
 
 
+@inline
 def _roll(dice: Dice, game: Battle, squad: Squad) -> int:
     return roll_initiative(dice, game.rules, squad.training, squad.pinned, squad.members[0].killed)
-
-
-# For the compiler, as a game makes many of these calls.
-_roll.inline = True  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.heuristics import exposure, frailty, survey
 from balance.rulesets.crunchzap.places import luck, offer_fetch, offer_landings, offer_moves, room_to_land
 from balance.rulesets.crunchzap.scratch import Appraisal, Commander, Match
@@ -13,6 +14,7 @@ from balance.table import Shelter
 VITAL = 1000.0
 
 
+@inline
 def choose_action(dice: Dice, game: Match, squad: Squad) -> Option | None:
     """Its `kind` is an `Action`. It goes `amount` towards (x, y), or boards the vehicle whose number is `target`."""
     player, own = game.players[squad.side], game.appraisals[squad.number]
@@ -51,6 +53,7 @@ def _choose_aboard(dice: Dice, game: Match, player: Commander, own: Appraisal) -
     return option
 
 
+@inline
 def _offer_staying(
     dice: Dice, game: Match, player: Commander, own: Appraisal, here: float, shot: float, aimed: float, risk: float
 ) -> float:
@@ -115,7 +118,3 @@ def _offer_vehicles(dice: Dice, game: Match, player: Commander, own: Appraisal, 
 
 def _doomed(game: Match, vehicle: Vehicle) -> bool:
     return vehicle.failures > 0 and vehicle.failures + 1 >= game.rules.wrecked_after
-
-
-# For the compiler, as a game makes many of these calls.
-choose_action.inline = _offer_staying.inline = True  # type: ignore[attr-defined]

@@ -1,6 +1,7 @@
 """A volley: the rolls to hit, and smoke."""
 
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.harm import suffer
 from balance.rulesets.crunchzap.rules import roll_to_hit, shot_modifier
 from balance.rulesets.crunchzap.squads import first_living, has_cover_from, in_blast, shoots
@@ -9,6 +10,7 @@ from balance.rulesets.crunchzap.weapons import Effect
 from balance.table import add_smoke
 
 
+@inline
 def volley(
     dice: Dice, game: Battle, squad: Squad, target: Squad, aimed: bool, gun: Carried | None, grenade: Carried | None
 ) -> None:
@@ -77,7 +79,3 @@ def lay_smoke(dice: Dice, game: Battle, squad: Squad, grenade: Carried, x: float
     cloud = add_smoke(game.clouds, x, y, weapon.blast, weapon.lasts)
     dice.trace("blast", cloud, cloud.radius)
     dice.note("{} throw {} to ({:.0f}, {:.0f})", squad, weapon.told, x, y)
-
-
-# For the compiler, as a game makes many of these calls.
-volley.inline = True  # type: ignore[attr-defined]

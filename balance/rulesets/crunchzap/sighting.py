@@ -1,11 +1,13 @@
 """What a player would see from a place, and the lines between squads."""
 
+from balance.dice.inlining import inline, never_inline
 from balance.rulesets.crunchzap.scratch import FAR, Appraisal, Match
 from balance.rulesets.crunchzap.squads import has_cover_from, sees
 from balance.rulesets.crunchzap.state import Place
 from balance.table import HAIR, Shelter, distance, gap_from, is_sheltered
 
 
+@inline
 def look(
     game: Match, own: Appraisal, x: float, y: float, shelter: Shelter, foe: Appraisal
 ) -> tuple[float, float, bool, bool]:
@@ -17,9 +19,6 @@ def look(
     return away, away, has_cover_from(game, enemy, x, y), is_sheltered(game.ground, shelter, x, y, enemy.x, enemy.y)
 
 
-look.inline = True  # type: ignore[attr-defined]
-
-
 def keep_lines(game: Match, own: Appraisal) -> None:
     """Call it after a squad may have moved. Smoke comes and goes, so in a game with any, lines are never kept."""
     squad = own.squad
@@ -29,6 +28,7 @@ def keep_lines(game: Match, own: Appraisal) -> None:
         _draw_lines(game, own)
 
 
+@never_inline  # it is seldom needed
 def _draw_lines(game: Match, own: Appraisal) -> None:
     squad = own.squad
     own.x, own.y, own.shelter = squad.x, squad.y, squad.shelter
@@ -40,6 +40,3 @@ def _draw_lines(game: Match, own: Appraisal) -> None:
         line.away, line.sighted, line.cover, line.covered = look(game, own, own.x, own.y, squad.shelter, line.foe)
         back = line.foe.lines[own.rank]
         back.away, back.sighted, back.cover, back.covered = line.away, line.sighted, line.covered, line.cover
-
-
-_draw_lines.inline = False  # type: ignore[attr-defined]  # it is seldom needed

@@ -2,6 +2,7 @@
 
 from balance.contract import Option, choose, offer, weigh
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.crunchzap.firepower import arm_worth, fire_at, fire_from
 from balance.rulesets.crunchzap.places import luck
 from balance.rulesets.crunchzap.scratch import FAR, NO_GRENADE, Appraisal, Arm, Commander, Match, Sightline
@@ -13,6 +14,7 @@ TARGETS = ("steady", "pinned")
 SWAPS = ("keep", "swap")
 
 
+@inline
 def choose_target(dice: Dice, game: Match, own: Appraisal, aimed: bool) -> Sightline | None:
     squad, player = own.squad, game.players[own.squad.side]
     for line in own.lines:
@@ -114,7 +116,3 @@ def _urgency(game: Match, squad: Squad) -> float:
     for line in own.lines:
         engaged |= _is_in_view(line, FAR / 2)
     return engaged * (1.0 + own.frailty)
-
-
-# For the compiler, as a game makes many of these calls.
-choose_target.inline = True  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 from balance.contract import Contest, Decision, finish_on_lead, play_activations, play_turns, roll_for_first
 from balance.dice import Dice, rule
+from balance.dice.inlining import inline
 from balance.rulesets.daring_do.commander import Move
 from balance.rulesets.daring_do.figures import Combatant, in_melee, take_cover, take_in
 from balance.rulesets.daring_do.moves import plan_move
@@ -60,6 +61,7 @@ def act(dice: Dice, game: Battle, figure: Combatant) -> None:
         fight(dice, game, figure)
 
 
+@inline
 def move(dice: Dice, game: Battle, figure: Combatant) -> None:
     army, enemies = game.armies[figure.side], game.armies[1 - figure.side]
     if figure.pinned or (game.has_contact and game.rules.locked_in_melee and is_engaged(figure, enemies)):
@@ -102,7 +104,3 @@ def fight(dice: Dice, game: Battle, figure: Combatant) -> None:
                 dice.note("{} kills {}", winner, loser)
             else:
                 dice.note("{} is beaten back, but cannot die in melee", loser)
-
-
-# For the compiler, as a game makes many of these calls.
-move.inline = True  # type: ignore[attr-defined]

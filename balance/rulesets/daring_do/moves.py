@@ -2,6 +2,7 @@
 
 from balance.contract import Option, choose, favourite, offer
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.daring_do.commander import Commander, Move, Notes, any_direction, strike_off_fallen
 from balance.rulesets.daring_do.figures import Combatant
 from balance.rulesets.daring_do.outlook import set_mood, watch
@@ -14,6 +15,7 @@ from balance.table.ground import cell_at
 ALONG, ACROSS = COMPASS[3]  # a swerve, wide enough to clear a base that is straight ahead
 
 
+@inline
 def plan_move(dice: Dice, game: Battle, figure: Combatant) -> Option | None:
     """The option's `x` and `y` are where to walk towards."""
     player = game.players[figure.side]
@@ -84,7 +86,3 @@ def wander(dice: Dice, game: Battle, player: Commander, figure: Combatant) -> No
     if has_room(game, figure, x, y) and path_is_clear(figure.ground, figure.x, figure.y, x, y, figure.radius):
         offer(dice, player.moves, 1.0, Move.WANDER, 0, x, y)
     offer(dice, player.moves, 0.0, Move.STAY, 0, figure.x, figure.y)
-
-
-# For the compiler, as a game makes many of these calls.
-plan_move.inline = True  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 from balance.contract import Counter, Option
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.daring_do.commander import AT_BUILDING
 from balance.rulesets.daring_do.figures import Arm, Combatant, has_cover, in_line_of_fire, in_range
 from balance.rulesets.daring_do.rules import (
@@ -87,6 +88,7 @@ def open_fire(dice: Dice, game: Battle, shooter: Combatant) -> None:
             first, last, taken, shots = place, place + 1, taken + 1, shooter.arms[place].weapon.shots
 
 
+@inline
 def take_shot(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, shot: Option) -> None:
     army, target, at_building = game.armies[shooter.side], game.figures[shot.target], shot.kind == AT_BUILDING
     dice.trace("shot", shooter, target)
@@ -104,6 +106,7 @@ def take_shot(dice: Dice, game: Battle, shooter: Combatant, arm: Arm, shot: Opti
             fire_at(dice, game, shooter, arm, target, 0)
 
 
+@inline
 def needed(game: Battle, shooter: Combatant, weapon: Weapon, target: Combatant, radius: int) -> int:
     """The roll that hits, given who has cover from whom."""
     target_cover = has_cover(target, shooter.x, shooter.y)
@@ -170,7 +173,3 @@ def suffer(game: Battle, result: Shot, shooter: Combatant, weapon: Weapon, targe
         if target.side != shooter.side:
             shooter.kills.value += 1
             kills.value += 1
-
-
-# For the compiler, as a game makes many of these calls.
-needed.inline = take_shot.inline = True  # type: ignore[attr-defined]

@@ -3,6 +3,7 @@
 from balance.contract import Option, choose, offer, weigh
 from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.daring_do.commander import AT_BUILDING, BURSTS, Commander, Notes, strike_off_fallen
 from balance.rulesets.daring_do.figures import Combatant, in_line_of_fire, in_range, may_reach, seems_covered
 from balance.rulesets.daring_do.heuristics import COVERS
@@ -29,6 +30,7 @@ def size_up_targets(dice: Dice, game: Battle, side: int) -> None:
     player.behind_count = behind
 
 
+@inline
 def declare(dice: Dice, game: Battle, shooter: Combatant, first: int, last: int) -> Option | None:
     """A shot with one of the shooter's `arms`, from `first` up to `last`.
 
@@ -145,7 +147,3 @@ def pick_radius(dice: Dice, game: Battle, shooter: Combatant, place: int, target
         radius = wider
     burst = choose(dice, player.bursts)
     return 0 if burst is None else burst.target
-
-
-# For the compiler, as a game makes many of these calls.
-declare.inline = True  # type: ignore[attr-defined]

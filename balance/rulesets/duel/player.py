@@ -7,6 +7,7 @@ from functools import lru_cache
 from balance.contract import NOBODY, choose, choose_from_mix, offer, weigh
 from balance.contract.choosing import NO_BAR
 from balance.dice import Dice
+from balance.dice.inlining import never_inline
 from balance.rulesets.duel.state import Battle, Commander, Fighter
 from balance.rulesets.duel.tactics import Weights
 from balance.table import (
@@ -125,6 +126,7 @@ def choose_move(dice: Dice, game: Battle, fighter: Fighter) -> tuple[int, float,
     return (here, x, y, 0.0) if option is None else (option.target, option.x, option.y, option.amount)
 
 
+@never_inline  # its loop needs all the registers
 def _weigh_moves(
     dice: Dice, spot_map: SpotMap, player: Commander, moves: Sequence[int], prospects: Sequence[float],
     view: int, extras: int, goal: int, pull: float, quarry: int, hunt: float,
@@ -139,9 +141,6 @@ def _weigh_moves(
         best, most = at if worth > most else best, max(worth, most)
         view, extras, luck = view >> VIEW_BITS, extras >> VIEW_BITS, luck * _STIR % _LUCKS
     return best, most
-
-
-_weigh_moves.inline = False  # type: ignore[attr-defined]  # its loop needs all the registers
 
 
 def _nearest(spot_map: SpotMap, here: int, enemies: list[Fighter]) -> int:

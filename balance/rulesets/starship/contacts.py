@@ -1,5 +1,6 @@
 """How a player reads the table: who can attack whom, and what that is worth."""
 
+from balance.dice.inlining import inline
 from balance.rulesets.starship.heuristics import band_once_closed, ring_at
 from balance.rulesets.starship.rules import Mission
 from balance.rulesets.starship.state import Admiral, Battle, Contact, Ship, Sightline, Squadron
@@ -10,6 +11,7 @@ MOST_HEEDED = 6  # enemies. Among more, a move can hardly change the danger from
 _PLACES = 1 << 20
 
 
+@inline
 def sees(game: Battle, last: Sightline, x: float, y: float, enemy: Ship) -> bool:
     """`last` is the latest line that was found clear, which an attack nearly always asks about again."""
     is_known = (last.x == x) & (last.y == y) & (last.to_x == enemy.x) & (last.to_y == enemy.y)
@@ -17,9 +19,6 @@ def sees(game: Battle, last: Sightline, x: float, y: float, enemy: Ship) -> bool
         return False
     last.x, last.y, last.to_x, last.to_y = x, y, enemy.x, enemy.y
     return True
-
-
-sees.inline = True  # type: ignore[attr-defined]  # the compiler would leave it a call
 
 
 def harm(attacker: Contact, enemy: Contact, band: int) -> float:

@@ -3,6 +3,7 @@
 from balance.contract import choose, offer, weigh
 from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
+from balance.dice.inlining import inline
 from balance.rulesets.starship.contacts import (
     LEAST_GAIN,
     forget,
@@ -87,6 +88,7 @@ def kind_of(enemy: Ship) -> Target:
     return Target.LADEN if enemy.cargo > 0 else Target.EMPTY
 
 
+@inline
 def choose_quarry(dice: Dice, game: Battle, player: Admiral, own: Contact) -> None:
     """Give each enemy its worth to the acting ship, and pick one to move against, other than its quarry so far."""
     tactic, ship, enemies, far = player.tactic, own.ship, player.enemies, player.stand_offs[Band.LONG]
@@ -124,6 +126,7 @@ def goal_of(game: Battle, own: Contact, quarry: Ship) -> tuple[float, float]:
     return x, y
 
 
+@inline
 def offer_target(dice: Dice, game: Battle, player: Admiral, own: Contact, index: int) -> bool:
     """Returns whether the enemy may be attacked."""
     ship, contact = own.ship, player.enemies.contacts[index]
@@ -159,6 +162,3 @@ def choose_target(dice: Dice, game: Battle, ship: Ship) -> Ship | None:
         offer(dice, menu, weigh(player.tactic, mercy=1.0), Target.HOLD_FIRE)
     option = choose(dice, menu)
     return None if option is None or option.kind == Target.HOLD_FIRE else enemies.contacts[option.target].ship
-
-
-offer_target.inline = choose_quarry.inline = True  # type: ignore[attr-defined]  # the compiler would leave them calls

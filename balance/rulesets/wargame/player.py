@@ -5,6 +5,7 @@ from enum import IntEnum
 from balance.contract import Option, choose, offer, weigh
 from balance.contract.choosing import maybe_at_random
 from balance.dice import Dice
+from balance.dice.inlining import inline, never_inline
 from balance.rulesets.wargame.heuristics import expected_wounds
 from balance.rulesets.wargame.rolls import MOVED, mean_up_to
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack
@@ -123,6 +124,7 @@ def choose_blade(dice: Dice, game: Battle, figure: Soldier, foe: Squad) -> int:
     return option.target
 
 
+@inline
 def attack_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
     if weapon.blast == 0.0:
         worth = hit_worth(game, figure, weapon, target, distance, cover)
@@ -132,6 +134,7 @@ def attack_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier,
     return worth if weapon.ammo == UNLIMITED else worth / (1.0 + game.players[figure.side].tactic.thrift)
 
 
+@never_inline
 def blast_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
     worth = 0.0
     for other in game.soldiers:
@@ -141,6 +144,7 @@ def blast_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, 
     return worth
 
 
+@inline
 def hit_worth(game: Battle, figure: Soldier, weapon: Attack, target: Soldier, distance: int, cover: bool) -> float:
     """In figures, for the rolls that would really be made."""
     book, squad, enemy = game.book, figure.squad, target.squad
@@ -173,8 +177,3 @@ def hold_on_prizes(game: Battle, figure: Soldier) -> float:
         if is_near(prize, figure.x, figure.y, figure.radius):
             return 1.0
     return 0.0
-
-
-# For the compiler, as these are called for every enemy at every shot.
-attack_worth.inline = hit_worth.inline = attack_entry.inline = True  # type: ignore[attr-defined]
-blast_worth.inline = False  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 import math
 
+from balance.dice.inlining import inline
 from balance.rulesets.wargame.state import NONE, Battle, Soldier, Squad
 from balance.table import HAIR, NO_ROUTE, gap, in_sight, route_length
 
@@ -24,6 +25,7 @@ def nearest_seen(figure: Soldier, squad: Squad, reach: float) -> int:
     return _nearest_within(figure, squad, reach, True)
 
 
+@inline  # so that the first look makes no call
 def _nearest_within(figure: Soldier, squad: Squad, reach: float, must_see: bool) -> int:
     nearest, least = NONE, reach * reach
     for place, other in enumerate(squad.figures):
@@ -33,9 +35,6 @@ def _nearest_within(figure: Soldier, squad: Squad, reach: float, must_see: bool)
             continue
         nearest, least = place if squared <= least else nearest, min(squared, least)
     return nearest
-
-
-_nearest_within.inline = True  # type: ignore[attr-defined]  # so that the first look makes no call
 
 
 def sees(figure: Soldier, other: Soldier) -> bool:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from balance.contract import Counter, Game, Menu
+from balance.dice.inlining import inline
 from balance.rulesets.wargame.heuristics import Matchup, Ratings
 from balance.rulesets.wargame.rolls import Entry, RollTable, entry_at, own_cell, target_cell
 from balance.rulesets.wargame.rulebook import UNLIMITED, Attack, Kind, Rulebook
@@ -192,6 +193,7 @@ def squad_entry(table: RollTable, squad: Squad) -> Entry:
     return entry_at(table, own_cell(table, squad.kind.number, squad.status, squad.left, squad.lost))
 
 
+@inline
 def attack_entry(table: RollTable, attack: Attack, squad: Squad, target: Squad, distance: int, cover: bool) -> Entry:
     cell = own_cell(table, attack.number, squad.status, squad.left, squad.lost)
     return entry_at(table, cell + target_cell(table, target.kind.number, target.status, target.left, distance, cover))
