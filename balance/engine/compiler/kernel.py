@@ -16,15 +16,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 from balance import messages
 from balance.dice import Rule
 from balance.engine.cache import cache_folder, keep, turn_to_make
 from balance.engine.compiler.layout import Image, Unsupported, WordKind, kind_of
-from balance.engine.inspection.fingerprint import fingerprint, reachable
-from balance.engine.inspection.outside_names import Meanings, is_library, place, runs_own_code
+from balance.engine.inspection.fingerprint import fingerprint, functions_in
+from balance.engine.inspection.outside_names import Meanings, place, runs_own_code
 from balance.engine.play import Play
 from balance.engine.threads import Threads, result_of, undisturbed
 
@@ -129,10 +128,7 @@ def _name_of(rule: Rule[..., Any], *more: Any) -> str:
         return fingerprint(rule, *more)
     key = rule.function, *more
     if key not in _names or not _names[key][1].hold():
-        functions = dict.fromkeys(
-            each for each in reachable(rule) if isinstance(each, FunctionType) and not is_library(each)
-        )
-        _names[key] = fingerprint(rule, *more), Meanings(*functions)
+        _names[key] = fingerprint(rule, *more), Meanings(*functions_in(rule))
     return _names[key][0]
 
 

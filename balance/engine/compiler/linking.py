@@ -19,7 +19,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from balance.dice import Rule
-from balance.engine.inspection.fingerprint import reachable
+from balance.engine.inspection.fingerprint import functions_in
 from balance.engine.inspection.outside_names import Meanings, instructions
 
 ENTRY = "entry"
@@ -33,10 +33,9 @@ _serials = itertools.count()
 
 def called_once(*things: Any) -> set[FunctionType]:
     """Of the functions that these can reach, those that are named in only one place."""
-    functions = dict.fromkeys(each for each in reachable(*things) if isinstance(each, FunctionType))
     named = (
         function.__globals__.get(step.argval)
-        for function in functions
+        for function in functions_in(*things)
         for step in instructions(function.__code__)
         if step.opname == "LOAD_GLOBAL"
     )

@@ -81,9 +81,15 @@ def reachable(*things: Any) -> list[Any]:
     return [thing for _, thing in _walk(things)]
 
 
+def functions_in(*things: Any) -> list[FunctionType]:
+    """Those that `things` can reach, but for the libraries'."""
+    functions = dict.fromkeys(each for each in reachable(*things) if isinstance(each, FunctionType))
+    return [each for each in functions if not is_library(each)]
+
+
 def own_functions_in(*things: Any) -> list[FunctionType]:
     """The designer's functions that `things` can reach."""
-    return list(dict.fromkeys(each for each in reachable(*things) if isinstance(each, FunctionType) and is_own(each)))
+    return [each for each in functions_in(*things) if is_own(each)]
 
 
 def own_functions(rule: Rule[..., Any]) -> list[FunctionType]:
